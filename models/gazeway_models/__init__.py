@@ -1,0 +1,1 @@
+"""The science: pixels to observations to zones, events and scores."""

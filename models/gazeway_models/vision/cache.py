@@ -1,0 +1,141 @@
+"""The folder of converted models. Filled once, it works offline."""
+
+import hashlib
+import logging
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from rich.console import Console
+from rich.progress import Progress
+
+from gazeway_models.errors import ModelError
+from gazeway_models.vision import catalog, download
+from gazeway_models.vision.catalog import Model, Source
+
+GEOMETRY = "geometry"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    """Everything needed to build one estimator. Small enough to hand to another process."""
+
+    folder: Path
+    estimator: str
+    gaze_network: Path | None
+
+    def path(self, model: Model) -> Path:
+        return self.folder / model.filename
+
+
+class ModelCache:
+    def __init__(self, folder: Path, gaze_url: str = catalog.GAZE_URL) -> None:
+        self.folder = folder
+        self._gaze_url = gaze_url
+
+    def has(self, model: Model) -> bool:
+        return (self.folder / model.filename).is_file()
+
+    def prepare(self, gaze_model: str | None) -> ModelFiles:
+        """Fetch what is missing. `gaze_model` is a path, `geometry`, or None for Intel's."""
+        estimator, network = self.choose_estimator(gaze_model)
+        self._fetch_face_models()
+        return ModelFiles(self.folder, estimator, network)
+
+    def choose_estimator(self, gaze_model: str | None) -> tuple[str, Path | None]:
+        """The estimator's name, and its network if it has one."""
+        intel = catalog.GAZE.name, self.folder / catalog.GAZE.filename
+        if gaze_model is None:
+            try:
+                self._fetch_gaze_network()
+            except ModelError as error:
+                log.warning("No gaze network (%s): using head and iris geometry.", error)
+                return GEOMETRY, None
+            return intel
+        if gaze_model.lower() == GEOMETRY:
+            return GEOMETRY, None
+        path = Path(gaze_model).expanduser()
+        if path.suffix.lower() not in (".xml", ".onnx") or not path.is_file():
+            raise ModelError(
+                f"GAZEWAY_GAZE_MODEL must be `geometry` or an .onnx or .xml file, not {path}."
+            )
+        if path.suffix.lower() == ".xml":
+            weights = path.with_suffix(".bin")
+            if not weights.is_file():
+                raise ModelError(f"{path} needs its weights beside it, as {weights.name}.")
+            self._add(catalog.GAZE, [path.read_bytes(), weights.read_bytes()])
+            return intel
+        content = path.read_bytes()
+        if self.has(catalog.GAZE) and content == intel[1].read_bytes():
+            return intel
+        # Named by content, so that workers agree on it wherever each keeps the file.
+        return f"onnx-{hashlib.sha256(content).hexdigest()[:12]}", path
+
+    def fill_from(self, folder: Path) -> list[Model]:
+        """Convert every model whose files lie in the folder, loose or inside Google's wheel."""
+        added = []
+        for model in catalog.MODELS:
+            contents = [_find(folder, source) for source in model.sources]
+            if None not in contents:
+                self._add(model, [content for content in contents if content is not None])
+                added.append(model)
+        return added
+
+    def _fetch_face_models(self) -> None:
+        if all(map(self.has, catalog.FACE_MODELS)):
+            return
+        with self._lock("download"), tempfile.TemporaryDirectory() as folder:
+            if all(map(self.has, catalog.FACE_MODELS)):  # another process was first
+                return
+            with _progress() as progress:
+                download.wheel(catalog.WHEEL, Path(folder), progress)
+            self.fill_from(Path(folder))
+
+    def _fetch_gaze_network(self) -> None:
+        if self.has(catalog.GAZE):
+            return
+        with _progress() as progress:
+            files = [download.file(self._gaze_url + s.name, progress) for s in catalog.GAZE.sources]
+        self._add(catalog.GAZE, files)
+
+    def _add(self, model: Model, contents: Sequence[bytes]) -> None:
+        for source, content in zip(model.sources, contents, strict=True):
+            _verify(source, content)
+        if self.has(model):
+            return
+        with self._lock("write"):
+            # Readers take no lock, so the file must appear whole.
+            partial = self.folder / f"{model.filename}.partial"
+            partial.write_bytes(model.convert(*contents))
+            partial.replace(self.folder / model.filename)
+
+    @contextmanager
+    def _lock(self, name: str) -> Iterator[None]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / f".{name}.lock"):
+            yield
+
+
+def _progress() -> Progress:
+    return Progress(console=Console(stderr=True))
+
+
+def _verify(source: Source, content: bytes) -> None:
+    if not source.matches(content):
+        raise ModelError(f"{source.name} does not match its maker's checksum.")
+
+
+def _find(folder: Path, source: Source) -> bytes | None:
+    for path in folder.rglob(source.name):
+        return path.read_bytes()
+    for path in folder.rglob("mediapipe-*.whl") if source.name.endswith(".tflite") else ():
+        _verify(Source(path.name, catalog.WHEEL_SHA256), path.read_bytes())
+        with zipfile.ZipFile(path) as wheel:
+            return wheel.read(next(n for n in wheel.namelist() if n.endswith(f"/{source.name}")))
+    return None

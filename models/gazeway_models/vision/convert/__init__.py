@@ -1,0 +1,1 @@
+"""Converts the published networks to ONNX."""

@@ -1,0 +1,72 @@
+"""A small builder for ONNX graphs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import ArrayLike
+from onnx import helper, numpy_helper
+
+OPSET = 16  # the first with GridSample
+IR_VERSION = 8
+
+Shapes = Mapping[str, Sequence[int]]
+
+
+class Graph:
+    """Collects nodes. Tensors are known by name, and every name returned is new."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+
+    def floats(self, value: ArrayLike) -> str:
+        return self._constant(np.asarray(value, np.float32))
+
+    def ints(self, *value: int) -> str:
+        return self._constant(np.asarray(value, np.int64))
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"{kind}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [name], **attributes))
+        return name
+
+    def reshape(self, x: str, *shape: int) -> str:
+        """Reshape each item of the batch."""
+        return self.op("Reshape", x, self.ints(-1, *shape))
+
+    def name(self, x: str, name: str) -> None:
+        self._nodes.append(helper.make_node("Identity", [x], [name]))
+
+    def build(self, inputs: Shapes, outputs: Shapes) -> bytes:
+        """Serialise, with a free batch axis and without what no output depends on."""
+        needed, nodes = set(outputs), []
+        for node in reversed(self._nodes):
+            if node.output[0] in needed:
+                needed.update(node.input)
+                nodes.append(node)
+        graph = helper.make_graph(
+            nodes[::-1],
+            "gazeway",
+            _declare(inputs),
+            _declare(outputs),
+            [constant for constant in self._constants if constant.name in needed],
+        )
+        model = helper.make_model(
+            graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION
+        )
+        onnx.checker.check_model(model, full_check=True)
+        return bytes(model.SerializeToString())
+
+    def _constant(self, value: np.ndarray) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(value, name))
+        return name
+
+
+def _declare(shapes: Shapes) -> list[onnx.ValueInfoProto]:
+    return [
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["batch", *shape])
+        for name, shape in shapes.items()
+    ]

@@ -1,0 +1,66 @@
+"""Finds the faces in a picture, with MediaPipe's BlazeFace networks."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gazeway_models.vision.crop import Square, angle_between, rgb_planes
+from gazeway_models.vision.runtime import Network
+
+MIN_SCORE = 0.4  # low, as the mesh confirms each face
+NEAR_GRIDS = ((16, 2), (8, 6))  # cells a side, and anchors a cell
+FAR_GRIDS = ((48, 1),)
+
+
+@dataclass(frozen=True)
+class Detection:
+    square: Square  # tight around the face, eyes level
+    score: float
+
+
+class BlazeFace:
+    def __init__(self, network: Network, grids: tuple[tuple[int, int], ...]) -> None:
+        self._network = network
+        self._size = network.inputs["image"][-1]
+        self._anchors = self._size * np.concatenate(
+            [
+                np.repeat((np.mgrid[:cells, :cells][::-1].reshape(2, -1).T + 0.5) / cells, count, 0)
+                for cells, count in grids
+            ]
+        )
+
+    def __call__(self, picture: np.ndarray) -> list[Detection]:
+        height, width = picture.shape[:2]
+        scale = self._size / max(height, width)
+        w, h = max(1, round(width * scale)), max(1, round(height * scale))
+        left, top = (self._size - w) // 2, (self._size - h) // 2
+        canvas = np.zeros((self._size, self._size, 3), np.uint8)
+        canvas[top : top + h, left : left + w] = cv2.resize(
+            picture, (w, h), interpolation=cv2.INTER_AREA
+        )
+        output = self._network(image=rgb_planes(canvas) / 127.5 - 1)
+        scores = 1 / (1 + np.exp(-output["scores"].clip(-50, 50)))
+        found = []
+        for index in np.flatnonzero(scores > MIN_SCORE):
+            # A row holds the centre, the size, then both eyes, as offsets from its anchor.
+            row = output["boxes"][index].reshape(-1, 2)
+            x, y = (row[0] + self._anchors[index] - (left, top)) / scale
+            side = float(row[1].max() / scale)
+            found.append(
+                Detection(Square(x, y, side, angle_between(row[2], row[3])), float(scores[index]))
+            )
+        return found
+
+
+def distinct(detections: list[Detection]) -> list[Detection]:
+    """The best detection of each face, best first."""
+    kept: list[Detection] = []
+    for detection in sorted(detections, key=lambda d: -d.score):
+        if not any(same_face(detection.square, other.square) for other in kept):
+            kept.append(detection)
+    return kept
+
+
+def same_face(a: Square, b: Square) -> bool:
+    return bool(np.hypot(a.x - b.x, a.y - b.y) < 0.5 * max(a.side, b.side))

@@ -1,0 +1,75 @@
+"""Gaze angles: from the irises' geometry, from a network, and from the head when both fail."""
+
+import math
+from typing import Protocol
+
+import numpy as np
+
+from gazeway_models.errors import ModelError
+from gazeway_models.observation import Angles
+from gazeway_models.vision.eyes import CROP_SIZE, Eye
+from gazeway_models.vision.head import facing, head_pose, levelling, to_angles, to_vector
+from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.runtime import Network
+
+# An eye as a ball, in eye widths. The corners sit in front of its centre, so they turn with
+# the head and hide part of the iris's travel.
+BALL_RADIUS = 0.29
+CORNER_DEPTH = 0.12
+LEVEL_HEIGHT = -0.125  # of the iris and upper lid together, looking into the camera
+HEIGHT_PER_DEGREE = 0.0024
+GEOMETRY_SHARE = 0.3  # the network and the geometry err differently, so a blend beats both
+
+
+class GazeEstimator(Protocol):
+    def __call__(self, face: Face, eyes: tuple[Eye, Eye]) -> Angles: ...
+
+
+def iris_gaze(face: Face, eyes: tuple[Eye, Eye]) -> Angles:
+    level = levelling(face)
+    head = to_angles(level @ to_vector(head_pose(face)))
+    right, down, lid = np.average(
+        [(eye.iris_right, eye.iris_down, eye.upper_lid_down) for eye in eyes],
+        axis=0,
+        weights=[eye.seen + 1e-3 for eye in eyes],
+    )
+    sideways = (CORNER_DEPTH * math.sin(math.radians(head.yaw)) - right) / BALL_RADIUS
+    yaw = math.degrees(math.asin(np.clip(sideways, -0.95, 0.95)))
+    # The upper lid follows the gaze, and is easier to see than the iris's height.
+    pitch = (LEVEL_HEIGHT - (down + lid) / 2) / HEIGHT_PER_DEGREE + 0.2 * head.pitch
+    return to_angles(level.T @ to_vector(Angles(yaw, float(np.clip(pitch, -60, 45)))))
+
+
+class NetworkGaze:
+    """Any network with the inputs and output of Intel's gaze-estimation-adas-0002."""
+
+    def __init__(self, network: Network) -> None:
+        eye = [3, CROP_SIZE, CROP_SIZE]
+        inputs = {"left_eye_image": eye, "right_eye_image": eye, "head_pose_angles": [3]}
+        if network.inputs != inputs or list(network.outputs.values()) != [[3]]:
+            raise ModelError(
+                f"The gaze network must take {inputs} and give one vector of 3, "
+                f"but it takes {network.inputs} and gives {network.outputs}."
+            )
+        self._network = network
+
+    def __call__(self, face: Face, eyes: tuple[Eye, Eye]) -> Angles:
+        level = levelling(face)
+        head = to_angles(level @ facing(face))
+        left, right = (eye.crop.transpose(2, 0, 1) for eye in eyes)
+        # The network leans to one side. Asking about the mirror image too cancels that.
+        direct = self._vector(left, right, head)
+        mirrored = self._vector(right[..., ::-1], left[..., ::-1], head._replace(yaw=-head.yaw))
+        learned = to_angles(level.T @ (direct + mirrored * (-1, 1, 1)))
+        return blend(learned, iris_gaze(face, eyes), GEOMETRY_SHARE)
+
+    def _vector(self, left: np.ndarray, right: np.ndarray, head: Angles) -> np.ndarray:
+        # Its head angles are positive to the picture's right and down, and its y points up.
+        angles = np.array([-head.yaw, -head.pitch, 0])
+        output = self._network(left_eye_image=left, right_eye_image=right, head_pose_angles=angles)
+        [(x, y, z)] = output.values()
+        return np.array([x, -y, -abs(z)]) / max(math.hypot(x, y, z), 1e-6)
+
+
+def blend(first: Angles, second: Angles, share_of_second: float) -> Angles:
+    return Angles(*(a + (b - a) * share_of_second for a, b in zip(first, second, strict=True)))

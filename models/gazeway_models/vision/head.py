@@ -1,0 +1,55 @@
+"""Head pose from the mesh.
+
+The mesh is fitted to a crop, so its angles are from the line to the camera, wherever the face
+is in the picture. Vectors have x to the picture's right, y down and z away from the camera.
+"""
+
+import math
+
+import numpy as np
+
+from gazeway_models.observation import Angles
+from gazeway_models.vision.mesh import Face
+
+# Mirror pairs of points, and the two ends of the face, none of which talk or blink much.
+_LEFT = [33, 133, 234, 127, 93, 61, 70, 105, 116, 172, 58]
+_RIGHT = [263, 362, 454, 356, 323, 291, 300, 334, 345, 397, 288]
+_FOREHEAD = [10, 151, 109, 338]
+_CHIN = [152, 175, 199, 148, 377]
+
+
+def facing(face: Face) -> np.ndarray:
+    """The unit vector out of the face, as the mesh has it."""
+    points = face.points
+    across = (points[_RIGHT] - points[_LEFT]).sum(0)
+    down = points[_CHIN].mean(0) - points[_FOREHEAD].mean(0)
+    forward = np.cross(down, across)
+    return np.asarray(forward / np.linalg.norm(forward))
+
+
+def head_pose(face: Face) -> Angles:
+    """The mesh flattens turns: it reads a yaw of 30°, 45° and 60° as 27°, 38° and 47°."""
+    yaw, pitch = to_angles(facing(face))
+    return Angles(
+        float(np.clip(yaw * (1 + abs(yaw) / 200), -90, 90)),
+        # Small nods read as half their size, and deep ones nearly in full.
+        pitch + 12 * math.tanh(pitch / 15),
+    )
+
+
+def to_angles(vector: np.ndarray) -> Angles:
+    x, y, z = vector
+    return Angles(math.degrees(math.atan2(-x, -z)), math.degrees(math.atan2(-y, math.hypot(x, z))))
+
+
+def to_vector(angles: Angles) -> np.ndarray:
+    yaw, pitch = math.radians(angles.yaw), math.radians(angles.pitch)
+    return -np.array(
+        [math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)]
+    )
+
+
+def levelling(face: Face) -> np.ndarray:
+    """The rotation that puts both eyes on one row."""
+    cos, sin = math.cos(face.square.angle), math.sin(face.square.angle)
+    return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])

@@ -1,0 +1,91 @@
+"""Follows the driver from frame to frame, and reports what it sees of them."""
+
+import math
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from gazeway_models.observation import Angles, Box, Observation, Seat
+from gazeway_models.vision.cache import ModelFiles
+from gazeway_models.vision.crop import Square
+from gazeway_models.vision.eyes import measure_eyes, openness
+from gazeway_models.vision.faces import FaceFinder
+from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
+from gazeway_models.vision.head import head_pose
+from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.runtime import Device, Network
+from gazeway_models.vision.scene import why_absent
+from gazeway_models.vision.seating import Seating, find_seating
+
+SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in face widths
+
+
+class Vision:
+    """The loaded networks of one estimator. It keeps nothing of any picture."""
+
+    def __init__(self, files: ModelFiles, device: Device = "auto") -> None:
+        cv2.setNumThreads(1)
+        self.estimator = files.estimator
+        self.faces = FaceFinder(files, device)
+        self.gaze: GazeEstimator = iris_gaze
+        if files.gaze_network:
+            self.gaze = NetworkGaze(Network(files.gaze_network, device))
+
+    def survey(self, pictures: Iterable[np.ndarray], seat: Seat, mirrored: bool) -> Seating:
+        sightings = [[_box(face, p) for face in self.faces.everyone(p)] for p in pictures]
+        return find_seating(sightings, seat, mirrored)
+
+
+class Observer:
+    """Watches one run of frames."""
+
+    def __init__(self, vision: Vision, seating: Seating, mirrored: bool) -> None:
+        self._vision = vision
+        self._seating = seating
+        self._sign = -1 if mirrored else 1
+        self._last: Square | None = None
+
+    def track(self, picture: np.ndarray) -> Face | None:
+        face = self._follow(picture) or self._find(picture)
+        self._last = face.square if face else None
+        return face
+
+    def observe(self, t: float, picture: np.ndarray) -> Observation:
+        face = self.track(picture)
+        if face is None:
+            return Observation(t, eyes_seen=0, absence=why_absent(picture))
+        head = head_pose(face)
+        eyes = measure_eyes(picture, face, head.yaw)
+        seen = sum(eye.seen for eye in eyes) / 2
+        gaze = blend(head, self._vision.gaze(face, eyes), seen) if seen else head
+        return Observation(
+            t,
+            gaze=Angles(self._sign * gaze.yaw, gaze.pitch),
+            head=Angles(self._sign * head.yaw, head.pitch),
+            roll=-self._sign * math.degrees(face.square.angle),
+            eye_openness=openness(eyes),
+            eyes_seen=seen,
+            box=_box(face.square, picture),
+        )
+
+    def _follow(self, picture: np.ndarray) -> Face | None:
+        face = self._last and self._vision.faces.follow(picture, self._last)
+        if face and self._seating.is_driver(_box(face.square, picture), tracked=True):
+            return face
+        return None
+
+    def _find(self, picture: np.ndarray) -> Face | None:
+        if (place := self._seating.driver) is None:
+            return None
+        height, width = picture.shape[:2]
+        region = Square(place.x * width, place.y * height, SEARCH_WIDTHS * place.size * width)
+        for face in self._vision.faces.search(picture, region):
+            if self._seating.is_driver(_box(face.square, picture), tracked=False):
+                return face
+        return None
+
+
+def _box(square: Square, picture: np.ndarray) -> Box:
+    height, width = picture.shape[:2]
+    return Box(float(square.x / width), float(square.y / height), float(square.side / width))

@@ -1,0 +1,85 @@
+"""Decides, from where faces sit over a whole clip, which one is the driver's.
+
+A cabin camera looks back at the seats, so a driver on the left of the car is on the picture's
+right. Nobody is recognised: a place in the picture is all that identifies the driver.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazeway_models.observation import Box, Seat
+
+SAME_PLACE = 1.2  # face widths between two sightings in one seat
+FINDING_REACH = 1.6  # face widths from the driver's place within which a new face is theirs
+TRACKING_REACH = 3.0  # a face followed without a break may lean further
+PASSENGER_SIDE = 1 / 3  # of the picture's width
+CLOSE_UP = 0.35  # a face this wide leaves no room for a second seat
+BACK_ROW = 0.65  # of the size of a face in the front row
+
+
+@dataclass(frozen=True)
+class Seating:
+    driver: Box | None
+    others: tuple[Box, ...] = ()
+
+    def is_driver(self, face: Box, *, tracked: bool) -> bool:
+        if self.driver is None or not 0.55 < face.size / self.driver.size < 2:
+            return False
+        distance = _distance(face, self.driver)
+        return distance < (TRACKING_REACH if tracked else FINDING_REACH) and all(
+            distance < _distance(face, other) for other in self.others
+        )
+
+
+def find_seating(sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool) -> Seating:
+    """`sightings` holds the faces of each of several frames, spread over the clip."""
+
+    def side(box: Box) -> float:
+        """0 at the passenger's edge of the picture, and 1 at the driver's."""
+        return box.x if (seat == "left") != mirrored else 1 - box.x
+
+    groups = _group(sightings)
+    places = [(Box(*np.median(group, axis=0).tolist()), len(group)) for group in groups]
+    possible = [(b, n) for b, n in places if side(b) > PASSENGER_SIDE or b.size > CLOSE_UP]
+    # A passer-by or a false face is seen far less often than whoever sits there.
+    most = max((count for _, count in possible), default=0)
+    seated = [box for box, count in possible if count >= max(most / 5, 1 + (len(sightings) > 12))]
+    front = [box for box in seated if box.size > BACK_ROW * max(b.size for b in seated)]
+    driver = max(front, key=side, default=None)
+    # One stray sighting close by is the driver leaning, not a neighbour.
+    others = [
+        box
+        for (box, _), group in zip(places, groups, strict=True)
+        if box is not driver
+        and (driver is None or _distance(box, driver) > FINDING_REACH or _met(group, sightings))
+    ]
+    return Seating(driver, tuple(others))
+
+
+def _group(sightings: Sequence[Sequence[Box]]) -> list[list[Box]]:
+    """Gather sightings by place. Two faces in one frame are never the same person."""
+    groups: list[list[Box]] = []
+    # Crowded frames go first, so that every seat exists before a lone face picks one.
+    for faces in sorted(sightings, key=len, reverse=True):
+        free = [(Box(*np.median(group, axis=0)), group) for group in groups]
+        for face in sorted(faces, key=lambda face: -face.size):
+            free.sort(key=lambda item: _distance(face, item[0]))
+            if free and _distance(face, free[0][0]) < SAME_PLACE:
+                free.pop(0)[1].append(face)
+            else:
+                groups.append([face])
+    return groups
+
+
+def _met(group: list[Box], sightings: Sequence[Sequence[Box]]) -> bool:
+    """Whether a face in this place was ever seen together with another."""
+    return any(len(faces) > 1 and not set(faces).isdisjoint(group) for faces in sightings)
+
+
+def _distance(face: Box, place: Box) -> float:
+    """In face widths. Seats differ across the picture and in size, and hardly in height."""
+    across = (face.x - place.x) / max(face.size, place.size)
+    return math.hypot(across, 2 * math.log(face.size / place.size))

@@ -1,0 +1,1 @@
+"""People and their data: the gateway, its store and the command line."""

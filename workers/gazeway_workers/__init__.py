@@ -1,0 +1,1 @@
+"""Work in flight: video, queues and the worker loop."""

@@ -1,0 +1,1 @@
+"""Carries jobs to workers and their results back."""
