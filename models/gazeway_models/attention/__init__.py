@@ -1,0 +1,1 @@
+"""Turns zones into glances, events and a score."""

@@ -1,0 +1,72 @@
+"""Runs all the rules over one timeline, a span at a time."""
+
+from dataclasses import dataclass, replace
+
+from gazeway_models.attention.blindness import CameraBlocked, DriverNotVisible
+from gazeway_models.attention.events import Event, EventType, Rule
+from gazeway_models.attention.looking_away import AttentionBuffer, LongGlance, TimeSharing
+from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.sleepiness import Drowsiness, EyesClosed
+from gazeway_models.attention.spans import Span, reaches
+
+_BLIND = ("driver_not_visible", "camera_blocked")
+UNKNOWN_SPEED = " The speed is unknown, so the car counts as moving."
+
+
+@dataclass(frozen=True)
+class Alert:
+    level: int  # 1 to 3
+    type: EventType
+    since: float
+
+
+class RulesEngine:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        glance = AttentionBuffer if policy.buffer_seconds else LongGlance
+        # In the order in which they get the alert.
+        kinds = (EyesClosed, glance, TimeSharing, Drowsiness, CameraBlocked, DriverNotVisible)
+        self._rules: list[Rule] = [kind(policy) for kind in kinds]
+        self._on_road = 0.0
+        self.alert: Alert | None = None
+
+    def push(self, span: Span) -> None:
+        if not span.moving(self._policy.min_speed_kmh):
+            for rule in self._rules:
+                rule.close()
+            self.alert = None
+            return
+        for rule in self._rules:
+            rule.push(span)
+        self._update_alert(span)
+
+    def events(self) -> list[Event]:
+        """All so far, those still under way too."""
+        events = [event for rule in self._rules for event in (*rule.ended, rule.current) if event]
+        return [
+            replace(e, explanation=e.explanation + UNKNOWN_SPEED) if e.speed_kmh is None else e
+            for e in sorted(events, key=lambda event: (event.start, event.type))
+        ]
+
+    def _update_alert(self, span: Span) -> None:
+        """Only being seen to watch the road clears an alert: hiding does not."""
+        if span.kind:
+            self._on_road = self._on_road + span.seconds if span.kind == "road" else 0.0
+        live = (rule.current for rule in self._rules if rule.current)
+        cause = next((event.type for event in live if event.end == span.end), None)
+        alert = self.alert
+        if cause and (alert is None or alert.type in _BLIND) and cause != (alert and alert.type):
+            alert = Alert(1, cause, span.end)
+        if alert is None:
+            return
+        back = span.kind == "road" and reaches(self._on_road, self._policy.flicker_seconds)
+        if cause is None and (back or (alert.type in _BLIND and span.kind)):
+            self.alert = None
+        elif alert.type in _BLIND:
+            self.alert = alert
+        else:
+            steps = self._policy.alert_step_seconds
+            level = 1 + sum(reaches(span.end - alert.since, step) for step in steps)
+            self.alert = Alert(
+                level, alert.type if cause in (None, *_BLIND) else cause, alert.since
+            )

@@ -1,0 +1,63 @@
+"""Gives each reading its stretch of time, so that no rule depends on the frame rate."""
+
+from dataclasses import dataclass
+
+from gazeway_models.observation import Observation
+from gazeway_models.zones.reader import Reading
+from gazeway_models.zones.sets import UNKNOWN, Kind
+
+NO_FRAMES = "no_frames"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start: float
+    end: float
+    reading: Reading
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    @property
+    def kind(self) -> Kind | None:
+        """None while the driver looks nowhere that we know of."""
+        return self.reading.target.kind if self.reading.target else None
+
+    @property
+    def speed(self) -> float | None:
+        return self.reading.seen.speed_kmh
+
+    def moving(self, min_speed: float) -> bool:
+        return self.speed is None or self.speed >= min_speed
+
+
+def reaches(seconds: float, threshold: float) -> bool:
+    """At least, forgiving timestamps that were rounded to milliseconds."""
+    return seconds >= threshold - 0.002
+
+
+class SpanMaker:
+    """A reading lasts until the next. Where frames are missing, the time is unknown."""
+
+    def __init__(self, frame_interval: float, start: float = 0.0) -> None:
+        self._interval = min(frame_interval, 1.0)
+        self._longest = max(0.5, 2.5 * self._interval)
+        self._last = _missing(Observation(start))
+
+    def push(self, reading: Reading) -> list[Span]:
+        spans = self.finish(reading.seen.t)
+        self._last = reading
+        return spans
+
+    def finish(self, end: float) -> list[Span]:
+        last, start = self._last, self._last.seen.t
+        if end - start <= self._longest:
+            return [Span(start, end, last)] if end > start else []
+        cut = start + self._interval
+        gap = _missing(Observation(cut, speed_kmh=last.seen.speed_kmh))
+        return [Span(start, cut, last), Span(cut, end, gap)]
+
+
+def _missing(seen: Observation) -> Reading:
+    return Reading(seen, UNKNOWN, reason=NO_FRAMES)

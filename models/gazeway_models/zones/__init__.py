@@ -1,0 +1,1 @@
+"""Turns gaze angles into cabin zones."""

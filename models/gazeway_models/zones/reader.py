@@ -1,0 +1,121 @@
+"""Applies a fitted profile: takes one observation at a time, and gives each its zone."""
+
+import math
+from bisect import bisect_right
+from collections import deque
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from gazeway_models.observation import Angles, Observation
+from gazeway_models.zones.cabin import OUTSIDE, SPREAD, Cabin
+from gazeway_models.zones.fit import Fit
+from gazeway_models.zones.lids import LidReader, Lids
+from gazeway_models.zones.sets import EYES_CLOSED, OTHER, UNKNOWN, Zone, ZoneSet
+
+SMOOTHING = 0.21  # seconds to each side in the median of the gaze
+LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down
+HEAD_ONLY_CONFIDENCE = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    seen: Observation
+    zone: str  # as reported: one of the fleet's set, `eyes_closed` or `unknown`
+    confidence: float = 0.0
+    reason: str | None = None  # for `unknown`
+    target: Zone | None = None  # what the rules judge, from the full set
+    direction: Angles | None = None  # from the road centre
+    shut: bool = False  # blinks too
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    seen: Observation
+    lids: Lids
+    direction: Angles | None
+
+
+class ZoneReader:
+    """Readings come out in order, a fraction of a second after their observations went in."""
+
+    def __init__(self, fit: Fit, zones: ZoneSet) -> None:
+        self._zones = zones
+        self._targets = zones.for_rules()
+        self._lids = LidReader()
+        self._window: deque[_Step] = deque()
+        self._waiting: deque[_Step] = deque()
+        self._before_blink: Angles | None = None
+        self.refit(fit)
+
+    def refit(self, fit: Fit) -> None:
+        self._fit = fit
+        self._cabin = Cabin.typical(self._zones, fit.profile.seat, fit.profile.zones)
+        self._names = [*self._cabin.names, OTHER]
+        self._reported = [i for i, name in enumerate(self._names) if name in self._zones.names]
+
+    def push(self, seen: Observation) -> list[Reading]:
+        self._add(self._lids.push(seen, self._fit.profile, self._road(seen.t).pitch))
+        return self._emit(self._window[-1].seen.t - SMOOTHING) if self._window else []
+
+    def finish(self) -> list[Reading]:
+        self._add(self._lids.flush())
+        return self._emit(math.inf)
+
+    def _road(self, t: float) -> Angles:
+        track = self._fit.track
+        return track.centres[max(0, bisect_right(track.times, t) - 1)]
+
+    def _add(self, judged: list[tuple[Observation, Lids]]) -> None:
+        for seen, lids in judged:
+            # The eyes say nothing during a blink, so the look goes on as it was.
+            direction = self._before_blink if lids == "blink" else self._direction(seen, lids)
+            self._before_blink = direction
+            step = _Step(seen, lids, direction)
+            self._window.append(step)
+            self._waiting.append(step)
+
+    def _direction(self, seen: Observation, lids: Lids) -> Angles | None:
+        if seen.gaze is None or lids == "closed":
+            return None
+        road, offset = self._road(seen.t), self._fit.profile.head_offset
+        # The part of the gaze that came from the head carries the head's own offset.
+        yaw = seen.gaze.yaw - road.yaw - (1 - seen.eyes_seen) * offset.yaw
+        pitch = seen.gaze.pitch - road.pitch - (1 - seen.eyes_seen) * offset.pitch
+        if lids == "lowered" and seen.head:
+            pitch = min(pitch, seen.head.pitch - road.pitch - offset.pitch - LIDS_BELOW_HEAD)
+        return Angles(yaw, pitch)
+
+    def _emit(self, until: float) -> list[Reading]:
+        readings = []
+        while self._waiting and self._waiting[0].seen.t <= until:
+            step = self._waiting.popleft()
+            while self._window[0].seen.t < step.seen.t - SMOOTHING:
+                self._window.popleft()
+            readings.append(self._read(step))
+        return readings
+
+    def _read(self, step: _Step) -> Reading:
+        seen = step.seen
+        if seen.gaze is None:
+            return Reading(seen, UNKNOWN, reason=seen.absence)
+        if step.lids == "closed":
+            sure = 1 - (seen.eye_openness or 0) / self._fit.profile.open_eyes
+            return Reading(seen, EYES_CLOSED, sure, shut=True)
+        near = [s for s in self._window if s.direction and s.seen.t <= seen.t + SMOOTHING]
+        directions = [s.direction for s in near if s.direction and s.lids != "blink"]
+        directions = directions or [s.direction for s in near if s.direction]
+        if not directions:
+            return Reading(seen, UNKNOWN, reason="blink", shut=True)
+        direction = Angles(*map(median, zip(*directions, strict=True)))
+        distances = [*self._cabin.squared_distances(np.array(direction)).tolist(), OUTSIDE**2]
+        best = min(self._reported, key=distances.__getitem__)
+        odds = sum(
+            math.exp((distances[best] - distances[i]) / (2 * SPREAD**2)) for i in self._reported
+        )
+        trust = HEAD_ONLY_CONFIDENCE + (1 - HEAD_ONLY_CONFIDENCE) * seen.eyes_seen
+        target = self._targets[self._names[distances.index(min(distances))]]
+        return Reading(
+            seen, self._names[best], trust / odds, None, target, direction, step.lids == "blink"
+        )

@@ -1,0 +1,60 @@
+"""Observations as arrays, for fitting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazeway_models.observation import Observation
+
+RATE = 10  # samples a second, whatever the frame rate
+DWELL_RADIUS = 11.0  # degrees
+
+
+@dataclass(frozen=True)
+class Samples:
+    """The gaze at a steady rate, while it could be trusted. Each sample is 1 / RATE seconds."""
+
+    t: np.ndarray
+    gaze: np.ndarray
+    head: np.ndarray  # NaN where there is none
+    dwelt: np.ndarray  # seconds for which the gaze had already rested there
+    dwell: np.ndarray  # seconds that it rested there in all
+
+    @property
+    def seconds(self) -> float:
+        return len(self.t) / RATE
+
+
+def frame_interval(observations: Sequence[Observation]) -> float:
+    steps = np.diff([o.t for o in observations])
+    return float(np.median(steps)) if len(steps) else 1 / RATE
+
+
+def take_samples(observations: Sequence[Observation], shut_below: float) -> Samples:
+    """Leave out closed eyes, which read as looking down, and take the median of each 0.5 s."""
+    usable = [o for o in observations if o.gaze]
+    usable = [o for o in usable if o.eye_openness is None or o.eye_openness > shut_below]
+    if not usable:
+        return Samples(np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0), np.zeros(0))
+    times = np.array([o.t for o in usable])
+    held = np.arange(round(np.clip(frame_interval(observations), 1 / RATE, 1) * RATE))
+    ticks, first = np.unique(np.floor((times + 0.002) * RATE)[:, None] + held, return_index=True)
+    chosen = [usable[index] for index in first // len(held)]
+    padded = np.pad([o.gaze or () for o in chosen], ((2, 2), (0, 0)), mode="edge")
+    gaze = np.median(np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0), axis=-1)
+    head = np.array([o.head or (np.nan, np.nan) for o in chosen])
+    return Samples(ticks / RATE, gaze, head, *_dwells(gaze))
+
+
+def _dwells(gaze: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    starts, mean, count = [0], 0j, 0
+    for index, point in enumerate((gaze @ (1, 1j)).tolist()):
+        if count and abs(point - mean) > DWELL_RADIUS:
+            starts.append(index)
+            count = 0
+        count += 1
+        mean += (point - mean) / count
+    lengths = np.diff([*starts, len(gaze)])
+    dwelt = np.arange(len(gaze)) - np.repeat(starts, lengths)
+    return dwelt / RATE, np.repeat(lengths, lengths) / RATE
