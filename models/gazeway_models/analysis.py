@@ -1,6 +1,6 @@
 """From observations to zones, glances and events. No I/O and no clock."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from gazeway_models.attention.engine import RulesEngine
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance, GlanceTracker
 from gazeway_models.attention.policy import Policy
-from gazeway_models.attention.score import score
+from gazeway_models.attention.score import Score, score
 from gazeway_models.attention.spans import Span, SpanMaker
 from gazeway_models.attention.tally import Tally, count_up, within
 from gazeway_models.observation import Observation
@@ -47,7 +47,7 @@ class Monitor:
 
 @dataclass(frozen=True)
 class Summary:
-    score: int | None
+    score: Score
     coverage: float
     zone_seconds: dict[str, float]
     warnings: list[str]
@@ -66,7 +66,7 @@ class Analysis:
         return count_up(within(self.spans, start, end), self.glances, events, self._min_speed)
 
     def summary(self, start: float, end: float) -> Summary:
-        seconds: dict[str, float] = Counter()
+        seconds: dict[str, float] = defaultdict(float)
         for span in within(self.spans, start, end):
             seconds[span.reading.zone] += span.seconds
         tally = self.tally(start, end)
@@ -79,7 +79,7 @@ class Analysis:
             warnings.append(f"The driver could be seen for only {coverage:.0%} of the time.")
         ranked = sorted(seconds.items(), key=lambda item: -item[1])
         return Summary(
-            score(tally.observed, tally.off_road, events).value,
+            score(tally.observed, tally.off_road, events),
             coverage,
             {zone: round(value, 2) for zone, value in ranked if value >= 0.005},
             warnings,

@@ -13,6 +13,7 @@ VERSION = 1
 # Steps to the unit of each column: t, gaze (2), head (2), roll, openness, eyes seen, box (3),
 # absence.
 _STEPS = np.array([1000, 10, 10, 10, 10, 10, 100, 100, 1000, 1000, 1000, 1])
+_LANDMARK_STEPS = 10_000
 _MISSING = -(2**15)
 _ABSENCES = get_args(Absence)
 
@@ -33,12 +34,12 @@ def encode(observations: Sequence[Observation]) -> bytes:
         for o in observations
     ]
     table = np.array(rows, float).reshape(-1, len(_STEPS)) * _STEPS
-    whole = np.nan_to_num(table, nan=_MISSING).round().astype("<i4")
-    # Neighbouring frames are alike, so differences, sorted by byte, compress best.
-    changes = np.diff(whole, axis=0, prepend=np.zeros((1, len(_STEPS)), "<i4"))
-    planes = np.ascontiguousarray(changes.view(np.uint8).T)
+    arrays = {"version": np.array(VERSION), "table": _pack(np.nan_to_num(table, nan=_MISSING))}
+    if shapes := {i: o.landmarks for i, o in enumerate(observations) if o.landmarks is not None}:
+        points = np.reshape(list(shapes.values()), (len(shapes), -1)) * _LANDMARK_STEPS
+        arrays["landmarks"] = _pack(np.column_stack([list(shapes), points]))
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, version=np.uint8(VERSION), planes=planes)
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
 
 
@@ -46,7 +47,9 @@ def decode(content: bytes) -> list[Observation]:
     with np.load(io.BytesIO(content)) as stored:
         if stored["version"] > VERSION:
             raise InputError("These observations were stored by a newer Gazeway.")
-        whole = np.ascontiguousarray(stored["planes"].T).view("<i4").cumsum(axis=0)
+        whole = _unpack(stored["table"])
+        rows = _unpack(stored["landmarks"]) if "landmarks" in stored else ()
+    shapes = {row[0]: row[1:].reshape(-1, 2) / _LANDMARK_STEPS for row in rows}
     table = (whole / _STEPS).astype(object)
     table[whole == _MISSING] = None
     return [
@@ -59,6 +62,17 @@ def decode(content: bytes) -> list[Observation]:
             eyes_seen=row[7],
             box=None if row[8] is None else Box(*row[8:11]),
             absence=_ABSENCES[int(row[11])],
+            landmarks=shapes.get(index),
         )
-        for row in table.tolist()
+        for index, row in enumerate(table.tolist())
     ]
+
+
+def _pack(table: np.ndarray) -> np.ndarray:
+    """Neighbouring frames are alike, so their differences, sorted by byte, compress best."""
+    changes = np.diff(table.round(), axis=0, prepend=0).astype("<i4", order="C")
+    return np.ascontiguousarray(changes.view(np.uint8).T)
+
+
+def _unpack(planes: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(planes.T).view("<i4").cumsum(axis=0)

@@ -1,7 +1,9 @@
 """What was seen of the driver in one frame. Everything after the vision starts from these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 Seat = Literal["left", "right"]
 Absence = Literal["no_face", "too_dark", "camera_blocked"]
@@ -33,3 +35,5 @@ class Observation:
     box: Box | None = None
     absence: Absence = "no_face"
     speed_kmh: float | None = None
+    # The forest's [56, 2] points, in widths of the picture.
+    landmarks: np.ndarray | None = field(default=None, compare=False)

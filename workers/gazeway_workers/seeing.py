@@ -1,6 +1,6 @@
 """The two steps of watching a video, shared by the workers and `gazeway analyze`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO
@@ -10,7 +10,7 @@ import numpy as np
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Observation, Seat
 from gazeway_models.vision.observer import Observer, Vision
-from gazeway_models.vision.seating import Seating
+from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import Plan, Segment, plan_video
 
@@ -29,11 +29,22 @@ class Survey:
     warnings: tuple[str, ...]
 
 
-def survey(vision: Vision, file: BinaryIO, seat: Seat, mirrored: bool) -> Survey:
+def survey(
+    vision: Vision,
+    file: BinaryIO,
+    seat: Seat,
+    mirrored: bool,
+    alive: Callable[[], None] = lambda: None,
+) -> Survey:
     plan = plan_video(file)
-    seating = vision.survey(_sample(file, plan, SURVEY_FRAMES), seat, mirrored)
-    if seating.driver is None:  # a driver who shows only now and then deserves a closer look
-        seating = vision.survey(_sample(file, plan, 5 * SURVEY_FRAMES), seat, mirrored)
+    # A driver who shows only now and then deserves a second, closer look.
+    for count in (SURVEY_FRAMES, 3 * SURVEY_FRAMES):
+        sightings = []
+        for picture in _sample(file, plan, count):
+            sightings.append(vision.everyone(picture))
+            alive()
+        if (seating := find_seating(sightings, seat, mirrored)).driver:
+            break
     warnings = plan.warnings
     if seating.driver is None and seating.others:
         warnings += (

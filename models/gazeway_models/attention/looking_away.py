@@ -1,10 +1,12 @@
 """The rules about where the driver looks."""
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 
 from gazeway_models.attention.events import Event, Rule, faster
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import Zone
+
+SIDEWAYS = 15.0  # degrees of yaw
 
 
 class _Spell:
@@ -13,7 +15,7 @@ class _Spell:
     def __init__(self, start: float) -> None:
         self.start = self.end = start
         self.speed: float | None = None
-        self._seconds: dict[Zone, float] = Counter()
+        self._seconds: dict[Zone, float] = defaultdict(float)
 
     def add(self, span: Span) -> None:
         assert span.reading.target
@@ -24,8 +26,8 @@ class _Spell:
     def as_long_glance(self, limit: float, breach: str) -> Event:
         distracting = {z: s for z, s in self._seconds.items() if z.kind == "distracting"}
         distracted = sum(distracting.values())
-        serious = reaches(distracted, min(limit, sum(self._seconds.values()) / 2))
-        seconds = distracting if serious else self._seconds
+        serious = distracted >= min(limit, sum(self._seconds.values()) / 2)
+        seconds = {z: s for z, s in self._seconds.items() if (z in distracting) == serious}
         zone = max(seconds, key=seconds.__getitem__)
         length = self.end - self.start
         return Event(
@@ -33,7 +35,7 @@ class _Spell:
             zone.name,
             self.start,
             self.end,
-            "high" if zone.kind == "distracting" else "low",
+            "high" if serious else "low",
             length,
             self.speed,
             f"Looked away from the road for {length:.1f} s, mostly at "
@@ -46,11 +48,12 @@ class LongGlance(Rule):
 
     def reset(self) -> None:
         self._spell: _Spell | None = None
-        self._back = 0.0
+        self._back = self._side = 0.0
 
     def push(self, span: Span) -> None:
         policy = self.policy
         if self._away(span):
+            self._notice_sweep(span)
             self._spell = spell = self._spell or _Spell(span.start)
             spell.add(span)
             self._back = 0.0
@@ -65,6 +68,17 @@ class LongGlance(Rule):
             lost = not reaches(policy.gap_seconds, span.end - self._spell.end - self._back)
             if lost or (span.kind and reaches(self._back, policy.flicker_seconds)):
                 self.close()
+
+    def _notice_sweep(self, span: Span) -> None:
+        """Checking one side and then the other, as at a junction, crosses the road: two looks."""
+        assert span.reading.direction
+        yaw = span.reading.direction.yaw
+        if span.kind == "distracting":
+            self._side = 0.0
+        elif abs(yaw) > SIDEWAYS:
+            if yaw * self._side < 0:
+                self.close()
+            self._side = yaw
 
     def _away(self, span: Span) -> bool:
         direction, down = span.reading.direction, self.policy.down_degrees
@@ -117,7 +131,7 @@ class TimeSharing(Rule):
 
     def reset(self) -> None:
         self._window: deque[Span] = deque()
-        self._seconds: dict[Zone, float] = Counter()
+        self._seconds: dict[Zone, float] = defaultdict(float)
         self._speed: float | None = None
         self._attentive = 0.0
         self._came_back = -1e9  # when the driver last looked up from it

@@ -14,6 +14,7 @@ FACTOR_OF = {
 }
 # What a second of an event weighs, against a second of a short look at something distracting.
 WEIGHTS = {"low": 2.0, "medium": 5.0, "high": 10.0}
+MIN_OBSERVED = 1.0  # seconds; a glimpse is no ground for a score
 HALF_WAY = 0.4  # the weighted seconds, for each second observed, that score 50
 
 
@@ -25,7 +26,7 @@ class Score:
 
 def score(observed: float, off_road: float, events: Iterable[tuple[str, str, float]]) -> Score:
     """`events` holds the type, severity and seconds of each event, or of each group of them."""
-    if observed <= 0:
+    if observed < MIN_OBSERVED:
         return Score(None, {})
     burdens = dict.fromkeys(FACTOR_OF.values(), 0.0) | {OFF_ROAD: off_road}
     for kind, severity, seconds in events:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -24,7 +24,7 @@ class Tally:
     observed: float = 0.0
     off_road: float = 0.0  # in distracting zones, outside any event
     # road_centre, lids_seen and shut; and for each zone its glances' count, seconds and long ones
-    figures: dict[str, float] = field(default_factory=Counter)
+    figures: dict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     @property
     def coverage(self) -> float | None:

@@ -76,6 +76,14 @@ def read_rows(
         raise InputError(f"Line {start + 1 + reader.line_num} of {what}: {error}.") from error
 
 
+def has_columns(content: bytes, columns: Sequence[str]) -> bool:
+    try:
+        next(read_rows(content[:100_000].rpartition(b"\n")[0] or content, "", columns), None)
+    except InputError:
+        return False
+    return True
+
+
 def _find_header(
     lines: list[str], what: str, required: Sequence[str], aliases: Mapping[str, str]
 ) -> tuple[int, str, list[str]]:

@@ -28,7 +28,9 @@ class ModelFiles:
 
     folder: Path
     estimator: str
-    gaze_network: Path | None
+    gaze_network: Path | None = None
+    landmarks: bool = False  # whether observations carry the forest's landmarks
+    dlib_predictor: Path | None = None  # finds them in place of the mesh
 
     def path(self, model: Model) -> Path:
         return self.folder / model.filename
@@ -42,24 +44,23 @@ class ModelCache:
     def has(self, model: Model) -> bool:
         return (self.folder / model.filename).is_file()
 
-    def prepare(self, gaze_model: str | None) -> ModelFiles:
-        """Fetch what is missing. `gaze_model` is a path, `geometry`, or None for Intel's."""
-        estimator, network = self.choose_estimator(gaze_model)
-        self._fetch_face_models()
-        return ModelFiles(self.folder, estimator, network)
+    def forest_estimator(self, dlib_predictor: Path | None = None) -> ModelFiles:
+        name = "forest-dlib" if dlib_predictor else "forest-mesh"
+        return ModelFiles(self.folder, name, landmarks=True, dlib_predictor=dlib_predictor)
 
-    def choose_estimator(self, gaze_model: str | None) -> tuple[str, Path | None]:
-        """The estimator's name, and its network if it has one."""
-        intel = catalog.GAZE.name, self.folder / catalog.GAZE.filename
+    def gaze_estimator(self, gaze_model: str | None) -> ModelFiles:
+        """`gaze_model` is a path, `geometry`, or None for Intel's network if it can be had."""
+        cached = self.folder / catalog.GAZE.filename
+        intel = ModelFiles(self.folder, catalog.GAZE.name, cached)
         if gaze_model is None:
             try:
                 self._fetch_gaze_network()
             except ModelError as error:
                 log.warning("No gaze network (%s): using head and iris geometry.", error)
-                return GEOMETRY, None
+                return ModelFiles(self.folder, GEOMETRY)
             return intel
         if gaze_model.lower() == GEOMETRY:
-            return GEOMETRY, None
+            return ModelFiles(self.folder, GEOMETRY)
         path = Path(gaze_model).expanduser()
         if path.suffix.lower() not in (".xml", ".onnx") or not path.is_file():
             raise ModelError(
@@ -72,10 +73,10 @@ class ModelCache:
             self._add(catalog.GAZE, [path.read_bytes(), weights.read_bytes()])
             return intel
         content = path.read_bytes()
-        if self.has(catalog.GAZE) and content == intel[1].read_bytes():
+        if self.has(catalog.GAZE) and content == cached.read_bytes():
             return intel
         # Named by content, so that workers agree on it wherever each keeps the file.
-        return f"onnx-{hashlib.sha256(content).hexdigest()[:12]}", path
+        return ModelFiles(self.folder, f"onnx-{hashlib.sha256(content).hexdigest()[:12]}", path)
 
     def fill_from(self, folder: Path) -> list[Model]:
         """Convert every model whose files lie in the folder, loose or inside Google's wheel."""
@@ -87,7 +88,7 @@ class ModelCache:
                 added.append(model)
         return added
 
-    def _fetch_face_models(self) -> None:
+    def fetch_face_models(self) -> None:
         if all(map(self.has, catalog.FACE_MODELS)):
             return
         with self._lock("download"), tempfile.TemporaryDirectory() as folder:

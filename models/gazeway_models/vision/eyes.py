@@ -57,7 +57,9 @@ def _measure(picture: np.ndarray, face: Face, side: int, skin: float, turned_awa
     lower, upper = ((points[lid, :2].mean(0) - middle) @ down for lid in (np.s_[3:6], np.s_[11:14]))
     iris = face.irises[side, 0] - middle
 
-    region = Square(*middle, float(np.linalg.norm(span)) * CROP_MARGIN, face.square.angle)
+    region = Square(
+        middle[0], middle[1], float(np.linalg.norm(span)) * CROP_MARGIN, face.square.angle
+    )
     crop = region.cut(picture, CROP_SIZE)
     grey = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY)
     socket, opening = grey[15:45, 10:50], grey[22:38, 14:46]

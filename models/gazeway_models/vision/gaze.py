@@ -68,7 +68,7 @@ class NetworkGaze:
         angles = np.array([-head.yaw, -head.pitch, 0])
         output = self._network(left_eye_image=left, right_eye_image=right, head_pose_angles=angles)
         [(x, y, z)] = output.values()
-        return np.array([x, -y, -abs(z)]) / max(math.hypot(x, y, z), 1e-6)
+        return np.divide([x, -y, -abs(z)], max(math.hypot(x, y, z), 1e-6))
 
 
 def blend(first: Angles, second: Angles, share_of_second: float) -> Angles:

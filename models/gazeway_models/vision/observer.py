@@ -1,22 +1,22 @@
 """Follows the driver from frame to frame, and reports what it sees of them."""
 
 import math
-from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
-from gazeway_models.observation import Angles, Box, Observation, Seat
+from gazeway_models.observation import Angles, Box, Observation
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.eyes import measure_eyes, openness
 from gazeway_models.vision.faces import FaceFinder
 from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
 from gazeway_models.vision.head import head_pose
+from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks, unmirrored
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.runtime import Device, Network
 from gazeway_models.vision.scene import why_absent
-from gazeway_models.vision.seating import Seating, find_seating
+from gazeway_models.vision.seating import Seating
 
 SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in face widths
 
@@ -31,10 +31,12 @@ class Vision:
         self.gaze: GazeEstimator = iris_gaze
         if files.gaze_network:
             self.gaze = NetworkGaze(Network(files.gaze_network, device))
+        self.landmarks: Landmarker | None = mesh_landmarks if files.landmarks else None
+        if files.dlib_predictor:
+            self.landmarks = DlibLandmarks(files.dlib_predictor)
 
-    def survey(self, pictures: Iterable[np.ndarray], seat: Seat, mirrored: bool) -> Seating:
-        sightings = [[_box(face, p) for face in self.faces.everyone(p)] for p in pictures]
-        return find_seating(sightings, seat, mirrored)
+    def everyone(self, picture: np.ndarray) -> list[Box]:
+        return [_box(face, picture) for face in self.faces.everyone(picture)]
 
 
 class Observer:
@@ -67,7 +69,15 @@ class Observer:
             eye_openness=openness(eyes),
             eyes_seen=seen,
             box=_box(face.square, picture),
+            landmarks=self._landmarks(picture, face),
         )
+
+    def _landmarks(self, picture: np.ndarray, face: Face) -> np.ndarray | None:
+        pixels = self._vision.landmarks(picture, face) if self._vision.landmarks else None
+        if pixels is None:
+            return None
+        points: np.ndarray = pixels / picture.shape[1]
+        return unmirrored(points) if self._sign < 0 else points
 
     def _follow(self, picture: np.ndarray) -> Face | None:
         face = self._last and self._vision.faces.follow(picture, self._last)

@@ -46,7 +46,7 @@ def find_seating(sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool)
     possible = [(b, n) for b, n in places if side(b) > PASSENGER_SIDE or b.size > CLOSE_UP]
     # A passer-by or a false face is seen far less often than whoever sits there.
     most = max((count for _, count in possible), default=0)
-    seated = [box for box, count in possible if count >= max(most / 5, 1 + (len(sightings) > 12))]
+    seated = [box for box, count in possible if count >= max(most / 5, len(sightings) / 20)]
     front = [box for box in seated if box.size > BACK_ROW * max(b.size for b in seated)]
     driver = max(front, key=side, default=None)
     # One stray sighting close by is the driver leaning, not a neighbour.

@@ -1,37 +1,111 @@
 """Moves zone centres, within bounds, to where this driver's glances land."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from gazeway_models.zones.cabin import OUTSIDE, Cabin
+from gazeway_models.zones.cabin import OUTSIDE, SCAN, Cabin, Extent
 from gazeway_models.zones.samples import RATE
-from gazeway_models.zones.sets import ROAD
+from gazeway_models.zones.sets import ROAD, ZoneSet
 
-SPREAD = 7.0
+SPREAD = 4.0
 PRIOR_SECONDS = 1.0  # of glances weigh as much as a zone's expected place
-MAX_SHIFT = 12.0  # degrees from the expected place
-MAX_GLANCE = 3.0  # seconds: a stare teaches nothing, or a phone would become a mirror
-ROUNDS = 12
+STARE = 3.0  # seconds
+ROUNDS = 8
+MAX_SCAN = 16.0
+# Where a zone can be in any car. The cluster stays behind the wheel, and neither it nor the
+# windshield can wander onto a phone on the dash.
+_BOUNDS: dict[str, Extent] = {
+    ROAD: (0, 0, 0, 0),
+    "lap": (0, 0, 0, 0),
+    "far_windshield": (6, 16, 6, 8),
+    "instrument_cluster": (10, 5, 17, 8),
+    "rear_mirror": (6, 19, 14, 4),
+    "left_mirror": (12, 18, 6, 14),
+    "right_mirror": (6, 22, 7, 6),
+    "left_window": (12, 16, 10, 10),
+    "right_window": (12, 14, 12, 10),
+    "center_stack": (17, 8, 17, 7),
+}
+_POSTURE: Extent = (5, 5, 5, 5)  # for a zone whose place was given or shown
+# A tracker that leans on the head reads the high and the far-left zones short, and those across
+# the car wide. Such a cabin, as moves from the typical one, is a second place to start from.
+_HEAD_LED: dict[str, Extent] = {
+    "far_windshield": (0, 2, 0, -4),
+    "instrument_cluster": (0, -3, 0, -4),
+    "rear_mirror": (0, 5, 0, -11),
+    "left_mirror": (0, 11, 0, 7),
+    "right_mirror": (0, 8, 0, -3),
+    "center_stack": (0, -7, 0, -3),
+}
 
 
-def adapt(cabin: Cabin, gaze: np.ndarray, dwell: np.ndarray) -> tuple[Cabin, float]:
-    """Expectation-maximisation. Also returns the log-likelihood, to compare two starts by."""
-    glances = gaze[(dwell < MAX_GLANCE) & (dwell > 0.3)]
-    expected = cabin.centres
-    low, high = expected - MAX_SHIFT, expected + MAX_SHIFT
-    for index, name in enumerate(cabin.names):
-        if name in (ROAD, "lap"):
-            low[index] = high[index] = expected[index]
-        elif name == "far_windshield":  # it counts as road, so it must not sink to the dash
-            low[index, 1] = expected[index, 1] - 4
-    inertia = PRIOR_SECONDS * RATE
-    for _ in range(ROUNDS):
-        shares, _ = _explain(cabin, glances)
-        centres = (shares.T @ glances + inertia * expected) / (shares.sum(0) + inertia)[:, None]
-        cabin = cabin.moved_to(centres.clip(low, high))
-    return cabin, _explain(cabin, glances)[1]
+@dataclass(frozen=True)
+class Looks:
+    """Gaze from the road centre, with how long each look lasted."""
+
+    gaze: np.ndarray
+    dwell: np.ndarray
+
+    def scan(self, scale: float) -> float:
+        """How far to each side the driver sweeps the road: little on a motorway, much in town."""
+        yaw, pitch = np.abs(self.gaze / scale).T
+        ahead = yaw[(yaw < 18) & (pitch < 10)]
+        return float(np.clip(1.5 * np.percentile(ahead, 85), 4, MAX_SCAN)) if len(ahead) else SCAN
+
+    def away(self, scale: float) -> "Looks":
+        """Without the road, and without the eyes' travel."""
+        road = np.array([12 + self.scan(scale), 11]) * scale
+        kept = (self.dwell > 0.3) & (np.linalg.norm(self.gaze / road, axis=1) > 1)
+        return Looks(self.gaze[kept], self.dwell[kept])
 
 
-def _explain(cabin: Cabin, gaze: np.ndarray) -> tuple[np.ndarray, float]:
-    chances = np.exp(-0.5 * cabin.squared_distances(gaze) / SPREAD**2)
-    total = chances.sum(1) + np.exp(-0.5 * (OUTSIDE / SPREAD) ** 2)
-    return chances / total[:, None], float(np.log(total).sum() / RATE)
+def adapt(
+    base: Cabin, looks: Looks, zones: ZoneSet, shown: set[str], habits: Cabin | None = None
+) -> Cabin:
+    """Expectation-maximisation inside bounds around `base`.
+
+    The bounds never move, so no run of recordings can walk a zone away.
+    """
+    rules = zones.for_rules()
+    placed = shown | {name for name, zone in rules.items() if zone.yaw is not None}
+    low, high = base.boxes(_BOUNDS, _POSTURE)
+    tight = np.isin(base.names, list(placed - {ROAD}))
+    low[tight], high[tight] = (corner[tight] for corner in base.boxes({}, _POSTURE))
+    free = np.asarray((low < high).any(1))
+    base = Cabin(base.as_dict(), base.seat, base.scale, looks.scan(base.scale))
+    looks = looks.away(base.scale)
+
+    head_led = sum(base.boxes(_HEAD_LED, (0, 0, 0, 0))) - base.centres
+    starts = [base.centres, np.where(tight[:, None], base.centres, head_led)]
+    starts = [habits.centres.clip(low, high), *starts] if habits else starts
+    cabin = min(map(base.moved_to, starts), key=lambda start: misfit(start, looks))
+    expected, inertia = cabin.centres, PRIOR_SECONDS * RATE
+    # A stare teaches only distracting zones, or a phone would become a mirror.
+    teaches = (looks.dwell < STARE)[:, None] | [rules[n].kind == "distracting" for n in base.names]
+    for spread in np.geomspace(1.6 * SPREAD, SPREAD, ROUNDS):  # wide first, to find far clusters
+        shares = teaches * _shares(cabin, looks.gaze, spread, free)
+        centres = (shares.T @ looks.gaze + inertia * expected) / (shares.sum(0) + inertia)[:, None]
+        cabin = base.moved_to(centres.clip(low, high))
+    return cabin
+
+
+def misfit(cabin: Cabin, looks: Looks) -> float:
+    """About the mean distance, in degrees, from a look to the nearest zone but the road."""
+    distances = np.delete(cabin.squared_distances(looks.gaze), cabin.names.index(ROAD), axis=1)
+    return float(np.minimum(cabin.scale * np.sqrt(distances.min(1)), 10).sum()) / max(
+        1, len(distances)
+    )
+
+
+def _shares(cabin: Cabin, gaze: np.ndarray, spread: float, free: np.ndarray) -> np.ndarray:
+    """Each zone's share of each look. Idle zones get more, so that one does not take two."""
+    chances = np.exp(-0.5 * cabin.squared_distances(gaze) / spread**2)
+    chances[:, cabin.names.index(ROAD)] = 0
+    stray = np.exp(-0.5 * (OUTSIDE / SPREAD) ** 2)
+    weights = np.ones(len(free))
+    for _ in range(3):
+        shares: np.ndarray = chances * weights / (chances @ weights + stray)[:, None]
+        used = shares.sum(0) + 0.6 * RATE
+        weights = (weights * np.where(free, np.sqrt(used[free].mean() / used), 1)).clip(0.1, 10)
+    return shares

@@ -5,47 +5,98 @@ from collections.abc import Mapping
 import numpy as np
 
 from gazeway_models.observation import Angles, Seat
-from gazeway_models.zones.sets import OTHER, ROAD, ZoneSet
+from gazeway_models.zones.sets import OTHER, ROAD, ZoneSet, opposite
 
-SPREAD = 8.0  # degrees: how far a measured gaze strays from what it rests on
-OUTSIDE = 26.0  # degrees from every zone, beyond which a gaze is `other`
-# How far a zone reaches left, right, down and up from its centre. The others are points.
-_REACH = {
-    ROAD: (3, 3, 1, 8),
-    "lap": (55, 55, 40, 2),
-    "left_window": (40, 0, 0, 8),
-    "right_window": (0, 40, 0, 8),
+# A gaze is measured worse the further out it goes, so distances shrink beyond these degrees of
+# yaw and pitch.
+SOFTENING = np.array([25.0, 15.0])
+SPREAD = 5.0  # how far, in such distance, a measured gaze strays from what it rests on
+OUTSIDE = 17.0  # from every zone, beyond which a gaze is `other`
+SCAN = 8.0  # degrees that the road reaches to each side, until the driver's own are known
+LAP_BELOW = 18.0  # degrees, at least, under the lowest zone that a calibration showed
+
+Extent = tuple[float, float, float, float]  # left, right, down and up, for a driver on the left
+# How far a zone reaches from its centre. The others are points.
+_REACH: dict[str, Extent] = {
+    "instrument_cluster": (0, 0, 4, 0),
+    "center_stack": (4, 0, 0, 3),  # toward where phones are mounted
+    "lap": (55, 55, 40, 1),
+    "left_window": (40, 0, 8, 8),
+    "right_window": (0, 40, 4, 8),
+    "right_mirror": (0, 0, 0, 4),
+}
+# Edges that the car itself sets, where distance counts for more: pillar, wheel and dash.
+_FIRM: dict[str, Extent] = {
+    "far_windshield": (1, 2, 1, 1),
+    "instrument_cluster": (1, 1.5, 1, 1),
+    "right_window": (2, 1, 1, 1),
+    "lap": (1, 1, 1, 1.5),
 }
 
 
 class Cabin:
-    """Angles here are from the road centre, in arrays whose last axis is yaw and pitch."""
+    """Angles here are from the road centre, in arrays whose last axis is yaw and pitch.
 
-    def __init__(self, centres: Mapping[str, Angles]) -> None:
+    `scale` is the cabin's size against a typical one, as this driver's gaze measures it.
+    """
+
+    def __init__(
+        self, centres: Mapping[str, Angles], seat: Seat, scale: float = 1.0, scan: float = SCAN
+    ) -> None:
         self.names = list(centres)
         self.centres = np.array(list(centres.values()), float)
-        reach = np.array([_REACH.get(name, (0, 0, 0, 0)) for name in centres])
-        self._low = self.centres - reach[:, [0, 2]]
-        self._high = self.centres + reach[:, [1, 3]]
+        self.seat, self.scale, self.scan = seat, scale, scan
+        reach = _REACH | {ROAD: (scan, scan, 3, 8)}
+        self._low, self._high = map(self._softened, self.boxes(reach, (0, 0, 0, 0)))
+        self._firm = self._sides(_FIRM, (1, 1, 1, 1))
 
     @classmethod
-    def typical(cls, zones: ZoneSet, seat: Seat, known: Mapping[str, Angles] = {}) -> "Cabin":
+    def typical(
+        cls,
+        zones: ZoneSet,
+        seat: Seat,
+        known: Mapping[str, Angles] = {},
+        scale: float = 1.0,
+        scan: float = SCAN,
+    ) -> "Cabin":
         """Every zone that the rules know, where `known` puts it or else where it usually is."""
-        centres = {
-            name: known.get(name, zone.centre(seat))
-            for name, zone in zones.for_rules().items()
-            if name != OTHER
-        }
-        return cls({name: centre for name, centre in centres.items() if centre is not None})
+        centres = {}
+        for name, zone in zones.for_rules().items():
+            if centre := zone.centre(seat):
+                centres[name] = Angles(scale * centre.yaw, scale * centre.pitch)
+            if name in known and name != OTHER:
+                centres[name] = known[name]
+        if known and "lap" not in known:
+            lowest = min(centre.pitch for centre in known.values()) - LAP_BELOW * scale
+            centres["lap"] = Angles(centres["lap"].yaw, min(centres["lap"].pitch, lowest))
+        return cls(centres, seat, scale, scan)
 
     def moved_to(self, centres: np.ndarray) -> "Cabin":
-        return Cabin(dict(zip(self.names, map(Angles._make, centres.tolist()), strict=True)))
+        moved = dict(zip(self.names, map(Angles._make, centres.tolist()), strict=True))
+        return Cabin(moved, self.seat, self.scale, self.scan)
 
     def as_dict(self) -> dict[str, Angles]:
-        return dict(zip(self.names, map(Angles._make, self.centres.round(1).tolist()), strict=True))
+        return dict(zip(self.names, map(Angles._make, self.centres.tolist()), strict=True))
+
+    def boxes(
+        self, extents: Mapping[str, Extent], default: Extent
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The low and high corners of a box around each zone's centre."""
+        below, above = self._sides(extents, default)
+        return self.centres - self.scale * below, self.centres + self.scale * above
+
+    def _sides(self, extents: Mapping[str, Extent], default: Extent) -> tuple[np.ndarray, ...]:
+        """Each zone's left and down, then its right and up, for this seat."""
+        left = self.seat == "left"
+        rows = np.array([extents.get(n if left else opposite(n), default) for n in self.names])
+        return (rows[:, [0, 2]], rows[:, [1, 3]]) if left else (rows[:, [1, 2]], rows[:, [0, 3]])
 
     def squared_distances(self, gaze: np.ndarray) -> np.ndarray:
-        """From each gaze to each zone's edge."""
-        gaze = gaze[..., None, :]
-        outside = np.maximum(np.maximum(self._low - gaze, gaze - self._high), 0)
+        """From each gaze to each zone's edge, as if in a cabin of typical size."""
+        gaze = self._softened(gaze)[..., None, :]
+        below, above = (self._low - gaze) * self._firm[0], (gaze - self._high) * self._firm[1]
+        outside = np.maximum(np.maximum(below, above), 0)
         return np.asarray((outside * outside).sum(-1))
+
+    def _softened(self, angles: np.ndarray) -> np.ndarray:
+        return np.asarray(SOFTENING * np.arcsinh(angles / (self.scale * SOFTENING)))

@@ -18,7 +18,7 @@ from gazeway_models.zones.sets import ROAD
 STEP = 2  # degrees between candidates
 LIMIT = np.array([52, 36])  # of the road centre from the camera, as yaw and pitch
 ROAD_SPREAD = np.array([6.0, 5.0])
-ZONE_SPREAD = 9.0
+ZONE_SPREAD = 6.0
 ZONE_WEIGHT = 0.12  # how likely a look at each other zone is, against one at the road
 STRAY_WEIGHT = 0.008  # and a look at nothing in particular
 ROOF_WEIGHT = 0.0003  # and one above the horizon

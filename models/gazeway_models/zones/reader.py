@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_right
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 import numpy as np
 
 from gazeway_models.observation import Angles, Observation
-from gazeway_models.zones.cabin import OUTSIDE, SPREAD, Cabin
+from gazeway_models.zones.cabin import OUTSIDE, SPREAD
+from gazeway_models.zones.classifiers import Classifier, classifier_of
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.lids import LidReader, Lids
 from gazeway_models.zones.sets import EYES_CLOSED, OTHER, UNKNOWN, Zone, ZoneSet
@@ -51,7 +52,8 @@ class ZoneReader:
 
     def refit(self, fit: Fit) -> None:
         self._fit = fit
-        self._cabin = Cabin.typical(self._zones, fit.profile.seat, fit.profile.zones)
+        self._cabin = fit.profile.cabin(self._zones)
+        self._classifier = classifier_of(fit.profile)
         self._names = [*self._cabin.names, OTHER]
         self._reported = [i for i, name in enumerate(self._names) if name in self._zones.names]
 
@@ -103,19 +105,47 @@ class ZoneReader:
         if step.lids == "closed":
             sure = 1 - (seen.eye_openness or 0) / self._fit.profile.open_eyes
             return Reading(seen, EYES_CLOSED, sure, shut=True)
-        near = [s for s in self._window if s.direction and s.seen.t <= seen.t + SMOOTHING]
+        near = [s for s in self._window if s.seen.t <= seen.t + SMOOTHING]
+        if len(near) > 2 and sum(s.seen.gaze is not None for s in near) == 1:
+            return Reading(seen, UNKNOWN, reason="no_face")  # one frame alone is a false face
         directions = [s.direction for s in near if s.direction and s.lids != "blink"]
         directions = directions or [s.direction for s in near if s.direction]
         if not directions:
             return Reading(seen, UNKNOWN, reason="blink", shut=True)
         direction = Angles(*map(median, zip(*directions, strict=True)))
-        distances = [*self._cabin.squared_distances(np.array(direction)).tolist(), OUTSIDE**2]
+        reading = self._by_cabin(step, direction)
+        return self._by_classifier(self._classifier, reading) if self._classifier else reading
+
+    def _by_cabin(self, step: _Step, direction: Angles) -> Reading:
+        distances = self._cabin.squared_distances(np.array(direction)).tolist()
+        distances.append((OUTSIDE / min(1, self._cabin.scale)) ** 2)
         best = min(self._reported, key=distances.__getitem__)
         odds = sum(
             math.exp((distances[best] - distances[i]) / (2 * SPREAD**2)) for i in self._reported
         )
-        trust = HEAD_ONLY_CONFIDENCE + (1 - HEAD_ONLY_CONFIDENCE) * seen.eyes_seen
+        trust = HEAD_ONLY_CONFIDENCE + (1 - HEAD_ONLY_CONFIDENCE) * step.seen.eyes_seen
         target = self._targets[self._names[distances.index(min(distances))]]
-        return Reading(
-            seen, self._names[best], trust / odds, None, target, direction, step.lids == "blink"
-        )
+        blink = step.lids == "blink"
+        return Reading(step.seen, self._names[best], trust / odds, None, target, direction, blink)
+
+    def _by_classifier(self, classifier: Classifier, default: Reading) -> Reading:
+        """A paper's classifier overrules the default, among the zones that it was shown."""
+        assert default.target
+        chances = classifier.probabilities(default.seen)
+        if chances is None:
+            return Reading(default.seen, UNKNOWN, reason="no_landmarks", shut=default.shut)
+        ranked = sorted(zip(chances.tolist(), classifier.zones, strict=True), reverse=True)
+        reported = [item for item in ranked if item[1] in self._zones.names]
+        untaught = default.target.name not in classifier.zones
+        # A blink tilts the gaze that Popov's classifiers take.
+        if default.shut or len(reported) < 2 or not reported[0][0]:
+            return default
+        if untaught and default.zone == default.target.name:
+            return default
+        (best, zone), (second, _) = reported[:2]
+        if best < self._fit.profile.min_ratio * second:
+            return Reading(default.seen, UNKNOWN, reason="low_confidence")
+        target = self._targets.get(ranked[0][1], default.target)
+        if untaught and default.target.kind == "distracting":
+            target = default.target  # never hide a look at the lap
+        return replace(default, zone=zone, confidence=best / (best + second), target=target)

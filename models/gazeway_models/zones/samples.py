@@ -28,17 +28,26 @@ class Samples:
 
 def frame_interval(observations: Sequence[Observation]) -> float:
     steps = np.diff([o.t for o in observations])
-    return float(np.median(steps)) if len(steps) else 1 / RATE
+    if not len(steps):
+        return 1 / RATE
+    # The mean, as frames picked from a video come unevenly, but without the gaps.
+    return float(steps[steps <= 2.5 * np.median(steps)].mean())
+
+
+def seconds_seen(observations: Sequence[Observation]) -> float:
+    faces = sum(seen.gaze is not None for seen in observations)
+    return round(faces * min(frame_interval(observations), 1), 3)
 
 
 def take_samples(observations: Sequence[Observation], shut_below: float) -> Samples:
     """Leave out closed eyes, which read as looking down, and take the median of each 0.5 s."""
     usable = [o for o in observations if o.gaze]
     usable = [o for o in usable if o.eye_openness is None or o.eye_openness > shut_below]
+    interval = min(frame_interval(observations), 1)
     if not usable:
-        return Samples(np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0), np.zeros(0))
+        return Samples(*(np.zeros(0),) * 5)
     times = np.array([o.t for o in usable])
-    held = np.arange(round(np.clip(frame_interval(observations), 1 / RATE, 1) * RATE))
+    held = np.arange(max(1, round(interval * RATE)))
     ticks, first = np.unique(np.floor((times + 0.002) * RATE)[:, None] + held, return_index=True)
     chosen = [usable[index] for index in first // len(held)]
     padded = np.pad([o.gaze or () for o in chosen], ((2, 2), (0, 0)), mode="edge")

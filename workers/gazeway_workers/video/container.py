@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import av
 from av.container import InputContainer
@@ -11,6 +11,7 @@ from av.video.stream import VideoStream
 
 from gazeway_models.errors import InputError
 
+VideoPacket: TypeAlias = "av.Packet[VideoStream]"
 MAX_PIXELS = 8192 * 4320
 # Without these, a playlist named .mp4 makes FFmpeg open other files and URLs.
 _OPTIONS = {
@@ -50,7 +51,7 @@ def open_video(file: BinaryIO) -> Iterator[tuple[InputContainer, VideoStream]]:
         yield container, stream
 
 
-def packets(container: InputContainer, stream: VideoStream) -> Iterator[tuple[int, av.Packet]]:
+def packets(container: InputContainer, stream: VideoStream) -> Iterator[tuple[int, VideoPacket]]:
     """Each packet with its timestamp, up to the end or the point where the file breaks off."""
     try:
         for packet in container.demux(stream):

@@ -10,7 +10,7 @@ import numpy as np
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from gazeway_workers.video.container import open_video, packets
+from gazeway_workers.video.container import VideoPacket, open_video, packets
 from gazeway_workers.video.plan import Segment
 
 MAX_SIDE = 1920  # larger pictures are shrunk: the networks see far fewer pixels anyway
@@ -53,7 +53,7 @@ def upright(frame: av.VideoFrame, pixel_aspect: float = 1.0) -> np.ndarray:
 def _frames(
     container: InputContainer, stream: VideoStream, key: int
 ) -> Iterator[tuple[int, av.VideoFrame]]:
-    def decoded(packet: av.Packet | None) -> Iterator[tuple[int, av.VideoFrame]]:
+    def decoded(packet: "VideoPacket | None") -> Iterator[tuple[int, av.VideoFrame]]:
         try:
             frames = stream.decode(packet)
         except av.FFmpegError:  # a damaged packet leaves a gap, which counts as unknown time
@@ -68,7 +68,7 @@ def _frames(
 
 def _from_key(
     container: InputContainer, stream: VideoStream, key: int
-) -> Iterator[tuple[int, av.Packet]]:
+) -> Iterator[tuple[int, VideoPacket]]:
     # MPEG-TS seeks by decode time and may land late, so back off until the key frame turns up.
     for seconds in (0, 2, 30, math.inf):
         back = min(seconds / float(stream.time_base or 1), key - (stream.start_time or 0))

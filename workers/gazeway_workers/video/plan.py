@@ -36,7 +36,8 @@ def plan_video(file: BinaryIO) -> Plan:
     with open_video(file) as (container, stream):
         unit = float(stream.time_base or 0)
         declared = (stream.duration or 0) * unit
-        shown, keys = [], []
+        shown: list[int] = []
+        keys: list[int] = []
         for stamp, packet in packets(container, stream):
             if packet.is_keyframe and (not keys or stamp > keys[-1]):
                 keys.append(stamp)

@@ -1,0 +1,1 @@
+"""Compares the zone methods on labelled recordings."""

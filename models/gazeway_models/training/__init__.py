@@ -1,0 +1,1 @@
+"""Makes profiles and forests from labelled recordings."""

@@ -1,0 +1,57 @@
+"""Who is calling, and what they may do."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy.orm import Session
+
+from gazeway_service.gateway import Gateway
+from gazeway_service.store import keys
+from gazeway_service.store.database import Row, owned
+from gazeway_service.store.tables import Key
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+@dataclass(frozen=True)
+class Caller:
+    gateway: Gateway
+    key: Key
+
+    @property
+    def fleet_id(self) -> str:
+        return self.key.fleet_id
+
+    def read(self) -> AbstractContextManager[Session]:
+        return self.gateway.database.read()
+
+    def write(self) -> AbstractContextManager[Session]:
+        return self.gateway.database.write(self.fleet_id)
+
+    def find(self, session: Session, table: type[Row], row_id: str) -> Row:
+        return owned(session, table, self.fleet_id, row_id)
+
+
+def _needs(scope: keys.Scope) -> Callable[..., Caller]:
+    def caller(request: Request, bearer: _Bearer) -> Caller:
+        gateway: Gateway = request.app.state.gateway
+        with gateway.database.read() as session:
+            key = keys.find(session, bearer.credentials) if bearer else None
+        if key is None:
+            detail = "Send a valid key as `Authorization: Bearer KEY`."
+            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+        if not keys.allows(key, scope):
+            raise HTTPException(403, f"This needs a key with the scope `{scope}`.")
+        return Caller(gateway, key)
+
+    return caller
+
+
+Admin = Annotated[Caller, Depends(_needs("admin"))]
+Reader = Annotated[Caller, Depends(_needs("read"))]
+Reviewer = Annotated[Caller, Depends(_needs("review"))]
+Publisher = Annotated[Caller, Depends(_needs("publish"))]

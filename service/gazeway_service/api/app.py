@@ -1,0 +1,68 @@
+"""Builds the HTTP application, and its OpenAPI document."""
+
+from importlib.metadata import version
+from typing import Any
+
+import yaml
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from gazeway_service.api import problems
+from gazeway_service.api.middleware import BodyLimit, ETags
+from gazeway_service.api.routes import (
+    drivers,
+    events,
+    fleet,
+    health,
+    profiles,
+    recordings,
+    vehicles,
+    webhooks,
+)
+from gazeway_service.gateway import Gateway
+
+DESCRIPTION = """Where drivers look and how distracted they are, from one cabin camera.
+
+Angles are degrees, with yaw positive to the driver's own right and pitch positive up. `t`,
+`start`, `end` and `duration` are seconds from a recording's first frame. Every JSON answer to a
+GET has an ETag."""
+
+_PROBLEM: dict[str, Any] = {
+    "description": "Problem details (RFC 9457)",
+    "content": {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
+
+
+def create_app(gateway: Gateway | None) -> FastAPI:
+    app: FastAPI = FastAPIOffline(
+        title="Gazeway",
+        version=version("gazeway"),
+        description=DESCRIPTION,
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},  # it would send the document away
+        responses={"default": _PROBLEM},
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.gateway = gateway
+    for routes in (recordings, drivers, events, profiles, vehicles, fleet, webhooks, health):
+        app.include_router(routes.router)
+    app.add_middleware(ETags)
+    app.add_middleware(BodyLimit)
+    problems.install(app)
+
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        document = generate()
+        document["components"]["schemas"]["Problem"] = problems.Problem.model_json_schema()
+        return document
+
+    app.openapi = openapi  # type: ignore[method-assign]
+    return app
+
+
+def openapi_yaml() -> str:
+    return yaml.safe_dump(
+        create_app(None).openapi(), sort_keys=False, allow_unicode=True, width=100
+    )

@@ -1,0 +1,56 @@
+"""The kinds of value that requests carry."""
+
+import re
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import Path, Query
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+)
+
+from gazeway_models.files.speeds import MAX_KMH
+from gazeway_models.observation import Seat
+from gazeway_workers.settings import Backend
+
+_ID = r"^[^\x00-\x1f\x7f/]+$"
+
+
+def _restore_plus(value: object) -> object:
+    """An offset's + arrives as a space when it was not escaped in a URL."""
+    return re.sub(r"(?<=:\d\d) (?=\d\d:\d\d$)", "+", value) if isinstance(value, str) else value
+
+
+def _plausible(moment: datetime) -> datetime:
+    if not 1970 <= moment.year <= 2200:
+        raise ValueError("the year must be between 1970 and 2200")
+    return moment
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Id = Annotated[str, StringConstraints(max_length=128, pattern=_ID)]
+PathId = Annotated[str, Path(max_length=128, pattern=_ID)]
+Name = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
+Note = Annotated[str, StringConstraints(max_length=2000, pattern=r"^[^\x00]*$")]
+Moment = Annotated[AwareDatetime, BeforeValidator(_restore_plus), AfterValidator(_plausible)]
+Speed = Annotated[float, Field(ge=0, le=MAX_KMH)]
+AnyCaseSeat = Annotated[Seat, BeforeValidator(_lower)]
+AnyCaseBackend = Annotated[Backend, BeforeValidator(_lower)]
+
+From = Annotated[Moment | None, Query(alias="from")]
+Wait = Annotated[float, Query(ge=0, le=3600, description="Seconds to wait for the work to end")]
+
+
+class Input(BaseModel):
+    """A misspelt field is refused, as ignoring `seet=right` would give a wrong answer."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)

@@ -1,0 +1,64 @@
+"""What holds for every route: a limit on bodies, and ETags for pollers."""
+
+import hashlib
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY = 32 * 2**20
+_UPLOAD = re.compile(r"/drivers/[^/]+/(recordings|calibrations)$")
+
+
+class BodyLimit:
+    """Uploads are streamed, and have a limit of their own. Other bodies are read whole."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or _UPLOAD.search(scope["path"]):
+            return await self._app(scope, receive, send)
+        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
+
+        async def limited() -> Message:
+            nonlocal received
+            if max(declared, received) > MAX_BODY:
+                raise HTTPException(413, "The body is larger than 32 MiB.")
+            message = await receive()
+            received += len(message.get("body", b""))
+            return message
+
+        return await self._app(scope, limited, send)
+
+
+class ETags:
+    """Tags each JSON answer to a GET, and answers 304 to a client that has it already."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["method"] != "GET":
+            return await self._app(scope, receive, send)
+        held: Message | None = None
+
+        async def tagged(message: Message) -> None:
+            nonlocal held
+            if message["type"] == "http.response.start" and message["status"] == 200:
+                if Headers(scope=message).get("content-type") == "application/json":
+                    held = message  # JSON comes as one piece, next
+                    return
+            elif held:
+                tag = f'"{hashlib.sha256(message["body"]).hexdigest()[:32]}"'
+                headers = MutableHeaders(scope=held)
+                headers.update({"etag": tag, "cache-control": "private, no-cache"})
+                known = Headers(scope=scope).get("if-none-match", "")
+                if tag in known or known == "*":
+                    held["status"], message["body"] = 304, b""
+                    del headers["content-length"], headers["content-type"]
+                await send(held)
+            await send(message)
+
+        return await self._app(scope, receive, tagged)

@@ -1,0 +1,56 @@
+"""Every error as RFC 9457 problem details."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from obstore.exceptions import BaseError as BlobError
+from pydantic import BaseModel
+from sqlalchemy import exc
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from gazeway_models.errors import ConflictError, InputError, NotFoundError, describe
+
+MEDIA_TYPE = "application/problem+json"
+_STATUSES = {InputError: 422, NotFoundError: 404, ConflictError: 409}
+
+log = logging.getLogger(__name__)
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    detail = detail.encode(errors="replace").decode()  # it may quote half a surrogate pair
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    expected = (*_STATUSES, HTTPException, RequestValidationError, ClientDisconnect)
+    for kind in (*expected, exc.OperationalError, exc.TimeoutError, BlobError, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(request: Request, error: Exception) -> JSONResponse:
+    match error:
+        case HTTPException():
+            return problem(error.status_code, error.detail, error.headers)
+        case RequestValidationError():
+            return problem(422, describe(error.errors()))
+        case InputError() | NotFoundError() | ConflictError():
+            return problem(_STATUSES[type(error)], str(error))
+        case ClientDisconnect():
+            return problem(400, "The connection closed before the request was complete.")
+        case exc.OperationalError() | exc.TimeoutError() | BlobError():
+            log.warning("%s", str(error).partition("\n")[0])
+            return problem(503, "Storage is unavailable, so try again.", {"Retry-After": "5"})
+    return problem(500, "Something went wrong; the gateway's log has the details.")

@@ -1,0 +1,141 @@
+"""What a fleet decides for itself: policy, zones, options and keys."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+from sqlalchemy import select
+from starlette.concurrency import run_in_threadpool
+
+from gazeway_models.attention.policy import PRESETS, Policy
+from gazeway_models.errors import ConflictError
+from gazeway_models.zones.sets import BUILT_IN, ZoneSet
+from gazeway_service.api import waiting
+from gazeway_service.api.access import Admin, Caller, Reader
+from gazeway_service.api.inputs import Input, Name, PathId, Wait
+from gazeway_service.api.paging import Page, Paged
+from gazeway_service.shapes import Shape, wall_time
+from gazeway_service.store import fleets, keys, recordings, standings, tables
+from gazeway_service.store.fleets import Options
+from gazeway_service.store.tables import Driver, Fleet, Recording
+
+router = APIRouter(tags=["fleet"])
+Rescore = Annotated[bool, Query(description="Apply it to the recordings so far too")]
+
+
+class BuiltInZones(Input):
+    name: Literal["full", "six", "seven"]
+
+
+class NewKey(Input):
+    name: Name
+    scopes: list[keys.Scope] = Field(default=["read"], min_length=1)
+
+
+class Key(Shape):
+    id: str
+    name: str
+    scopes: list[keys.Scope]
+    created_at: datetime
+
+
+class KeyWithSecret(Key):
+    key: str
+    """Shown only now."""
+
+
+@router.get("/policy")
+def get_policy(caller: Reader) -> Policy:
+    return _rules(caller).policy
+
+
+@router.get("/policy/presets")
+def list_presets(_: Reader) -> Page[Policy]:
+    return Page(items=[Policy.model_validate({"preset": name}) for name in PRESETS], next=None)
+
+
+@router.put("/policy")
+async def put_policy(
+    policy: Policy, caller: Admin, rescore: Rescore = False, wait: Wait = 10
+) -> Policy:
+    """Thresholds that are left out come from the preset."""
+    await _change(caller, "policy", policy, rescore, wait)
+    return policy
+
+
+@router.get("/zones")
+def get_zones(caller: Reader) -> ZoneSet:
+    return _rules(caller).zones
+
+
+@router.put("/zones")
+async def put_zones(
+    choice: BuiltInZones | ZoneSet, caller: Admin, rescore: Rescore = False, wait: Wait = 10
+) -> ZoneSet:
+    """The name of a built-in set, or the fleet's own."""
+    zones = BUILT_IN[choice.name] if isinstance(choice, BuiltInZones) else choice
+    await _change(caller, "zones", zones, rescore, wait)
+    return zones
+
+
+@router.get("/options")
+def get_options(caller: Reader) -> Options:
+    return _rules(caller).options
+
+
+@router.patch("/options")
+def patch_options(change: Options, caller: Admin) -> Options:
+    """What is left out stays as it is."""
+    with caller.write() as session:
+        fleet = session.get_one(Fleet, caller.fleet_id)
+        fleet.options = fleet.options | change.model_dump(exclude_unset=True)
+        if any(name.startswith("min_ranked") for name in change.model_fields_set):
+            for driver_id in session.scalars(select(Driver.id).filter_by(fleet_id=fleet.id)).all():
+                standings.refresh(session, fleet.id, driver_id)
+        return Options.model_validate(fleet.options)
+
+
+@router.get("/keys")
+def list_keys(caller: Admin, pager: Paged) -> Page[Key]:
+    query = select(tables.Key).filter_by(fleet_id=caller.fleet_id)
+    with caller.read() as session:
+        return pager.query(session, query, (tables.Key.created_at, tables.Key.id), _key)
+
+
+@router.post("/keys", status_code=201)
+def create_key(wanted: NewKey, caller: Admin) -> KeyWithSecret:
+    with caller.write() as session:
+        row, secret = keys.create(session, caller.fleet_id, wanted.name, wanted.scopes)
+        return KeyWithSecret(key=secret, **dict(_key(row)))
+
+
+@router.delete("/keys/{key_id}", status_code=204)
+def revoke_key(key_id: PathId, caller: Admin) -> None:
+    if key_id == caller.key.id:
+        raise ConflictError("A key cannot revoke itself, so that a fleet is never locked out.")
+    with caller.write() as session:
+        session.delete(caller.find(session, tables.Key, key_id))
+
+
+def _rules(caller: Caller) -> fleets.Rules:
+    with caller.read() as session:
+        return fleets.rules_of(session, caller.fleet_id)
+
+
+async def _change(
+    caller: Caller, column: str, value: Policy | ZoneSet, rescore: bool, wait: float
+) -> None:
+    def store() -> None:
+        with caller.write() as session:
+            setattr(session.get_one(Fleet, caller.fleet_id), column, value.model_dump(mode="json"))
+            if rescore:
+                recordings.mark_stale(session, Recording.fleet_id == caller.fleet_id)
+
+    await run_in_threadpool(store)
+    await waiting.settled(caller, wait * rescore)
+
+
+def _key(row: tables.Key) -> Key:
+    values = {"id": row.id, "name": row.name, "scopes": row.scopes}
+    return Key.model_validate(values | {"created_at": wall_time(row.created_at)})

@@ -1,0 +1,90 @@
+"""Vehicles: which side the driver sits on, and how the camera is mounted."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+from sqlalchemy import select
+
+from gazeway_models.observation import Seat
+from gazeway_service.api.access import Admin, Reader
+from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Input, PathId
+from gazeway_service.api.paging import Page, Paged
+from gazeway_service.shapes import Shape
+from gazeway_service.store import fleets, recordings, tables
+from gazeway_service.store.tables import Recording
+from gazeway_workers.settings import Backend
+
+router = APIRouter(tags=["vehicles"])
+
+Mount = Literal["ahead", "steering_column", "rear_mirror", "dash_center", "a_pillar"]
+# As a driver on the left sees them.
+_MOUNTS = {
+    "ahead": (0, 0),
+    "steering_column": (0, -20),
+    "rear_mirror": (29, 12),
+    "dash_center": (30, -10),
+    "a_pillar": (-25, 0),
+}
+
+
+class Camera(Input):
+    """Where the driver sees the camera, in degrees right of and above the road ahead."""
+
+    yaw: float = Field(ge=-50, le=50)
+    pitch: float = Field(ge=-35, le=35)
+
+
+class Vehicle(Shape):
+    id: str
+    seat: Seat
+    mirrored: bool
+    backend: Backend
+    camera: Camera | None
+
+
+class VehicleChange(Input):
+    """What is left out stays as it is."""
+
+    seat: AnyCaseSeat | None = None
+    mirrored: bool | None = None
+    backend: AnyCaseBackend | None = None
+    camera: Camera | Mount | None = None
+
+
+@router.get("/vehicles")
+def list_vehicles(caller: Reader, pager: Paged) -> Page[Vehicle]:
+    query = select(tables.Vehicle).filter_by(fleet_id=caller.fleet_id)
+    with caller.read() as session:
+        return pager.query(session, query, (tables.Vehicle.created_at, tables.Vehicle.id), _view)
+
+
+@router.get("/vehicles/{vehicle_id}")
+def get_vehicle(vehicle_id: PathId, caller: Reader) -> Vehicle:
+    with caller.read() as session:
+        return _view(caller.find(session, tables.Vehicle, vehicle_id))
+
+
+@router.put("/vehicles/{vehicle_id}")
+def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Vehicle:
+    """A new `camera` rescores the vehicle's provisional recordings. The rest is for later ones."""
+    with caller.write() as session:
+        given = change.model_dump(exclude={"camera"})
+        row = fleets.vehicle(session, caller.fleet_id, vehicle_id, **given)
+        if "camera" in change.model_fields_set:
+            camera = change.camera
+            if isinstance(camera, str):
+                yaw, pitch = _MOUNTS[camera]
+                camera = Camera(yaw=yaw if row.seat == "left" else -yaw, pitch=pitch)
+            row.camera = camera.model_dump() if camera else None
+            recordings.mark_stale(
+                session,
+                Recording.fleet_id == caller.fleet_id,
+                Recording.vehicle_id == vehicle_id,
+                Recording.calibration == "provisional",
+            )
+        return _view(row)
+
+
+def _view(row: tables.Vehicle) -> Vehicle:
+    return Vehicle.model_validate(row, from_attributes=True)

@@ -1,0 +1,233 @@
+"""The commands and their options. Each imports its work when run, so that --help is quick."""
+
+import logging
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from pydantic import ValidationError
+
+from gazeway_models.errors import GazewayError, describe
+
+app = typer.Typer(
+    help="Where drivers look and how distracted they are, from one cabin camera.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+keys_app = typer.Typer(help="Make, list and revoke API keys.", no_args_is_help=True)
+app.add_typer(keys_app, name="keys")
+
+
+class Scope(StrEnum):
+    ADMIN = "admin"
+    READ = "read"
+    REVIEW = "review"
+    PUBLISH = "publish"
+
+
+Source = Annotated[Path, typer.Argument(metavar="INPUT", help="A video, or a CSV of gaze angles.")]
+BackendOption = Annotated[
+    Literal["onnx", "forest"] | None, typer.Option(help="[default: onnx]", case_sensitive=False)
+]
+SeatOption = Annotated[
+    Literal["left", "right"] | None,
+    typer.Option(help="The driver's side of the car. [default: left]", case_sensitive=False),
+]
+Mirrored = Annotated[bool, typer.Option("--mirrored", help="The video is a mirror image.")]
+Zones = Annotated[str, typer.Option(help="full, six, seven, or a JSON or YAML file.")]
+Classifier = Annotated[
+    Literal["default", "knn", "centroid", "tree", "forest"] | None,
+    typer.Option(help="How a guided profile picks zones.", case_sensitive=False),
+]
+MinRatio = Annotated[
+    float | None,
+    typer.Option(min=1, help="A paper's classifier abstains below this ratio of its top two."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Fleet = Annotated[str, typer.Option(help="The fleet's name.")]
+
+
+@app.command()
+def serve(
+    host: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    workers: Annotated[
+        int, typer.Option(min=0, help="Local workers; 0 runs the gateway alone.")
+    ] = min(4, os.cpu_count() or 1),
+) -> None:
+    """Run the gateway."""
+    from gazeway_service.cli import serving
+
+    serving.serve(host, port, workers)
+
+
+@app.command()
+def worker(backend: BackendOption = None, device: Literal["auto", "cpu", "cuda"] = "auto") -> None:
+    """Run one worker, which takes its jobs from Redis."""
+    from gazeway_service.cli import serving
+
+    serving.worker(backend or "onnx", device)
+
+
+@app.command()
+def analyze(
+    source: Source,
+    as_json: AsJson = False,
+    overlay: Annotated[Path | None, typer.Option(help="Draw the results into this MP4.")] = None,
+    backend: BackendOption = None,
+    profile: Annotated[Path | None, typer.Option(help="From `gazeway calibrate`.")] = None,
+    zones: Zones = "full",
+    seat: SeatOption = None,
+    mirrored: Mirrored = False,
+    fps: Annotated[str, typer.Option(help="Frames to analyse a second, or all.")] = "10",
+    policy: Annotated[
+        str, typer.Option(help="euro_ncap, eu_addw, attend, or a JSON or YAML file.")
+    ] = "euro_ncap",
+    speed: Annotated[str | None, typer.Option(help="In km/h, or a CSV or GPX file.")] = None,
+    started_at: Annotated[str | None, typer.Option(help="To match speeds by time of day.")] = None,
+    classifier: Classifier = None,
+    min_ratio: MinRatio = None,
+) -> None:
+    """Analyse a video or an observation table, with no server."""
+    from gazeway_service.cli import analyzing
+
+    analyzing.run(
+        source,
+        as_json=as_json,
+        overlay=overlay,
+        backend=backend,
+        profile_file=profile,
+        zones=zones,
+        seat=seat,
+        mirrored=mirrored,
+        fps=fps,
+        policy=policy,
+        speed=speed,
+        started_at=started_at,
+        classifier=classifier,
+        min_ratio=min_ratio,
+    )
+
+
+@app.command()
+def calibrate(
+    source: Source,
+    out: Annotated[Path, typer.Option(help="Where to write the profile.")],
+    labels: Annotated[Path | None, typer.Option(help="A CSV of zone, start and end.")] = None,
+    backend: BackendOption = None,
+    zones: Zones = "full",
+    seat: SeatOption = None,
+    mirrored: Mirrored = False,
+    classifier: Classifier = None,
+    min_ratio: MinRatio = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a profile from 2 to 3 labelled seconds on each zone."""
+    from gazeway_service.cli import calibrating, sources
+
+    camera = sources.Camera(backend or "onnx", seat or "left", mirrored)
+    calibrating.run(source, labels, out, camera, zones, classifier, min_ratio or 1, as_json)
+
+
+@app.command()
+def evaluate(
+    inputs: Annotated[
+        list[Path], typer.Argument(help="Labelled clips or tables, or one manifest of them.")
+    ],
+    labels: Annotated[Path | None, typer.Option(help="The labels of a single input.")] = None,
+    zones: Zones = "full",
+    seat: SeatOption = None,
+    mirrored: Mirrored = False,
+    as_json: AsJson = False,
+    html: Annotated[Path | None, typer.Option(help="Write a report with plots here.")] = None,
+) -> None:
+    """Compare every zone method on labelled data."""
+    from gazeway_service.cli import evaluating
+
+    evaluating.run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
+
+
+@app.command()
+def upload(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of clips, or one clip.")],
+    driver: Annotated[str, typer.Option(help="The driver's id.")],
+    key: Annotated[str, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish and read.")],
+    url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
+    vehicle: Annotated[str | None, typer.Option(help="The vehicle's id.")] = None,
+    seat: SeatOption = None,
+    mirrored: Annotated[bool | None, typer.Option(help="The video is a mirror image.")] = None,
+    backend: BackendOption = None,
+    triggered: Annotated[bool, typer.Option("--triggered", help="They are event clips.")] = False,
+    timezone: Annotated[
+        str | None, typer.Option(help="Of the times in file names. [default: this machine's]")
+    ] = None,
+    wait: Annotated[bool, typer.Option(help="Stay for the results.")] = True,
+) -> None:
+    """Send a folder or SD card of clips to a gateway. Safe to run again."""
+    from gazeway_service.cli import uploading
+
+    fields = {"vehicle_id": vehicle, "seat": seat, "mirrored": mirrored, "backend": backend}
+    uploading.run(folder, url, key, driver, fields | {"triggered": triggered}, timezone, wait)
+
+
+@app.command()
+def models(
+    source: Annotated[
+        Path | None, typer.Option("--from", help="Fill the cache from the files in this folder.")
+    ] = None,
+    fetch: Annotated[bool, typer.Option("--fetch", help="Download what is missing.")] = False,
+) -> None:
+    """List the models with their licences, or fill their cache."""
+    from gazeway_service.cli import admin
+
+    admin.models(source, fetch)
+
+
+@keys_app.command("create")
+def create_key(
+    name: str,
+    scope: Annotated[list[Scope] | None, typer.Option(help="[default: admin]")] = None,
+    fleet: Fleet = "default",
+) -> None:
+    """Print a new key. A new fleet's name makes that fleet."""
+    from gazeway_service.cli import admin
+
+    admin.create_key(fleet, name, [item.value for item in scope or [Scope.ADMIN]])
+
+
+@keys_app.command("list")
+def list_keys() -> None:
+    """List the keys of every fleet."""
+    from gazeway_service.cli import admin
+
+    admin.list_keys()
+
+
+@keys_app.command("revoke")
+def revoke_key(key_id: str) -> None:
+    """Revoke a key by its id."""
+    from gazeway_service.cli import admin
+
+    admin.revoke_key(key_id)
+
+
+def main() -> None:
+    # The arrays are small, and idle BLAS threads would spin on the workers' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.basicConfig(format="%(message)s")
+    try:
+        app()
+    except GazewayError as error:
+        sys.exit(str(error))
+    except ValidationError as error:
+        if not error.title.endswith("Settings"):
+            raise
+        named = [{**e, "loc": [f"GAZEWAY_{e['loc'][0]}".upper()]} for e in error.errors()]
+        sys.exit(describe(named))
+    except OSError as error:
+        sys.exit(f"{error.filename or 'The system says'}: {error.strerror or error}.")

@@ -1,0 +1,136 @@
+"""Draws the face, gaze, zone and a timeline onto a copy of the video."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from gazeway_models.analysis import Analysis
+from gazeway_models.observation import Box
+from gazeway_models.zones.reader import Reading
+from gazeway_models.zones.sets import EYES_CLOSED
+from gazeway_service.cli.sources import Footage
+from gazeway_service.cli.terminal import clock, progress_bar
+from gazeway_workers.video.decode import pictures
+from gazeway_workers.video.evidence import write_mp4
+
+Colour = tuple[int, int, int]
+LONG_SIDE = 960
+HEADER, FOOTER, MARGIN = 64, 84, 12
+WHITE, BLACK = (255, 255, 255), (24, 24, 24)
+# BGR, from a palette that colour-blind people can tell apart.
+COLOURS: dict[str, Colour] = {
+    "road": (115, 158, 0),
+    "driving": (233, 180, 86),
+    "distracting": (0, 94, 213),
+    "closed": (167, 121, 204),
+    "unknown": (128, 128, 128),
+}
+
+
+def draw_overlay(
+    target: Path, source: Path, footage: Footage, analysis: Analysis, mirrored: bool
+) -> None:
+    def frames() -> Iterator[tuple[float, np.ndarray]]:
+        footer = None
+        with progress_bar() as bar:
+            task = bar.add_task(f"Drawing {target.name}", total=footage.duration)
+            for t, picture in _pictures(source, footage):
+                if footer is None:
+                    footer = _timeline(analysis, footage.duration, picture.shape[1])
+                index = bisect_right(analysis.spans, t + 0.001, key=lambda span: span.start)
+                reading = analysis.spans[index - 1].reading
+                _draw_face(picture, reading, mirrored)
+                header = _header(reading, analysis, t, picture.shape[1])
+                frame = np.vstack([header, picture, footer])
+                x, top = _x(t, footage.duration, frame.shape[1]), len(frame) - FOOTER
+                cv2.line(frame, (x, top + 4), (x, top + 54), WHITE, 2)
+                bar.update(task, completed=t)
+                yield t, frame
+
+    with target.open("wb") as file:
+        write_mp4(file, frames())
+
+
+def _pictures(source: Path, footage: Footage) -> Iterator[tuple[float, np.ndarray]]:
+    """All of one size. A table has no pictures, so its arrow moves on a blank one."""
+    if footage.table:
+        for tick in range(math.ceil(footage.duration * 10)):
+            yield tick / 10, np.full((360, 640, 3), 60, np.uint8)
+        return
+    size = None
+    with source.open("rb") as file:
+        whole = replace(footage.segments[0], end=footage.duration)
+        for t, picture in pictures(file, [whole], None):
+            scale = LONG_SIDE / max(picture.shape[:2])
+            size = size or [2 * round(side * scale / 2) for side in picture.shape[1::-1]]
+            yield t, cv2.resize(picture, size)
+
+
+def _colour(reading: Reading) -> Colour:
+    if reading.target:
+        return COLOURS[reading.target.kind]
+    return COLOURS["closed" if reading.zone == EYES_CLOSED else "unknown"]
+
+
+def _draw_face(picture: np.ndarray, reading: Reading, mirrored: bool) -> None:
+    seen = reading.seen
+    if seen.gaze is None:
+        return
+    height, width = picture.shape[:2]
+    box = seen.box or Box(0.5, 0.5, 0.3)
+    x, y, half = box.x * width, box.y * height, box.size * width / 2
+    corners = (round(x - half), round(y - half)), (round(x + half), round(y + half))
+    cv2.rectangle(picture, *corners, _colour(reading), 2, cv2.LINE_AA)
+    if reading.zone != EYES_CLOSED:
+        yaw, pitch = map(math.radians, seen.gaze)
+        length, eyes = min(max(3 * half, 120), 260), (round(x), round(y - 0.35 * half))
+        across = length * math.sin(yaw) * math.cos(pitch) * (1 if mirrored else -1)
+        tip = round(eyes[0] + across), round(eyes[1] - length * math.sin(pitch))
+        for colour, thickness in ((BLACK, 6), (WHITE, 3)):
+            cv2.arrowedLine(picture, eyes, tip, colour, thickness, cv2.LINE_AA, tipLength=0.2)
+
+
+def _header(reading: Reading, analysis: Analysis, t: float, width: int) -> np.ndarray:
+    header = np.full((HEADER, width, 3), BLACK, np.uint8)
+    cv2.rectangle(header, (MARGIN, 12), (MARGIN + 20, 32), _colour(reading), cv2.FILLED)
+    detail = reading.reason or f"{reading.confidence:.0%}"
+    _write(header, f"{reading.zone} ({detail})".replace("_", " "), MARGIN + 30, 30, 0.7)
+    _write(header, clock(t), width - 84, 30, 0.55)
+    events = [f"{e.type} ({e.severity})" for e in analysis.events if e.start <= t < e.end]
+    note = ", ".join(events) or analysis.fit.profile.calibration
+    _write(
+        header, note.replace("_", " "), MARGIN, 55, 0.55, WHITE if events else COLOURS["unknown"]
+    )
+    return header
+
+
+def _timeline(analysis: Analysis, duration: float, width: int) -> np.ndarray:
+    """Zones in a band, events as white bars under it, and the key to the colours."""
+    footer = np.full((FOOTER, width, 3), BLACK, np.uint8)
+    for span in analysis.spans:
+        left, right = (_x(t, duration, width) for t in (span.start, span.end))
+        footer[10:38, left:right] = _colour(span.reading)
+    for event in analysis.events:
+        footer[42:48, _x(event.start, duration, width) : _x(event.end, duration, width) + 1] = WHITE
+    x = MARGIN
+    for name, colour in (COLOURS | {"event": WHITE}).items():
+        cv2.rectangle(footer, (x, 63), (x + 10, 73), colour, cv2.FILLED)
+        x += 24 + _write(footer, name, x + 14, 73, 0.42)
+    return footer
+
+
+def _x(t: float, duration: float, width: int) -> int:
+    return MARGIN + round((width - 2 * MARGIN) * t / duration)
+
+
+def _write(
+    image: np.ndarray, text: str, x: int, y: int, size: float, colour: Colour = WHITE
+) -> int:
+    """Returns the text's width."""
+    cv2.putText(image, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, size, colour, 1, cv2.LINE_AA)
+    return int(cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, 1)[0][0])

@@ -1,0 +1,62 @@
+"""`gazeway serve` and `gazeway worker`."""
+
+import signal
+import socket
+from threading import Event
+
+import uvicorn
+
+from gazeway_models.errors import GazewayError
+from gazeway_models.vision.runtime import Device
+from gazeway_service.api.app import create_app
+from gazeway_service.cli.terminal import out
+from gazeway_service.gateway import Gateway
+from gazeway_service.settings import Settings
+from gazeway_service.store import keys
+from gazeway_workers.queue.streams import RedisQueue
+from gazeway_workers.runner import Runner
+from gazeway_workers.settings import Backend, WorkerSettings
+from gazeway_workers.worker import work
+
+
+def serve(host: str, port: int, workers: int) -> None:
+    settings = Settings()
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:  # before the slow part, so that a port in use is told at once
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise GazewayError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    gateway = Gateway(settings, workers)
+    config = uvicorn.Config(create_app(gateway), log_level="warning", timeout_graceful_shutdown=10)
+    server = uvicorn.Server(config)
+    # Uvicorn raises the signal again when it has stopped, which must not cut the draining short.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    with listener, gateway.at_work():
+        given = settings.api_key.get_secret_value() if settings.api_key else None
+        made = keys.ensure_first(gateway.database, given)
+        shown = f"[{host}]" if family == socket.AF_INET6 else host
+        url = f"http://{shown}:{listener.getsockname()[1]}"
+        out.print(f"Gazeway is at {url}, with its API described at {url}/docs")
+        if made:
+            out.print(f"Your admin key, shown only now:\n\n  export KEY={made}\n")
+        elif not given:
+            out.print("If the key is lost, `gazeway keys create NAME` makes another.")
+        if not workers and not settings.redis_url:
+            out.print("With no workers and no GAZEWAY_REDIS_URL, clips are stored but wait.")
+        server.run([listener])
+
+
+def worker(backend: Backend, device: Device) -> None:
+    settings = WorkerSettings()
+    if not settings.redis_url:
+        raise GazewayError("A worker needs GAZEWAY_REDIS_URL; without it, `serve` runs its own.")
+    queue = RedisQueue(settings.redis_url)
+    files = settings.fetch_models(backend)
+    stop = Event()
+    for name in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(name, lambda *_: stop.set())
+    runner = Runner(settings, [files], device)
+    out.print(f"Worker ready: {files.estimator} on {runner.start()}")
+    work(queue, runner, stop)

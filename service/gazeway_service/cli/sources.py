@@ -1,0 +1,112 @@
+"""Reads what the commands without a server are given: videos, tables and settings files."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from gazeway_models import chunks
+from gazeway_models.errors import InputError, describe
+from gazeway_models.files import tables
+from gazeway_models.files.labels import Label, labels_of_table, read_labels
+from gazeway_models.files.tables import Table, read_table
+from gazeway_models.observation import Observation, Seat
+from gazeway_models.vision.cache import ModelFiles
+from gazeway_models.vision.observer import Vision
+from gazeway_models.zones.sets import BUILT_IN, ZoneSet
+from gazeway_service.cli.terminal import progress_bar
+from gazeway_workers import seeing
+from gazeway_workers.settings import Backend, WorkerSettings
+from gazeway_workers.video.container import open_video
+from gazeway_workers.video.plan import Segment
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Camera:
+    backend: Backend
+    seat: Seat
+    mirrored: bool
+
+
+@dataclass(frozen=True)
+class Footage:
+    observations: list[Observation]
+    duration: float
+    estimator: str
+    warnings: tuple[str, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    table: Table | None = None
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in tables.SUFFIXES
+
+
+def estimator_for(path: Path, backend: Backend) -> str:
+    return tables.ESTIMATOR if is_table(path) else _files(backend).estimator
+
+
+def load(path: Path, camera: Camera, fps: float | None = seeing.DEFAULT_FPS) -> Footage:
+    if is_table(path):
+        table = read_table(path.read_bytes(), path.name, camera.mirrored)
+        return Footage(table.observations, table.duration, tables.ESTIMATOR, table=table)
+    with path.open("rb") as file, open_video(file):
+        pass  # a wrong file is refused before any model is fetched
+    return watch(path, vision_of(_files(camera.backend)), camera, fps)
+
+
+def watch(path: Path, vision: Vision, camera: Camera, fps: float | None) -> Footage:
+    observations = []
+    with path.open("rb") as file, progress_bar() as bar:
+        task = bar.add_task(f"Watching {path.name}", total=None)
+        found = seeing.survey(vision, file, camera.seat, camera.mirrored)
+        for segment in found.segments:
+            run = []
+            for seen in seeing.watch(vision, file, segment, found.seating, camera.mirrored, fps):
+                run.append(seen)
+                bar.update(task, completed=seen.t, total=found.duration)
+            # Rounded as the gateway stores them, so that both give the very same results.
+            observations += chunks.decode(chunks.encode(run))
+    return Footage(observations, found.duration, vision.estimator, found.warnings, found.segments)
+
+
+def labels_for(path: Path, labels: Path | None, zones: ZoneSet) -> list[Label]:
+    """From the file given, or NAME.labels.csv beside the input, or its `zone` column."""
+    beside = path.with_suffix(".labels.csv")
+    if labels := labels or (beside if beside.is_file() else None):
+        return read_labels(labels.read_bytes(), zones, labels.name)
+    if not is_table(path):
+        raise InputError(f"{path.name} needs --labels: a CSV with `zone`, `start` and `end`.")
+    return labels_of_table(read_table(path.read_bytes(), path.name), zones, path.name)
+
+
+def zone_set(choice: str) -> ZoneSet:
+    return BUILT_IN.get(choice.lower()) or settings_file(choice, ZoneSet, "--zones", list(BUILT_IN))
+
+
+def settings_file(choice: str, model: type[Model], option: str, names: list[str]) -> Model:
+    """YAML, of which JSON is a part."""
+    path = Path(choice)
+    if not path.is_file():
+        raise InputError(f"{option} must be {', '.join(names)} or a file, not {choice!r}.")
+    try:
+        return model.model_validate(yaml.safe_load(path.read_bytes().replace(b"\t", b"  ")))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path.name} is neither JSON nor YAML.") from error
+    except ValidationError as error:
+        raise InputError(f"In {path.name}, {describe(error.errors())}") from error
+
+
+@cache
+def _files(backend: Backend) -> ModelFiles:
+    return WorkerSettings().fetch_models(backend)
+
+
+@cache
+def vision_of(files: ModelFiles) -> Vision:
+    return Vision(files)

@@ -1,0 +1,134 @@
+"""The gateway's parts, and the threads that work behind its HTTP side."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from threading import Event, Thread
+
+from sqlalchemy.exc import OperationalError
+
+from gazeway_models.vision import catalog
+from gazeway_models.vision.cache import GEOMETRY, ModelFiles
+from gazeway_service.pipeline import collect, dispatch, scoring, tidying
+from gazeway_service.pipeline.webhooks import Sender
+from gazeway_service.settings import Settings
+from gazeway_service.store.database import Database
+from gazeway_workers.queue.base import Queue, QueueUnavailableError
+from gazeway_workers.queue.memory import MemoryQueue
+from gazeway_workers.queue.streams import RedisQueue
+from gazeway_workers.runner import Runner
+from gazeway_workers.settings import Backend
+from gazeway_workers.worker import work
+
+Steps = Mapping[Callable[[], bool], float]
+
+log = logging.getLogger(__name__)
+
+
+class Gateway:
+    def __init__(self, settings: Settings, workers: int) -> None:
+        self.settings = settings
+        self.database = Database(settings.database())
+        self.database.migrate()
+        self.blobs = settings.blobs()
+        self.queue: Queue = RedisQueue(settings.redis_url) if settings.redis_url else MemoryQueue()
+        self.running: set[str] | None = None  # the estimators that have a worker, once known
+        self._workers = workers
+        # With no workers and no setting of its own, a gateway goes by what its workers run.
+        self._models: dict[Backend, ModelFiles] = {}
+        if workers or settings.gaze_model:
+            self._models["onnx"] = settings.estimator("onnx")
+        if workers or settings.dlib_predictor:
+            self._models["forest"] = settings.estimator("forest")
+        if workers:
+            settings.models().fetch_face_models()
+
+    def estimator(self, backend: Backend) -> str:
+        if backend in self._models:
+            return self._models[backend].estimator
+        forest = backend == "forest"
+        default = self.settings.estimator("forest").estimator if forest else catalog.GAZE.name
+        offered = [name for name in self.running or () if name.startswith("forest-") == forest]
+        return min(offered, key=lambda n: (n != default, n == GEOMETRY, n), default=default)
+
+    @contextmanager
+    def at_work(self) -> Iterator[None]:
+        """On the way out the workers drain first, and their last results are still stored."""
+        database, queue = self.database, self.queue
+        runners = [
+            Runner(self.settings, list(self._models.values()), "auto") for _ in range(self._workers)
+        ]
+        sender = Sender(database, self.settings.webhook_allow)
+        # Each step says whether it has more to do. Otherwise it rests for so many seconds or,
+        # if eager, until the next commit.
+        eager: Steps = {
+            partial(dispatch.send_ready, database, queue): 1.0,
+            partial(scoring.score_next, database): 1.0,
+            partial(tidying.end_recordings, database, self.blobs): 1.0,
+            sender.send_due: 1.0,
+        }
+        steady: Steps = {
+            partial(collect.collect, database, queue): 1.0,
+            partial(dispatch.recover_lost, database, queue): 2.0,
+            partial(tidying.expire, database): 600.0,
+            self._note_workers: 0.5,
+        }
+        draining = Event()
+        workers = [Thread(target=work, args=(queue, runner, draining)) for runner in runners]
+        try:
+            for runner in runners:
+                runner.start()
+            with self._loops(eager, steady):
+                for worker in workers:
+                    worker.start()
+                try:
+                    yield
+                finally:
+                    draining.set()
+                    for worker in workers:
+                        worker.join()
+        finally:
+            for runner in runners:
+                runner.stop()
+            sender.close()
+            database.engine.dispose()
+
+    def _note_workers(self) -> bool:
+        self.running = self.queue.estimators()
+        return False
+
+    @contextmanager
+    def _loops(self, eager: Steps, steady: Steps) -> Iterator[None]:
+        stop = Event()
+        wakers = {step: Event() for step in (*eager, *steady)}
+        self.database.on_commit += [wakers[step].set for step in eager]
+        threads = [
+            Thread(target=_repeat, args=(step, rest, wakers[step], stop))
+            for step, rest in {**eager, **steady}.items()
+        ]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            for event in (stop, *wakers.values()):
+                event.set()
+            for thread in threads:
+                thread.join()
+
+
+def _repeat(step: Callable[[], bool], rest: float, wake: Event, stop: Event) -> None:
+    while True:
+        wake.clear()
+        if stop.is_set():
+            return
+        try:
+            if not step():
+                wake.wait(rest)
+        except (QueueUnavailableError, OperationalError) as error:
+            log.warning("%s", str(error).partition("\n")[0])
+            stop.wait(2)
+        except Exception:
+            log.exception("A background step failed, and will be tried again")
+            stop.wait(2)

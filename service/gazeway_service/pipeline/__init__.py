@@ -1,0 +1,1 @@
+"""What the gateway does in the background: hand out jobs, score results, tidy up."""

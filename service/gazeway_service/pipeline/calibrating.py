@@ -1,0 +1,52 @@
+"""Turns an observed calibration clip into a profile."""
+
+import math
+
+from pydantic import BaseModel
+
+from gazeway_models.errors import InputError
+from gazeway_models.files.labels import Label
+from gazeway_models.training.guided import calibrate, with_method
+from gazeway_models.zones.profile import Method
+from gazeway_service.store import fleets, forests, ledger, observations, profiles, recordings
+from gazeway_service.store.database import Database
+from gazeway_service.store.tables import Recording
+from gazeway_workers.jobs import TrainTask
+
+
+class CalibrationRequest(BaseModel):
+    labels: list[Label]
+    classifier: Method | None
+    min_ratio: float
+
+
+def finish_calibration(database: Database, fleet_id: str, recording_id: str) -> None:
+    """A few seconds of observations fit in milliseconds, so one transaction does it all."""
+    with database.write(fleet_id) as session:
+        recording = session.get(Recording, recording_id)
+        if recording is None or not recording.stale:
+            return
+        request = CalibrationRequest.model_validate(recording.request)
+        stored = observations.load(session, recording.id, 0, math.inf)
+        seen = [observation for chunk in stored.values() for observation in chunk]
+        zones = fleets.rules_of(session, fleet_id).zones
+        try:
+            profile, quality = calibrate(
+                seen, request.labels, recording.estimator, recording.seat, zones
+            )
+            profile = with_method(profile, request.classifier, request.min_ratio)
+        except InputError as error:
+            recordings.fail(session, recording, str(error))
+            return
+        owner = fleet_id, recording.driver_id, recording.vehicle_id
+        row = profiles.save(session, *owner, profile, "guided")
+        row.quality, row.sources = quality.model_dump(mode="json"), [recording.id]
+        recording.stale, recording.scored, recording.calibration = 0, True, "guided"
+        assert profile.guide
+        if profile.classifier == "forest":
+            task = TrainTask(shapes=profile.guide.shapes, owner_id=row.id)
+            ledger.add_jobs(session, recording, [task])
+        else:
+            profiles.rescore_provisional(session, row)
+        if profile.guide.shapes:
+            forests.retrain(session, fleet_id, recording.estimator, recording.seat)

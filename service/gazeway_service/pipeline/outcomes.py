@@ -1,0 +1,177 @@
+"""Cuts the analysis of a trip into each recording's results, and stores them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from gazeway_models.analysis import Analysis
+from gazeway_models.attention.events import Event
+from gazeway_models.attention.tally import Tally, within
+from gazeway_models.observation import Observation
+from gazeway_service.pipeline.collect import SURVEYS
+from gazeway_service.pipeline.trips import Period, Trip, contains
+from gazeway_service.shapes import event_values
+from gazeway_service.store import events, ledger, outbox, standings, tables, views
+from gazeway_service.store.fleets import Options
+from gazeway_service.store.observations import pack
+from gazeway_service.store.tables import Chunk, Recording
+from gazeway_workers.jobs import EvidenceTask
+
+CLIP_MARGIN = 4.0  # seconds of an evidence clip to each side of its still
+REPEAT_WARNING = "{:.1f} s of it repeat another recording of this driver, and count only there."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    recording: Recording  # as it was read
+    values: dict[str, Any]
+    readings: dict[float, bytes]
+    tallies: list[dict[str, Any]]
+    events: list[dict[str, Any]]
+    moments: Sequence[tuple[str, float]]  # each overlapping event's type, and when it shows best
+
+
+def outcome_of(
+    recording: Recording, trip: Trip, chunks: dict[float, list[Observation]], analysis: Analysis
+) -> Outcome:
+    start, end = trip.period(recording)
+    owns = trip.owns[recording.id]
+    summary, profile = analysis.summary(start, end), analysis.fit.profile
+    basis = "provisional" if profile.calibration == "provisional" else "ranked"
+    basis = "triggered" if recording.triggered else basis
+    counted = round(sum(b - a for a, b in owns), 3)
+    repeated = end - start - counted
+    shared = {"driver_id": recording.driver_id, "recording_id": recording.id, "basis": basis}
+    glances = [
+        (g.zone, round(max(g.start, start) - start, 3), round(min(g.end, end) - start, 3))
+        for g in analysis.glances
+        if g.start < end and g.end > start
+    ]
+    values = {
+        "calibration": profile.calibration,
+        "classifier": profile.method,
+        "coverage": summary.coverage,
+        "zone_seconds": summary.zone_seconds,
+        "warnings": summary.warnings + [REPEAT_WARNING.format(repeated)] * (repeated > 1),
+        "counted_seconds": counted,
+        "tally": _columns(analysis.tally(start, end)),
+        "glances": pack(glances),
+    }
+    tallies = [
+        {
+            **shared,
+            "start": trip.origin + a,
+            "end": trip.origin + b,
+            **_columns(analysis.tally(a, b)),
+        }
+        for a, b in _minutes(owns)
+    ]
+    found = [
+        {
+            **shared,
+            **event_values(event, start),
+            "vehicle_id": recording.vehicle_id,
+            "at": round(trip.origin + event.start, 3),
+            "seconds": round(event.seconds, 3),
+            "counted": contains(owns, event.start),
+        }
+        for event in analysis.events
+        if start <= event.start < end
+    ]
+    moments = [
+        (event.type, _moment(analysis, event, start, end) - start)
+        for event in analysis.events
+        if event.start < end and event.end > start
+    ]
+    readings = {at: _readings(analysis, run, start) for at, run in chunks.items()}
+    return Outcome(recording, values, readings, tallies, found, moments)
+
+
+def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Options) -> None:
+    rows = [session.get_one(Recording, outcome.recording.id) for outcome in outcomes]
+    new = events.reconcile(session, rows, [e for outcome in outcomes for e in outcome.events])
+    for row, outcome in zip(rows, outcomes, strict=True):
+        first_time = not row.scored
+        for name, value in outcome.values.items():
+            setattr(row, name, value)
+        row.warnings = [*(row.survey or {}).get("warnings", ()), *row.warnings]
+        row.scored = True
+        row.stale -= outcome.recording.stale  # changes made since it was read remain
+        if outcome.readings:
+            key = {"recording_id": row.id}
+            changes = [{**key, "start": at, "readings": r} for at, r in outcome.readings.items()]
+            session.execute(update(Chunk), changes)
+        session.execute(delete(tables.Tally).where(tables.Tally.recording_id == row.id))
+        session.add_all(tables.Tally(fleet_id=row.fleet_id, **tally) for tally in outcome.tallies)
+        standings.refresh_recording(session, row)
+        if first_time and options.evidence != "off":
+            _ask_for_evidence(session, row, outcome.moments, options.evidence == "clip")
+    for event in new:
+        if event.counted:
+            outbox.announce(session, "event.created", event, views.Event.of(event))
+
+
+def _ask_for_evidence(
+    session: Session, row: Recording, moments: Sequence[tuple[str, float]], clip: bool
+) -> None:
+    """Also for an event that began in the clip before, whose video is gone by now."""
+    if not row.video or not moments:
+        return
+    survey, tasks = SURVEYS.validate_python(row.survey), []
+    stored = tables.Event
+    for kind, moment in moments:
+        at = row.started_at + moment
+        query = select(stored).filter_by(fleet_id=row.fleet_id, driver_id=row.driver_id, type=kind)
+        query = query.where(stored.at <= at + 0.01, stored.at + stored.end - stored.start >= at)
+        query = query.where(~stored.withdrawn, stored.at > at - 86400)
+        if not row.dated:
+            query = query.filter_by(recording_id=row.id)
+        period = max(0, moment - CLIP_MARGIN), moment + CLIP_MARGIN
+        begins = period[0] if clip else max(0, moment - 0.15)
+        tasks += [
+            EvidenceTask(
+                video=row.video,
+                event_id=event.id,
+                segment=[s for s in survey.segments if s.start <= begins][-1],
+                driver=survey.seating.driver,
+                moment=moment,
+                clip=period if clip else None,
+            )
+            for event in session.scalars(query)
+            if not event.evidence
+        ]
+    ledger.add_jobs(session, row, tasks)
+
+
+def _moment(analysis: Analysis, event: Event, start: float, end: float) -> float:
+    """The middle of the time spent on the event's own zone, which its middle need not be."""
+    spans = list(within(analysis.spans, max(start, event.start), min(end, event.end)))
+    showing = [
+        s for s in spans if event.zone in (s.reading.zone, getattr(s.reading.target, "name", ""))
+    ]
+    return (showing or spans)[len(showing or spans) // 2].start
+
+
+def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:
+    spans = analysis.spans
+    found = (bisect_right(spans, offset + o.t + 1e-4, key=lambda span: span.start) for o in run)
+    readings = (spans[index - 1].reading for index in found)
+    return pack([(r.zone, round(r.confidence, 4), r.reason) for r in readings])
+
+
+def _minutes(periods: Sequence[Period]) -> list[Period]:
+    step = standings.TALLY_SECONDS
+    starts = (
+        (at, end) for start, end in periods for at in np.arange(start, end - 4e-4, step).tolist()
+    )
+    return [(at, min(at + step, end)) for at, end in starts]
+
+
+def _columns(tally: Tally) -> dict[str, Any]:
+    figures = {name: round(value, 3) for name, value in tally.figures.items() if value}
+    return {**vars(tally), "figures": figures}

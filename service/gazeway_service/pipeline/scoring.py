@@ -1,0 +1,111 @@
+"""Scores each recording whose results are missing or out of date, from stored observations.
+
+The slow part runs outside any transaction, and is thrown away if its ground has shifted.
+"""
+
+import logging
+from dataclasses import dataclass, replace
+
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from gazeway_models.analysis import analyze
+from gazeway_models.files.speeds import Speeds
+from gazeway_models.observation import Observation
+from gazeway_service.pipeline.calibrating import finish_calibration
+from gazeway_service.pipeline.learning import learn_from
+from gazeway_service.pipeline.outcomes import outcome_of, store_outcomes
+from gazeway_service.pipeline.trips import Trip, contains, trip_of
+from gazeway_service.store import fleets, observations, profiles, recordings, standings
+from gazeway_service.store.database import Database
+from gazeway_service.store.tables import Driver, Recording
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    timeline: list[Observation]
+    chunks: dict[str, dict[float, list[Observation]]]
+
+
+def score_next(database: Database) -> bool:
+    """New recordings go before history."""
+    due = select(Recording).where(Recording.stale > 0)
+    with database.read() as session:
+        seed = session.scalar(due.order_by(Recording.scored, Recording.started_at).limit(1))
+    if seed is None:
+        return False
+    try:
+        if seed.source == "calibration":
+            finish_calibration(database, seed.fleet_id, seed.id)
+        else:
+            _score(database, seed)
+    except SQLAlchemyError:
+        raise
+    except Exception:
+        # It would fail the same way again, and hold up every other recording.
+        log.exception("Recording %s cannot be scored", seed.id)
+        with database.write(seed.fleet_id) as session:
+            if (row := session.get(Recording, seed.id)) and row.scored:
+                row.stale, row.warnings = 0, [*row.warnings, "A later change could not be applied."]
+            elif row:
+                recordings.fail(session, row, "It could not be scored; the log has the details.")
+    return True
+
+
+def _score(database: Database, seed: Recording) -> None:
+    driver_key = seed.fleet_id, seed.driver_id
+    with database.read() as session:
+        trip = _earliest_trip(session, seed.id)
+    if trip is None:
+        return
+    if fresh := [member for member in trip.due if member.counted_seconds is None]:
+        learn_from(database, max(fresh, key=lambda member: member.ended_at))
+
+    with database.read() as session:
+        trip, driver = _earliest_trip(session, seed.id), session.get(Driver, driver_key)
+        if trip is None or driver is None or trip.due[0].driver_id != driver.id:
+            return
+        rules = fleets.rules_of(session, seed.fleet_id)
+        prior = profiles.prior_for(session, trip.due[0], [member.id for member in trip.members])
+        loaded = _load(session, trip)
+    analysis = analyze(loaded.timeline, trip.window[1], prior, rules.zones, rules.policy)
+    outcomes = [outcome_of(row, trip, loaded.chunks[row.id], analysis) for row in trip.due]
+
+    with database.write(seed.fleet_id) as session:
+        current = session.get(Driver, driver_key)
+        if current and (current.created_at, current.revision) == (
+            driver.created_at,
+            driver.revision,
+        ):
+            current.revision += 1
+            store_outcomes(session, outcomes, rules.options)
+            standings.refresh(session, *driver_key)
+
+
+def _earliest_trip(session: Session, recording_id: str) -> Trip | None:
+    """The recording's trip, from its first stale member, so that shared events are seen whole."""
+    seed = session.get(Recording, recording_id)
+    if seed is None or not seed.stale:
+        return None
+    trip = trip_of(session, seed)
+    first = next(member for member in trip.members if member.stale)
+    return trip if first is seed else trip_of(session, first)
+
+
+def _load(session: Session, trip: Trip) -> _Loaded:
+    loaded = _Loaded([], {})
+    for member in trip.members:
+        offset, _ = trip.period(member)
+        stored = observations.load(session, member.id, *(edge - offset for edge in trip.window))
+        loaded.chunks[member.id] = stored
+        run = [seen for chunk in stored.values() for seen in chunk]
+        if member.speeds and run:
+            run = Speeds.model_validate(member.speeds).apply(run, member.started_at)
+        for seen in run:
+            t = round(offset + seen.t, 3)
+            if t < trip.window[1] and contains(trip.supplies[member.id], t):
+                loaded.timeline.append(replace(seen, t=t))
+    return loaded

@@ -1,0 +1,22 @@
+"""The gateway's settings, read from GAZEWAY_* variables."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr
+from pydantic_settings import NoDecode
+
+from gazeway_workers.settings import WorkerSettings
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+class Settings(WorkerSettings):
+    api_key: SecretStr | None = None
+    database_url: str | None = None
+    max_upload_bytes: int = Field(default=8 * 2**30, gt=0)
+    webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
+
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.data_folder() / 'gazeway.db'}"

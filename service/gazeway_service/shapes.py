@@ -1,0 +1,150 @@
+"""The results that the API and `gazeway analyze --json` have in common."""
+
+from datetime import UTC, datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from gazeway_models.attention import events
+from gazeway_models.attention.events import EventType, Severity
+from gazeway_models.attention.tally import Tally
+from gazeway_models.observation import Observation, Seat
+from gazeway_models.zones.profile import Calibration
+from gazeway_models.zones.sets import EYES_CLOSED
+
+Status = Literal["queued", "processing", "live", "done", "failed"]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Gaze(Shape):
+    """Degrees from the camera: yaw to the driver's own right, pitch up."""
+
+    yaw: float
+    pitch: float
+
+
+class Head(Gaze):
+    roll: float | None
+
+
+class Frame(Shape):
+    t: float
+    zone: str
+    confidence: float
+    reason: str | None
+    """Why the zone is `unknown`."""
+    gaze: Gaze | None
+    head: Head | None
+    eye_openness: float | None
+
+    @classmethod
+    def of(cls, seen: Observation, zone: str, confidence: float, reason: str | None) -> Self:
+        gaze = None if zone == EYES_CLOSED else seen.gaze
+        return cls(
+            t=seen.t,
+            zone=zone,
+            confidence=round(confidence, 4),
+            reason=reason,
+            gaze=gaze and Gaze(yaw=gaze.yaw, pitch=gaze.pitch),
+            head=seen.head and Head(yaw=seen.head.yaw, pitch=seen.head.pitch, roll=seen.roll),
+            eye_openness=seen.eye_openness,
+        )
+
+
+class Glance(Shape):
+    zone: str
+    start: float
+    end: float
+
+
+class ClipEvent(Shape):
+    id: str
+    type: EventType
+    zone: str | None
+    start: float
+    end: float
+    """Past the recording's end, if the event runs on into the next one."""
+    severity: Severity
+    explanation: str
+    speed_kmh: float | None
+    speed_known: bool
+    """If not, the car counted as moving."""
+
+
+def event_values(event: events.Event, offset: float = 0.0) -> dict[str, object]:
+    return {
+        "type": event.type,
+        "zone": event.zone,
+        "start": round(event.start - offset, 3),
+        "end": round(event.end - offset, 3),
+        "severity": event.severity,
+        "explanation": event.explanation,
+        "speed_kmh": event.speed_kmh,
+    }
+
+
+class ClipResult(Shape):
+    id: str
+    driver_id: str | None
+    source: str
+    status: Status
+    progress: float
+    started_at: datetime | None
+    duration: float | None
+    estimator: str
+    seat: Seat
+    mirrored: bool
+    calibration: Calibration | None
+    classifier: str | None
+    """The method that chose the zones."""
+    score: int | None
+    coverage: float | None
+    zone_seconds: dict[str, float]
+    warnings: list[str]
+    error: str | None
+
+
+class ZoneFigures(Shape):
+    count: int
+    mean_seconds: float
+    total_seconds: float
+    share_over_2s: float
+
+
+class Figures(Shape):
+    """Glance figures, modelled on ISO 15007, over the time that the car moved."""
+
+    observed_seconds: float
+    zones: dict[str, ZoneFigures]
+    percent_road_center: float | None
+    mirror_checks_per_minute: float | None
+    perclos: float | None
+    """The share of the time for which the lids were shut, blinks included."""
+
+    @classmethod
+    def of(cls, tally: Tally) -> Self:
+        sums, seen = tally.figures, tally.observed
+        counts = {key.split()[1]: n for key, n in sums.items() if key.startswith("count ") and n}
+        mirrors = sum(n for zone, n in counts.items() if zone.endswith("_mirror"))
+        return cls(
+            observed_seconds=round(seen, 1),
+            zones={
+                zone: ZoneFigures(
+                    count=round(count),
+                    mean_seconds=round(sums[f"seconds {zone}"] / count, 2),
+                    total_seconds=round(sums[f"seconds {zone}"], 2),
+                    share_over_2s=round(sums[f"long {zone}"] / count, 3),
+                )
+                for zone, count in sorted(counts.items())
+            },
+            percent_road_center=round(100 * sums["road_centre"] / seen, 1) if seen else None,
+            mirror_checks_per_minute=round(60 * mirrors / seen, 2) if seen else None,
+            perclos=round(sums["shut"] / sums["lids_seen"], 3) if sums["lids_seen"] else None,
+        )
+
+
+def wall_time(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(round(timestamp, 3), UTC)

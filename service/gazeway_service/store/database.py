@@ -1,0 +1,100 @@
+"""Connections, transactions and migrations, for SQLite and PostgreSQL alike."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, create_engine, event, make_url, select, text
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.orm import Session
+
+from gazeway_models.errors import GazewayError, NotFoundError
+from gazeway_service.store.tables import Base, Fleet
+
+Row = TypeVar("Row", bound=Base)
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        try:
+            url = make_url(address)
+            if url.drivername in ("postgres", "postgresql"):
+                url = url.set(drivername="postgresql+psycopg")
+            self._sqlite = url.get_backend_name() == "sqlite"
+            options = {"timeout": 30} if self._sqlite else {"connect_timeout": 5}
+            self.engine = create_engine(
+                url, connect_args=options, pool_pre_ping=True, max_overflow=20, hide_parameters=True
+            )
+        except ArgumentError as error:
+            raise GazewayError("GAZEWAY_DATABASE_URL is not a database URL.") from error
+        except ImportError as error:
+            raise GazewayError("PostgreSQL needs Gazeway's `postgres` extra.") from error
+        if self._sqlite:
+            event.listen(self.engine, "connect", _configure_sqlite)
+            event.listen(self.engine, "begin", _begin_sqlite)
+        self._writer = self.engine.execution_options(writes=True)
+        self._reader = self.engine
+        if not self._sqlite:
+            self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
+        self.on_commit: list[Callable[[], None]] = []
+
+    def migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")))
+        try:
+            with self._writer.begin() as connection:
+                if not self._sqlite:  # replicas start together
+                    connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('gazeway'))"))
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+        except OperationalError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise GazewayError(f"The database cannot be opened: {cause}.") from error
+        except CommandError as error:
+            raise GazewayError("The database was made by a newer Gazeway.") from error
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view."""
+        with Session(self._reader, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def write(self, fleet_id: str | None) -> Iterator[Session]:
+        """A fleet's writes happen one after another, as all do in SQLite.
+
+        That keeps the feed's positions in the order of their commits, and rules out deadlocks.
+        """
+        with Session(self._writer, expire_on_commit=False) as session, session.begin():
+            if fleet_id and not self._sqlite:
+                lock = select(Fleet.id).where(Fleet.id == fleet_id).with_for_update(key_share=True)
+                session.execute(lock)
+            yield session
+        for listener in self.on_commit:
+            listener()
+
+
+def owned(session: Session, table: type[Row], fleet_id: str, row_id: str) -> Row:
+    """The fleet's row with this id. Another fleet's is not found, just as a missing one."""
+    row = session.scalar(select(table).filter_by(fleet_id=fleet_id, id=row_id))
+    if row is None:
+        raise NotFoundError(f"There is no {table.__name__.lower()} with the id {row_id!r}.")
+    return row
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # so that `_begin_sqlite` decides
+    # secure_delete: what a fleet erases must not linger in free pages.
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A reader that turns writer fails at once if another wrote since, so writers say so first.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

@@ -1,0 +1,74 @@
+"""Stored events: each keeps its id through rescoring, and every change enters the feed."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gazeway_service.store.tables import Event, Evidence, Fleet, Recording, new_id
+
+
+def change(session: Session, event: Event, **values: object) -> None:
+    """Set the values, and move the event to the end of the feed if that changed anything."""
+    changed = {name: value for name, value in values.items() if getattr(event, name) != value}
+    for name, value in changed.items():
+        setattr(event, name, value)
+    if changed:
+        event.updated_at = time.time()
+    if changed and event.counted:
+        fleet = session.get_one(Fleet, event.fleet_id)
+        fleet.feed_position += 1
+        event.position = fleet.feed_position
+
+
+def reconcile(
+    session: Session, recordings: Sequence[Recording], found: Sequence[dict[str, Any]]
+) -> list[Event]:
+    """Make the recordings' events those found. Returns those that are new.
+
+    An event is the same one if it has the same type and overlaps in time. One with a review
+    wins when two have merged, so that a person's decision stands.
+    """
+    stored = session.scalars(
+        select(Event).where(Event.recording_id.in_(recording.id for recording in recordings))
+    ).all()
+    pairs = [
+        ((not row.withdrawn, row.review is not None, overlap), index, row)
+        for index, values in enumerate(found)
+        for row in stored
+        if (overlap := _overlap(row, values)) > 0
+    ]
+    matched: dict[int, Event] = {}
+    for _, index, row in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+        if index not in matched and row not in matched.values():
+            matched[index] = row
+
+    for row in set(stored) - set(matched.values()):
+        change(session, row, withdrawn=True)
+    new = []
+    for index, values in enumerate(found):
+        event = matched.get(index)
+        if event is None:
+            event = Event(id=new_id(), fleet_id=recordings[0].fleet_id, evidence=[])
+            new.append(event)
+        change(session, event, withdrawn=False, **values)
+        session.add(event)
+    return new
+
+
+def drop_evidence(session: Session, **which: str) -> None:
+    for item in session.scalars(select(Evidence).filter_by(**which)).all():
+        event = session.get_one(Event, item.event_id)
+        change(session, event, evidence=[kind for kind in event.evidence if kind != item.kind])
+        session.delete(item)
+
+
+def _overlap(row: Event, values: dict[str, Any]) -> float:
+    if (row.type, row.counted) != (values["type"], values["counted"]):
+        return 0
+    if not row.counted and row.recording_id != values["recording_id"]:
+        return 0
+    end = min(row.at + row.end - row.start, values["at"] + values["end"] - values["start"])
+    return float(end - max(row.at, values["at"]))

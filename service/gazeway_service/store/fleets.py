@@ -1,0 +1,60 @@
+"""A fleet's own settings, and its drivers and vehicles, which exist from first use."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy.orm import Session
+
+from gazeway_models.attention.policy import Policy
+from gazeway_models.zones.sets import FULL, ZoneSet
+from gazeway_service.store.tables import Driver, Fleet, Vehicle
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+
+    evidence: Literal["off", "still", "clip"] = "still"
+    """What is kept of the video for each event. `clip` keeps the still too."""
+    evidence_days: float = Field(default=30, gt=0, le=3650)
+    min_ranked_seconds: float = Field(default=300, ge=1, le=7 * 86400)
+    """A driver observed for less is flagged instead of ranked."""
+    min_ranked_coverage: float = Field(default=0.7, ge=0, le=1)
+
+
+@dataclass(frozen=True)
+class Rules:
+    policy: Policy
+    zones: ZoneSet
+    options: Options
+
+
+def rules_of(session: Session, fleet_id: str) -> Rules:
+    fleet = session.get_one(Fleet, fleet_id)
+    zones = ZoneSet.model_validate(fleet.zones) if fleet.zones else FULL
+    return Rules(Policy.model_validate(fleet.policy), zones, Options.model_validate(fleet.options))
+
+
+def driver(session: Session, fleet_id: str, driver_id: str) -> Driver:
+    row = session.get(Driver, (fleet_id, driver_id))
+    if row is None:
+        session.add(row := Driver(fleet_id=fleet_id, id=driver_id))
+        name_driver(row, None)
+        session.flush()
+    return row
+
+
+def name_driver(row: Driver, name: str | None) -> None:
+    row.name, row.search_text = name, f"{row.id}\n{name or ''}".casefold()
+
+
+def vehicle(session: Session, fleet_id: str, vehicle_id: str, **changes: object) -> Vehicle:
+    """The vehicle, remembering each of the changes that is not None."""
+    row = session.get(Vehicle, (fleet_id, vehicle_id))
+    if row is None:
+        session.add(row := Vehicle(fleet_id=fleet_id, id=vehicle_id))
+    for name, value in changes.items():
+        if value is not None:
+            setattr(row, name, value)
+    session.flush()
+    return row

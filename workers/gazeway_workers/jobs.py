@@ -1,0 +1,72 @@
+"""The messages between the gateway and its workers. A job carries all that it needs."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gazeway_models.observation import Box, Seat
+from gazeway_models.vision.seating import Seating
+from gazeway_models.zones.profile import Shape
+from gazeway_workers.seeing import Survey
+from gazeway_workers.video.plan import Segment
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class SurveyTask(Message):
+    """Cut a video into segments, and find where the driver sits."""
+
+    kind: Literal["survey"] = "survey"
+    video: str
+    seat: Seat
+    mirrored: bool
+
+
+class WatchTask(Message):
+    """Observe the driver through one segment."""
+
+    kind: Literal["watch"] = "watch"
+    video: str
+    segment: Segment
+    seating: Seating
+    mirrored: bool
+    fps: float
+
+
+class EvidenceTask(Message):
+    """Cut a still, and perhaps a clip, of the driver out of a video."""
+
+    kind: Literal["evidence"] = "evidence"
+    video: str
+    event_id: str
+    segment: Segment  # the one in which it begins
+    driver: Box | None
+    moment: float
+    clip: tuple[float, float] | None
+
+
+class TrainTask(Message):
+    """Grow a forest from each zone's normalised landmarks."""
+
+    kind: Literal["train"] = "train"
+    shapes: dict[str, list[Shape]]
+    owner_id: str  # the profile or fleet forest that gets it
+
+
+Task = Annotated[SurveyTask | WatchTask | EvidenceTask | TrainTask, Field(discriminator="kind")]
+
+
+class Job(Message):
+    id: str
+    estimator: str  # only workers that run this one get the job
+    task: Task
+
+
+class Result(Message):
+    job_id: str
+    error: str | None = None
+    final: bool = True  # False if the error may pass, so that another try is worth it
+    survey: Survey | None = None
+    files: dict[str, bytes] = {}

@@ -1,0 +1,78 @@
+"""Stills and short clips of the driver, cropped so that passengers stay out of them."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import dropwhile
+from typing import BinaryIO
+
+import av
+import cv2
+import numpy as np
+
+from gazeway_models.observation import Box
+from gazeway_workers.video.decode import pictures
+from gazeway_workers.video.plan import Segment
+
+SIDE = 480  # pixels, at most
+FACE_WIDTHS = 2.8
+CLIP_FPS = 10
+
+
+def cut_evidence(
+    file: BinaryIO,
+    first: Segment,
+    driver: Box | None,
+    moment: float,
+    clip: tuple[float, float] | None,
+) -> dict[str, bytes]:
+    """`still` as JPEG and, if asked for, `clip` as MP4. Empty if nothing can be decoded."""
+    start, end = clip or (moment - 0.15, moment + 0.15)
+    frames = [(t, _crop(picture, driver)) for t, picture in _between(file, first, start, end)]
+    if not frames:
+        return {}
+    _, still = min(frames, key=lambda frame: abs(frame[0] - moment))
+    files = {"still": cv2.imencode(".jpg", still, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()}
+    if clip:
+        buffer = io.BytesIO()
+        write_mp4(buffer, iter(frames))
+        files["clip"] = buffer.getvalue()
+    return files
+
+
+def write_mp4(file: BinaryIO, frames: Iterator[tuple[float, np.ndarray]]) -> None:
+    """H.264 in 4:2:0, which every browser plays."""
+    with av.open(file, "w", format="mp4") as container:
+        stream = container.add_stream("libx264", options={"preset": "veryfast", "crf": "24"})
+        stream.pix_fmt = "yuv420p"
+        stream.codec_context.time_base = Fraction(1, 1000)
+        origin = None
+        for t, picture in frames:
+            if origin is None:
+                origin = t
+                stream.height, stream.width = (max(2, n - n % 2) for n in picture.shape[:2])
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "bgr24")
+            frame.pts, frame.time_base = round((t - origin) * 1000), Fraction(1, 1000)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+
+
+def _between(
+    file: BinaryIO, first: Segment, start: float, end: float
+) -> Iterator[tuple[float, np.ndarray]]:
+    frames = pictures(file, [replace(first, end=end)], CLIP_FPS)
+    return dropwhile(lambda frame: frame[0] < start, frames)
+
+
+def _crop(picture: np.ndarray, driver: Box | None) -> np.ndarray:
+    height, width = picture.shape[:2]
+    if driver:
+        half = FACE_WIDTHS * driver.size * width / 2
+        x, y = np.clip(driver.x, 0, 1) * width, np.clip(driver.y, 0, 1) * height
+        picture = picture[
+            max(0, int(y - half)) : int(y + half), max(0, int(x - half)) : int(x + half)
+        ]
+    # With no driver found the whole view is kept, but too small to know anyone by.
+    scale = min(1.0, (SIDE if driver else SIDE / 5) / max(picture.shape[:2]))
+    return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
