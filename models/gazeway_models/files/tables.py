@@ -25,6 +25,8 @@ def read_table(content: bytes, what: str = "the table", mirrored: bool = False) 
     if not rows:
         raise InputError(f"There are no rows under the header of {what}.")
     seen = [_observation(row, -1 if mirrored else 1) for row in rows]
+    if sum(o.gaze is not None for o in seen) < sum(bool(r.text("gaze_yaw")) for r in rows) / 2:
+        raise InputError(f"Most rows of {what} lack a gaze of two angles within 180 degrees.")
     origin = min(o.t for o in seen)
     seen = [replace(o, t=round(o.t - origin, 3)) for o in seen]
     first: dict[float, Observation] = {}
@@ -56,8 +58,7 @@ def _observation(row: Row, sign: int) -> Observation:
 
 def _angles(row: Row, name: str, sign: int) -> Angles | None:
     yaw, pitch = row.number(f"{name}_yaw"), row.number(f"{name}_pitch")
-    if yaw is None or pitch is None:
+    # Trackers give impossible angles when they lose the face.
+    if yaw is None or pitch is None or max(abs(yaw), abs(pitch)) > 180:
         return None
-    if max(abs(yaw), abs(pitch)) > 270:
-        raise row.error(f"the {name} angles {yaw:g} and {pitch:g} are not degrees from the camera")
     return Angles(sign * yaw, pitch)

@@ -5,6 +5,7 @@ how well a whole cabin around it explains the gaze. Taking a phone for the road 
 road up in the roof, where nobody looks.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -68,6 +69,8 @@ def centre_near(
     if not visited.any():
         return anchor
     centre = _settle(samples.gaze, _GRID[np.argmin(np.where(visited, cost, np.inf))])
+    if math.dist(above := _look_up(samples.gaze, centre, cabin), anchor) <= reach:
+        centre = above
     seconds = _share_near(samples.gaze, centre) * samples.seconds
     shift = (centre - anchor) * (seconds / (seconds + patience) if patience else 1)
     shift *= min(1, reach / max(float(np.linalg.norm(shift)), 1e-6))
@@ -84,6 +87,7 @@ def follow_centre(samples: Samples, cabin: Cabin, anchor: Angles, trusted: bool)
     centres = [
         _settle(g, _GRID[path[p.start // BLOCK]]) for g, p in zip(gazes, pieces, strict=True)
     ]
+    centres = [_look_up(g, centre, cabin) for g, centre in zip(gazes, centres, strict=True)]
     _keep_visited(gazes, centres, np.array(anchor) if trusted else None)
     track = RoadTrack([], [])
     for piece, gaze, centre in zip(pieces, gazes, centres, strict=True):
@@ -132,6 +136,27 @@ def _best_path(evidence: np.ndarray, cost: np.ndarray) -> np.ndarray:
     for best, jumped in jumps[:0:-1]:
         path.append(best if jumped[path[-1]] else path[-1])
     return np.array(path[::-1])
+
+
+def _look_up(gaze: np.ndarray, centre: np.ndarray, cabin: Cabin) -> np.ndarray:
+    """The road, if `centre` is a phone that takes so much of the time that it won.
+
+    Above the road there is only the rear mirror. Any other place up there that the gaze keeps
+    returning to is the road itself.
+    """
+    away = gaze - centre
+    mirror = cabin.centres[cabin.names.index("rear_mirror")]
+    higher = (away[:, 1] > 9 * cabin.scale) & (np.linalg.norm(away, axis=1) > 2 * NEAR)
+    higher &= (np.abs(away[:, 0] - mirror[0]) > 15 * cabin.scale) | (away[:, 1] > mirror[1] + 12)
+    higher &= (np.abs(gaze) <= LIMIT).all(1)
+    if not higher.any():
+        return centre
+    above = _settle(gaze[higher], np.median(gaze[higher], axis=0))
+    there = higher & (np.linalg.norm(gaze - above, axis=1) < NEAR)
+    elsewhere = np.linalg.norm(away, axis=1) > 2 * NEAR
+    returns = np.count_nonzero(np.diff(there.astype(int)) > 0)
+    is_hub = there.mean() > 0.08 and there.sum() > 0.5 * elsewhere.sum() and returns >= 3
+    return above if is_hub else centre
 
 
 def _keep_visited(

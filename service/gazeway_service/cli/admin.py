@@ -27,7 +27,7 @@ def models(source: Path | None, fetch: bool) -> None:
         settings.fetch_models("onnx")
     out.print(f"Model cache: {cache.folder}")
     listing = table("Model", "Purpose", "Maker", "Licence", "Cached")
-    listing.columns[0].no_wrap = listing.columns[3].no_wrap = True
+    listing.columns[3].no_wrap = True
     for model in catalog.MODELS:
         cached = "yes" if cache.has(model) else "no"
         listing.add_row(model.name, model.purpose, model.maker, model.licence, cached)
@@ -49,7 +49,6 @@ def create_key(fleet_name: str, name: str, scopes: list[str]) -> None:
 
 def list_keys() -> None:
     listing = table("Id", "Fleet", "Name", "Scopes", "Made")
-    listing.columns[0].no_wrap = True
     with _database().read() as session:
         for key, fleet in session.execute(
             select(Key, Fleet.name).join(Fleet).order_by(Key.created_at)

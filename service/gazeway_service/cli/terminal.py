@@ -24,7 +24,8 @@ def progress_bar() -> Progress:
 def table(*headers: str) -> Table:
     made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for header in headers:
-        made.add_column(header, overflow="fold")
+        made.add_column(header, overflow="fold", min_width=max(map(len, f"{header} _".split())))
+    made.columns[0].no_wrap = True
     return made
 
 

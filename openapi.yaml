@@ -1,0 +1,4148 @@
+openapi: 3.1.0
+info:
+  title: Gazeway
+  description: 'Where drivers look and how distracted they are, from one cabin camera.
+
+
+    Angles are degrees, with yaw positive to the driver''s own right and pitch positive up. `t`,
+
+    `start`, `end` and `duration` are seconds from a recording''s first frame. Every JSON answer to a
+
+    GET has an ETag.'
+  version: 0.1.0
+paths:
+  /drivers/{driver_id}/recordings:
+    post:
+      tags:
+      - recordings
+      summary: Post Recording
+      description: Upload a clip. It is answered as soon as it is safely stored.
+      operationId: post_recording
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 0
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: It ended within `wait`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              additionalProperties: false
+              properties:
+                video:
+                  type: string
+                  format: binary
+                vehicle_id:
+                  title: Vehicle Id
+                  maxLength: 128
+                  pattern: ^[^\x00-\x1f\x7f/]+$
+                  type: string
+                seat:
+                  title: Seat
+                  enum:
+                  - left
+                  - right
+                  type: string
+                mirrored:
+                  title: Mirrored
+                  type: boolean
+                backend:
+                  title: Backend
+                  enum:
+                  - onnx
+                  - forest
+                  type: string
+                started_at:
+                  title: Started At
+                  format: date-time
+                  type: string
+                speed_kmh:
+                  title: Speed Kmh
+                  maximum: 400
+                  minimum: 0
+                  type: number
+                speed:
+                  description: A CSV or GPX file of speeds.
+                  title: Speed
+                  format: binary
+                  type: string
+                triggered:
+                  default: false
+                  description: The camera sent it because something happened.
+                  title: Triggered
+                  type: boolean
+              title: UploadForm
+              type: object
+              required:
+              - video
+    get:
+      tags:
+      - recordings
+      summary: List Recordings
+      description: Newest first. `sha256` finds the uploads of one file.
+      operationId: list_recordings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: sha256
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9a-f]{64}$
+          - type: 'null'
+          title: Sha256
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Recording_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}:
+    get:
+      tags:
+      - recordings
+      summary: Get Recording
+      operationId: get_recording
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 0
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    patch:
+      tags:
+      - recordings
+      summary: Correct Recording
+      description: Move it to the right driver, vehicle or time, or give its speed.
+      operationId: correct_recording
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Correction'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - recordings
+      summary: Delete Recording
+      description: Its events are withdrawn, and all else of it is deleted.
+      operationId: delete_recording
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/frames:
+    get:
+      tags:
+      - recordings
+      summary: List Frames
+      operationId: list_frames
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Frame_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/glances:
+    get:
+      tags:
+      - recordings
+      summary: List Glances
+      operationId: list_glances
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Glance_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/events:
+    get:
+      tags:
+      - recordings
+      summary: List Recording Events
+      description: The events that start in it.
+      operationId: list_recording_events
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Event_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/figures:
+    get:
+      tags:
+      - recordings
+      summary: Get Recording Figures
+      operationId: get_recording_figures
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Figures'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/speed:
+    put:
+      tags:
+      - recordings
+      summary: Put Speed
+      description: Send the speed as a CSV or GPX file, which is the whole body.
+      operationId: put_speed
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+          application/gpx+xml:
+            schema:
+              type: string
+  /drivers:
+    get:
+      tags:
+      - drivers
+      summary: List Drivers
+      description: The ranked drivers, most distracted first, and then the flagged ones.
+      operationId: list_drivers
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of an id or a name
+          title: Search
+        description: Part of an id or a name
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Driver_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}:
+    get:
+      tags:
+      - drivers
+      summary: Get Driver
+      operationId: get_driver
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Driver'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - drivers
+      summary: Put Driver
+      operationId: put_driver
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DriverDetails'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Driver'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - drivers
+      summary: Erase Driver
+      description: Delete the driver with all their recordings, events, evidence and profiles.
+      operationId: erase_driver
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/distraction:
+    get:
+      tags:
+      - drivers
+      summary: Get Distraction
+      description: By default over the 7 days that end with the driver's newest recording.
+      operationId: get_distraction
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Distraction'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/figures:
+    get:
+      tags:
+      - drivers
+      summary: Get Driver Figures
+      operationId: get_driver_figures
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Figures'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/series:
+    get:
+      tags:
+      - drivers
+      summary: Get Series
+      description: The score and figures of each hour or day. One with no driving has a null score.
+      operationId: get_series
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: by
+        in: query
+        required: false
+        schema:
+          enum:
+          - hour
+          - day
+          type: string
+          default: day
+          title: By
+      - name: tz
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[\w+/-]{1,64}$
+          description: Whose days
+          default: UTC
+          title: Tz
+        description: Whose days
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Bucket_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events:
+    get:
+      tags:
+      - events
+      summary: List Events
+      description: Newest first, without those that were withdrawn.
+      operationId: list_events
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      - name: type
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+            type: string
+          - type: 'null'
+          title: Type
+      - name: severity
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - low
+            - medium
+            - high
+            type: string
+          - type: 'null'
+          title: Severity
+      - name: review
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - confirmed
+            - dismissed
+            - coached
+            type: string
+          - const: pending
+            type: string
+          - type: 'null'
+          title: Review
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Event_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events.csv:
+    get:
+      tags:
+      - events
+      summary: Export Events
+      description: Oldest first. Text that a spreadsheet would run as a formula gets an apostrophe.
+      operationId: export_events
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      - name: type
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+            type: string
+          - type: 'null'
+          title: Type
+      - name: severity
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - low
+            - medium
+            - high
+            type: string
+          - type: 'null'
+          title: Severity
+      - name: review
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - confirmed
+            - dismissed
+            - coached
+            type: string
+          - const: pending
+            type: string
+          - type: 'null'
+          title: Review
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/feed:
+    get:
+      tags:
+      - events
+      summary: Follow Events
+      description: Each event again whenever it changes, withdrawals too. Keep `next`, and poll with it.
+      operationId: follow_events
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Feed'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/{event_id}:
+    get:
+      tags:
+      - events
+      summary: Get Event
+      operationId: get_event
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/{event_id}/review:
+    put:
+      tags:
+      - events
+      summary: Review Event
+      description: A dismissed event leaves the score.
+      operationId: review_event
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Verdict'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - events
+      summary: Undo Review
+      operationId: undo_review
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/{event_id}/still:
+    get:
+      tags:
+      - events
+      summary: Get Still
+      operationId: get_still
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            image/jpeg: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/{event_id}/clip:
+    get:
+      tags:
+      - events
+      summary: Get Clip
+      operationId: get_clip
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            video/mp4: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/calibrations:
+    post:
+      tags:
+      - profiles
+      summary: Post Calibration
+      description: Calibrate from a clip with 2 to 3 s on each zone. A useless one is refused with 422.
+      operationId: post_calibration
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 120
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Calibration'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not ended within `wait`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Calibration'
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              additionalProperties: false
+              properties:
+                video:
+                  type: string
+                  format: binary
+                vehicle_id:
+                  title: Vehicle Id
+                  maxLength: 128
+                  pattern: ^[^\x00-\x1f\x7f/]+$
+                  type: string
+                seat:
+                  title: Seat
+                  enum:
+                  - left
+                  - right
+                  type: string
+                mirrored:
+                  title: Mirrored
+                  type: boolean
+                backend:
+                  title: Backend
+                  enum:
+                  - onnx
+                  - forest
+                  type: string
+                labels:
+                  description: A CSV with `zone`, `start` and `end`.
+                  format: binary
+                  title: Labels
+                  type: string
+                classifier:
+                  description: By default `forest` on the forest backend, and otherwise `default`.
+                  title: Classifier
+                  enum:
+                  - default
+                  - knn
+                  - centroid
+                  - tree
+                  - forest
+                  type: string
+                min_ratio:
+                  default: 1
+                  minimum: 1
+                  title: Min Ratio
+                  type: number
+              required:
+              - video
+              - labels
+              title: CalibrationForm
+              type: object
+  /calibrations/{calibration_id}:
+    get:
+      tags:
+      - profiles
+      summary: Get Calibration
+      operationId: get_calibration
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: calibration_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Calibration Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Calibration'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/profiles:
+    get:
+      tags:
+      - profiles
+      summary: List Profiles
+      description: Newest first. Each vehicle uses its newest, with what has been learned since.
+      operationId: list_profiles
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Profile_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - profiles
+      summary: Import Profile
+      description: Store a profile that was exported, or made by `gazeway calibrate`.
+      operationId: import_profile
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Profile'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProfileFile'
+  /profiles/{profile_id}:
+    get:
+      tags:
+      - profiles
+      summary: Get Profile
+      operationId: get_profile
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: profile_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Profile Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Profile'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - profiles
+      summary: Delete Profile
+      description: The one before it is used again. Results that it gave stay as they are.
+      operationId: delete_profile
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: profile_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Profile Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /profiles/{profile_id}/export:
+    get:
+      tags:
+      - profiles
+      summary: Export Profile
+      operationId: export_profile
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: profile_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Profile Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProfileFile'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles:
+    get:
+      tags:
+      - vehicles
+      summary: List Vehicles
+      operationId: list_vehicles
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Vehicle_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}:
+    get:
+      tags:
+      - vehicles
+      summary: Get Vehicle
+      operationId: get_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Vehicle'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - vehicles
+      summary: Put Vehicle
+      description: A new `camera` rescores the vehicle's provisional recordings. The rest is for later
+        ones.
+      operationId: put_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VehicleChange'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Vehicle'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /policy:
+    get:
+      tags:
+      - fleet
+      summary: Get Policy
+      operationId: get_policy
+      security:
+      - HTTPBearer: []
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Policy'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - fleet
+      summary: Put Policy
+      description: Thresholds that are left out come from the preset.
+      operationId: put_policy
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: rescore
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Apply it to the recordings so far too
+          default: false
+          title: Rescore
+        description: Apply it to the recordings so far too
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Policy'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Policy'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /policy/presets:
+    get:
+      tags:
+      - fleet
+      summary: List Presets
+      operationId: list_presets
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Policy_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /zones:
+    get:
+      tags:
+      - fleet
+      summary: Get Zones
+      operationId: get_zones
+      security:
+      - HTTPBearer: []
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ZoneSet'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - fleet
+      summary: Put Zones
+      description: The name of a built-in set, or the fleet's own.
+      operationId: put_zones
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: rescore
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Apply it to the recordings so far too
+          default: false
+          title: Rescore
+        description: Apply it to the recordings so far too
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/BuiltInZones'
+              - $ref: '#/components/schemas/ZoneSet'
+              title: Choice
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ZoneSet'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /options:
+    get:
+      tags:
+      - fleet
+      summary: Get Options
+      operationId: get_options
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Options'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+    patch:
+      tags:
+      - fleet
+      summary: Patch Options
+      description: What is left out stays as it is.
+      operationId: patch_options
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Options'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Options'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /keys:
+    get:
+      tags:
+      - fleet
+      summary: List Keys
+      operationId: list_keys
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Key_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - fleet
+      summary: Create Key
+      operationId: create_key
+      security:
+      - HTTPBearer: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewKey'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyWithSecret'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /keys/{key_id}:
+    delete:
+      tags:
+      - fleet
+      summary: Revoke Key
+      operationId: revoke_key
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: key_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Key Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks:
+    post:
+      tags:
+      - webhooks
+      summary: Create Webhook
+      operationId: create_webhook
+      security:
+      - HTTPBearer: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWebhook'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      tags:
+      - webhooks
+      summary: List Webhooks
+      operationId: list_webhooks
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Webhook_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks/{webhook_id}:
+    delete:
+      tags:
+      - webhooks
+      summary: Delete Webhook
+      operationId: delete_webhook
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks/{webhook_id}/deliveries:
+    get:
+      tags:
+      - webhooks
+      summary: List Deliveries
+      description: Newest first, for 30 days.
+      operationId: list_deliveries
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Delivery_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /healthz:
+    get:
+      tags:
+      - health
+      summary: Get Liveness
+      operationId: get_liveness
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /readyz:
+    get:
+      tags:
+      - health
+      summary: Get Readiness
+      description: 200 when the database, the blob store and the queue all answer.
+      operationId: get_readiness
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Readiness'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /metrics:
+    get:
+      tags:
+      - health
+      summary: Get Metrics
+      operationId: get_metrics
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+components:
+  schemas:
+    Angles:
+      prefixItems:
+      - type: number
+        title: Yaw
+      - type: number
+        title: Pitch
+      type: array
+      maxItems: 2
+      minItems: 2
+    Attempt:
+      properties:
+        at:
+          type: string
+          format: date-time
+          title: At
+        status:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Status
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+      type: object
+      required:
+      - at
+      - status
+      - error
+      title: Attempt
+    Box:
+      prefixItems:
+      - type: number
+        title: X
+      - type: number
+        title: Y
+      - type: number
+        title: Size
+      type: array
+      maxItems: 3
+      minItems: 3
+    Bucket:
+      properties:
+        start:
+          type: string
+          format: date-time
+          title: Start
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+        figures:
+          $ref: '#/components/schemas/Figures'
+      type: object
+      required:
+      - start
+      - to
+      - score
+      - observed_seconds
+      - coverage
+      - factors
+      - events
+      - figures
+      title: Bucket
+    BuiltInZones:
+      properties:
+        name:
+          type: string
+          enum:
+          - full
+          - six
+          - seven
+          title: Name
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      title: BuiltInZones
+    Calibration:
+      properties:
+        id:
+          type: string
+          title: Id
+        status:
+          type: string
+          enum:
+          - queued
+          - processing
+          - live
+          - done
+          - failed
+          title: Status
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+        profile:
+          anyOf:
+          - $ref: '#/components/schemas/Profile'
+          - type: 'null'
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+      type: object
+      required:
+      - id
+      - status
+      - error
+      - profile
+      - quality
+      title: Calibration
+    Camera:
+      properties:
+        yaw:
+          type: number
+          maximum: 50.0
+          minimum: -50.0
+          title: Yaw
+        pitch:
+          type: number
+          maximum: 35.0
+          minimum: -35.0
+          title: Pitch
+      additionalProperties: false
+      type: object
+      required:
+      - yaw
+      - pitch
+      title: Camera
+      description: Where the driver sees the camera, in degrees right of and above the road ahead.
+    Correction:
+      properties:
+        driver_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+          description: Null takes it out of its vehicle.
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        speed_kmh:
+          anyOf:
+          - type: number
+            maximum: 400.0
+            minimum: 0.0
+          - type: 'null'
+          title: Speed Kmh
+          description: Null makes the speed unknown.
+        triggered:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Triggered
+      additionalProperties: false
+      type: object
+      title: Correction
+    Delivery:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The message's `webhook-id`.
+        type:
+          type: string
+          enum:
+          - event.created
+          - recording.ended
+          title: Type
+        status:
+          type: string
+          enum:
+          - pending
+          - delivered
+          - failed
+          title: Status
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        attempts:
+          items:
+            $ref: '#/components/schemas/Attempt'
+          type: array
+          title: Attempts
+      type: object
+      required:
+      - id
+      - type
+      - status
+      - created_at
+      - attempts
+      title: Delivery
+    Distraction:
+      properties:
+        start:
+          type: string
+          format: date-time
+          title: Start
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+        driver_id:
+          type: string
+          title: Driver Id
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
+        now:
+          type: 'null'
+          title: Now
+          description: Null unless a stream is live.
+      type: object
+      required:
+      - start
+      - to
+      - score
+      - observed_seconds
+      - coverage
+      - factors
+      - events
+      - driver_id
+      - provisional_seconds
+      title: Distraction
+    Driver:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        rank:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Rank
+          description: 1 is the most distracted, and ties share a rank. Null for a driver with `flags`.
+        ranked_score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Ranked Score
+          description: Without provisional and triggered recordings.
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+        previous_score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Previous Score
+          description: Over the 7 days before.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+          default: 0
+        flags:
+          items:
+            type: string
+            enum:
+            - little_observed
+            - low_coverage
+          type: array
+          title: Flags
+          default:
+          - little_observed
+        last_seen:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Seen
+      type: object
+      required:
+      - id
+      - name
+      - rank
+      title: Driver
+      description: Over the 7 days that end with the driver's newest recording.
+    DriverDetails:
+      properties:
+        name:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: Name
+      additionalProperties: false
+      type: object
+      title: DriverDetails
+    Event:
+      properties:
+        id:
+          type: string
+          title: Id
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Type
+        zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Zone
+        start:
+          type: number
+          title: Start
+        end:
+          type: number
+          title: End
+          description: Past the recording's end, if the event runs on into the next one.
+        severity:
+          type: string
+          enum:
+          - low
+          - medium
+          - high
+          title: Severity
+        explanation:
+          type: string
+          title: Explanation
+        speed_kmh:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Speed Kmh
+        speed_known:
+          type: boolean
+          title: Speed Known
+          description: If not, the car counted as moving.
+        recording_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Recording Id
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        started_at:
+          type: string
+          format: date-time
+          title: Started At
+        ended_at:
+          type: string
+          format: date-time
+          title: Ended At
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+        basis:
+          type: string
+          enum:
+          - ranked
+          - provisional
+          - triggered
+          title: Basis
+          description: Only `ranked` events reach the ranking.
+        counted:
+          type: boolean
+          title: Counted
+          description: False for the copy in a recording that repeats another.
+        withdrawn:
+          type: boolean
+          title: Withdrawn
+          description: It no longer holds, after rescoring or the deletion of its recording.
+        review:
+          anyOf:
+          - $ref: '#/components/schemas/Review'
+          - type: 'null'
+        evidence:
+          additionalProperties:
+            type: string
+          type: object
+          title: Evidence
+          description: The paths of its `still` and `clip`, while they are kept.
+      type: object
+      required:
+      - id
+      - type
+      - zone
+      - start
+      - end
+      - severity
+      - explanation
+      - speed_kmh
+      - speed_known
+      - recording_id
+      - driver_id
+      - vehicle_id
+      - started_at
+      - ended_at
+      - updated_at
+      - basis
+      - counted
+      - withdrawn
+      - review
+      - evidence
+      title: Event
+    Factor:
+      properties:
+        name:
+          type: string
+          title: Name
+        points:
+          type: integer
+          title: Points
+      type: object
+      required:
+      - name
+      - points
+      title: Factor
+    Feed:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Event'
+          type: array
+          title: Items
+        next:
+          type: string
+          title: Next
+        more:
+          type: boolean
+          title: More
+      type: object
+      required:
+      - items
+      - next
+      - more
+      title: Feed
+    Figures:
+      properties:
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        zones:
+          additionalProperties:
+            $ref: '#/components/schemas/ZoneFigures'
+          type: object
+          title: Zones
+        percent_road_center:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Percent Road Center
+        mirror_checks_per_minute:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mirror Checks Per Minute
+        perclos:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Perclos
+          description: The share of the time for which the lids were shut, blinks included.
+      type: object
+      required:
+      - observed_seconds
+      - zones
+      - percent_road_center
+      - mirror_checks_per_minute
+      - perclos
+      title: Figures
+      description: Glance figures, modelled on ISO 15007, over the time that the car moved.
+    Frame:
+      properties:
+        t:
+          type: number
+          title: T
+        zone:
+          type: string
+          title: Zone
+        confidence:
+          type: number
+          title: Confidence
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the zone is `unknown`.
+        gaze:
+          anyOf:
+          - $ref: '#/components/schemas/Gaze'
+          - type: 'null'
+        head:
+          anyOf:
+          - $ref: '#/components/schemas/Head'
+          - type: 'null'
+        eye_openness:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Eye Openness
+      type: object
+      required:
+      - t
+      - zone
+      - confidence
+      - reason
+      - gaze
+      - head
+      - eye_openness
+      title: Frame
+    Gaze:
+      properties:
+        yaw:
+          type: number
+          title: Yaw
+        pitch:
+          type: number
+          title: Pitch
+      type: object
+      required:
+      - yaw
+      - pitch
+      title: Gaze
+      description: 'Degrees from the camera: yaw to the driver''s own right, pitch up.'
+    Glance:
+      properties:
+        zone:
+          type: string
+          title: Zone
+        start:
+          type: number
+          title: Start
+        end:
+          type: number
+          title: End
+      type: object
+      required:
+      - zone
+      - start
+      - end
+      title: Glance
+    Guide:
+      properties:
+        zones:
+          patternProperties:
+            ^[a-z][a-z0-9_]{0,39}$:
+              $ref: '#/components/schemas/Angles'
+          type: object
+          maxProperties: 48
+          minProperties: 2
+          title: Zones
+          description: Centres, from the road centre.
+        scale:
+          type: number
+          maximum: 2.0
+          minimum: 0.3
+          title: Scale
+          description: The size of those centres against a typical cabin's.
+        samples:
+          patternProperties:
+            ^[a-z][a-z0-9_]{0,39}$:
+              items:
+                $ref: '#/components/schemas/Angles'
+              type: array
+              maxItems: 120
+              minItems: 1
+          type: object
+          maxProperties: 48
+          minProperties: 2
+          title: Samples
+          description: Gaze from the camera, for Popov's classifiers.
+        shapes:
+          patternProperties:
+            ^[a-z][a-z0-9_]{0,39}$:
+              items:
+                items:
+                  prefixItems:
+                  - type: number
+                  - type: number
+                  type: array
+                  maxItems: 2
+                  minItems: 2
+                type: array
+                maxItems: 56
+                minItems: 56
+              type: array
+              maxItems: 120
+              minItems: 1
+          type: object
+          title: Shapes
+          description: Normalised landmarks, for forests.
+          default: {}
+      additionalProperties: false
+      type: object
+      required:
+      - zones
+      - scale
+      - samples
+      title: Guide
+      description: What a guided calibration showed. Later driving never changes it.
+    Head:
+      properties:
+        yaw:
+          type: number
+          title: Yaw
+        pitch:
+          type: number
+          title: Pitch
+        roll:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Roll
+      type: object
+      required:
+      - yaw
+      - pitch
+      - roll
+      title: Head
+    Health:
+      properties:
+        status:
+          type: string
+          title: Status
+          default: ok
+      type: object
+      title: Health
+    Key:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          type: string
+          title: Name
+        scopes:
+          items:
+            type: string
+            enum:
+            - admin
+            - read
+            - review
+            - publish
+          type: array
+          title: Scopes
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+      type: object
+      required:
+      - id
+      - name
+      - scopes
+      - created_at
+      title: Key
+    KeyWithSecret:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          type: string
+          title: Name
+        scopes:
+          items:
+            type: string
+            enum:
+            - admin
+            - read
+            - review
+            - publish
+          type: array
+          title: Scopes
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        key:
+          type: string
+          title: Key
+          description: Shown only now.
+      type: object
+      required:
+      - id
+      - name
+      - scopes
+      - created_at
+      - key
+      title: KeyWithSecret
+    NewKey:
+      properties:
+        name:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Name
+        scopes:
+          items:
+            type: string
+            enum:
+            - admin
+            - read
+            - review
+            - publish
+          type: array
+          minItems: 1
+          title: Scopes
+          default:
+          - read
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      title: NewKey
+    NewWebhook:
+      properties:
+        url:
+          type: string
+          maxLength: 2083
+          minLength: 1
+          format: uri
+          title: Url
+        types:
+          items:
+            type: string
+            enum:
+            - event.created
+            - recording.ended
+          type: array
+          minItems: 1
+          title: Types
+          default:
+          - event.created
+          - recording.ended
+      additionalProperties: false
+      type: object
+      required:
+      - url
+      title: NewWebhook
+    Options:
+      properties:
+        evidence:
+          type: string
+          enum:
+          - 'off'
+          - still
+          - clip
+          title: Evidence
+          description: What is kept of the video for each event. `clip` keeps the still too.
+          default: still
+        evidence_days:
+          type: number
+          maximum: 3650.0
+          exclusiveMinimum: 0.0
+          title: Evidence Days
+          default: 30
+        min_ranked_seconds:
+          type: number
+          maximum: 604800.0
+          minimum: 1.0
+          title: Min Ranked Seconds
+          description: A driver observed for less is flagged instead of ranked.
+          default: 300
+        min_ranked_coverage:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Min Ranked Coverage
+          default: 0.7
+      additionalProperties: false
+      type: object
+      title: Options
+    Page_Bucket_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Bucket'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Bucket]
+    Page_Delivery_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Delivery'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Delivery]
+    Page_Driver_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Driver'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Driver]
+    Page_Event_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Event'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Event]
+    Page_Frame_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Frame'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Frame]
+    Page_Glance_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Glance'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Glance]
+    Page_Key_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Key'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Key]
+    Page_Policy_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Policy'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Policy]
+    Page_Profile_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Profile'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Profile]
+    Page_Recording_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Recording'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Recording]
+    Page_Vehicle_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Vehicle'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Vehicle]
+    Page_Webhook_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Webhook'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Webhook]
+    Policy:
+      properties:
+        preset:
+          type: string
+          enum:
+          - euro_ncap
+          - eu_addw
+          - attend
+          title: Preset
+          default: euro_ncap
+        min_speed_kmh:
+          type: number
+          maximum: 300.0
+          minimum: 0.0
+          title: Min Speed Kmh
+          description: 'Slower than this, the car counts as standing: no events, and no time.'
+          default: 20.0
+        flicker_seconds:
+          type: number
+          maximum: 5.0
+          minimum: 0.0
+          title: Flicker Seconds
+          description: A shorter return to the road does not end a look away.
+          default: 0.4
+        gap_seconds:
+          type: number
+          maximum: 10.0
+          minimum: 0.0
+          title: Gap Seconds
+          description: A look away carries on through this much unknown time, if it is seen again after.
+          default: 2.0
+        long_glance_seconds:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Long Glance Seconds
+          description: Away from the road for this long is a `long_glance`.
+          default: 3.0
+        fast_long_glance_seconds:
+          anyOf:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Fast Long Glance Seconds
+          description: Replaces `long_glance_seconds` from `fast_speed_kmh`, and when speed is unknown.
+        fast_speed_kmh:
+          type: number
+          maximum: 300.0
+          minimum: 0.0
+          title: Fast Speed Kmh
+          default: 50.0
+        down_degrees:
+          anyOf:
+          - type: number
+            maximum: 90.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Down Degrees
+          description: If set, only a gaze this far below the road centre can be a `long_glance`.
+        buffer_seconds:
+          anyOf:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Buffer Seconds
+          description: If set, a `long_glance` is a buffer of this size running empty.
+        buffer_free_seconds:
+          type: number
+          maximum: 60.0
+          minimum: 0.0
+          title: Buffer Free Seconds
+          description: Of each look at a driving zone, before it drains the buffer.
+          default: 1.0
+        buffer_refill_delay:
+          type: number
+          maximum: 60.0
+          minimum: 0.0
+          title: Buffer Refill Delay
+          default: 0.1
+        time_sharing_seconds:
+          anyOf:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Time Sharing Seconds
+          description: In distracting zones within the window. Null turns off `phone_glances` too.
+          default: 10.0
+        time_sharing_window:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Time Sharing Window
+          default: 30.0
+        time_sharing_reset:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Time Sharing Reset
+          description: Driving attentively for this long starts the count again.
+          default: 2.0
+        closure_seconds:
+          type: number
+          maximum: 600.0
+          minimum: 0.5
+          title: Closure Seconds
+          description: Eyes shut for this long are `eyes_closed`.
+          default: 1.0
+        sleep_seconds:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Sleep Seconds
+          description: From here on a closure is of high severity.
+          default: 3.0
+        perclos:
+          type: number
+          maximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Perclos
+          description: Eyes shut for this share of the window are `drowsiness`.
+          default: 0.15
+        perclos_window:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Perclos Window
+          default: 60.0
+        not_visible_seconds:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Not Visible Seconds
+          default: 10.0
+        blocked_seconds:
+          type: number
+          maximum: 600.0
+          exclusiveMinimum: 0.0
+          title: Blocked Seconds
+          default: 5.0
+        alert_step_seconds:
+          prefixItems:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Alert Step Seconds
+          description: How long after an alert starts it steps up to levels 2 and 3.
+          default:
+          - 2.0
+          - 8.0
+      additionalProperties: false
+      type: object
+      title: Policy
+      description: A preset, and any thresholds that differ from it.
+    Profile:
+      properties:
+        id:
+          type: string
+          title: Id
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        version:
+          type: integer
+          title: Version
+          description: Rises with each profile of this driver in this vehicle.
+        origin:
+          type: string
+          enum:
+          - learned
+          - guided
+          - imported
+          title: Origin
+        estimator:
+          type: string
+          title: Estimator
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+        calibration:
+          type: string
+          enum:
+          - provisional
+          - learned
+          - guided
+          title: Calibration
+        classifier:
+          type: string
+          enum:
+          - default
+          - knn
+          - centroid
+          - tree
+          - forest
+          title: Classifier
+        seconds:
+          type: number
+          title: Seconds
+        road:
+          $ref: '#/components/schemas/Angles'
+        zones:
+          additionalProperties:
+            $ref: '#/components/schemas/Angles'
+          type: object
+          title: Zones
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+      type: object
+      required:
+      - id
+      - driver_id
+      - vehicle_id
+      - version
+      - origin
+      - estimator
+      - seat
+      - calibration
+      - classifier
+      - seconds
+      - road
+      - zones
+      - quality
+      - updated_at
+      title: Profile
+    ProfileFile:
+      properties:
+        format:
+          type: integer
+          const: 1
+          title: Format
+          default: 1
+        estimator:
+          type: string
+          maxLength: 80
+          pattern: ^[\w.-]+$
+          title: Estimator
+          description: The angles mean nothing under another one.
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+          default: left
+        calibration:
+          type: string
+          enum:
+          - provisional
+          - learned
+          - guided
+          title: Calibration
+          default: provisional
+        seconds:
+          type: number
+          minimum: 0.0
+          title: Seconds
+          description: How long the driver was seen.
+          default: 0
+        road:
+          $ref: '#/components/schemas/Angles'
+          description: The road centre, from the camera.
+          default:
+          - 0.0
+          - 0.0
+        head_offset:
+          $ref: '#/components/schemas/Angles'
+          description: Head less gaze, while watching the road.
+          default:
+          - 0.0
+          - 0.0
+        open_eyes:
+          type: number
+          maximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Open Eyes
+          default: 0.8
+        face:
+          anyOf:
+          - $ref: '#/components/schemas/Box'
+          - type: 'null'
+          description: Where the face usually is in the picture.
+        zones:
+          patternProperties:
+            ^[a-z][a-z0-9_]{0,39}$:
+              $ref: '#/components/schemas/Angles'
+          type: object
+          maxProperties: 48
+          title: Zones
+          description: Centres, from the road centre.
+          default: {}
+        scale:
+          type: number
+          maximum: 2.0
+          minimum: 0.3
+          title: Scale
+          default: 1
+        scan:
+          type: number
+          maximum: 30.0
+          minimum: 0.0
+          title: Scan
+          description: How far the road reaches to each side of its centre.
+          default: 8.0
+        guide:
+          anyOf:
+          - $ref: '#/components/schemas/Guide'
+          - type: 'null'
+        classifier:
+          type: string
+          enum:
+          - default
+          - knn
+          - centroid
+          - tree
+          - forest
+          title: Classifier
+          default: default
+        min_ratio:
+          type: number
+          minimum: 1.0
+          title: Min Ratio
+          description: 'A paper''s classifier answers `unknown` unless its best zone is this much likelier
+            than
+
+            the next.'
+          default: 1
+        landmark_frame:
+          anyOf:
+          - prefixItems:
+            - prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            - prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Landmark Frame
+          description: The mean face box, in widths of the picture.
+        forest:
+          anyOf:
+          - type: string
+            contentEncoding: base64
+            contentMediaType: application/octet-stream
+          - type: 'null'
+          title: Forest
+      additionalProperties: false
+      type: object
+      required:
+      - estimator
+      title: ProfileFile
+      description: The whole profile, as `gazeway analyze --profile` reads it.
+    Quality:
+      properties:
+        verdict:
+          type: string
+          enum:
+          - good
+          - usable
+          title: Verdict
+        zones:
+          additionalProperties:
+            $ref: '#/components/schemas/ZoneQuality'
+          type: object
+          title: Zones
+        overlaps:
+          items:
+            prefixItems:
+            - type: string
+            - type: string
+            type: array
+            maxItems: 2
+            minItems: 2
+          type: array
+          title: Overlaps
+        redo:
+          items:
+            type: string
+          type: array
+          title: Redo
+        missing:
+          items:
+            type: string
+          type: array
+          title: Missing
+      type: object
+      required:
+      - verdict
+      - zones
+      - overlaps
+      - redo
+      - missing
+      title: Quality
+      description: Angles are degrees from the road centre.
+    Readiness:
+      properties:
+        status:
+          type: string
+          title: Status
+          default: ok
+        estimators:
+          items:
+            type: string
+          type: array
+          title: Estimators
+          description: Those that have a worker.
+      type: object
+      required:
+      - estimators
+      title: Readiness
+    Recording:
+      properties:
+        id:
+          type: string
+          title: Id
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+        source:
+          type: string
+          title: Source
+        status:
+          type: string
+          enum:
+          - queued
+          - processing
+          - live
+          - done
+          - failed
+          title: Status
+        progress:
+          type: number
+          title: Progress
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        duration:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Duration
+        estimator:
+          type: string
+          title: Estimator
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+        mirrored:
+          type: boolean
+          title: Mirrored
+        calibration:
+          anyOf:
+          - type: string
+            enum:
+            - provisional
+            - learned
+            - guided
+          - type: 'null'
+          title: Calibration
+        classifier:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Classifier
+          description: The method that chose the zones.
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        zone_seconds:
+          additionalProperties:
+            type: number
+          type: object
+          title: Zone Seconds
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        backend:
+          type: string
+          enum:
+          - onnx
+          - forest
+          title: Backend
+        dated:
+          type: boolean
+          title: Dated
+          description: False if `started_at` is only the time of the upload.
+        triggered:
+          type: boolean
+          title: Triggered
+        sha256:
+          type: string
+          title: Sha256
+        counted_seconds:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Counted Seconds
+          description: 'Its time that counts for the driver: less than `duration` if it repeats another
+            clip.'
+        rescoring:
+          type: boolean
+          title: Rescoring
+          description: Whether a change is still being worked into these results.
+      type: object
+      required:
+      - id
+      - driver_id
+      - source
+      - status
+      - progress
+      - started_at
+      - duration
+      - estimator
+      - seat
+      - mirrored
+      - calibration
+      - classifier
+      - score
+      - coverage
+      - zone_seconds
+      - warnings
+      - error
+      - vehicle_id
+      - backend
+      - dated
+      - triggered
+      - sha256
+      - counted_seconds
+      - rescoring
+      title: Recording
+    Review:
+      properties:
+        status:
+          type: string
+          enum:
+          - confirmed
+          - dismissed
+          - coached
+          title: Status
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+        by:
+          type: string
+          title: By
+          description: The name of the key that made it.
+        at:
+          type: string
+          format: date-time
+          title: At
+      type: object
+      required:
+      - status
+      - note
+      - by
+      - at
+      title: Review
+    Vehicle:
+      properties:
+        id:
+          type: string
+          title: Id
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+        mirrored:
+          type: boolean
+          title: Mirrored
+        backend:
+          type: string
+          enum:
+          - onnx
+          - forest
+          title: Backend
+        camera:
+          anyOf:
+          - $ref: '#/components/schemas/Camera'
+          - type: 'null'
+      type: object
+      required:
+      - id
+      - seat
+      - mirrored
+      - backend
+      - camera
+      title: Vehicle
+    VehicleChange:
+      properties:
+        seat:
+          anyOf:
+          - type: string
+            enum:
+            - left
+            - right
+          - type: 'null'
+          title: Seat
+        mirrored:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Mirrored
+        backend:
+          anyOf:
+          - type: string
+            enum:
+            - onnx
+            - forest
+          - type: 'null'
+          title: Backend
+        camera:
+          anyOf:
+          - $ref: '#/components/schemas/Camera'
+          - type: string
+            enum:
+            - ahead
+            - steering_column
+            - rear_mirror
+            - dash_center
+            - a_pillar
+          - type: 'null'
+          title: Camera
+      additionalProperties: false
+      type: object
+      title: VehicleChange
+      description: What is left out stays as it is.
+    Verdict:
+      properties:
+        status:
+          type: string
+          enum:
+          - confirmed
+          - dismissed
+          - coached
+          title: Status
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Note
+      additionalProperties: false
+      type: object
+      required:
+      - status
+      title: Verdict
+    Webhook:
+      properties:
+        id:
+          type: string
+          title: Id
+        url:
+          type: string
+          title: Url
+        types:
+          items:
+            type: string
+            enum:
+            - event.created
+            - recording.ended
+          type: array
+          title: Types
+      type: object
+      required:
+      - id
+      - url
+      - types
+      title: Webhook
+    WebhookWithSecret:
+      properties:
+        id:
+          type: string
+          title: Id
+        url:
+          type: string
+          title: Url
+        types:
+          items:
+            type: string
+            enum:
+            - event.created
+            - recording.ended
+          type: array
+          title: Types
+        secret:
+          type: string
+          title: Secret
+          description: For checking signatures. Shown only now.
+      type: object
+      required:
+      - id
+      - url
+      - types
+      - secret
+      title: WebhookWithSecret
+    Zone:
+      properties:
+        name:
+          type: string
+          pattern: ^[a-z][a-z0-9_]{0,39}$
+          title: Name
+        kind:
+          type: string
+          enum:
+          - road
+          - driving
+          - distracting
+          title: Kind
+        yaw:
+          anyOf:
+          - type: number
+            maximum: 120.0
+            minimum: -120.0
+          - type: 'null'
+          title: Yaw
+          description: Degrees right of the road centre
+        pitch:
+          anyOf:
+          - type: number
+            maximum: 80.0
+            minimum: -80.0
+          - type: 'null'
+          title: Pitch
+          description: Degrees above the road centre
+        phone:
+          type: boolean
+          title: Phone
+          description: Repeated looks here are `phone_glances`
+          default: false
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - kind
+      title: Zone
+      description: A place to look. A built-in zone needs only its name.
+    ZoneFigures:
+      properties:
+        count:
+          type: integer
+          title: Count
+        mean_seconds:
+          type: number
+          title: Mean Seconds
+        total_seconds:
+          type: number
+          title: Total Seconds
+        share_over_2s:
+          type: number
+          title: Share Over 2S
+      type: object
+      required:
+      - count
+      - mean_seconds
+      - total_seconds
+      - share_over_2s
+      title: ZoneFigures
+    ZoneQuality:
+      properties:
+        seconds:
+          type: number
+          title: Seconds
+        yaw:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Yaw
+        pitch:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pitch
+        spread:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Spread
+        problem:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Problem
+      type: object
+      required:
+      - seconds
+      title: ZoneQuality
+    ZoneSet:
+      properties:
+        name:
+          type: string
+          pattern: ^[a-z][a-z0-9_]{0,39}$
+          title: Name
+          default: custom
+        zones:
+          items:
+            $ref: '#/components/schemas/Zone'
+          type: array
+          maxItems: 32
+          minItems: 2
+          title: Zones
+      additionalProperties: false
+      type: object
+      required:
+      - zones
+      title: ZoneSet
+    Problem:
+      properties:
+        type:
+          default: about:blank
+          title: Type
+          type: string
+        title:
+          title: Title
+          type: string
+        status:
+          title: Status
+          type: integer
+        detail:
+          title: Detail
+          type: string
+      required:
+      - title
+      - status
+      - detail
+      title: Problem
+      type: object
+  securitySchemes:
+    HTTPBearer:
+      type: http
+      scheme: bearer

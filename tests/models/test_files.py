@@ -1,0 +1,172 @@
+import base64
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gazeway_models import chunks
+from gazeway_models.errors import InputError
+from gazeway_models.files.labels import Label, read_labels
+from gazeway_models.files.speeds import read_speeds
+from gazeway_models.files.tables import read_table
+from gazeway_models.observation import Angles, Box, Observation
+from gazeway_models.zones.sets import FULL
+from tests.support.timelines import observe
+
+LABELS = [Label("road", 0, 3), Label("left_mirror", 62, 65.5)]
+MORNING = 1777883400  # 2026-05-04T08:30:00Z
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "zone,start,end\nroad,0,3\nleft_mirror,62,65.5",
+        "\ufeffZone;Start (s);END\r\nROAD;0;3\r\n;;\r\nLeft Mirror;62;65,5\r\n",
+        "Van 7, Monday\n\nzone\tstart\tend\tnote\nleft-mirror\t1:02\t1:05.5\tok\nRoad\t0:00\t0:03\t",
+        'sep=,\nend, from, zone\n3 s, 0s, road\n"0:01:05,5", 00:01:02, left_mirror\r',
+    ],
+)
+def test_labels_as_people_type_them(text):
+    assert read_labels(text.encode(), FULL) == LABELS
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("road,0,3\nleft_miror,4,6", "Line 3.*did you mean `left_mirror`"),
+        ("road,0,3,5", "Line 2.*decimal commas"),
+        ("road,3,1", "must come after"),
+        ("road,0,3\nlap,2,5", "starts before `road` has ended"),
+        ("road,0,soon", "'soon', which is not a number"),
+        ("road,0,1:75", "not a number"),
+        ("road,0,", "`end` is empty"),
+        ("", "no rows"),
+    ],
+)
+def test_bad_labels_name_their_line_and_cause(rows, cause):
+    with pytest.raises(InputError, match=cause):
+        read_labels(f"zone,start,end\n{rows}".encode(), FULL)
+
+
+def test_a_table_is_sorted_and_counted_from_its_first_row():
+    table = read_table(
+        b"T;Gaze Yaw;Gaze Pitch;x\n100,2;;;a\n100,0;1,5;-2;b\n100,1;-400;0;c\n100,3;3;4;d"
+    )
+    assert [(o.t, o.gaze) for o in table.observations] == [
+        (0, (1.5, -2)),
+        (0.1, None),
+        (0.2, None),
+        (0.3, (3, 4)),
+    ]
+    assert table.duration == 0.4
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"t,gaze_yaw\n0,1", "column `gaze_pitch`"),
+        (b"t,gaze_yaw,gaze_pitch\n0,1,1\n100,1,1\n200,1,1", "must be in seconds"),
+        (b"t,gaze_yaw,gaze_pitch\n0,1,1\n0,9,9", "stands twice"),
+        (b"t,gaze_yaw,gaze_pitch,eye_openness\n0,1,1,85", "runs from 0"),
+        ("t,gaze_yaw,gaze_pitch\n0,1,1".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_a_bad_table_names_the_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(content)
+
+
+@given(
+    st.sampled_from(["t,gaze_yaw,gaze_pitch", "zone;start;end", "t,speed_kmh", "<gpx>", ""]),
+    st.text('0123456789,;.:-\n" eroadnf\x00'),
+)
+def test_no_text_crashes_a_reader(header, body):
+    for read in (read_table, read_speeds, lambda content: read_labels(content, FULL)):
+        with suppress(InputError):
+            assert read(f"{header}\n{body}".encode())
+
+
+@given(
+    st.lists(st.integers(0, 70_000), min_size=2, max_size=2, unique=True), st.sampled_from(";\t")
+)
+def test_a_time_reads_the_same_in_any_spelling(tenths, separator):
+    start, end = sorted(tenths)
+    cells = "road", f"{start // 10},{start % 10}", f"{end // 600}:{end % 600 / 10:04.1f}"
+    text = separator.join(("zone", "start", "end")) + "\n" + separator.join(cells)
+    [label] = read_labels(text.encode(), FULL)
+    assert (label.start, label.end) == pytest.approx((start / 10, end / 10))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "t,speed_kmh\n0,0\n10,100",
+        "Time;Speed (km/h)\n0:00;0\n0:10;100,0",
+        "time,speed_mph\n2026-05-04T10:30:00+02:00,0\n2026-05-04 08:30:10Z,62.14",
+        f"timestamp,kmh\n{MORNING}000,0\n{MORNING + 10}000,100",
+    ],
+)
+def test_speeds_are_interpolated_and_unknown_beyond_their_ends(text):
+    speeds = read_speeds(text.encode()).at(np.array([0, 5, 10.5, 20]), MORNING)
+    assert speeds == pytest.approx([0, 50, 100, np.nan], nan_ok=True)
+
+
+def test_a_tunnel_in_the_speeds_is_unknown_and_not_standing():
+    assert np.isnan(read_speeds(b"t,speed_kmh\n0,0\n60,0").at(np.array([30]), 0)).all()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"t,speed\n0,50", "Name the unit"),
+        (b"t,speed_kmh\n2026-05-04 08:30:00,50", "offset from UTC"),
+        (b"t,speed_kmh\n04/05/2026 08:30,50", "like 2026"),
+        (b"t,speed_kmh\n0,-5", "between 0 and"),
+        (b"<gpx><trk>", "as GPX"),
+    ],
+)
+def test_ambiguous_speeds_are_refused(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_speeds(content)
+
+
+@pytest.mark.parametrize(
+    ("extra", "kmh"), [("", 40), ("<extensions><speed>20</speed></extensions>", 72)]
+)
+def test_gpx_speed_is_stated_or_comes_from_the_positions(extra, kmh):
+    points = "".join(
+        f'<trkpt lat="{50 + n / 10_000}" lon="8"><time>2026-05-04T08:30:0{n}Z</time>{extra}</trkpt>'
+        for n in range(4)
+    )
+    gpx = (
+        f'<gpx xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>{points}</trkseg></trk></gpx>'
+    )
+    assert read_speeds(gpx.encode()).at(np.array([0, 1.5]), MORNING) == pytest.approx(kmh, abs=0.1)
+
+
+def test_chunks_keep_every_field():
+    seen = observe([(1, "road"), (1, "too_dark")], noise=3)
+    seen[3] = replace(seen[3], roll=-4.5, landmarks=np.linspace(0, 1, 112).reshape(56, 2))
+    stored = chunks.decode(chunks.encode(seen))
+    assert stored == seen
+    assert stored[3].landmarks == pytest.approx(seen[3].landmarks, abs=1e-4)
+    assert stored[4].landmarks is None
+
+
+def test_a_chunk_of_format_1_still_opens():
+    stored = base64.b64decode(
+        "UEsDBC0AAAAIAAAAIQCksZ+q//////////8LABQAdmVyc2lvbi5ucHkBABAAiAAAAAAAAABGAAAAAAAAAJvsF+ob"
+        "EMnIUMZQrZ6SWpxcpG6loG6TaaGuo6Cell9UUpSYF59flJIKEndLzClOBYoXZyQWpAL5Gpo6CrUKFAEuRgYIAABQ"
+        "SwMELQAAAAgAAAAhAGRqXVD//////////wkAFAB0YWJsZS5ucHkBABAA4AAAAAAAAACGAAAAAAAAAJvsF+obEMnI"
+        "UMZQrZ6SWpxcpG6loF5Taqiuo6Cell9UUpSYF59flJIKEndLzClOBYoXZyQWpAL5GiYWOgpGmjoKtQrkAq47KawM"
+        "ICD/kKGe4T/D/zci/xv+AwHXNwif9TeEZvoHoUNXQ+iUOSCS4X/ECqZaED2hgLEORJ+wgMgzMIGNZQAAUEsBAi0D"
+        "LQAAAAgAAAAhAKSxn6pGAAAAiAAAAAsAAAAAAAAAAAAAAIABAAAAAHZlcnNpb24ubnB5UEsBAi0DLQAAAAgAAAAh"
+        "AGRqXVCGAAAA4AAAAAkAAAAAAAAAAAAAAIABgwAAAHRhYmxlLm5weVBLBQYAAAAAAgACAHAAAABEAQAAAAA="
+    )
+    assert chunks.decode(stored) == [
+        Observation(1.5, Angles(3.1, -2), Angles(1, 0.5), 0.2, 0.85, 1, Box(0.6, 0.4, 0.2)),
+        Observation(1.6, eyes_seen=0, absence="camera_blocked"),
+    ]

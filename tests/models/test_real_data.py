@@ -1,0 +1,66 @@
+"""Floors under the figures of docs/accuracy.md. Where they are slow, on part of the data."""
+
+import pytest
+
+from benchmarks import accuracy
+from gazeway_models.evaluation.methods import evaluate
+from gazeway_models.zones.sets import FULL, SEVEN, SIX
+
+
+@pytest.fixture(scope="module")
+def clips(data, network, vision):
+    return accuracy.analyse_clips(data, vision)
+
+
+def test_most_labelled_time_is_right(data, clips):
+    assert accuracy.labelled_time_right(data, clips) >= 0.85
+
+
+def test_the_clips_have_their_events(clips):
+    assert [event.type for event in clips["desk-stare-right.mp4"].events] == ["long_glance"]
+    [closure] = clips["desk-eyes-closed.mp4"].events
+    assert (closure.type, closure.seconds) == ("eyes_closed", pytest.approx(4.3, abs=0.3))
+    [turn] = clips["desk-turns.mp4"].events
+    assert (turn.type, turn.zone, turn.start > 8) == ("long_glance", "lap", True)
+    assert clips["cabin-night-glasses.mp4"].events == []
+
+
+def test_a_driver_seen_from_behind_is_unknown(clips):
+    analysis = clips["cabin-no-usable-face.mp4"]
+    assert analysis.summary(0, 23).coverage < 0.1
+    assert [event.type for event in analysis.events] == ["driver_not_visible"]
+
+
+def test_gaze_from_the_eyes_alone(data, network, vision):
+    assert accuracy.eyes_only_error(data, vision, step=5) <= 3.5
+    assert accuracy.eyes_only_error(data, accuracy.load_vision("geometry"), step=5) <= 5.5
+
+
+def test_faces_are_found_in_every_pose(data, vision):
+    assert accuracy.faces_found(data, vision, step=7) >= 0.98
+
+
+def accuracies(data, zones, **how):
+    methods = evaluate(list(accuracy.zone_cases(data, zones, **how)), zones).methods
+    return {name: result.balanced_accuracy for name, result in methods.items()}
+
+
+@pytest.mark.parametrize(
+    ("zones", "floor"), [(SIX, 0.935), (SEVEN, 0.83), (FULL, 0.73)], ids=["6", "7", "9"]
+)
+def test_zones_do_not_get_worse_wherever_the_camera_is(data, zones, floor):
+    assert accuracies(data, zones, shift=(30, -15))["default"] >= floor
+
+
+def test_a_calibration_never_hurts_and_helps_in_an_odd_cabin(data):
+    usual, odd = (accuracies(data, SIX, gain=gain, paired=True) for gain in (1, 0.6))
+    assert usual["guided"] >= usual["default"] - 0.01
+    assert usual["guided"] > usual["knn"]
+    assert odd["guided"] >= odd["default"] + 0.05
+
+
+def test_real_driving(data):
+    figures = accuracy.driving_figures(data)
+    assert figures["balanced accuracy"] >= 0.85
+    assert figures["unbroken"] >= 21
+    assert figures["mostly on the road"] <= 1

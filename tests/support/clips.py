@@ -1,0 +1,41 @@
+"""Synthetic videos, from NASA's public-domain portrait in scikit-image."""
+
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+from skimage import data
+
+WIDTH, HEIGHT = 640, 360
+PORTRAIT = np.ascontiguousarray(data.astronaut()[20:230, 135:315, ::-1])
+
+
+def cabin(*places, size=1.0):
+    """A textured scene, with a face at each share of the width."""
+    blocks = np.random.default_rng(1).integers(60, 160, (9, 16, 3), np.uint8)
+    picture = cv2.resize(blocks, (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST)
+    face = cv2.resize(PORTRAIT, None, fx=size, fy=size)
+    for place in places:
+        left = round(place * WIDTH) - face.shape[1] // 2
+        picture[40 : 40 + face.shape[0], left : left + face.shape[1]] = face
+    return picture
+
+
+def write(path, scenes, fps=10, codec="libx264", first_tick=0, tags=None, **options):
+    """`scenes` are (seconds, picture). There is a key frame each second."""
+    with av.open(path, "w", **options) as container:
+        container.metadata.update(tags or {})
+        stream = container.add_stream(codec, rate=fps)
+        stream.height, stream.width = scenes[0][1].shape[:2]
+        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.codec_context.gop_size = fps
+        if codec == "libx264":
+            stream.options = {"preset": "veryfast"}
+        pictures = (picture for seconds, picture in scenes for _ in range(round(seconds * fps)))
+        for tick, picture in enumerate(pictures, first_tick):
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "bgr24")
+            frame.pts, frame.time_base = tick, Fraction(1, fps)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return path

@@ -1,0 +1,127 @@
+"""A real gateway in this process, whose worker reads scripts in place of videos.
+
+Minutes of driving then cost nothing to film. test_end_to_end.py covers the real workers.
+"""
+
+import json
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+from fastapi.testclient import TestClient
+
+from gazeway_models import chunks
+from gazeway_models.observation import Box
+from gazeway_models.vision.seating import Seating
+from gazeway_service.api.app import create_app
+from gazeway_service.gateway import Gateway
+from gazeway_service.settings import Settings
+from gazeway_service.store import keys
+from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask
+from gazeway_workers.seeing import Survey
+from gazeway_workers.tasks import perform
+from gazeway_workers.video.plan import Segment
+from tests.support.servers import KEY
+from tests.support.timelines import FACE, length, observe
+
+MORNING = datetime(2026, 5, 4, 8, tzinfo=UTC)
+ESTIMATORS = ["geometry", "forest-mesh"]
+_SKULL = np.random.default_rng(0).random((56, 3)) * 0.2
+
+
+def at(seconds):
+    return (MORNING + timedelta(seconds=seconds)).isoformat()
+
+
+def film(script, part=None, **how):
+    """`part` cuts a clip out of the script, from one second to another."""
+    return json.dumps({"script": script, "part": part or (0, length(script)), "how": how}).encode()
+
+
+class Service(TestClient):
+    def upload(self, script, driver="d1", start=None, part=None, how=None, files=None, **form):
+        if start is not None:
+            form["started_at"] = at(start)
+        files = {"video": film(script, part, **how or {}), **(files or {})}
+        answer = self.post(f"/drivers/{driver}/recordings?wait=60", files=files, data=form)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    def fetch(self, path, **params):
+        answer = self.get(path, params=params)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    def items(self, path, **params):
+        page = self.fetch(path, **params)
+        rest = self.items(path, **params | {"cursor": page["next"]}) if page["next"] else []
+        return page["items"] + rest
+
+    def distraction(self, driver="d1", **params):
+        return self.fetch(f"/drivers/{driver}/distraction", **params)
+
+    def key_of(self, fleet, *scopes):
+        fleet_id = keys.fleet_named(self.gateway.database, fleet).id
+        with self.gateway.database.write(fleet_id) as session:
+            _, secret = keys.create(session, fleet_id, "night shift", scopes)
+        return {"Authorization": f"Bearer {secret}"}
+
+
+@contextmanager
+def scripted_service(**settings):
+    gateway = Gateway(Settings(gaze_model="geometry", **settings), workers=0)
+    keys.ensure_first(gateway.database, KEY)
+    client = Service(create_app(gateway), headers={"Authorization": f"Bearer {KEY}"})
+    client.gateway, client.working, stop = gateway, threading.Event(), threading.Event()
+    client.working.set()
+
+    def work():
+        while not stop.is_set():
+            if client.working.wait(0.02) and (taken := gateway.queue.take(ESTIMATORS, 0.02)):
+                if client.working.wait(60):
+                    gateway.queue.finish(taken.ticket, _answer(taken.job, gateway.blobs))
+
+    worker = threading.Thread(target=work)
+    with gateway.at_work(), client:
+        worker.start()
+        try:
+            yield client
+        finally:
+            stop.set()
+            client.working.set()
+            worker.join()
+
+
+def _answer(job, blobs):
+    task = job.task
+    if isinstance(task, TrainTask):
+        return perform(job, None, blobs, lambda: None)
+    try:
+        with blobs.open(task.video) as file:
+            video = json.load(file)
+    except (ValueError, FileNotFoundError):
+        return Result(job_id=job.id, error="The decoder crashed on this video.", final=False)
+    first, last = video["part"]
+    script = [(s, a if isinstance(a, str) else tuple(a)) for s, a in video["script"]]
+    how = video["how"] | {"face": Box(*video["how"].get("face", FACE))}
+    seen = [
+        replace(o, t=round(o.t - first, 3)) for o in observe(script, **how) if first <= o.t < last
+    ]
+    if isinstance(task, SurveyTask):
+        duration = round(last - first, 3)
+        segments = [Segment(t, min(t + 30, duration), 0, 0) for t in np.arange(0, duration, 30.0)]
+        seating = Seating(FACE if any(o.gaze for o in seen) else None)
+        return Result(job_id=job.id, survey=Survey(duration, tuple(segments), seating, ()))
+    if isinstance(task, EvidenceTask):
+        still = json.dumps(next(o.gaze for o in seen if o.t >= task.moment - 0.01)).encode()
+        return Result(
+            job_id=job.id, files={"still": still} | ({"clip": b"mp4"} if task.clip else {})
+        )
+    seen = [o for o in seen if task.segment.start <= o.t < task.segment.end]
+    if job.estimator == "forest-mesh":
+        seen = [
+            replace(o, landmarks=_SKULL[:, :2] + _SKULL[:, 2:] * np.radians(o.head)) for o in seen
+        ]
+    return Result(job_id=job.id, files={"chunk": chunks.encode(seen)})

@@ -1,0 +1,45 @@
+import asyncio
+import multiprocessing
+import os
+import signal
+
+import pytest
+
+from gazeway_workers import runner as runner_module
+from gazeway_workers.jobs import Job, SurveyTask
+from gazeway_workers.runner import Runner
+from gazeway_workers.settings import WorkerSettings
+
+
+def survey_job(video):
+    return Job(
+        id="a", estimator="forest-mesh", task=SurveyTask(video=video, seat="left", mirrored=False)
+    )
+
+
+@pytest.fixture
+def runner(cabin_clip):
+    async def pieces():
+        yield cabin_clip.read_bytes()
+
+    settings = WorkerSettings()
+    asyncio.run(settings.blobs().put("clip", pieces()))
+    runner = Runner(settings, [settings.fetch_models("forest")], "auto")
+    runner.start()
+    yield runner
+    runner.stop()
+
+
+@pytest.mark.parametrize(("fault", "word"), [(signal.SIGKILL, "crashed"), (signal.SIGSTOP, "hung")])
+def test_a_crash_or_hang_fails_one_try_and_the_next_job_runs(runner, monkeypatch, fault, word):
+    [child] = multiprocessing.active_children()
+    os.kill(child.pid, fault)
+    with monkeypatch.context() as patch:
+        patch.setattr(runner_module, "HUNG_SECONDS", 0.5)
+        failed = runner.run(survey_job("clip"), lambda: None)
+    assert (word in failed.error, failed.final) == (True, False)
+    assert runner.run(survey_job("clip"), lambda: None).survey.duration == 20
+
+
+def test_a_worker_without_the_gateways_storage_says_so(runner):
+    assert "GAZEWAY_DATA_DIR" in runner.run(survey_job("elsewhere"), lambda: None).error

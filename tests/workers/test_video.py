@@ -1,0 +1,109 @@
+import io
+import subprocess
+
+import av
+import numpy as np
+import pytest
+
+from gazeway_models.errors import InputError
+from gazeway_workers.video.decode import pictures
+from gazeway_workers.video.evidence import cut_evidence
+from gazeway_workers.video.plan import plan_video
+from tests.support import clips, servers
+
+
+def numbered(path, seconds=20, fps=25, **how):
+    """Each frame's shade is its number, in two digits of base 25."""
+    scenes = [
+        (
+            1 / fps,
+            np.repeat([10 * (n // 25), 10 * (n % 25)], 32 * 64 * 3).reshape(64, 64, 3).astype("u1"),
+        )
+        for n in range(seconds * fps)
+    ]
+    return clips.write(path, scenes, fps, **how)
+
+
+def watched(path, fps):
+    with path.open("rb") as file:
+        plan = plan_video(file)
+        frames = [
+            (round(t, 3), 25 * round(picture[:24].mean() / 10) + round(picture[40:].mean() / 10))
+            for segment in plan.segments
+            for t, picture in pictures(file, [segment], fps)
+            if t >= segment.start
+        ]
+    return plan, frames
+
+
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [
+        ("a.mp4", {}),
+        ("a.mkv", {"first_tick": 900}),
+        ("a.ts", {"first_tick": 90_000}),
+        ("a.avi", {"codec": "mjpeg"}),
+        ("h264.avi", {}),
+    ],
+)
+def test_the_segments_hold_every_frame_once_at_its_time(tmp_path, name, how):
+    plan, frames = watched(numbered(tmp_path / name, **how), None)
+    assert (plan.duration, len(plan.segments), plan.warnings) == (20, 3, ())
+    assert frames == [(n / 25, n) for n in range(500)]
+
+
+def test_the_frames_picked_do_not_depend_on_the_segments(tmp_path):
+    _, frames = watched(numbered(tmp_path / "a.mp4"), 10)
+    assert [number for _, number in frames] == [-(-5 * tick // 2) for tick in range(200)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"hello, this is text" * 100, "not a video"),
+        (b"ffconcat version 1.0\nfile other.mp4\n", "not a video"),
+        (
+            b"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n#EXT-X-ENDLIST\n",
+            "not a video",
+        ),
+    ],
+)
+def test_what_is_not_a_video_gets_one_sentence(tmp_path, monkeypatch, content, cause):
+    monkeypatch.chdir(tmp_path)
+    for name in ("other.mp4", "other.ts"):
+        numbered(tmp_path / name, 1)
+    with pytest.raises(InputError, match=cause):
+        plan_video(io.BytesIO(content))
+
+
+def test_a_cut_off_file_says_so(tmp_path):
+    plain = numbered(tmp_path / "a.mp4").read_bytes()
+    with pytest.raises(InputError, match="no index"):
+        plan_video(io.BytesIO(plain[: len(plain) // 2]))
+    indexed = numbered(tmp_path / "b.mp4", options={"movflags": "faststart"}).read_bytes()
+    plan = plan_video(io.BytesIO(indexed[: len(indexed) * 3 // 4]))
+    assert 5 < plan.duration < 19
+    assert "cut off" in plan.warnings[0]
+
+
+def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):
+    with cabin_clip.open("rb") as file:
+        files = cut_evidence(file, plan_video(file).segments[0], None, 5, (2, 10))
+    (tmp_path / "clip.mp4").write_bytes(files["clip"])
+    with av.open(tmp_path / "clip.mp4") as container:
+        assert len(list(container.decode(video=0))) == 80
+    # A video holds up the page's load until its first frame is decoded.
+    (tmp_path / "page.html").write_text(
+        "<video src=clip.mp4 preload=auto></video><script>onload = () => { const v = "
+        "document.querySelector('video'); document.body.textContent = "
+        "`${v.error} ${v.videoWidth} ${Math.round(v.duration)}` }</script>"
+    )
+    flags = (
+        "headless disable-gpu no-first-run disable-background-networking disable-component-update"
+    )
+    flags += " disable-sync disable-quic dump-dom" + " no-sandbox" * servers.AS_ROOT
+    command = [servers.program("chromium"), *(f"--{flag}" for flag in flags.split())]
+    command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path / 'profile'}"]
+    page = subprocess.run([*command, tmp_path / "page.html"], capture_output=True, timeout=60)
+    assert b"null 96 8" in page.stdout
