@@ -3573,12 +3573,25 @@ components:
           title: Scale
           default: 1
         scan:
-          type: number
-          maximum: 30.0
-          minimum: 0.0
+          prefixItems:
+          - type: number
+            maximum: 30.0
+            minimum: 0.0
+          - type: number
+            maximum: 30.0
+            minimum: 0.0
+          - type: number
+            maximum: 30.0
+            minimum: 0.0
+          type: array
+          maxItems: 3
+          minItems: 3
           title: Scan
-          description: How far the road reaches to each side of its centre.
-          default: 8.0
+          description: How far the road reaches left of, right of and below its centre.
+          default:
+          - 8.0
+          - 8.0
+          - 4.0
         guide:
           anyOf:
           - $ref: '#/components/schemas/Guide'

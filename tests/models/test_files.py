@@ -24,8 +24,8 @@ MORNING = 1777883400  # 2026-05-04T08:30:00Z
     "text",
     [
         "zone,start,end\nroad,0,3\nleft_mirror,62,65.5",
-        "\ufeffZone;Start (s);END\r\nROAD;0;3\r\n;;\r\nLeft Mirror;62;65,5\r\n",
-        "Van 7, Monday\n\nzone\tstart\tend\tnote\nleft-mirror\t1:02\t1:05.5\tok\nRoad\t0:00\t0:03\t",
+        "\ufeffZone;Start (s);END\r\n;s;s\r\nROAD.;0;3\r\n;;\r\nLeft Mirror;62;65,5\r\n",
+        "Van 7, Monday\n\nzone\tstart\tend\tx\nleft-mirror\t1:02\t1:05.5\tok\nRoad\t0:00\t0:03\t",
         'sep=,\nend, from, zone\n3 s, 0s, road\n"0:01:05,5", 00:01:02, left_mirror\r',
     ],
 )

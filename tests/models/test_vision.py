@@ -14,7 +14,7 @@ from gazeway_workers.settings import WorkerSettings
 from tests.support import servers
 from tests.support.clips import cabin
 
-DRIVER, PASSENGER = Box(0.7, 0.4, 0.15), Box(0.25, 0.4, 0.15)
+DRIVER, PASSENGER, CLOSE = Box(0.7, 0.4, 0.15), Box(0.25, 0.4, 0.15), Box(0.2, 0.4, 0.3)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,9 @@ def test_a_passenger_never_takes_the_place_of_a_lost_driver(vision):
     ("sightings", "driver"),
     [
         pytest.param([[PASSENGER]] * 10, None, id="passenger alone"),
-        pytest.param([[Box(0.2, 0.4, 0.3), DRIVER]] * 10, DRIVER, id="passenger nearer"),
+        pytest.param([[CLOSE]] * 10, CLOSE, id="close-up off centre"),
+        pytest.param([[CLOSE]] * 20 + [[CLOSE, DRIVER]] * 2, DRIVER, id="driver seldom seen"),
+        pytest.param([[CLOSE, DRIVER]] * 10, DRIVER, id="passenger nearer"),
         pytest.param([[DRIVER, Box(0.9, 0.3, 0.07)]] * 10, DRIVER, id="back seat"),
         pytest.param([[DRIVER]] * 20 + [[DRIVER, Box(0.95, 0.4, 0.12)]], DRIVER, id="passer-by"),
         pytest.param([[]] * 40 + [[DRIVER]], None, id="one false face"),

@@ -81,7 +81,7 @@ def test_the_centre_follows_a_change_during_the_drive(shift):
     [*product(["phone", "lap", (3, -24), (-8, -20)], [0, 100]), ((-25, -14), 100)],
 )
 def test_a_driver_who_keeps_looking_at_a_phone_does_not_teach_it_as_the_road(place, before):
-    analysis = drive(ordinary(before) + [(4, place), (1.2, "road")] * 50, noise=2)
+    analysis = drive(ordinary(before) + [(1.2, "road"), (4, place)] * 50, noise=2)
     assert analysis.fit.profile.road == pytest.approx((0, 0), abs=2)
     assert sum(event.type == "long_glance" for event in analysis.events) == 50
 

@@ -43,11 +43,11 @@ def test_analyze_prints_a_summary_or_one_object(cli):
 
 def test_analyze_takes_a_policy_zones_and_speed(cli, tmp_path):
     (tmp_path / "policy.yaml").write_text("long_glance_seconds: 5")
-    (tmp_path / "zones.json").write_text('{\n\t"zones": ["road", "lap"]\n}')
+    (tmp_path / "zones.json").write_text('{\n\t"zones": ["road", "center_stack"]\n}')
     for options in ("--policy policy.yaml", "--speed 0", "--policy eu_addw --speed 30"):
         assert "No events" in cli(f"analyze drive.csv {options}")
-    report = json.loads(cli("analyze tour.csv --json --zones zones.json"))
-    assert set(report["zone_seconds"]) == {"road", "lap"}
+    report = json.loads(cli("analyze drive.csv --json --zones zones.json"))
+    assert set(report["zone_seconds"]) == {"road", "center_stack"}
 
 
 def test_a_profile_from_calibrate_is_used_by_analyze(cli, cabin_clip):

@@ -79,9 +79,9 @@ def scripted_service(**settings):
 
     def work():
         while not stop.is_set():
-            if client.working.wait(0.02) and (taken := gateway.queue.take(ESTIMATORS, 0.02)):
-                if client.working.wait(60):
-                    gateway.queue.finish(taken.ticket, _answer(taken.job, gateway.blobs))
+            taken = client.working.wait(0.02) and gateway.queue.take(ESTIMATORS, 0.02)
+            if taken and client.working.wait(60):
+                gateway.queue.finish(taken.ticket, _answer(taken.job, gateway.blobs))
 
     worker = threading.Thread(target=work)
     with gateway.at_work(), client:

@@ -13,6 +13,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
 _NOTHING = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _UNIT = re.compile(r"[(\[](s|sec|secs|seconds|deg|degrees|°|mm:ss|utc)[)\]]")
+_UNIT_CELL = re.compile(r"[(\[]?(|-|s|sec|seconds|deg|degrees|°|mm:ss)[)\]]?")  # or an empty one
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d*)?)")
 
 
@@ -63,7 +64,8 @@ def read_rows(
     try:
         for raw in reader:
             cells = [cell.strip() for cell in raw]
-            if not any(cells) or cells[0].startswith("#") or _names(cells, aliases) == header:
+            comment = bool(cells) and cells[0].startswith("# ")
+            if comment or all(map(_UNIT_CELL.fullmatch, cells)) or _names(cells, aliases) == header:
                 continue
             row = Row(what, start + 1 + reader.line_num, dict(zip(header, cells, strict=False)))
             if any(cells[len(header) :]):

@@ -16,7 +16,7 @@ SAME_PLACE = 1.2  # face widths between two sightings in one seat
 FINDING_REACH = 1.6  # face widths from the driver's place within which a new face is theirs
 TRACKING_REACH = 3.0  # a face followed without a break may lean further
 PASSENGER_SIDE = 1 / 3  # of the picture's width
-CLOSE_UP = 0.35  # a face this wide leaves no room for a second seat
+CLOSE_UP = 0.24  # a camera that shows a face this wide cannot show both seats
 BACK_ROW = 0.65  # of the size of a face in the front row
 
 
@@ -43,10 +43,12 @@ def find_seating(sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool)
 
     groups = _group(sightings)
     places = [(Box(*np.median(group, axis=0).tolist()), len(group)) for group in groups]
-    possible = [(b, n) for b, n in places if side(b) > PASSENGER_SIDE or b.size > CLOSE_UP]
-    # A passer-by or a false face is seen far less often than whoever sits there.
+    real = [(box, count) for box, count in places if count >= len(sightings) / 20]
+    possible = [(box, count) for box, count in real if side(box) > PASSENGER_SIDE]
+    possible = possible or [(box, count) for box, count in real if box.size > CLOSE_UP]
+    # A passer-by is seen far less often than whoever sits there.
     most = max((count for _, count in possible), default=0)
-    seated = [box for box, count in possible if count >= max(most / 5, len(sightings) / 20)]
+    seated = [box for box, count in possible if count >= most / 5]
     front = [box for box in seated if box.size > BACK_ROW * max(b.size for b in seated)]
     driver = max(front, key=side, default=None)
     # One stray sighting close by is the driver leaning, not a neighbour.

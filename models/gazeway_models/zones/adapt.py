@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazeway_models.zones.cabin import OUTSIDE, SCAN, Cabin, Extent
+from gazeway_models.zones.cabin import OUTSIDE, SCAN, Cabin, Extent, Scan
 from gazeway_models.zones.samples import RATE
 from gazeway_models.zones.sets import ROAD, ZoneSet
 
@@ -12,7 +12,7 @@ SPREAD = 4.0
 PRIOR_SECONDS = 1.0  # of glances weigh as much as a zone's expected place
 STARE = 3.0  # seconds
 ROUNDS = 8
-MAX_SCAN = 16.0
+MAX_SCAN = (16, 16, 4)
 # Where a zone can be in any car. The cluster stays behind the wheel, and neither it nor the
 # windshield can wander onto a phone on the dash.
 _BOUNDS: dict[str, Extent] = {
@@ -47,16 +47,20 @@ class Looks:
     gaze: np.ndarray
     dwell: np.ndarray
 
-    def scan(self, scale: float) -> float:
-        """How far to each side the driver sweeps the road: little on a motorway, much in town."""
-        yaw, pitch = np.abs(self.gaze / scale).T
-        ahead = yaw[(yaw < 18) & (pitch < 10)]
-        return float(np.clip(1.5 * np.percentile(ahead, 85), 4, MAX_SCAN)) if len(ahead) else SCAN
+    def scan(self, scale: float) -> Scan:
+        """How far the driver sweeps the road: little on a motorway, much in town."""
+        ahead = self.gaze[(np.abs(self.gaze / scale) < (18, 10)).all(1)] / scale
+        if not len(ahead):
+            return SCAN
+        (left, down), (right, _) = np.percentile(ahead, (7.5, 92.5), axis=0)
+        reach = np.clip([-1.5 * left, 1.5 * right, -0.5 * down], (4, 4, 0), MAX_SCAN).round(1)
+        return float(reach[0]), float(reach[1]), float(reach[2])
 
     def away(self, scale: float) -> "Looks":
         """Without the road, and without the eyes' travel."""
-        road = np.array([12 + self.scan(scale), 11]) * scale
-        kept = (self.dwell > 0.3) & (np.linalg.norm(self.gaze / road, axis=1) > 1)
+        (yaw, pitch), (left, right, _) = self.gaze.T, self.scan(scale)
+        beyond = np.hypot(yaw / (12 + np.where(yaw < 0, left, right)), pitch / 11) > scale
+        kept = (self.dwell > 0.3) & beyond
         return Looks(self.gaze[kept], self.dwell[kept])
 
 
@@ -91,11 +95,10 @@ def adapt(
 
 
 def misfit(cabin: Cabin, looks: Looks) -> float:
-    """About the mean distance, in degrees, from a look to the nearest zone but the road."""
-    distances = np.delete(cabin.squared_distances(looks.gaze), cabin.names.index(ROAD), axis=1)
-    return float(np.minimum(cabin.scale * np.sqrt(distances.min(1)), 10).sum()) / max(
-        1, len(distances)
-    )
+    """The mean distance from a look to the nearest zone but the road, comparable across cabins."""
+    others = {name: centre for name, centre in cabin.as_dict().items() if name != ROAD}
+    distances = np.sqrt(Cabin(others, cabin.seat).squared_distances(looks.gaze).min(1))
+    return float(np.minimum(distances, 10).sum()) / max(1, len(distances))
 
 
 def _shares(cabin: Cabin, gaze: np.ndarray, spread: float, free: np.ndarray) -> np.ndarray:

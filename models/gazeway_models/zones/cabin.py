@@ -12,7 +12,12 @@ from gazeway_models.zones.sets import OTHER, ROAD, ZoneSet, opposite
 SOFTENING = np.array([25.0, 15.0])
 SPREAD = 5.0  # how far, in such distance, a measured gaze strays from what it rests on
 OUTSIDE = 17.0  # from every zone, beyond which a gaze is `other`
-SCAN = 8.0  # degrees that the road reaches to each side, until the driver's own are known
+Scan = tuple[float, float, float]
+SCAN = (
+    8.0,
+    8.0,
+    4.0,
+)  # degrees that the road reaches left, right and down, until the driver's own are known
 LAP_BELOW = 18.0  # degrees, at least, under the lowest zone that a calibration showed
 
 Extent = tuple[float, float, float, float]  # left, right, down and up, for a driver on the left
@@ -41,12 +46,15 @@ class Cabin:
     """
 
     def __init__(
-        self, centres: Mapping[str, Angles], seat: Seat, scale: float = 1.0, scan: float = SCAN
+        self, centres: Mapping[str, Angles], seat: Seat, scale: float = 1.0, scan: Scan = SCAN
     ) -> None:
         self.names = list(centres)
         self.centres = np.array(list(centres.values()), float)
         self.seat, self.scale, self.scan = seat, scale, scan
-        reach = _REACH | {ROAD: (scan, scan, 3, 8)}
+        left, right, down = scan
+        reach = _REACH | {
+            ROAD: (left, right, down, 8) if seat == "left" else (right, left, down, 8)
+        }
         self._low, self._high = map(self._softened, self.boxes(reach, (0, 0, 0, 0)))
         self._firm = self._sides(_FIRM, (1, 1, 1, 1))
 
@@ -57,7 +65,7 @@ class Cabin:
         seat: Seat,
         known: Mapping[str, Angles] = {},
         scale: float = 1.0,
-        scan: float = SCAN,
+        scan: Scan = SCAN,
     ) -> "Cabin":
         """Every zone that the rules know, where `known` puts it or else where it usually is."""
         centres = {}

@@ -19,8 +19,8 @@ LEARNED_SECONDS = 60.0  # before this, an off-axis camera and a stare look alike
 PROVISIONAL_REACH = 20.0
 POSTURE_REACH = 12.0  # from a known centre
 POSTURE_PATIENCE = 2.0
-FRESH_MISFIT = 2.2  # degrees: a calibration that fits this well is used as it stands
-USUAL_SCALE = 0.25  # a cabin within this share of the typical size counts as typical
+FRESH_MARGIN = 0.3  # degrees by which a calibration may fit worse than none, and still be used
+USUAL_SCALE = 0.3  # a size this near to the typical one may be only that day's posture
 FRAME_SECONDS = 120.0  # Fridman's period for the mean face box
 MOVED_WARNING = "The camera or the seat seems to have moved since the driver's profile was made."
 
@@ -67,7 +67,7 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
         "face": face,
         "zones": cabin.as_dict(),
         "scale": cabin.scale,
-        "scan": round(cabin.scan, 1),
+        "scan": cabin.scan,
         "landmark_frame": landmark_frame(observations, track, prior.landmark_frame),
         # The papers' classifiers hold only for the camera that they were calibrated on.
         "classifier": "default" if moved else prior.classifier,
@@ -125,13 +125,19 @@ def _best_cabin(looks: Looks, prior: Profile, zones: ZoneSet) -> Cabin:
 
     shown = Cabin.typical(zones, seat, guide.zones, guide.scale)
     away = looks.away(min(1, guide.scale))
-    if len(away.gaze) < 3 * RATE or misfit(shown, away) < FRESH_MISFIT * min(1, guide.scale):
-        return adapt(shown, looks, zones, set(guide.zones))
+    as_shown = adapt(shown, looks, zones, set(guide.zones))
+    if len(away.gaze) < 3 * RATE:
+        return as_shown
     # What outlasts a change of posture: the fleet's own zones, and the cabin's size.
     own = {name: centre for name, centre in guide.zones.items() if name not in FULL.names}
-    scales = [1.0, guide.scale] if abs(guide.scale - 1) > USUAL_SCALE else [1.0]
-    bases = [Cabin.typical(zones, seat, own, scale) for scale in scales]
-    return min((adapt(b, looks, zones, set(own)) for b in bases), key=lambda c: misfit(c, away))
+    scales = 1.0, guide.scale
+    cabins = [adapt(Cabin.typical(zones, seat, own, s), looks, zones, set(own)) for s in scales]
+    doubt = 6 * max(0, USUAL_SCALE - abs(guide.scale - 1))  # degrees by which it must fit better
+    costs = [misfit(cabins[0], away), misfit(cabins[1], away) + doubt]
+    # Adapting makes any cabin fit, so the calibration must fit with its own zones left in place.
+    fixed = Cabin.typical(zones, seat, as_shown.as_dict() | guide.zones, guide.scale)
+    fresh = misfit(fixed, away) < min(costs) + FRESH_MARGIN
+    return as_shown if fresh else cabins[int(np.argmin(costs))]
 
 
 def _provisional_centre(samples: Samples, cabin: Cabin, anchor: Angles) -> Angles:

@@ -28,6 +28,7 @@ def _sound(forest: bytes) -> bytes:
 
 
 Direction = Annotated[Angles, AfterValidator(_rounded)]
+Reach = Annotated[float, Field(ge=0, le=30)]
 Point = tuple[float, float]
 Shape = Annotated[list[Point], Field(min_length=POINTS, max_length=POINTS)]
 
@@ -78,8 +79,8 @@ class Profile(_Stored):
     zones: dict[ZoneName, Direction] = Field(default={}, max_length=48)
     """Centres, from the road centre."""
     scale: float = Field(default=1, ge=0.3, le=2)
-    scan: float = Field(default=SCAN, ge=0, le=30)
-    """How far the road reaches to each side of its centre."""
+    scan: tuple[Reach, Reach, Reach] = SCAN
+    """How far the road reaches left of, right of and below its centre."""
     guide: Guide | None = None
     classifier: Method = "default"
     min_ratio: float = Field(default=1, ge=1)

@@ -95,7 +95,8 @@ class ZoneSet(BaseModel):
 
 def zone_name(text: str) -> str:
     """A zone's name from how a person typed it."""
-    return "_".join(text.lower().replace("-", " ").split()).replace("centre_stack", "center_stack")
+    words = text.lower().rstrip(".").replace("-", " ").split()
+    return "_".join(words).replace("centre_stack", "center_stack")
 
 
 def opposite(name: str) -> str:

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work when run, so that --help is quick."""
 
+import io
 import logging
 import os
 import sys
@@ -219,6 +220,8 @@ def revoke_key(key_id: str) -> None:
 def main() -> None:
     # The arrays are small, and idle BLAS threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that has no degree sign
     logging.basicConfig(format="%(message)s")
     try:
         app()

@@ -47,11 +47,11 @@ def remove(session: Session, row: tables.Profile) -> None:
     names = ("fleet_id", "driver_id", "vehicle_id", "estimator", "seat")
     pair = {name: getattr(row, name) for name in names}
     in_use = row.origin == "learned" or row is _given(session, pair)
-    if in_use and (learned := session.scalar(_newest(**pair, origin="learned"))):
-        session.delete(learned)
+    learned = session.scalar(_newest(**pair, origin="learned")) if in_use else None
     if in_use:
         _stop_teaching(session, pair)
-    session.delete(row)
+    for doomed in {row, learned or row}:
+        session.delete(doomed)
     fleets.driver(session, row.fleet_id, row.driver_id).revision += 1
     forests.forget(session, row)
 

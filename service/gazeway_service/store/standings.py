@@ -117,7 +117,7 @@ def refresh(session: Session, fleet_id: str, driver_id: str) -> None:
 def refresh_recording(session: Session, recording: Recording) -> None:
     assert recording.tally
     burdens = select(Event.type, Event.severity, Event.seconds)
-    rows = session.execute(burdens.where(Event.recording_id == recording.id, stands())).tuples()
+    rows = session.execute(burdens.where(Event.recording_id == recording.id, stands()))
     recording.score = score(recording.tally["observed"], recording.tally["off_road"], rows).value
 
 

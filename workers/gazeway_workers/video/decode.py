@@ -1,6 +1,7 @@
 """Decodes one segment into upright pictures."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
@@ -11,7 +12,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from gazeway_workers.video.container import VideoPacket, open_video, packets
-from gazeway_workers.video.plan import Segment
+from gazeway_workers.video.plan import MAX_SECONDS, Segment
 
 MAX_SIDE = 1920  # larger pictures are shrunk: the networks see far fewer pixels anyway
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
@@ -57,11 +58,18 @@ def _frames(
         try:
             frames = stream.decode(packet)
         except av.FFmpegError:  # a damaged packet leaves a gap, which counts as unknown time
+            stamps.clear()
             return
-        yield from ((f.pts, f) for f in frames if f.pts is not None and f.pts >= key)
+        for frame in frames:
+            stamp = stamps.popleft() if stamps else frame.pts
+            if stamp is not None and stamp >= key:
+                yield stamp, frame
 
+    # AVI stamps its packets in the order of decoding, so they go to the frames in turn.
+    stamps: deque[int] = deque(maxlen=16 if container.format.name == "avi" else 0)
     for stamp, packet in _from_key(container, stream, key):
         packet.pts = stamp
+        stamps.append(stamp)
         yield from decoded(packet)
     yield from decoded(None)
 
@@ -70,9 +78,8 @@ def _from_key(
     container: InputContainer, stream: VideoStream, key: int
 ) -> Iterator[tuple[int, VideoPacket]]:
     # MPEG-TS seeks by decode time and may land late, so back off until the key frame turns up.
-    for seconds in (0, 2, 30, math.inf):
-        back = min(seconds / float(stream.time_base or 1), key - (stream.start_time or 0))
-        container.seek(key - int(back), stream=stream)
+    for seconds in (0, 2, 30, MAX_SECONDS):
+        container.seek(key - int(seconds / (stream.time_base or 1)), stream=stream)
         found = False
         for stamp, packet in packets(container, stream):
             found = found or (stamp == key and packet.is_keyframe)
