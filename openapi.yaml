@@ -520,6 +520,267 @@ paths:
           application/gpx+xml:
             schema:
               type: string
+  /drivers/{driver_id}/live:
+    post:
+      tags:
+      - live
+      summary: Publish
+      description: Start a stream. It replaces the driver's last one. Past capacity the answer is 503.
+      operationId: publish
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      - name: seat
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - left
+            - right
+            type: string
+          - type: 'null'
+          title: Seat
+      - name: mirrored
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Mirrored
+      - name: backend
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - onnx
+            - forest
+            type: string
+          - type: 'null'
+          title: Backend
+      responses:
+        '201':
+          description: The answer, and a `Location` to DELETE
+          content:
+            application/sdp: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/sdp:
+            schema:
+              type: string
+  /drivers/{driver_id}/live/{recording_id}:
+    patch:
+      tags:
+      - live
+      summary: Trickle
+      description: 'Add ICE candidates. An ICE restart is refused with 422: start a new stream instead.'
+      operationId: trickle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/trickle-ice-sdpfrag:
+            schema:
+              type: string
+    delete:
+      tags:
+      - live
+      summary: End Stream
+      description: End a stream, on whichever gateway holds it. It answers once the results are final.
+      operationId: end_stream
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '200':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/live/{recording_id}/calibration:
+    post:
+      tags:
+      - live
+      summary: Calibrate Stream
+      description: Start a guided calibration. Its prompts and result go to the cab and to viewers.
+      operationId: calibrate_stream
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Calibrate'
+      responses:
+        '202':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /live:
+    get:
+      tags:
+      - live
+      summary: List Streams
+      description: Who is streaming now.
+      operationId: list_streams
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_LiveStream_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/watch:
+    get:
+      tags:
+      - live
+      summary: Watch
+      description: The data channel's messages as server-sent events, from this stream and later ones.
+      operationId: watch
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/event-stream: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers:
     get:
       tags:
@@ -2191,6 +2452,31 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Alert:
+      properties:
+        level:
+          type: integer
+          enum:
+          - 1
+          - 2
+          - 3
+          title: Level
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Type
+      type: object
+      required:
+      - level
+      - type
+      title: Alert
     Angles:
       prefixItems:
       - type: number
@@ -2295,6 +2581,45 @@ components:
       required:
       - name
       title: BuiltInZones
+    Calibrate:
+      properties:
+        type:
+          type: string
+          const: calibrate
+          title: Type
+          default: calibrate
+        zones:
+          anyOf:
+          - items:
+              type: string
+              pattern: ^[a-z][a-z0-9_]{0,39}$
+            type: array
+            maxItems: 48
+            minItems: 1
+          - type: 'null'
+          title: Zones
+          description: By default, all of the fleet's.
+        redo:
+          type: boolean
+          title: Redo
+          description: Keep the other zones from this stream's last try.
+          default: false
+        lead_seconds:
+          type: number
+          maximum: 10.0
+          minimum: 0.3
+          title: Lead Seconds
+          description: Between a prompt and the start of its measuring.
+          default: 2
+        seconds:
+          type: number
+          maximum: 10.0
+          minimum: 1.0
+          title: Seconds
+          default: 2.5
+      additionalProperties: false
+      type: object
+      title: Calibrate
     Calibration:
       properties:
         id:
@@ -2467,8 +2792,9 @@ components:
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
         now:
-          type: 'null'
-          title: Now
+          anyOf:
+          - $ref: '#/components/schemas/State'
+          - type: 'null'
           description: Null unless a stream is live.
       type: object
       required:
@@ -2920,6 +3246,7 @@ components:
             - read
             - review
             - publish
+            - calibrate
           type: array
           title: Scopes
         created_at:
@@ -2949,6 +3276,7 @@ components:
             - read
             - review
             - publish
+            - calibrate
           type: array
           title: Scopes
         created_at:
@@ -2967,6 +3295,35 @@ components:
       - created_at
       - key
       title: KeyWithSecret
+    LiveStream:
+      properties:
+        recording_id:
+          type: string
+          title: Recording Id
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        started_at:
+          type: string
+          format: date-time
+          title: Started At
+        now:
+          anyOf:
+          - $ref: '#/components/schemas/State'
+          - type: 'null'
+      type: object
+      required:
+      - recording_id
+      - driver_id
+      - vehicle_id
+      - started_at
+      - now
+      title: LiveStream
     NewKey:
       properties:
         name:
@@ -2982,6 +3339,7 @@ components:
             - read
             - review
             - publish
+            - calibrate
           type: array
           minItems: 1
           title: Scopes
@@ -3169,6 +3527,23 @@ components:
       - items
       - next
       title: Page[Key]
+    Page_LiveStream_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/LiveStream'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[LiveStream]
     Page_Policy_:
       properties:
         items:
@@ -3883,6 +4258,95 @@ components:
       - by
       - at
       title: Review
+    State:
+      properties:
+        t:
+          type: number
+          title: T
+        zone:
+          type: string
+          title: Zone
+        confidence:
+          type: number
+          title: Confidence
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the zone is `unknown`.
+        gaze:
+          anyOf:
+          - $ref: '#/components/schemas/Gaze'
+          - type: 'null'
+        head:
+          anyOf:
+          - $ref: '#/components/schemas/Head'
+          - type: 'null'
+        eye_openness:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Eye Openness
+        type:
+          type: string
+          const: state
+          title: Type
+          default: state
+        recording_id:
+          type: string
+          title: Recording Id
+        at:
+          type: string
+          format: date-time
+          title: At
+        kind:
+          anyOf:
+          - type: string
+            enum:
+            - road
+            - driving
+            - distracting
+          - type: 'null'
+          title: Kind
+        alert:
+          anyOf:
+          - $ref: '#/components/schemas/Alert'
+          - type: 'null'
+        calibration:
+          type: string
+          enum:
+          - provisional
+          - learned
+          - guided
+          title: Calibration
+        direction:
+          anyOf:
+          - $ref: '#/components/schemas/Gaze'
+          - type: 'null'
+          description: The gaze from the road centre.
+        face:
+          anyOf:
+          - $ref: '#/components/schemas/Box'
+          - type: 'null'
+      type: object
+      required:
+      - t
+      - zone
+      - confidence
+      - reason
+      - gaze
+      - head
+      - eye_openness
+      - recording_id
+      - at
+      - kind
+      - alert
+      - calibration
+      - direction
+      - face
+      title: State
+      description: One decision.
     Vehicle:
       properties:
         id:

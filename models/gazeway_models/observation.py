@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 Seat = Literal["left", "right"]
-Absence = Literal["no_face", "too_dark", "camera_blocked"]
+Absence = Literal["no_face", "too_dark", "camera_blocked", "frozen"]
 
 
 class Angles(NamedTuple):

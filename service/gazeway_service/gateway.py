@@ -15,11 +15,11 @@ from gazeway_service.pipeline.webhooks import Sender
 from gazeway_service.settings import Settings
 from gazeway_service.store.database import Database
 from gazeway_workers.queue.base import Queue, QueueUnavailableError
+from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQueue
 from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.streams import RedisQueue
-from gazeway_workers.runner import Runner
 from gazeway_workers.settings import Backend
-from gazeway_workers.worker import work
+from gazeway_workers.worker import working
 
 Steps = Mapping[Callable[[], bool], float]
 
@@ -33,6 +33,9 @@ class Gateway:
         self.database.migrate()
         self.blobs = settings.blobs()
         self.queue: Queue = RedisQueue(settings.redis_url) if settings.redis_url else MemoryQueue()
+        self.frames: FrameQueue = MemoryFrameQueue()
+        if settings.redis_url:
+            self.frames = RedisFrameQueue(settings.redis_url)
         self.running: set[str] | None = None  # the estimators that have a worker, once known
         self._workers = workers
         # With no workers and no setting of its own, a gateway goes by what its workers run.
@@ -56,9 +59,6 @@ class Gateway:
     def at_work(self) -> Iterator[None]:
         """On the way out the workers drain first, and their last results are still stored."""
         database, queue = self.database, self.queue
-        runners = [
-            Runner(self.settings, list(self._models.values()), "auto") for _ in range(self._workers)
-        ]
         sender = Sender(database, self.settings.webhook_allow)
         # Each step says whether it has more to do. Otherwise it rests for so many seconds or,
         # if eager, until the next commit.
@@ -71,26 +71,18 @@ class Gateway:
         steady: Steps = {
             partial(collect.collect, database, queue): 1.0,
             partial(dispatch.recover_lost, database, queue): 2.0,
+            partial(tidying.end_orphaned_streams, database): 5.0,
             partial(tidying.expire, database): 600.0,
             self._note_workers: 0.5,
         }
-        draining = Event()
-        workers = [Thread(target=work, args=(queue, runner, draining)) for runner in runners]
+        models = list(self._models.values())
         try:
-            for runner in runners:
-                runner.start()
-            with self._loops(eager, steady):
-                for worker in workers:
-                    worker.start()
-                try:
-                    yield
-                finally:
-                    draining.set()
-                    for worker in workers:
-                        worker.join()
+            with (
+                self._loops(eager, steady),
+                working(self._workers, queue, self.frames, self.settings, models, "auto"),
+            ):
+                yield
         finally:
-            for runner in runners:
-                runner.stop()
             sender.close()
             database.engine.dispose()
 

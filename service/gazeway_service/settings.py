@@ -1,11 +1,14 @@
 """The gateway's settings, read from GAZEWAY_* variables."""
 
+import os
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr
 from pydantic_settings import NoDecode
 
 from gazeway_workers.settings import WorkerSettings
+
+IceUrl = Annotated[str, Field(pattern=r"^(stun|turns?):[\w.-]+(:\d+)?(\?transport=(udp|tcp))?$")]
 
 
 def _split(value: object) -> object:
@@ -16,6 +19,9 @@ class Settings(WorkerSettings):
     api_key: SecretStr | None = None
     database_url: str | None = None
     max_upload_bytes: int = Field(default=8 * 2**30, gt=0)
+    max_streams: int = Field(default=8 * (os.cpu_count() or 1), ge=0)
+    ice_servers: Annotated[list[IceUrl], NoDecode, BeforeValidator(_split)] = []
+    turn_secret: SecretStr | None = None
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
 
     def database(self) -> str:

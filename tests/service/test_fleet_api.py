@@ -201,6 +201,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
                 service.request(method, path, headers={"Authorization": ""}, **body).status_code
                 == 401
             )
+            if template.endswith("/watch"):
+                continue  # it never ends; test_live.py covers it
             if method == "post" or (
                 method == "put" and re.search("(driver|vehicle)_id}$", template)
             ):

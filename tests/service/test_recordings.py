@@ -214,13 +214,12 @@ def test_a_clip_that_keeps_crashing_fails_alone(service, data_dir):
     assert videos(data_dir) == []
 
 
-def test_an_accepted_clip_survives_a_restart_and_says_what_it_waits_for(database_url):
+def test_an_accepted_clip_survives_a_restart(database_url):
     with scripted_service(database_url=database_url) as service:
         service.working.clear()
         path = service.post("/drivers/d1/recordings", files={"video": film(GLANCE)}).headers[
             "location"
         ]
-        assert "`geometry`" in eventually(lambda: service.fetch(path)["warnings"])[0]
     with scripted_service(database_url=database_url) as service:
         assert service.fetch(path, wait=60)["status"] == "done"
         assert service.distraction()["events"] == {"long_glance": 1}

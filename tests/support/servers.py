@@ -90,9 +90,9 @@ def gazeway(*arguments, binary=GAZEWAY, **variables):
 
 
 @contextmanager
-def serving(workers, binary=GAZEWAY, **variables):
+def serving(workers, binary=GAZEWAY, port=None, **variables):
     """`gazeway serve` as a process. Yields a client, which has the process as `.process`."""
-    port = free_port()
+    port = port or free_port()
     environment = os.environ | {"GAZEWAY_API_KEY": KEY} | variables
     command = binary, "serve", "--port", port, "--workers", workers
     with (

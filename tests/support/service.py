@@ -79,6 +79,8 @@ def scripted_service(**settings):
 
     def work():
         while not stop.is_set():
+            if client.working.is_set():
+                gateway.queue.announce(ESTIMATORS)
             taken = client.working.wait(0.02) and gateway.queue.take(ESTIMATORS, 0.02)
             if taken and client.working.wait(60):
                 gateway.queue.finish(taken.ticket, _answer(taken.job, gateway.blobs))

@@ -25,7 +25,8 @@ def runner(cabin_clip):
     settings = WorkerSettings()
     asyncio.run(settings.blobs().put("clip", pieces()))
     runner = Runner(settings, [settings.fetch_models("forest")], "auto")
-    runner.start()
+    runner.launch()
+    runner.ready()
     yield runner
     runner.stop()
 

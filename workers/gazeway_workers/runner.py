@@ -1,6 +1,7 @@
 """Runs jobs in a child process, so that a video which crashes or hangs a decoder fails alone."""
 
 import multiprocessing
+import os
 import signal
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Device
+from gazeway_workers.frames import FrameJob, FrameResult, observe_frame
 from gazeway_workers.jobs import Job, Result
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.tasks import perform
@@ -24,38 +26,46 @@ HUNG_SECONDS = 120.0  # without a sign of progress
 
 class Runner:
     def __init__(
-        self, settings: WorkerSettings, models: Sequence[ModelFiles], device: Device
+        self,
+        settings: WorkerSettings,
+        models: Sequence[ModelFiles],
+        device: Device,
+        niceness: int = 0,
     ) -> None:
         self.estimators = [files.estimator for files in models]
-        self._arguments = (settings, models, device)
+        self._arguments = (settings, models, device, niceness)
         self._child: tuple[BaseProcess, Connection] | None = None
 
-    def start(self) -> str:
-        """Load the first estimator's networks, and return the device that they run on."""
+    def launch(self) -> None:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs, *self._arguments))
         process.start()
         theirs.close()
         self._child = process, ours
-        if isinstance(answer := ours.recv(), GazewayError):
+
+    def ready(self) -> str:
+        """Wait until the first estimator's networks are loaded, and return their device."""
+        assert self._child
+        if isinstance(answer := self._child[1].recv(), GazewayError):
             self.stop()
             raise answer
         return str(answer)
 
-    def run(self, job: Job, waiting: Callable[[], None]) -> Result:
+    def run(self, job: Job | FrameJob, waiting: Callable[[], None]) -> Result | FrameResult:
         """`waiting` is called about once a second until the job ends."""
         cause = "hung"
         try:
             if self._child is None:
-                self.start()
+                self.launch()
+                self.ready()
             assert self._child
             pipe = self._child[1]
             pipe.send(job)
             heard = time.monotonic()
             while time.monotonic() - heard < HUNG_SECONDS:
                 if pipe.poll(1):
-                    if isinstance(answer := pipe.recv(), Result):
+                    if isinstance(answer := pipe.recv(), Result | FrameResult):
                         return answer
                     heard = time.monotonic()
                 waiting()
@@ -74,7 +84,11 @@ class Runner:
 
 
 def _serve(
-    pipe: Connection, settings: WorkerSettings, models: Sequence[ModelFiles], device: Device
+    pipe: Connection,
+    settings: WorkerSettings,
+    models: Sequence[ModelFiles],
+    device: Device,
+    niceness: int,
 ) -> None:
     # A signal to the whole group is for the parent, which lets the job finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -86,6 +100,8 @@ def _serve(
         pipe.send(error)
         return
     pipe.send(visions[models[0].estimator].faces.device)
+    if hasattr(os, "nice"):
+        os.nice(niceness)
     told = time.monotonic()
 
     def alive() -> None:
@@ -99,8 +115,12 @@ def _serve(
 
     with suppress(EOFError, OSError):
         while True:
-            job: Job = pipe.recv()
+            job: Job | FrameJob = pipe.recv()
             if job.estimator not in visions:
                 files = next(files for files in models if files.estimator == job.estimator)
                 visions[job.estimator] = Vision(files, device)
-            pipe.send(perform(job, visions[job.estimator], blobs, alive))
+            vision = visions[job.estimator]
+            if isinstance(job, FrameJob):
+                pipe.send(observe_frame(job, vision))
+            else:
+                pipe.send(perform(job, vision, blobs, alive))

@@ -1,31 +1,90 @@
-"""The worker loop: take a job, run it, report. It drains before it stops."""
+"""A worker: one loop for uploads and one for live frames, each with a process of its own.
+
+The uploads' process has the lower priority. Live frames therefore never wait behind a segment,
+and uploads still get what is left of the core.
+"""
 
 import logging
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
-from threading import Event
+from threading import Event, Thread
 
+from gazeway_models.vision.cache import ModelFiles
+from gazeway_models.vision.runtime import Device
+from gazeway_workers.frames import FrameResult
+from gazeway_workers.jobs import Result
 from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
+from gazeway_workers.queue.live import FrameQueue
 from gazeway_workers.runner import Runner
+from gazeway_workers.settings import WorkerSettings
+
+UPLOAD_NICENESS = 10
 
 log = logging.getLogger(__name__)
 
 
-def work(queue: Queue, runner: Runner, stop: Event) -> None:
+@contextmanager
+def working(
+    count: int,
+    queue: Queue,
+    frames: FrameQueue,
+    settings: WorkerSettings,
+    models: Sequence[ModelFiles],
+    device: Device,
+) -> Iterator[set[str]]:
+    """Runs workers, and yields their devices. They warm up first, and drain on the way out."""
+    stop = Event()
+    steps: dict[Runner, Callable[[], None]] = {}
+    for _ in range(count):
+        slow, live = (
+            Runner(settings, models, device, UPLOAD_NICENESS),
+            Runner(settings, models, device),
+        )
+        steps |= {slow: partial(_next_job, queue, slow), live: partial(_next_frame, frames, live)}
+    threads = [Thread(target=_repeat, args=(step, stop)) for step in steps.values()]
+    try:
+        for runner in steps:
+            runner.launch()
+        devices = {runner.ready() for runner in steps}
+        for thread in threads:
+            thread.start()
+        yield devices
+    finally:
+        stop.set()
+        for thread in filter(Thread.is_alive, threads):
+            thread.join()
+        for runner in steps:
+            runner.stop()
+
+
+def _repeat(step: Callable[[], None], stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            step()
+        except QueueUnavailableError as error:
+            log.warning("%s", error)
+            stop.wait(2)
+        except Exception:
+            log.exception("A worker's step failed, and will be tried again")
+            stop.wait(2)
+
+
+def _next_job(queue: Queue, runner: Runner) -> None:
     def waiting(ticket: Ticket) -> None:
         with suppress(QueueUnavailableError):
             queue.announce(runner.estimators)
             queue.keep(ticket)
 
-    try:
-        while not stop.is_set():
-            try:
-                queue.announce(runner.estimators)
-                if delivery := queue.take(runner.estimators, timeout=0.5):
-                    result = runner.run(delivery.job, partial(waiting, delivery.ticket))
-                    queue.finish(delivery.ticket, result)
-            except QueueUnavailableError as error:
-                log.warning("%s", error)
-                stop.wait(2)
-    finally:
-        runner.stop()
+    queue.announce(runner.estimators)
+    if delivery := queue.take(runner.estimators, timeout=0.5):
+        result = runner.run(delivery.job, partial(waiting, delivery.ticket))
+        assert isinstance(result, Result)
+        queue.finish(delivery.ticket, result)
+
+
+def _next_frame(frames: FrameQueue, runner: Runner) -> None:
+    """A frame that fails gets no answer, and its gateway counts it as dropped."""
+    job = frames.take(runner.estimators, timeout=0.5)
+    if job and isinstance(result := runner.run(job, lambda: None), FrameResult):
+        frames.answer(job.reply_to, result)

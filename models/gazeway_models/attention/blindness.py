@@ -5,6 +5,7 @@ from abc import abstractmethod
 from gazeway_models.attention.events import Event, Rule, faster
 from gazeway_models.attention.spans import Span, reaches
 
+_CAUSES = {"too_dark": ": the picture is too dark", "frozen": ": the picture is frozen"}
 BACK_SECONDS = 1.0  # a stray good frame does not end the event
 
 
@@ -45,12 +46,12 @@ class CameraBlocked(_Blindness):
 
 
 class DriverNotVisible(_Blindness):
-    reasons = ("no_face", "too_dark")
+    reasons = ("no_face", "too_dark", "frozen")
 
     def _judge(self, start: float, span: Span) -> Event | None:
         if not reaches(self._seconds, self.policy.not_visible_seconds):
             return None
-        cause = ": the picture is too dark" if span.reading.reason == "too_dark" else ""
+        cause = _CAUSES.get(span.reading.reason or "", "")
         text = f"The driver's face could not be seen for {self._seconds:.0f} s{cause}."
         return Event(
             "driver_not_visible", None, start, span.end, "low", self._seconds, self._speed, text

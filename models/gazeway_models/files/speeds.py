@@ -26,20 +26,20 @@ _ALIASES = {
 
 
 class Speeds(BaseModel):
-    kmh: list[float]
+    kmh: list[float | None]  # None: unknown from the point before to the point after
     times: list[float] | None = None  # None: the one speed holds throughout
     wall_clock: bool = False  # whether `times` are Unix times, or seconds into the recording
 
     def at(self, t: np.ndarray, started_at: float) -> np.ndarray:
         """NaN where it is not known."""
         if self.times is None:
-            return np.full(len(t), self.kmh[0])
+            return np.full(len(t), self.kmh[0], float)
         times = np.array(self.times) - (started_at if self.wall_clock else 0)
         padded = np.concatenate([[-np.inf], times, [np.inf]])
         index = np.searchsorted(times, t)
         before, after = t - padded[index], padded[index + 1] - t
         known = (before + after <= MAX_GAP) | (np.minimum(before, after) <= EDGE)
-        return np.where(known, np.interp(t, times, self.kmh), np.nan)
+        return np.where(known, np.interp(t, times, np.array(self.kmh, float)), np.nan)
 
     def touches(self, started_at: float, duration: float) -> bool:
         start = started_at if self.wall_clock else 0

@@ -61,7 +61,10 @@ class NetworkGaze:
         direct = self._vector(left, right, head)
         mirrored = self._vector(right[..., ::-1], left[..., ::-1], head._replace(yaw=-head.yaw))
         learned = to_angles(level.T @ (direct + mirrored * (-1, 1, 1)))
-        return blend(learned, iris_gaze(face, eyes), GEOMETRY_SHARE)
+        gaze = blend(learned, iris_gaze(face, eyes), GEOMETRY_SHARE)
+        # Eyes rolled far up read short, so a nod with the eyes on the road would look down.
+        rolled_up = gaze.pitch - head_pose(face).pitch
+        return gaze._replace(pitch=gaze.pitch + 0.5 * max(0, rolled_up - 15))
 
     def _vector(self, left: np.ndarray, right: np.ndarray, head: Angles) -> np.ndarray:
         # Its head angles are positive to the picture's right and down, and its y points up.

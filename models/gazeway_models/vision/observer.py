@@ -46,11 +46,11 @@ class Observer:
         self._vision = vision
         self._seating = seating
         self._sign = -1 if mirrored else 1
-        self._last: Square | None = None
+        self.last: Square | None = None
 
     def track(self, picture: np.ndarray) -> Face | None:
         face = self._follow(picture) or self._find(picture)
-        self._last = face.square if face else None
+        self.last = face.square if face else None
         return face
 
     def observe(self, t: float, picture: np.ndarray) -> Observation:
@@ -80,7 +80,7 @@ class Observer:
         return unmirrored(points) if self._sign < 0 else points
 
     def _follow(self, picture: np.ndarray) -> Face | None:
-        face = self._last and self._vision.faces.follow(picture, self._last)
+        face = self.last and self._vision.faces.follow(picture, self.last)
         if face and self._seating.is_driver(_box(face.square, picture), tracked=True):
             return face
         return None

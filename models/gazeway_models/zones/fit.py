@@ -30,6 +30,7 @@ class Fit:
     profile: Profile  # as things stood at the end
     track: RoadTrack
     warnings: tuple[str, ...] = ()
+    followed: bool = False  # whether there was enough to learn from
 
 
 def fit_profile(observations: Sequence[Observation], prior: Profile, zones: ZoneSet) -> Fit:
@@ -44,7 +45,7 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
     cabin = prior.cabin(zones)
 
     calibration = prior.calibration if trusted else "provisional"
-    if seconds_seen(observations) >= LEARNED_SECONDS:
+    if followed := seconds_seen(observations) >= LEARNED_SECONDS:
         track = follow_centre(samples, cabin, prior.road, trusted)
         looks = Looks(samples.gaze - track.at(samples.t), samples.dwell)
         cabin = _best_cabin(looks, prior, zones)
@@ -72,7 +73,7 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
         # The papers' classifiers hold only for the camera that they were calibrated on.
         "classifier": "default" if moved else prior.classifier,
     }
-    return Fit(Profile(**dict(prior) | learned), track, (MOVED_WARNING,) if moved else ())
+    return Fit(Profile(**dict(prior) | learned), track, (MOVED_WARNING,) if moved else (), followed)
 
 
 def usual_face(observations: Sequence[Observation]) -> Box | None:

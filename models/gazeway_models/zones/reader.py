@@ -61,6 +61,10 @@ class ZoneReader:
         self._add(self._lids.push(seen, self._fit.profile, self._road(seen.t).pitch))
         return self._emit(self._window[-1].seen.t - SMOOTHING) if self._window else []
 
+    def latest(self) -> Reading | None:
+        """The newest frame as far as can be told yet, for showing live."""
+        return self._read(self._window[-1]) if self._window else None
+
     def finish(self) -> list[Reading]:
         self._add(self._lids.flush())
         return self._emit(math.inf)

@@ -51,7 +51,12 @@ def _needs(scope: keys.Scope) -> Callable[..., Caller]:
     return caller
 
 
+def publisher_if_any(request: Request, bearer: _Bearer) -> Caller | None:
+    return _needs("publish")(request, bearer) if bearer else None
+
+
 Admin = Annotated[Caller, Depends(_needs("admin"))]
 Reader = Annotated[Caller, Depends(_needs("read"))]
 Reviewer = Annotated[Caller, Depends(_needs("review"))]
+Calibrator = Annotated[Caller, Depends(_needs("calibrate"))]
 Publisher = Annotated[Caller, Depends(_needs("publish"))]

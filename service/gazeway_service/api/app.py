@@ -1,5 +1,7 @@
 """Builds the HTTP application, and its OpenAPI document."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
@@ -8,18 +10,20 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from gazeway_service.api import problems
-from gazeway_service.api.middleware import BodyLimit, ETags
+from gazeway_service.api.middleware import BodyLimit, ETags, WhipCors
 from gazeway_service.api.routes import (
     drivers,
     events,
     fleet,
     health,
+    live,
     profiles,
     recordings,
     vehicles,
     webhooks,
 )
 from gazeway_service.gateway import Gateway
+from gazeway_service.live.hub import Hub
 
 DESCRIPTION = """Where drivers look and how distracted they are, from one cabin camera.
 
@@ -34,7 +38,15 @@ _PROBLEM: dict[str, Any] = {
 
 
 def create_app(gateway: Gateway | None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        assert gateway
+        app.state.hub = Hub(gateway)
+        async with app.state.hub.open():
+            yield
+
     app: FastAPI = FastAPIOffline(
+        lifespan=lifespan,
         title="Gazeway",
         version=version("gazeway"),
         description=DESCRIPTION,
@@ -45,10 +57,11 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.gateway = gateway
-    for routes in (recordings, drivers, events, profiles, vehicles, fleet, webhooks, health):
+    for routes in (recordings, live, drivers, events, profiles, vehicles, fleet, webhooks, health):
         app.include_router(routes.router)
     app.add_middleware(ETags)
     app.add_middleware(BodyLimit)
+    app.add_middleware(WhipCors)
     problems.install(app)
 
     generate = app.openapi

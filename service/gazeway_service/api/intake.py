@@ -73,24 +73,9 @@ async def accept(
         with caller.read() as session:
             columns = {"started_at": round(time.time(), 3), "dated": False} | details(session, form)
         with caller.write() as session:
-            fleets.driver(session, caller.fleet_id, driver_id)
-            car = _vehicle(session, caller.fleet_id, form)
-            recording = Recording(
-                id=recording_id,
-                fleet_id=caller.fleet_id,
-                driver_id=driver_id,
-                vehicle_id=car.id,
-                seat=car.seat,
-                mirrored=car.mirrored,
-                backend=car.backend,
-                estimator=caller.gateway.estimator(car.backend),
-                sha256=upload.sha256.hexdigest(),
-                video=blob,
-                ended_at=columns["started_at"],
-                **columns,
-            )
-            session.add(recording)
-            task = SurveyTask(video=blob, seat=car.seat, mirrored=car.mirrored)
+            file = {"id": recording_id, "sha256": upload.sha256.hexdigest(), "video": blob}
+            recording = add_recording(session, caller, driver_id, form, **file, **columns)
+            task = SurveyTask(video=blob, seat=recording.seat, mirrored=recording.mirrored)
             ledger.add_jobs(session, recording, [task])
             session.execute(delete(Trash).where(this_trash))
         return recording
@@ -106,6 +91,26 @@ async def accept(
     except Exception:
         await run_in_threadpool(discard)
         raise
+
+
+def add_recording(
+    session: Session, caller: Caller, driver_id: str, form: CameraForm, **columns: Any
+) -> Recording:
+    fleets.driver(session, caller.fleet_id, driver_id)
+    car = _vehicle(session, caller.fleet_id, form)
+    recording = Recording(
+        fleet_id=caller.fleet_id,
+        driver_id=driver_id,
+        vehicle_id=car.id,
+        seat=car.seat,
+        mirrored=car.mirrored,
+        backend=car.backend,
+        estimator=caller.gateway.estimator(car.backend),
+        ended_at=columns["started_at"],
+        **columns,
+    )
+    session.add(recording)
+    return recording
 
 
 def _parse(form_type: type[Form], parts: dict[str, bytearray]) -> Form:

@@ -1,13 +1,15 @@
-"""What holds for every route: a limit on bodies, and ETags for pollers."""
+"""What holds across routes: a limit on bodies, CORS for WHIP, and ETags for pollers."""
 
 import hashlib
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 32 * 2**20
+_WHIP = re.compile(r"/drivers/[^/]+/live(/[^/]+)?$")
 _UPLOAD = re.compile(r"/drivers/[^/]+/(recordings|calibrations)$")
 
 
@@ -31,6 +33,18 @@ class BodyLimit:
             return message
 
         return await self._app(scope, limited, send)
+
+
+class WhipCors(CORSMiddleware):
+    """Lets a page on any origin publish, as WHIP asks. It still needs a key; we set no cookies."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        exposed = ["Location", "ETag", "Link", "Retry-After", "Accept-Post"]
+        super().__init__(app, ["*"], ["*"], ["*"], expose_headers=exposed)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        handler = super().__call__ if _WHIP.search(scope.get("path", "")) else self.app
+        await handler(scope, receive, send)
 
 
 class ETags:

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError, describe
+from gazeway_workers.queue.base import QueueUnavailableError
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES = {InputError: 422, NotFoundError: 404, ConflictError: 409}
@@ -36,7 +37,14 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 def install(app: FastAPI) -> None:
     expected = (*_STATUSES, HTTPException, RequestValidationError, ClientDisconnect)
-    for kind in (*expected, exc.OperationalError, exc.TimeoutError, BlobError, Exception):
+    for kind in (
+        *expected,
+        exc.OperationalError,
+        exc.TimeoutError,
+        BlobError,
+        QueueUnavailableError,
+        Exception,
+    ):
         app.add_exception_handler(kind, _answer)
 
 
@@ -50,7 +58,7 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
             return problem(_STATUSES[type(error)], str(error))
         case ClientDisconnect():
             return problem(400, "The connection closed before the request was complete.")
-        case exc.OperationalError() | exc.TimeoutError() | BlobError():
+        case exc.OperationalError() | exc.TimeoutError() | BlobError() | QueueUnavailableError():
             log.warning("%s", str(error).partition("\n")[0])
-            return problem(503, "Storage is unavailable, so try again.", {"Retry-After": "5"})
+            return problem(503, "The storage or the queue is unavailable.", {"Retry-After": "5"})
     return problem(500, "Something went wrong; the gateway's log has the details.")

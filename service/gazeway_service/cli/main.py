@@ -29,6 +29,7 @@ class Scope(StrEnum):
     READ = "read"
     REVIEW = "review"
     PUBLISH = "publish"
+    CALIBRATE = "calibrate"
 
 
 Source = Annotated[Path, typer.Argument(metavar="INPUT", help="A video, or a CSV of gaze angles.")]
@@ -174,6 +175,27 @@ def upload(
 
     fields = {"vehicle_id": vehicle, "seat": seat, "mirrored": mirrored, "backend": backend}
     uploading.run(folder, url, key, driver, fields | {"triggered": triggered}, timezone, wait)
+
+
+@app.command()
+def stream(
+    source: Annotated[str, typer.Argument(help="A camera's number or path, rtsp://…, or a file.")],
+    driver: Annotated[str, typer.Option(help="The driver's id.")],
+    key: Annotated[str, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish.")],
+    url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
+    vehicle: Annotated[str | None, typer.Option(help="The vehicle's id.")] = None,
+    seat: SeatOption = None,
+    mirrored: Annotated[bool | None, typer.Option(help="The video is a mirror image.")] = None,
+    backend: BackendOption = None,
+    speed: Annotated[str | None, typer.Option(help="In km/h, or - for lines on stdin.")] = None,
+    calibrate: Annotated[bool, typer.Option("--calibrate", help="Begin with prompts.")] = False,
+    loop: Annotated[bool, typer.Option("--loop", help="Play a file over and over.")] = False,
+) -> None:
+    """Stream a cabin camera to a gateway, and sound its alerts. It reconnects by itself."""
+    from gazeway_service.cli import streaming
+
+    fields = {"vehicle_id": vehicle, "seat": seat, "mirrored": mirrored, "backend": backend}
+    streaming.run(source, url, key, driver, fields, speed, calibrate, loop)
 
 
 @app.command()

@@ -11,12 +11,13 @@ from gazeway_models.vision.runtime import Device
 from gazeway_service.api.app import create_app
 from gazeway_service.cli.terminal import out
 from gazeway_service.gateway import Gateway
+from gazeway_service.live.ice import offer_only
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
+from gazeway_workers.queue.live import RedisFrameQueue
 from gazeway_workers.queue.streams import RedisQueue
-from gazeway_workers.runner import Runner
 from gazeway_workers.settings import Backend, WorkerSettings
-from gazeway_workers.worker import work
+from gazeway_workers.worker import working
 
 
 def serve(host: str, port: int, workers: int) -> None:
@@ -27,8 +28,9 @@ def serve(host: str, port: int, workers: int) -> None:
     except OSError as error:
         raise GazewayError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    offer_only(listener.getsockname()[0])
     gateway = Gateway(settings, workers)
-    config = uvicorn.Config(create_app(gateway), log_level="warning", timeout_graceful_shutdown=10)
+    config = uvicorn.Config(create_app(gateway), log_level="warning", timeout_graceful_shutdown=5)
     server = uvicorn.Server(config)
     # Uvicorn raises the signal again when it has stopped, which must not cut the draining short.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -57,6 +59,8 @@ def worker(backend: Backend, device: Device) -> None:
     stop = Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: stop.set())
-    runner = Runner(settings, [files], device)
-    out.print(f"Worker ready: {files.estimator} on {runner.start()}")
-    work(queue, runner, stop)
+    with working(
+        1, queue, RedisFrameQueue(settings.redis_url), settings, [files], device
+    ) as devices:
+        out.print(f"Worker ready: {files.estimator} on {devices.pop()}")
+        stop.wait()

@@ -3,21 +3,23 @@
 import math
 
 from pydantic import BaseModel
+from sqlalchemy.orm import Session
 
 from gazeway_models.errors import InputError
 from gazeway_models.files.labels import Label
+from gazeway_models.observation import Observation
 from gazeway_models.training.guided import calibrate, with_method
 from gazeway_models.zones.profile import Method
 from gazeway_service.store import fleets, forests, ledger, observations, profiles, recordings
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Recording
+from gazeway_service.store.tables import Profile, Recording
 from gazeway_workers.jobs import TrainTask
 
 
 class CalibrationRequest(BaseModel):
     labels: list[Label]
-    classifier: Method | None
-    min_ratio: float
+    classifier: Method | None = None
+    min_ratio: float = 1
 
 
 def finish_calibration(database: Database, fleet_id: str, recording_id: str) -> None:
@@ -29,24 +31,30 @@ def finish_calibration(database: Database, fleet_id: str, recording_id: str) -> 
         request = CalibrationRequest.model_validate(recording.request)
         stored = observations.load(session, recording.id, 0, math.inf)
         seen = [observation for chunk in stored.values() for observation in chunk]
-        zones = fleets.rules_of(session, fleet_id).zones
         try:
-            profile, quality = calibrate(
-                seen, request.labels, recording.estimator, recording.seat, zones
-            )
-            profile = with_method(profile, request.classifier, request.min_ratio)
+            store_calibration(session, recording, seen, request)
         except InputError as error:
             recordings.fail(session, recording, str(error))
-            return
-        owner = fleet_id, recording.driver_id, recording.vehicle_id
-        row = profiles.save(session, *owner, profile, "guided")
-        row.quality, row.sources = quality.model_dump(mode="json"), [recording.id]
-        recording.stale, recording.scored, recording.calibration = 0, True, "guided"
-        assert profile.guide
-        if profile.classifier == "forest":
-            task = TrainTask(shapes=profile.guide.shapes, owner_id=row.id)
-            ledger.add_jobs(session, recording, [task])
         else:
-            profiles.rescore_provisional(session, row)
-        if profile.guide.shapes:
-            forests.retrain(session, fleet_id, recording.estimator, recording.seat)
+            recording.stale, recording.scored, recording.calibration = 0, True, "guided"
+
+
+def store_calibration(
+    session: Session, recording: Recording, seen: list[Observation], request: CalibrationRequest
+) -> Profile:
+    """Raises InputError, before storing anything, if the calibration is useless."""
+    zones = fleets.rules_of(session, recording.fleet_id).zones
+    profile, quality = calibrate(seen, request.labels, recording.estimator, recording.seat, zones)
+    profile = with_method(profile, request.classifier, request.min_ratio)
+    owner = recording.fleet_id, recording.driver_id, recording.vehicle_id
+    row = profiles.save(session, *owner, profile, "guided")
+    row.quality, row.sources = quality.model_dump(mode="json"), [recording.id]
+    assert profile.guide
+    if profile.classifier == "forest":
+        task = TrainTask(shapes=profile.guide.shapes, owner_id=row.id)
+        ledger.add_jobs(session, recording, [task])
+    else:
+        profiles.rescore_provisional(session, row)
+    if profile.guide.shapes:
+        forests.retrain(session, recording.fleet_id, recording.estimator, recording.seat)
+    return row

@@ -11,7 +11,6 @@ from gazeway_service.store.database import Database
 from gazeway_service.store.tables import (
     Chunk,
     Event,
-    Evidence,
     FleetForest,
     Job,
     Profile,
@@ -95,10 +94,8 @@ def _store_evidence(
     session: Session, recording: Recording, event_id: str, files: dict[str, bytes]
 ) -> None:
     event = session.get(Event, event_id)
-    if event and event.recording_id and not event.evidence:
-        owner = {"fleet_id": event.fleet_id, "event_id": event.id, "recording_id": recording.id}
-        session.add_all(Evidence(**owner, kind=k, content=content) for k, content in files.items())
-        events.change(session, event, evidence=list(files))
+    if event and event.recording_id:
+        events.add_evidence(session, event, recording, files)
 
 
 def _store_forest(session: Session, owner_id: str, forest: bytes) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Observation
-from gazeway_models.zones.fit import LEARNED_SECONDS, fit_profile, has_moved, usual_face
+from gazeway_models.zones.fit import fit_profile, has_moved, usual_face
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.samples import seconds_seen
 from gazeway_service.pipeline.trips import is_repeat
@@ -33,11 +33,10 @@ def learn_from(database: Database, recording: Recording) -> None:
     for run in reversed(runs.values()):
         shift = (joined[-1].t + 0.1 if joined else 0) - run[0].t
         joined += [replace(seen, t=seen.t + shift) for seen in run]
-    if seconds_seen(joined) < LEARNED_SECONDS:
+    fit = fit_profile(joined, prior, zones)
+    if not fit.followed:
         return
-    profile = fit_profile(joined, prior, zones).profile
-    if profile.calibration == "provisional":
-        return
+    profile = fit.profile
     with database.write(recording.fleet_id) as session:
         current = session.get(Driver, driver_key)
         if current is None or current.revision != driver.revision:

@@ -59,7 +59,7 @@ def outcome_of(
         "zone_seconds": summary.zone_seconds,
         "warnings": summary.warnings + [REPEAT_WARNING.format(repeated)] * (repeated > 1),
         "counted_seconds": counted,
-        "tally": _columns(analysis.tally(start, end)),
+        "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
     }
     tallies = [
@@ -67,7 +67,7 @@ def outcome_of(
             **shared,
             "start": trip.origin + a,
             "end": trip.origin + b,
-            **_columns(analysis.tally(a, b)),
+            **tally_columns(analysis.tally(a, b)),
         }
         for a, b in _minutes(owns)
     ]
@@ -172,6 +172,6 @@ def _minutes(periods: Sequence[Period]) -> list[Period]:
     return [(at, min(at + step, end)) for at, end in starts]
 
 
-def _columns(tally: Tally) -> dict[str, Any]:
+def tally_columns(tally: Tally) -> dict[str, Any]:
     figures = {name: round(value, 3) for name, value in tally.figures.items() if value}
     return {**vars(tally), "figures": figures}

@@ -61,7 +61,7 @@ def _score(database: Database, seed: Recording) -> None:
         trip = _earliest_trip(session, seed.id)
     if trip is None:
         return
-    if fresh := [member for member in trip.due if member.counted_seconds is None]:
+    if fresh := [member for member in trip.due if not member.scored]:
         learn_from(database, max(fresh, key=lambda member: member.ended_at))
 
     with database.read() as session:

@@ -4,13 +4,14 @@ import time
 
 from sqlalchemy import delete, exists, or_, select
 
-from gazeway_service.store import events, fleets, outbox, views
+from gazeway_service.store import events, fleets, outbox, recordings, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk, Delivery, Evidence, Fleet, Job, Recording, Trash
 from gazeway_workers.blobs import Blobs
 
 DAY = 86400
 LOG_DAYS = 30
+ORPHAN_SECONDS = 60
 BATCH = 200
 
 
@@ -40,6 +41,19 @@ def end_recordings(database: Database, blobs: Blobs) -> bool:
         with database.write(item.fleet_id) as session:
             session.execute(delete(Trash).where(Trash.blob == item.blob))
     return BATCH in (len(rows), len(trash))
+
+
+def end_orphaned_streams(database: Database, now: float | None = None) -> bool:
+    """Those whose gateway died keep what it had saved."""
+    silent = Recording.heard_at < (now or time.time()) - ORPHAN_SECONDS
+    orphans = select(Recording).where(Recording.status == "live", silent)
+    with database.read() as session:
+        rows = session.scalars(orphans).all()
+    for row in rows:
+        with database.write(row.fleet_id) as session:
+            if recording := session.scalar(orphans.where(Recording.id == row.id)):
+                recordings.end_stream(session, recording)
+    return False
 
 
 def expire(database: Database, now: float | None = None) -> bool:

@@ -58,6 +58,16 @@ def reconcile(
     return new
 
 
+def add_evidence(
+    session: Session, event: Event, source: Recording, files: dict[str, bytes]
+) -> None:
+    if not event.evidence:
+        session.flush()
+        owner = {"fleet_id": event.fleet_id, "event_id": event.id, "recording_id": source.id}
+        session.add_all(Evidence(**owner, kind=k, content=content) for k, content in files.items())
+        change(session, event, evidence=list(files))
+
+
 def drop_evidence(session: Session, **which: str) -> None:
     for item in session.scalars(select(Evidence).filter_by(**which)).all():
         event = session.get_one(Event, item.event_id)

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Fleet, Key
 
-Scope = Literal["admin", "read", "review", "publish"]
+Scope = Literal["admin", "read", "review", "publish", "calibrate"]
 DEFAULT_FLEET = "default"
 
 

@@ -135,4 +135,6 @@ def _newest(**which: str) -> Select[tables.Profile]:
 
 
 def _stop_teaching(session: Session, pair: dict[str, str]) -> None:
-    session.execute(update(Recording).filter_by(**pair, scored=True).values(teaches=False))
+    """A stream under way, too: its running fit would overwrite the newer profile."""
+    past = Recording.scored | (Recording.status == "live")
+    session.execute(update(Recording).filter_by(**pair).where(past).values(teaches=False))

@@ -45,6 +45,15 @@ def fail(session: Session, recording: Recording, error: str) -> None:
     session.execute(delete(Job).where(Job.recording_id == recording.id))
 
 
+def end_stream(session: Session, recording: Recording) -> None:
+    """From here on it is like an upload whose observations are all in."""
+    if not recording.duration:
+        fail(session, recording, "No video arrived.")
+        return
+    recording.status, recording.observed = "processing", True
+    disturb(session, recording)
+
+
 def move(
     session: Session,
     recording: Recording,

@@ -116,7 +116,7 @@ class Recording(_Row, Base):
 
     driver_id: Mapped[str]
     vehicle_id: Mapped[str]
-    source: Mapped[str]  # upload or calibration
+    source: Mapped[str]  # upload, live or calibration
     status: Mapped[Status] = mapped_column(default="queued", index=True)
     error: Mapped[str | None]
     started_at: Mapped[float]
@@ -137,6 +137,7 @@ class Recording(_Row, Base):
 
     survey: Mapped[Json | None] = mapped_column(deferred=True)
     shows_driver: Mapped[bool] = mapped_column(default=False)
+    heard_at: Mapped[float | None]  # when its gateway last saved it, while it is live
     segments: Mapped[int] = mapped_column(default=0)
     segments_done: Mapped[int] = mapped_column(default=0)
     observed: Mapped[bool] = mapped_column(default=False)  # all its observations are stored

@@ -34,17 +34,22 @@ def pictures(
                 t = (stamp - segment.origin) * unit
                 if t >= segment.end:
                     break
-                # The margin forgives timestamps that were rounded to milliseconds.
-                tick = math.floor((t + 0.002) * fps) if fps else round(t, 3)
+                tick = tick_of(t, fps) if fps else round(t, 3)
                 if t >= 0 and tick > last:
                     last = tick
                     yield t, upright(frame, float(stream.sample_aspect_ratio or 1))
 
 
-def upright(frame: av.VideoFrame, pixel_aspect: float = 1.0) -> np.ndarray:
+def tick_of(t: float, fps: float) -> int:
+    return math.floor((t + 0.002) * fps)  # the margin forgives timestamps rounded to milliseconds
+
+
+def upright(
+    frame: av.VideoFrame, pixel_aspect: float = 1.0, max_side: int = MAX_SIDE
+) -> np.ndarray:
     """The frame as a player would show it, in BGR."""
     width = frame.width * pixel_aspect
-    scale = min(1.0, MAX_SIDE / max(width, frame.height))
+    scale = min(1.0, max_side / max(width, frame.height))
     size = max(1, round(width * scale)), max(1, round(frame.height * scale))
     picture = frame.to_ndarray(width=size[0], height=size[1], format="bgr24", threads=1)
     turns = round(frame.rotation / 90) % 4

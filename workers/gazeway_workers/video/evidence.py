@@ -1,7 +1,7 @@
 """Stills and short clips of the driver, cropped so that passengers stay out of them."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import dropwhile
@@ -29,7 +29,13 @@ def cut_evidence(
 ) -> dict[str, bytes]:
     """`still` as JPEG and, if asked for, `clip` as MP4. Empty if nothing can be decoded."""
     start, end = clip or (moment - 0.15, moment + 0.15)
-    frames = [(t, _crop(picture, driver)) for t, picture in _between(file, first, start, end)]
+    return evidence_from(_between(file, first, start, end), driver, moment, clip is not None)
+
+
+def evidence_from(
+    pictures: Iterable[tuple[float, np.ndarray]], driver: Box | None, moment: float, clip: bool
+) -> dict[str, bytes]:
+    frames = [(t, _crop(picture, driver)) for t, picture in pictures]
     if not frames:
         return {}
     _, still = min(frames, key=lambda frame: abs(frame[0] - moment))

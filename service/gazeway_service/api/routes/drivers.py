@@ -15,6 +15,8 @@ from gazeway_service.api import waiting
 from gazeway_service.api.access import Admin, Reader
 from gazeway_service.api.inputs import From, Input, Moment, Name, PathId, Wait
 from gazeway_service.api.paging import Page, Paged
+from gazeway_service.api.routes.live import Live, present_states
+from gazeway_service.live.messages import State
 from gazeway_service.shapes import Figures, Shape, wall_time
 from gazeway_service.store import fleets, profiles, recordings, standings, tables
 
@@ -65,7 +67,7 @@ class Distraction(Scored):
     driver_id: str
     provisional_seconds: float
     """The part of `observed_seconds` from before the road centre was known."""
-    now: None = None
+    now: State | None = None
     """Null unless a stream is live."""
 
 
@@ -114,18 +116,24 @@ async def erase_driver(driver_id: PathId, caller: Admin, wait: Wait = 10) -> Non
 
 
 @router.get("/drivers/{driver_id}/distraction")
-def get_distraction(
-    driver_id: PathId, caller: Reader, start: From = None, to: Moment | None = None
+async def get_distraction(
+    driver_id: PathId, caller: Reader, hub: Live, start: From = None, to: Moment | None = None
 ) -> Distraction:
     """By default over the 7 days that end with the driver's newest recording."""
-    with caller.read() as session:
-        row = caller.find(session, tables.Driver, driver_id)
-        period = _period(session, row, start, to)
-        scored = _scored(standings.total(session, row, *period), *period)
-        provisional = standings.total(session, row, *period, "provisional").tally.observed
-    return Distraction(
-        driver_id=driver_id, provisional_seconds=round(provisional, 1), **dict(scored)
-    )
+
+    def load() -> Distraction:
+        with caller.read() as session:
+            row = caller.find(session, tables.Driver, driver_id)
+            period = _period(session, row, start, to)
+            scored = _scored(standings.total(session, row, *period), *period)
+            provisional = round(
+                standings.total(session, row, *period, "provisional").tally.observed, 1
+            )
+        return Distraction(driver_id=driver_id, provisional_seconds=provisional, **dict(scored))
+
+    distraction = await run_in_threadpool(load)
+    [distraction.now] = await present_states(hub, caller.fleet_id, [driver_id])
+    return distraction
 
 
 @router.get("/drivers/{driver_id}/figures")

@@ -1,6 +1,6 @@
 """For orchestrators and monitoring. These need no key, and name no fleet or driver."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
@@ -14,7 +14,6 @@ from sqlalchemy import func, select
 from gazeway_service.gateway import Gateway
 from gazeway_service.shapes import Shape
 from gazeway_service.store.tables import Delivery, Fleet, Job, Recording
-from gazeway_workers.queue.base import QueueUnavailableError
 
 router = APIRouter(tags=["health"])
 
@@ -45,10 +44,7 @@ def get_readiness(request: Request) -> Readiness:
     with gateway.database.read() as session:
         session.scalar(select(Fleet.id).limit(1))
     gateway.blobs.check()
-    try:
-        return Readiness(estimators=sorted(gateway.queue.estimators()))
-    except QueueUnavailableError as error:
-        raise HTTPException(503, "The queue is unavailable.") from error
+    return Readiness(estimators=sorted(gateway.queue.estimators()))
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
@@ -68,4 +64,7 @@ def get_metrics(request: Request) -> Response:
         for name, condition in backlogs.items():
             gauge = Gauge(name, name.removeprefix("gazeway_").replace("_", " "), registry=registry)
             gauge.set(session.scalars(select(func.count()).where(condition)).one())
-    return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+    return Response(
+        generate_latest(registry) + generate_latest(request.app.state.hub.metrics),
+        media_type=CONTENT_TYPE_LATEST,
+    )

@@ -15,7 +15,7 @@ from gazeway_models.observation import Angles, Seat
 from gazeway_models.training.guided import Quality
 from gazeway_models.zones import profile as stored
 from gazeway_service.api import waiting
-from gazeway_service.api.access import Admin, Caller, Reader
+from gazeway_service.api.access import Admin, Calibrator, Caller, Reader
 from gazeway_service.api.inputs import Id, PathId, Wait
 from gazeway_service.api.intake import CameraForm, accept, documented
 from gazeway_service.api.paging import Page, Paged
@@ -75,7 +75,7 @@ class CalibrationForm(CameraForm):
     openapi_extra=documented(CalibrationForm),
 )
 async def post_calibration(
-    driver_id: PathId, request: Request, response: Response, caller: Admin, wait: Wait = 120
+    driver_id: PathId, request: Request, response: Response, caller: Calibrator, wait: Wait = 120
 ) -> Calibration:
     """Calibrate from a clip with 2 to 3 s on each zone. A useless one is refused with 422."""
 

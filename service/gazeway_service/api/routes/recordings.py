@@ -213,6 +213,8 @@ def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:
         raise ConflictError(
             "A calibration cannot be changed: delete its profile and post it again."
         )
+    if row.status == "live":
+        raise ConflictError("A stream can be changed once it has ended.")
     return row
 
 

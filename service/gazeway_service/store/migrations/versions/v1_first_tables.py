@@ -119,6 +119,7 @@ def upgrade() -> None:
         sa.Column("request", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("survey", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("shows_driver", sa.Boolean(), nullable=False),
+        sa.Column("heard_at", sa.Double(), nullable=True),
         sa.Column("segments", sa.BigInteger(), nullable=False),
         sa.Column("segments_done", sa.BigInteger(), nullable=False),
         sa.Column("observed", sa.Boolean(), nullable=False),

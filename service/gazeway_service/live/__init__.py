@@ -1,0 +1,1 @@
+"""Live WebRTC streams: in from a vehicle, and decisions back out."""
