@@ -70,7 +70,7 @@ def same(client, clips):
         print(clip.name, f"\n  uploaded {uploaded}\n  streamed {streamed}\n  raised live {raised}")
 
 
-async def load(client, packets, streams, seconds=20, upload=None):
+async def load(client, packets, streams, seconds=20, upload=None, apart=0.5):
     async with AsyncExitStack() as stack:
         accepted = []
         for n in range(streams):
@@ -79,7 +79,7 @@ async def load(client, packets, streams, seconds=20, upload=None):
                 publisher.live(client.base_url, KEY, f"load{n}")
             )
             accepted += [publisher] * (answer.status_code == 201)
-            await asyncio.sleep(0.33)
+            await asyncio.sleep(apart)
         await asyncio.sleep(4)
         for publisher in accepted:
             publisher.delays.clear()
@@ -130,11 +130,13 @@ async def long(client, packets):
 
 def loss(clips):
     near, far = f"gazeway-a{os.getpid()}", f"gazeway-b{os.getpid()}"
-    script = f"ip netns add {near}; ip netns add {far}; ip link add a netns {near} type veth peer b netns {far}"
+    script = f"""ip netns add {near}; ip netns add {far}
+        ip link add a netns {near} type veth peer b netns {far}"""
+    rule = "type filter hook input priority 0; meta l4proto udp numgen random mod 100 < 5 drop;"
     for space, link, host in ((near, "a", 1), (far, "b", 2)):
-        script += f"; ip -n {space} addr add 192.0.2.{host}/30 dev {link}; ip -n {space} link set {link} up"
-        rule = "type filter hook input priority 0; meta l4proto udp numgen random mod 100 < 5 drop;"
-        script += f"; ip netns exec {space} nft 'table ip loss {{ chain arriving {{ {rule} }}; }}'"
+        script += f"""
+            ip -n {space} addr add 192.0.2.{host}/30 dev {link}; ip -n {space} link set {link} up
+            ip netns exec {space} nft 'table ip loss {{ chain arriving {{ {rule} }}; }}'"""
     try:
         subprocess.run(["sh", "-ec", script], check=True)
         server = "ip", "netns", "exec", near, GAZEWAY, "serve", "--host", "192.0.2.1"
@@ -180,8 +182,9 @@ def main(clips, parts):
                 if part == "same":
                     same(client, clips)
                 elif part == "load":
-                    for streams in (1, 6, 8, 10, 20):
+                    for streams in (1, 6, 8, 16):
                         asyncio.run(load(client, packets, streams))
+                    asyncio.run(load(client, packets, 16, apart=0))
                     asyncio.run(load(client, packets, 6, upload=clips / MAIN_CLIP))
                 else:
                     asyncio.run({"churn": churn, "long": long}[part](client, packets))

@@ -60,6 +60,18 @@ def encoded_loop(pictures, fps):
     return lambda: ((n / fps, av.Packet(packets[n % len(packets)])) for n in count())
 
 
+def lone_offer():
+    """An offer from a peer that is gone by the time it is answered."""
+
+    async def make():
+        publisher = Publisher([])
+        text = await publisher.offer()
+        await publisher.connection.close()
+        return text
+
+    return asyncio.run(make())
+
+
 class Publisher:
     def __init__(self, items, codec="H264", audio=False):
         self.track, self.messages, self.delays = Playback(items), [], []

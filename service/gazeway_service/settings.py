@@ -1,6 +1,5 @@
 """The gateway's settings, read from GAZEWAY_* variables."""
 
-import os
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr
@@ -19,7 +18,7 @@ class Settings(WorkerSettings):
     api_key: SecretStr | None = None
     database_url: str | None = None
     max_upload_bytes: int = Field(default=8 * 2**30, gt=0)
-    max_streams: int = Field(default=8 * (os.cpu_count() or 1), ge=0)
+    max_streams: int = Field(default=16, ge=0)  # about what one Python process can receive
     ice_servers: Annotated[list[IceUrl], NoDecode, BeforeValidator(_split)] = []
     turn_secret: SecretStr | None = None
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []

@@ -22,6 +22,12 @@ def cabin(*places, size=1.0):
     return picture
 
 
+def swaying(picture, seconds, start=0):
+    """Ten (t, picture) a second. A live picture that never changes counts as frozen."""
+    ticks = range(round(10 * start), round(10 * (start + seconds)))
+    return [(tick / 10, np.roll(picture, 2 * (tick % 2), axis=1)) for tick in ticks]
+
+
 def write(path, scenes, fps=10, codec="libx264", first_tick=0, tags=None, **options):
     """`scenes` are (seconds, picture). There is a key frame each second."""
     with av.open(path, "w", **options) as container:

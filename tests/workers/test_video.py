@@ -1,7 +1,5 @@
 import io
-import subprocess
 
-import av
 import numpy as np
 import pytest
 
@@ -9,7 +7,8 @@ from gazeway_models.errors import InputError
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.evidence import cut_evidence
 from gazeway_workers.video.plan import plan_video
-from tests.support import clips, servers
+from tests.support import clips
+from tests.support.browser import browser
 
 
 def numbered(path, seconds=20, fps=25, **how):
@@ -91,19 +90,10 @@ def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):
     with cabin_clip.open("rb") as file:
         files = cut_evidence(file, plan_video(file).segments[0], None, 5, (2, 10))
     (tmp_path / "clip.mp4").write_bytes(files["clip"])
-    with av.open(tmp_path / "clip.mp4") as container:
-        assert len(list(container.decode(video=0))) == 80
-    # A video holds up the page's load until its first frame is decoded.
-    (tmp_path / "page.html").write_text(
-        "<video src=clip.mp4 preload=auto></video><script>onload = () => { const v = "
-        "document.querySelector('video'); document.body.textContent = "
-        "`${v.error} ${v.videoWidth} ${Math.round(v.duration)}` }</script>"
-    )
-    flags = (
-        "headless disable-gpu no-first-run disable-background-networking disable-component-update"
-    )
-    flags += " disable-sync disable-quic dump-dom" + " no-sandbox" * servers.AS_ROOT
-    command = [servers.program("chromium"), *(f"--{flag}" for flag in flags.split())]
-    command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path / 'profile'}"]
-    page = subprocess.run([*command, tmp_path / "page.html"], capture_output=True, timeout=60)
-    assert b"null 96 8" in page.stdout
+    (tmp_path / "page.html").write_text("<video src=clip.mp4 autoplay muted></video>")
+    with browser() as page:
+        page.goto((tmp_path / "page.html").as_uri())
+        page.wait_for_function("document.querySelector('video').currentTime > 0.2")
+        assert page.evaluate("document.querySelector('video').duration") == pytest.approx(
+            8, abs=0.2
+        )

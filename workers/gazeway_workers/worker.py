@@ -19,7 +19,8 @@ from gazeway_workers.queue.live import FrameQueue
 from gazeway_workers.runner import Runner
 from gazeway_workers.settings import WorkerSettings
 
-UPLOAD_NICENESS = 10
+LIVE_NICENESS = 5  # behind a gateway on the same machine, which cannot skip packets
+UPLOAD_NICENESS = 15
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +38,8 @@ def working(
     stop = Event()
     steps: dict[Runner, Callable[[], None]] = {}
     for _ in range(count):
-        slow, live = (
-            Runner(settings, models, device, UPLOAD_NICENESS),
-            Runner(settings, models, device),
-        )
+        slow = Runner(settings, models, device, UPLOAD_NICENESS)
+        live = Runner(settings, models, device, LIVE_NICENESS)
         steps |= {slow: partial(_next_job, queue, slow), live: partial(_next_frame, frames, live)}
     threads = [Thread(target=_repeat, args=(step, stop)) for step in steps.values()]
     try:

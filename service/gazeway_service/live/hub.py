@@ -20,7 +20,7 @@ from gazeway_workers.queue.base import QueueUnavailableError
 
 ANSWER_SECONDS = 0.8
 LOAD_SECONDS = 3.0
-MAX_DROPPED = 0.4  # of the frames, beyond which the workers have no room for another stream
+MAX_DROPPED = 0.2  # of the frames, beyond which the workers have no room for another stream
 _BUCKETS = (0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3, 0.5, 0.8)
 
 log = logging.getLogger(__name__)

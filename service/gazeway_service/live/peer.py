@@ -5,7 +5,6 @@ import json
 import re
 import time
 from collections.abc import AsyncIterator, Callable
-from copy import deepcopy
 
 from aiortc import (
     RTCBundlePolicy,
@@ -14,13 +13,13 @@ from aiortc import (
     RTCIceServer,
     RTCPeerConnection,
     RTCSessionDescription,
-    codecs,
 )
 from aiortc.mediastreams import MediaStreamError, MediaStreamTrack
 from aiortc.sdp import SessionDescription, candidate_from_sdp
 from av import VideoFrame
 
 from gazeway_models.errors import InputError
+from gazeway_service.live import codecs
 from gazeway_service.live.ice import reachable
 
 MAX_CANDIDATES = 40
@@ -30,18 +29,7 @@ MAX_SKEW = 5.0  # seconds between a sender's clock and ours, beyond which ours i
 # Without these, Chromium stays near 300 kbit/s.
 _BITRATE = "x-google-start-bitrate=1000;x-google-min-bitrate=300"
 
-
-def _accept_every_h264_profile() -> None:
-    """aiortc lists only Baseline, though its decoder takes the Main and High of OBS and FFmpeg."""
-    known = codecs.CODECS["video"]
-    baseline = next(codec for codec in known if codec.name == "H264")
-    for payload_type, profile in enumerate(("4d001f", "64001f", "640c1f"), 120):
-        codec = deepcopy(baseline)
-        codec.payloadType, codec.parameters["profile-level-id"] = payload_type, profile
-        known.append(codec)
-
-
-_accept_every_h264_profile()
+codecs.install()
 
 
 class MalformedSdpError(InputError):

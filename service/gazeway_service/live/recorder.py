@@ -76,7 +76,10 @@ class Recorder:
                 after = self._save_time(session, row, progress)
                 after.events, raised = self._save_events(session, row, progress, files)
                 standings.refresh_recording(session, row)
-                standings.refresh(session, row.fleet_id, row.driver_id)
+                # The ranking sums a week, which is too dear to do at every save.
+                new_minute = after.spans[0].start != (saved.spans[0].start if saved.spans else None)
+                if new_minute or after.events != saved.events:
+                    standings.refresh(session, row.fleet_id, row.driver_id)
             if progress.last:
                 row.speeds = progress.speeds.model_dump() if progress.speeds else None
                 recordings.end_stream(session, row)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Coroutine
@@ -33,6 +34,7 @@ from gazeway_service.store.fleets import Rules
 from gazeway_service.store.tables import Key, Recording
 from gazeway_workers.frames import FrameResult
 from gazeway_workers.queue.base import QueueUnavailableError
+from gazeway_workers.queue.live import STALE_SECONDS
 from gazeway_workers.seeing import DEFAULT_FPS
 from gazeway_workers.video.decode import tick_of
 
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
     from gazeway_service.live.hub import Hub
 
 IN_FLIGHT = 2  # frames of each stream, so that overload thins all streams alike
-SAVE_SECONDS = 3.0
+SAVE_SECONDS = 5.0
 SILENT_SECONDS = 1.0  # without a decision, after which the state is `unknown`
 GONE_SECONDS = 30.0  # without a frame, after which the peer has vanished
 MAX_SECONDS = 12 * 3600.0
@@ -106,14 +108,17 @@ class Stream:
         return task
 
     async def _receive(self) -> None:
-        last_tick = -1
+        last_tick, usual_delay = -1, math.inf
         async for t, frame in self._peer.frames():
             self._received = time.monotonic()
             self._started_at = self._started_at or round(time.time(), 3)
             if (tick := tick_of(t, DEFAULT_FPS)) <= last_tick:
                 continue
             last_tick = tick
-            if self._in_flight >= IN_FLIGHT:
+            # The shortest delay so far, which creeps up for a slow clock or a longer route.
+            delay = self._received - t
+            usual_delay = min(delay, usual_delay + 0.002)
+            if self._in_flight >= IN_FLIGHT or delay - usual_delay > STALE_SECONDS:
                 self._hub.count("dropped")
                 continue
             self._in_flight += 1

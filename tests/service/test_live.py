@@ -1,0 +1,305 @@
+"""Real WebRTC into a real `gazeway serve`, through both queues."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import time
+from contextlib import ExitStack
+
+import cv2
+import httpx
+import numpy as np
+import pytest
+
+from benchmarks.live import read, stream_clip
+from benchmarks.publisher import Publisher, as_frames, lone_offer
+from gazeway_service.live import ice
+from tests.support import clips
+from tests.support.browser import browser, camera_file
+from tests.support.clips import cabin, swaying
+from tests.support.servers import GAZEWAY, KEY, eventually, running, serving
+
+DRIVER, COVERED = cabin(0.7), cabin() * 0
+SDP = {"Content-Type": "application/sdp"}
+
+
+@pytest.fixture(scope="module", params=["memory", "redis"])
+def cluster(request, tmp_path_factory):
+    """Clients of the gateway that streams go to, and of the one that is asked about them."""
+    ice.offer_only("127.0.0.1")
+    settings = {"GAZEWAY_DATA_DIR": str(tmp_path_factory.mktemp("live"))}
+    if request.param == "redis":
+        settings["GAZEWAY_REDIS_URL"] = request.getfixturevalue("redis_server") + "/1"
+    with ExitStack() as stack:
+        other = holder = stack.enter_context(serving(workers=1, **settings))
+        if request.param == "redis":
+            holder = stack.enter_context(serving(workers=0, **settings))
+        other.put("/policy", json={"blocked_seconds": 1})
+        eventually(lambda: holder.get("/readyz").json()["estimators"])
+        yield holder, other
+
+
+embedded = pytest.mark.parametrize("cluster", ["memory"], indirect=True)
+
+
+def key_with(client, *scopes):
+    return client.post("/keys", json={"name": "van", "scopes": scopes}).json()
+
+
+def test_the_cab_is_warned_while_it_happens_and_any_gateway_knows(cluster):
+    holder, other = cluster
+    scenes = swaying(DRIVER, 2) + swaying(COVERED, 3, start=2) + swaying(DRIVER, 60, start=5)
+
+    def watch():
+        with other.stream("GET", "/drivers/cab/watch") as answer:
+            messages = (
+                json.loads(line[6:]) for line in answer.iter_lines() if line.startswith("data")
+            )
+            return next(message for message in messages if message.get("alert"))
+
+    async def drive():
+        publisher = Publisher(as_frames(scenes), "VP8", audio=True)
+        viewer = asyncio.create_task(asyncio.to_thread(watch))
+        async with publisher.live(
+            holder.base_url, key_with(other, "publish")["key"], "cab"
+        ) as answer:
+            assert {
+                line.split()[4] for line in answer.text.splitlines() if "a=candidate" in line
+            } == {"127.0.0.1"}
+            assert "a=inactive" in answer.text.partition("m=video")[0]
+            await publisher.tell(speed_kmh=72)
+            assert (await viewer)["alert"] == {"level": 1, "type": "camera_blocked"}
+            [raised] = await publisher.until(lambda: publisher.of_type("event"))
+            await publisher.until(lambda: publisher.of_type("state")[-1]["t"] > 7)
+            now = other.get("/drivers/cab/distraction").json()["now"]
+            assert (now["zone"], now["alert"]) == ("road", None)
+            assert [item["driver_id"] for item in other.get("/live").json()["items"]] == ["cab"]
+            saved = other.get(f"/recordings/{publisher.id}").json()
+            assert (saved["status"], saved["duration"] > 2) == ("live", True)
+            assert (await asyncio.to_thread(other.delete, publisher.session)).status_code == 200
+        return publisher, raised["event"]
+
+    publisher, raised = asyncio.run(drive())
+    states = publisher.of_type("state")
+    assert [s["t"] for s in states] == sorted(s["t"] for s in states)
+    assert next(state["t"] for state in states if state["alert"]) < 5
+    assert other.get(f"/recordings/{publisher.id}?wait=30").json()["status"] == "done"
+    [event] = other.get(f"/recordings/{publisher.id}/events").json()["items"]
+    assert (event["id"], event["speed_kmh"]) == (raised["id"], 72)
+    assert (event["start"], event["end"]) == pytest.approx((2, 5), abs=0.5)
+    assert other.get(event["evidence"]["still"]).headers["content-type"] == "image/jpeg"
+    eventually(lambda: other.get("/drivers/cab/distraction").json()["now"] is None)
+
+
+def test_chromium_publishes_from_another_origin(cluster, tmp_path):
+    holder, other = cluster
+    script = """async ([url, key, codec]) => {
+        const media = await navigator.mediaDevices.getUserMedia({video: true, audio: true});
+        const peer = new RTCPeerConnection({bundlePolicy: 'max-bundle'});
+        const [, video] = [media.getAudioTracks()[0], media.getVideoTracks()[0]]
+            .map(track => peer.addTransceiver(track, {direction: 'sendonly'}));
+        const codecs = RTCRtpReceiver.getCapabilities('video').codecs;
+        video.setCodecPreferences(codecs.filter(c => c.mimeType.endsWith(codec)));
+        const zones = [], channel = peer.createDataChannel('gazeway');
+        const enough = new Promise((done, fail) => {
+            channel.onmessage = e => zones.push(JSON.parse(e.data).zone) > 15 && done();
+            setTimeout(fail, 30000);
+        });
+        await peer.setLocalDescription();
+        const headers = {Authorization: `Bearer ${key}`, 'Content-Type': 'application/sdp'};
+        const answer = await fetch(url, {method: 'POST', headers, body: peer.localDescription.sdp});
+        await peer.setRemoteDescription({type: 'answer', sdp: await answer.text()});
+        await enough;
+        await fetch(new URL(answer.headers.get('Location'), url), {method: 'DELETE', headers});
+        return zones;
+    }"""
+    with browser(camera_file(tmp_path, swaying(DRIVER, 1))) as page:
+        page.goto(f"http://localhost:{holder.base_url.port}/healthz")
+        for codec in ("H264", "VP8"):
+            zones = page.evaluate(script, [f"{holder.base_url}/drivers/{codec}/live", KEY, codec])
+            assert zones.count("road") > 10
+            [recording] = other.get(f"/drivers/{codec}/recordings").json()["items"]
+            assert other.get(f"/recordings/{recording['id']}?wait=30").json()["status"] == "done"
+
+
+@embedded
+def test_a_tunnel_and_a_new_resolution_are_survived(cluster):
+    client, _ = cluster
+    larger = swaying(cv2.resize(DRIVER, None, fx=1.5, fy=1.5), 1.5, start=4)
+
+    async def drive():
+        publisher = Publisher(as_frames(swaying(DRIVER, 1) + larger))
+        async with publisher.live(client.base_url, KEY, "tunnel"):
+            await publisher.until(
+                lambda: any(s["reason"] == "no_frames" for s in publisher.of_type("state"))
+            )
+            assert client.get("/drivers/tunnel/distraction").json()["now"]["zone"] == "unknown"
+            await publisher.track.finished.wait()
+        return publisher.id
+
+    path = f"/recordings/{asyncio.run(drive())}"
+    assert client.get(f"{path}?wait=30").json()["zone_seconds"]["unknown"] >= 3
+    frames = client.get(f"{path}/frames").json()["items"]
+    assert (frames[-1]["zone"], frames[-1]["t"] > 5) == ("road", True)
+
+
+@embedded
+def test_a_streamed_clip_gives_the_events_of_its_upload(cluster, data):
+    client, _ = cluster
+    clip = data / "clips/desk-stare-right.mp4"
+    uploaded = client.post(
+        "/drivers/file/recordings?wait=60", files={"video": clip.read_bytes()}
+    ).json()
+    ids = uploaded["id"], asyncio.run(stream_clip(client.base_url, clip, "stream")).id
+    [a], [b] = (client.get(f"/recordings/{name}/events").json()["items"] for name in ids)
+    assert a["type"] == b["type"]
+    assert (b["start"], b["end"]) == pytest.approx((a["start"], a["end"]), abs=0.3)
+
+
+@embedded
+def test_calibration_over_a_stream_prompts_and_can_redo_a_zone(cluster, data):
+    client, _ = cluster
+    turns = dict(read(data / "clips/desk-turns.mp4", 1))
+    poses = dict(
+        zip(
+            ("road", "left_mirror", "right_mirror"),
+            (list(turns.values())[n] for n in (0, 9, 11)),
+            strict=True,
+        )
+    )
+
+    def obedient():
+        for tick in range(600):
+            prompts = publisher.of_type("prompt")
+            zone = prompts[-1]["zone"] if prompts and len(prompts) != 3 else "road"  # misses one
+            yield tick / 10, np.roll(poses[zone], 2 * (tick % 2), axis=1)
+
+    async def calibrate(**request):
+        done = len(publisher.of_type("calibration"))
+        await publisher.tell(type="calibrate", lead_seconds=0.5, seconds=1.3, **request)
+        return (await publisher.until(lambda: publisher.of_type("calibration")[done:]))[0][
+            "quality"
+        ]
+
+    async def drive():
+        nonlocal publisher
+        publisher = Publisher(as_frames(obedient()))
+        async with publisher.live(client.base_url, KEY, "learner"):
+            await publisher.until(lambda: publisher.delays)
+            assert "right_mirror" in (await calibrate(zones=list(poses)))["redo"]
+            assert (await calibrate(zones=["right_mirror"], redo=True))["verdict"] == "good"
+            await publisher.until(lambda: publisher.of_type("state")[-1]["calibration"] == "guided")
+
+    publisher = None
+    asyncio.run(drive())
+    assert client.get("/events?driver_id=learner").json()["items"] == []
+    assert (
+        client.get("/drivers/learner/profiles").json()["items"][0]["quality"]["verdict"] == "good"
+    )
+
+
+@embedded
+def test_a_vehicles_key_only_publishes_and_its_revocation_ends_the_stream(cluster):
+    client, _ = cluster
+    van = key_with(client, "publish")
+    as_van = {"Authorization": f"Bearer {van['key']}"}
+
+    async def drive():
+        first, second = (Publisher(as_frames(swaying(DRIVER, 60))) for _ in range(2))
+        async with first.live(client.base_url, van["key"], "van"):
+            await first.tell(type="calibrate")
+            await first.tell(speed_kmh="fast")
+            refused, confused = await first.until(
+                lambda: first.of_type("error")[1:] and first.of_type("error")
+            )
+            assert ("scope" in refused["detail"], "speed_kmh" in confused["detail"]) == (True, True)
+            assert client.get("/drivers/van/watch", headers=as_van).status_code == 403
+            async with second.live(client.base_url, van["key"], "van"):
+                await first.until(lambda: first.of_type("ended"))
+                await second.until(lambda: second.delays)
+                client.delete(f"/keys/{van['id']}")
+                await second.until(lambda: second.of_type("ended"))
+
+    asyncio.run(drive())
+
+
+def test_whip_answers_as_its_rfc_says():
+    ice.offer_only("127.0.0.1")
+
+    good, path = lone_offer(), "/drivers/d1/live"
+    servers = {"GAZEWAY_ICE_SERVERS": "turn:127.0.0.1:9?transport=tcp", "GAZEWAY_TURN_SECRET": "s"}
+    with serving(workers=1, GAZEWAY_MAX_STREAMS="1", **servers) as client:
+        eventually(lambda: client.get("/readyz").json()["estimators"])
+        assert client.options(path).headers["accept-post"] == "application/sdp"
+        assert "link" not in httpx.options(client.base_url.join(path), trust_env=False).headers
+        assert client.get(path).status_code == 204
+        assert client.post(path, content=good).status_code == 415
+        assert client.post(path, content="hello", headers=SDP).status_code == 400
+        assert (
+            client.post(path, content=good.replace("H264", "AV1"), headers=SDP).status_code == 422
+        )
+        assert client.post(f"{path}?seet=right", content=good, headers=SDP).status_code == 422
+        assert client.get("/drivers").json()["items"] == []
+
+        like_ffmpeg = re.sub("42[0e]01f", "64001f", good).replace("actpass", "passive")
+        answer = client.post(f"{path}?seat=right", content=like_ffmpeg, headers=SDP)
+        assert "profile-level-id=64001f" in answer.text
+        [relay] = ice.from_links(answer.headers["link"])
+        assert 0 < int(relay.username.partition(":")[0]) - time.time() < 86400
+        full = client.post("/drivers/d2/live", content=good, headers=SDP)
+        assert (full.status_code, full.headers["retry-after"]) == (503, "10")
+
+        session = answer.headers["location"]
+        for tag, port, status in (
+            (answer.headers["etag"], 9, 204),
+            ('"old"', 9, 412),
+            ("*", 9, 422),
+            (answer.headers["etag"], "x", 400),
+        ):
+            headers = {"Content-Type": "application/trickle-ice-sdpfrag", "If-Match": tag}
+            candidate = f"a=candidate:1 1 udp 1 127.0.0.1 {port} typ host\r\n"
+            assert client.patch(session, content=candidate, headers=headers).status_code == status
+        assert client.delete(session).status_code == 200
+        [recording] = client.get("/drivers/d1/recordings").json()["items"]
+        assert (recording["seat"], recording["error"]) == ("right", "No video arrived.")
+
+
+@pytest.mark.parametrize(
+    ("own", "address", "expected"),
+    [
+        ("127.0.0.1", "127.0.0.1", True),
+        ("127.0.0.1", "192.0.2.7", False),
+        ("192.0.2.1", "192.0.2.7", True),
+        ("192.0.2.1", "127.0.0.1", False),
+        ("192.0.2.1", "169.254.0.7", False),
+        ("192.0.2.1", "abc.local", False),
+    ],
+)
+def test_an_offer_cannot_aim_our_checks_just_anywhere(monkeypatch, own, address, expected):
+    monkeypatch.setattr(ice.ice, "get_host_addresses", lambda *_: [own])
+    assert ice.reachable(f"a=candidate:1 1 udp 1 {address} 9 typ host") == expected
+
+
+def test_gazeway_stream_prints_alerts_and_reconnects(tmp_path):
+    scenes = [(0.1, picture) for _, picture in swaying(DRIVER, 1) + swaying(COVERED, 3)]
+    clip = clips.write(tmp_path / "loop.mp4", scenes)
+    options = {
+        "env": os.environ | {"GAZEWAY_API_KEY": KEY},
+        "stdout": subprocess.PIPE,
+        "text": True,
+    }
+    with ExitStack() as stack:
+        with serving(workers=1) as client:
+            client.put("/policy", json={"blocked_seconds": 1})
+            command = GAZEWAY, "stream", clip, "--loop", "--driver", "d1", "--url", client.base_url
+            vehicle = stack.enter_context(running(*command, **options))
+            assert "camera_blocked" in next(line for line in vehicle.stdout if "ALERT" in line)
+        client = stack.enter_context(serving(workers=1, port=client.base_url.port))
+        assert any("Streaming" in line for line in vehicle.stdout)
+        eventually(lambda: client.get("/drivers/d1/distraction").json()["now"])
+        vehicle.terminate()
+        assert vehicle.wait() == 0
+        assert client.get("/live").json()["items"] == []
+        assert len(client.get("/drivers/d1/recordings").json()["items"]) == 2
