@@ -56,6 +56,7 @@ class Summary:
 @dataclass(frozen=True)
 class Analysis:
     fit: Fit
+    zones: ZoneSet
     policy: Policy
     spans: list[Span]
     glances: list[Glance]
@@ -107,4 +108,4 @@ def analyze(
     fit = fit_profile(ordered, prior, zones)
     monitor = Monitor(fit, zones, policy, frame_interval(ordered))
     spans = [span for seen in ordered for span in monitor.push(seen)] + monitor.finish(duration)
-    return Analysis(fit, policy, spans, monitor.glances.glances, monitor.rules.events())
+    return Analysis(fit, zones, policy, spans, monitor.glances.glances, monitor.rules.events())

@@ -1,5 +1,7 @@
 """The results that the API and `gazeway analyze --json` have in common."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Literal, Self
 
@@ -7,10 +9,11 @@ from pydantic import BaseModel, ConfigDict
 
 from gazeway_models.attention import events
 from gazeway_models.attention.events import EventType, Severity
+from gazeway_models.attention.spans import Span
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation, Seat
-from gazeway_models.zones.profile import Calibration
-from gazeway_models.zones.sets import EYES_CLOSED
+from gazeway_models.zones.profile import Calibration, Profile
+from gazeway_models.zones.sets import EYES_CLOSED, Kind, ZoneSet
 
 Status = Literal["queued", "processing", "live", "done", "failed"]
 
@@ -143,6 +146,34 @@ class Figures(Shape):
             percent_road_center=round(100 * sums["road_centre"] / seen, 1) if seen else None,
             mirror_checks_per_minute=round(60 * mirrors / seen, 2) if seen else None,
             perclos=round(sums["shut"] / sums["lids_seen"], 3) if sums["lids_seen"] else None,
+        )
+
+
+class Place(Gaze):
+    """A zone's centre, from the road centre."""
+
+    name: str
+    kind: Kind
+
+
+class GazeMap(Shape):
+    zones: list[Place]
+    cells: list[tuple[int, int, float]] = []
+    """Yaw, pitch and seconds, for each square of 4° that the gaze rested in."""
+
+    @classmethod
+    def of(cls, profile: Profile, zones: ZoneSet, spans: Iterable[Span] = ()) -> Self:
+        seconds: dict[tuple[int, int], float] = defaultdict(float)
+        for span in spans:
+            if gaze := span.reading.direction:
+                seconds[4 * round(gaze.yaw / 4), 4 * round(gaze.pitch / 4)] += span.seconds
+        rules = zones.for_rules()
+        return cls(
+            zones=[
+                Place(name=name, kind=rules[name].kind, yaw=centre.yaw, pitch=centre.pitch)
+                for name, centre in profile.cabin(zones).as_dict().items()
+            ],
+            cells=[(*cell, round(value, 1)) for cell, value in seconds.items() if value >= 0.15],
         )
 
 

@@ -236,7 +236,7 @@ def test_keys_are_scoped_and_revocable(service):
 def test_health_metrics_and_docs_need_no_key_and_no_other_host(service):
     pages = [
         service.get(p, headers={"Authorization": ""})
-        for p in ("/healthz", "/readyz", "/metrics", "/")
+        for p in ("/healthz", "/readyz", "/metrics", "/docs")
     ]
     assert [page.status_code for page in pages] == [200] * 4
     assert "gazeway_recordings_unfinished 0" in pages[2].text

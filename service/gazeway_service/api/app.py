@@ -12,6 +12,7 @@ from fastapi_offline import FastAPIOffline
 from gazeway_service.api import problems
 from gazeway_service.api.middleware import BodyLimit, ETags, WhipCors
 from gazeway_service.api.routes import (
+    demo,
     drivers,
     events,
     fleet,
@@ -22,6 +23,7 @@ from gazeway_service.api.routes import (
     vehicles,
     webhooks,
 )
+from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
 from gazeway_service.live.hub import Hub
 
@@ -57,12 +59,24 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.gateway = gateway
-    for routes in (recordings, live, drivers, events, profiles, vehicles, fleet, webhooks, health):
+    for routes in (
+        recordings,
+        live,
+        drivers,
+        events,
+        profiles,
+        vehicles,
+        fleet,
+        demo,
+        webhooks,
+        health,
+    ):
         app.include_router(routes.router)
     app.add_middleware(ETags)
     app.add_middleware(BodyLimit)
     app.add_middleware(WhipCors)
     problems.install(app)
+    pages.install(app)
 
     generate = app.openapi
 

@@ -96,7 +96,7 @@ async def accept(
 def add_recording(
     session: Session, caller: Caller, driver_id: str, form: CameraForm, **columns: Any
 ) -> Recording:
-    fleets.driver(session, caller.fleet_id, driver_id)
+    fleets.real_driver(session, caller.fleet_id, driver_id)
     car = _vehicle(session, caller.fleet_id, form)
     recording = Recording(
         fleet_id=caller.fleet_id,

@@ -42,9 +42,12 @@ def serve(host: str, port: int, workers: int) -> None:
         url = f"http://{shown}:{listener.getsockname()[1]}"
         out.print(f"Gazeway is at {url}, with its API described at {url}/docs")
         if made:
-            out.print(f"Your admin key, shown only now:\n\n  export KEY={made}\n")
+            out.print(
+                f"Your admin key is shown only now. This link signs you in:\n\n  {url}/#key={made}"
+            )
+            out.print(f"\nFor the API:\n\n  export KEY={made}\n")
         elif not given:
-            out.print("If the key is lost, `gazeway keys create NAME` makes another.")
+            out.print("If your browser is not signed in, `gazeway keys create NAME` makes a key.")
         if not workers and not settings.redis_url:
             out.print("With no workers and no GAZEWAY_REDIS_URL, clips are stored but wait.")
         server.run([listener])

@@ -15,7 +15,7 @@ from gazeway_models.attention.tally import Tally, within
 from gazeway_models.observation import Observation
 from gazeway_service.pipeline.collect import SURVEYS
 from gazeway_service.pipeline.trips import Period, Trip, contains
-from gazeway_service.shapes import event_values
+from gazeway_service.shapes import GazeMap, event_values
 from gazeway_service.store import events, ledger, outbox, standings, tables, views
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.observations import pack
@@ -61,6 +61,9 @@ def outcome_of(
         "counted_seconds": counted,
         "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
+        "gaze_map": GazeMap.of(
+            profile, analysis.zones, within(analysis.spans, start, end)
+        ).model_dump(),
     }
     tallies = [
         {

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.policy import Policy
+from gazeway_models.errors import ConflictError
 from gazeway_models.zones.sets import FULL, ZoneSet
 from gazeway_service.store.tables import Driver, Fleet, Vehicle
 
@@ -41,6 +42,14 @@ def driver(session: Session, fleet_id: str, driver_id: str) -> Driver:
         session.add(row := Driver(fleet_id=fleet_id, id=driver_id))
         name_driver(row, None)
         session.flush()
+    return row
+
+
+def real_driver(session: Session, fleet_id: str, driver_id: str) -> Driver:
+    """For real data, which must not be removed along with the demo."""
+    row = driver(session, fleet_id, driver_id)
+    if row.synthetic:
+        raise ConflictError(f"`{driver_id}` is a demo driver; use another id, or remove the demo.")
     return row
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.shapes import wall_time
-from gazeway_service.store.tables import Delivery, Event, Recording, Webhook
+from gazeway_service.store.tables import Delivery, Driver, Event, Recording, Webhook
 
 MessageType = Literal["event.created", "recording.ended"]
 
@@ -17,6 +17,8 @@ MessageType = Literal["event.created", "recording.ended"]
 def announce(
     session: Session, kind: MessageType, about: Event | Recording, data: BaseModel
 ) -> None:
+    if session.get_one(Driver, (about.fleet_id, about.driver_id)).synthetic:
+        return
     for webhook in session.scalars(select(Webhook).filter_by(fleet_id=about.fleet_id)).all():
         if kind in webhook.types:
             now = wall_time(time.time()).isoformat()

@@ -91,6 +91,7 @@ class Driver(_Named, Base):
     __table_args__ = (Index(None, "fleet_id", "sort_key", "id"),)
 
     name: Mapped[str | None]
+    synthetic: Mapped[bool] = mapped_column(default=False)
     search_text: Mapped[str]  # folded in Python, as SQLite folds only ASCII
     revision: Mapped[int] = mapped_column(default=0)  # a scorer's work is void if this changed
     standing: Mapped[Json] = mapped_column(default=dict)
@@ -116,7 +117,7 @@ class Recording(_Row, Base):
 
     driver_id: Mapped[str]
     vehicle_id: Mapped[str]
-    source: Mapped[str]  # upload, live or calibration
+    source: Mapped[str]  # upload, live, calibration or demo
     status: Mapped[Status] = mapped_column(default="queued", index=True)
     error: Mapped[str | None]
     started_at: Mapped[float]
@@ -154,6 +155,7 @@ class Recording(_Row, Base):
     warnings: Mapped[list[str]] = mapped_column(default=list)
     tally: Mapped[Json | None] = mapped_column(deferred=True)
     glances: Mapped[bytes | None] = mapped_column(deferred=True)
+    gaze_map: Mapped[Json | None] = mapped_column(deferred=True)
 
 
 class Chunk(_OfFleet, Base):

@@ -29,6 +29,8 @@ class Driver(Shape):
 
     id: str
     name: str | None
+    synthetic: bool
+    """Part of the demo fleet."""
     rank: int | None
     """1 is the most distracted, and ties share a rank. Null for a driver with `flags`."""
     ranked_score: int | None = None
@@ -182,7 +184,13 @@ def _ranks(session: Session, fleet_id: str) -> dict[float, int]:
 
 
 def _driver(row: tables.Driver, ranks: dict[float, int]) -> Driver:
-    return Driver(id=row.id, name=row.name, rank=ranks.get(row.sort_key), **row.standing)
+    return Driver(
+        id=row.id,
+        name=row.name,
+        synthetic=row.synthetic,
+        rank=ranks.get(row.sort_key),
+        **row.standing,
+    )
 
 
 def _period(

@@ -10,12 +10,14 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.policy import PRESETS, Policy
 from gazeway_models.errors import ConflictError
+from gazeway_models.observation import Seat
+from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.api import waiting
 from gazeway_service.api.access import Admin, Caller, Reader
 from gazeway_service.api.inputs import Input, Name, PathId, Wait
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.shapes import Shape, wall_time
+from gazeway_service.shapes import GazeMap, Shape, wall_time
 from gazeway_service.store import fleets, keys, recordings, standings, tables
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import Driver, Fleet, Recording
@@ -69,6 +71,12 @@ def get_zones(caller: Reader) -> ZoneSet:
     return _rules(caller).zones
 
 
+@router.get("/zones/layout")
+def get_layout(caller: Reader, seat: Seat = "left") -> GazeMap:
+    """Where the zones lie in a typical cabin."""
+    return GazeMap.of(Profile(estimator="any", seat=seat), _rules(caller).zones)
+
+
 @router.put("/zones")
 async def put_zones(
     choice: BuiltInZones | ZoneSet, caller: Admin, rescore: Rescore = False, wait: Wait = 10
@@ -94,6 +102,11 @@ def patch_options(change: Options, caller: Admin) -> Options:
             for driver_id in session.scalars(select(Driver.id).filter_by(fleet_id=fleet.id)).all():
                 standings.refresh(session, fleet.id, driver_id)
         return Options.model_validate(fleet.options)
+
+
+@router.get("/me")
+def get_own_key(caller: Reader) -> Key:
+    return _key(caller.key)
 
 
 @router.get("/keys")

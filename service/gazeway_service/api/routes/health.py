@@ -1,7 +1,7 @@
 """For orchestrators and monitoring. These need no key, and name no fleet or driver."""
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.responses import PlainTextResponse
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
@@ -25,11 +25,6 @@ class Health(Shape):
 class Readiness(Health):
     estimators: list[str]
     """Those that have a worker."""
-
-
-@router.get("/", include_in_schema=False)
-async def home() -> RedirectResponse:
-    return RedirectResponse("docs")
 
 
 @router.get("/healthz")

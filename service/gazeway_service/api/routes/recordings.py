@@ -17,7 +17,7 @@ from gazeway_service.api.access import Admin, Caller, Publisher, Reader
 from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait
 from gazeway_service.api.intake import CameraForm, accept, documented
 from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
-from gazeway_service.shapes import Figures, Frame, Glance
+from gazeway_service.shapes import Figures, Frame, GazeMap, Glance
 from gazeway_service.store import fleets, observations, profiles, recordings, views
 from gazeway_service.store.tables import NO_VEHICLE, Driver, Event, Recording
 
@@ -130,6 +130,14 @@ def get_recording_figures(recording_id: PathId, caller: Reader) -> Figures:
     return Figures.of(tally)
 
 
+@router.get("/recordings/{recording_id}/gaze-map")
+def get_gaze_map(recording_id: PathId, caller: Reader) -> GazeMap:
+    """Where the gaze rested, among the zones as they were fitted. Empty until it has ended."""
+    with caller.read() as session:
+        stored = caller.find(session, Recording, recording_id).gaze_map
+    return GazeMap.model_validate(stored or {"zones": []})
+
+
 @router.patch("/recordings/{recording_id}")
 async def correct_recording(
     recording_id: PathId, change: Correction, caller: Admin, wait: Wait = 10
@@ -140,6 +148,9 @@ async def correct_recording(
         with caller.write() as session:
             row = _clip(session, caller, recording_id)
             before = row.driver_id
+            if change.driver_id not in (None, before):
+                for driver_id in (before, change.driver_id or before):
+                    fleets.real_driver(session, row.fleet_id, driver_id)
             vehicle_id = row.vehicle_id
             if "vehicle_id" in change.model_fields_set:
                 vehicle_id = change.vehicle_id or NO_VEHICLE

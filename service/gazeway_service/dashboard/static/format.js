@@ -1,0 +1,27 @@
+export const NONE = "–";
+
+export function words(name) {
+  return name ? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ") : NONE;
+}
+
+export function percent(share) {
+  return share == null ? NONE : `${Math.round(100 * share)}%`;
+}
+
+export function clock(seconds) {
+  const text = new Date(1000 * seconds).toISOString();
+  return seconds >= 3600 ? text.slice(11, 19) : text.slice(14, 19);
+}
+
+export function span(seconds) {
+  if (seconds == null) return NONE;
+  if (seconds < 120) return `${Math.round(seconds)} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+export function when(time) {
+  const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  return time ? new Date(time).toLocaleString([], style) : NONE;
+}
+
+export const FLAGS = { little_observed: "Little observed", low_coverage: "Low coverage" };

@@ -1,0 +1,65 @@
+// Shows a stream's state: the camera with its gaze arrow, the lit zone, and the alert.
+
+import { cabin } from "./charts.js";
+import { fill, h, svg } from "./dom.js";
+import { words } from "./format.js";
+
+let audio;
+
+export function beep(hertz) {
+  audio ??= new AudioContext();
+  const tone = new OscillatorNode(audio, { frequency: hertz });
+  tone.connect(new GainNode(audio, { gain: 0.25 })).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.18);
+}
+
+/** As in a mirror, which is how people expect to see themselves. */
+export function cameraView(media) {
+  const video = h("video.screen", { autoplay: true, playsinline: true, "aria-label": "Your camera" });
+  Object.assign(video, { srcObject: media, muted: true });
+  const overlay = svg("svg", { "aria-hidden": "true" });
+  const element = h("div.mirror", video, overlay);
+  element.show = ({ face, gaze }) => {
+    const { videoWidth: width, videoHeight: height } = video;
+    overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    if (!face) return fill(overlay);
+    const [x, y, side] = [face[0] * width, face[1] * height, face[2] * width];
+    const box = svg("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, rx: side / 8 });
+    if (!gaze) return fill(overlay, box);
+    const [across, up] = [gaze.yaw, gaze.pitch].map((angle) => -1.5 * side * Math.sin((angle * Math.PI) / 180));
+    const turn = `translate(${x} ${y - side / 6}) rotate(${(Math.atan2(up, across) * 180) / Math.PI})`;
+    const barb = side / 14;
+    const d = `M0 0H${Math.hypot(across, up)}m${-barb} ${-barb}l${barb} ${barb}l${-barb} ${barb}`;
+    return fill(overlay, box, svg("path", { d, transform: turn }));
+  };
+  return element;
+}
+
+export function stateView(layout, seat, { sound }) {
+  const banner = h("p.alert.fw-semibold", { role: "status" });
+  const zone = h("p.figure-value.mb-2");
+  const diagram = cabin(layout, seat);
+  let sounded = 0;
+
+  function say(text, tone) {
+    if (banner.textContent === text) return;
+    banner.className = `alert fw-semibold alert-${tone}`;
+    fill(banner, text);
+  }
+
+  const element = h("div", banner, zone, diagram);
+  element.idle = (text) => { say(text, "secondary"); fill(zone); diagram.light(null); };
+  element.show = ({ alert, calibration, direction, reason, zone: name }) => {
+    if (alert) say(`Alert, level ${alert.level} of 3: ${words(alert.type)}`, "danger");
+    else if (reason) say("The driver cannot be seen", "secondary");
+    else say(calibration === "provisional" ? "No alert. Still learning where the road is." : "No alert", "success");
+    fill(zone, words(name), reason && h("span.fs-6.fw-normal", ` (${words(reason).toLowerCase()})`));
+    diagram.light(name, direction);
+    if (sound && alert && Date.now() - sounded > 1200 / alert.level) {
+      sounded = Date.now();
+      beep(600 + 200 * alert.level);
+    }
+  };
+  return element;
+}
