@@ -469,6 +469,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/gaze-map:
+    get:
+      tags:
+      - recordings
+      summary: Get Gaze Map
+      description: Where the gaze rested, among the zones as they were fitted. Empty until it has ended.
+      operationId: get_gaze_map
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GazeMap'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /recordings/{recording_id}/speed:
     put:
       tags:
@@ -2111,6 +2142,39 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /zones/layout:
+    get:
+      tags:
+      - fleet
+      summary: Get Layout
+      description: Where the zones lie in a typical cabin.
+      operationId: get_layout
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: seat
+        in: query
+        required: false
+        schema:
+          enum:
+          - left
+          - right
+          type: string
+          default: left
+          title: Seat
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GazeMap'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /options:
     get:
       tags:
@@ -2151,6 +2215,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Options'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /me:
+    get:
+      tags:
+      - fleet
+      summary: Get Own Key
+      operationId: get_own_key
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Key'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -2251,6 +2336,40 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /demo:
+    post:
+      tags:
+      - fleet
+      summary: Add Demo
+      description: Add five drivers marked `synthetic`, who are scored within seconds. They send no webhooks.
+      operationId: add_demo
+      responses:
+        '202':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+    delete:
+      tags:
+      - fleet
+      summary: Remove Demo
+      operationId: remove_demo
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
   /webhooks:
     post:
       tags:
@@ -2818,6 +2937,10 @@ components:
           - type: string
           - type: 'null'
           title: Name
+        synthetic:
+          type: boolean
+          title: Synthetic
+          description: Part of the demo fleet.
         rank:
           anyOf:
           - type: integer
@@ -2870,6 +2993,7 @@ components:
       required:
       - id
       - name
+      - synthetic
       - rank
       title: Driver
       description: Over the 7 days that end with the driver's newest recording.
@@ -3127,6 +3251,30 @@ components:
       - pitch
       title: Gaze
       description: 'Degrees from the camera: yaw to the driver''s own right, pitch up.'
+    GazeMap:
+      properties:
+        zones:
+          items:
+            $ref: '#/components/schemas/Place'
+          type: array
+          title: Zones
+        cells:
+          items:
+            prefixItems:
+            - type: integer
+            - type: integer
+            - type: number
+            type: array
+            maxItems: 3
+            minItems: 3
+          type: array
+          title: Cells
+          description: Yaw, pitch and seconds, for each square of 4° that the gaze rested in.
+          default: []
+      type: object
+      required:
+      - zones
+      title: GazeMap
     Glance:
       properties:
         zone:
@@ -3629,6 +3777,32 @@ components:
       - items
       - next
       title: Page[Webhook]
+    Place:
+      properties:
+        yaw:
+          type: number
+          title: Yaw
+        pitch:
+          type: number
+          title: Pitch
+        name:
+          type: string
+          title: Name
+        kind:
+          type: string
+          enum:
+          - road
+          - driving
+          - distracting
+          title: Kind
+      type: object
+      required:
+      - yaw
+      - pitch
+      - name
+      - kind
+      title: Place
+      description: A zone's centre, from the road centre.
     Policy:
       properties:
         preset:

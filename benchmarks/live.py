@@ -131,9 +131,9 @@ async def long(client, packets):
 def loss(clips):
     near, far = f"gazeway-a{os.getpid()}", f"gazeway-b{os.getpid()}"
     script = f"""ip netns add {near}; ip netns add {far}
-        ip link add a netns {near} type veth peer b netns {far}"""
+        ip link add name veth1 netns {near} type veth peer name veth2 netns {far}"""
     rule = "type filter hook input priority 0; meta l4proto udp numgen random mod 100 < 5 drop;"
-    for space, link, host in ((near, "a", 1), (far, "b", 2)):
+    for space, link, host in ((near, "veth1", 1), (far, "veth2", 2)):
         script += f"""
             ip -n {space} addr add 192.0.2.{host}/30 dev {link}; ip -n {space} link set {link} up
             ip netns exec {space} nft 'table ip loss {{ chain arriving {{ {rule} }}; }}'"""

@@ -49,6 +49,12 @@ def test_seating(sightings, driver):
     assert find_seating(sightings, "left", False).driver == driver
 
 
+def test_a_false_face_below_the_driver_does_not_take_their_sightings():
+    leaning_in, hand = DRIVER._replace(x=0.75, size=0.24), DRIVER._replace(y=0.85)
+    seating = find_seating([[leaning_in, hand], [DRIVER], [DRIVER]], "left", False)
+    assert seating.is_driver(DRIVER, tracked=False)
+
+
 def test_angles_do_not_depend_on_place_or_mirroring(vision):
     middle, aside = (observe_still(vision, cabin(place)) for place in (0.5, 0.85))
     flipped = observe_still(vision, cv2.flip(cabin(0.85), 1), mirrored=True)

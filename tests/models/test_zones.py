@@ -91,6 +91,12 @@ def test_a_driver_who_keeps_checking_the_rear_mirror_does_not_teach_that_either(
     assert analysis.fit.profile.road == pytest.approx((-25, -10), abs=2)
 
 
+def test_short_looks_at_the_lap_do_not_draw_the_cluster_down_to_it():
+    analysis = drive([(5, "road"), *[(1.8, (6, -44)), (1, "road")] * 7] * 4, noise=2)
+    assert analysis.fit.profile.zones["instrument_cluster"].pitch > -32
+    assert [event.type for event in analysis.events] == ["phone_glances"] * 4
+
+
 def test_nor_does_one_stare_of_a_minute():
     [event] = drive([*ordinary(75), (1, "road"), (60, "phone")], noise=2).events
     assert (event.severity, round(event.seconds)) == ("high", 60)
@@ -136,6 +142,19 @@ def test_a_sleeper_whose_head_drops_is_still_asleep():
     seen = observe([(4, "road"), (2, "shut"), (3, "lap")])
     [event] = judge([replace(o, eye_openness=0.03) if o.t >= 6 else o for o in seen], 9).events
     assert (event.type, event.start, event.end) == ("eyes_closed", 4, 9)
+
+
+def test_one_half_open_frame_does_not_split_a_closure():
+    seen = observe([(3, "road"), (1.2, "shut"), (3, "road")])
+    [event] = judge([replace(o, eye_openness=0.45) if o.t == 3.3 else o for o in seen], 7.2).events
+    assert (event.start, event.end) == (3, 4.2)
+
+
+def test_a_clip_that_begins_with_a_nod_still_tells_the_lap_from_sleep():
+    seen = observe([(2, "road"), (4, "lap")])
+    nod = [replace(o, head=o.head._replace(pitch=-35)) for o in seen]
+    [event] = judge([replace(o, eye_openness=0.05) if o.t >= 2 else o for o in nod], 6).events
+    assert (event.type, event.zone) == ("long_glance", "lap")
 
 
 def test_hidden_eyes_lower_the_confidence():

@@ -27,6 +27,6 @@ def browser(camera=None, **options):
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
         try:
-            yield chromium.new_page(**options)
+            yield chromium.new_context(**options).new_page()
         finally:
             chromium.close()

@@ -1,5 +1,6 @@
 """Synthetic videos, from NASA's public-domain portrait in scikit-image."""
 
+import base64
 from fractions import Fraction
 
 import av
@@ -20,6 +21,10 @@ def cabin(*places, size=1.0):
         left = round(place * WIDTH) - face.shape[1] // 2
         picture[40 : 40 + face.shape[0], left : left + face.shape[1]] = face
     return picture
+
+
+def as_base64(picture):
+    return base64.b64encode(cv2.imencode(".png", picture)[1]).decode()
 
 
 def swaying(picture, seconds, start=0):

@@ -44,7 +44,7 @@ def openness(eyes: tuple[Eye, Eye]) -> float | None:
     if wide.openness - narrow.openness < 0.2:
         return (narrow.openness + wide.openness) / 2
     # The mesh draws an open eye over hair or shadow, so believe it only where an iris shows.
-    return wide.openness if wide.contrast > 1.5 * narrow.contrast else narrow.openness
+    return wide.openness if wide.contrast > 2 * narrow.contrast else narrow.openness
 
 
 def _measure(picture: np.ndarray, face: Face, side: int, skin: float, turned_away: float) -> Eye:

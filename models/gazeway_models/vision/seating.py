@@ -77,11 +77,12 @@ def _group(sightings: Sequence[Sequence[Box]]) -> list[list[Box]]:
 
 
 def _met(group: list[Box], sightings: Sequence[Sequence[Box]]) -> bool:
-    """Whether a face in this place was ever seen together with another."""
-    return any(len(faces) > 1 and not set(faces).isdisjoint(group) for faces in sightings)
+    """Whether the face in this place was mostly seen together with another."""
+    together = sum(len(faces) > 1 and not set(faces).isdisjoint(group) for faces in sightings)
+    return together > len(group) / 2
 
 
 def _distance(face: Box, place: Box) -> float:
-    """In face widths. Seats differ across the picture and in size, and hardly in height."""
-    across = (face.x - place.x) / max(face.size, place.size)
-    return math.hypot(across, 2 * math.log(face.size / place.size))
+    """In face widths, roughly. Height counts for less, as people slouch and bend down."""
+    apart = math.hypot(face.x - place.x, 0.5 * (face.y - place.y)) / max(face.size, place.size)
+    return math.hypot(apart, 2 * math.log(face.size / place.size))

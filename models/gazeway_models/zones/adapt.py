@@ -79,6 +79,9 @@ def adapt(
     free = np.asarray((low < high).any(1))
     base = Cabin(base.as_dict(), base.seat, base.scale, looks.scan(base.scale))
     looks = looks.away(base.scale)
+    # No idle zone may be drawn down onto a phone in the lap.
+    above = base.squared_distances(looks.gaze).argmin(1) != base.names.index("lap")
+    looks = Looks(looks.gaze[above], looks.dwell[above])
 
     head_led = sum(base.boxes(_HEAD_LED, (0, 0, 0, 0))) - base.centres
     starts = [base.centres, np.where(tight[:, None], base.centres, head_led)]

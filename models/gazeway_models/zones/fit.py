@@ -21,6 +21,7 @@ POSTURE_REACH = 12.0  # from a known centre
 POSTURE_PATIENCE = 2.0
 FRESH_MARGIN = 0.3  # degrees by which a calibration may fit worse than none, and still be used
 USUAL_SCALE = 0.3  # a size this near to the typical one may be only that day's posture
+MAX_HEAD_OFFSET = 12.0
 FRAME_SECONDS = 120.0  # Fridman's period for the mean face box
 MOVED_WARNING = "The camera or the seat seems to have moved since the driver's profile was made."
 
@@ -93,7 +94,10 @@ def has_moved(face: Box | None, before: Box | None) -> bool:
 def head_offset(samples: Samples, track: RoadTrack) -> Angles | None:
     on_road = np.linalg.norm(samples.gaze - track.at(samples.t), axis=1) < NEAR
     offsets = (samples.head - samples.gaze)[on_road & ~np.isnan(samples.head[:, 0])]
-    return Angles(*np.median(offsets, axis=0).tolist()) if len(offsets) >= RATE / 2 else None
+    if len(offsets) < RATE / 2:
+        return None
+    # More than this is a nod at the start of a clip, and no habit.
+    return Angles(*np.median(offsets, axis=0).clip(-MAX_HEAD_OFFSET, MAX_HEAD_OFFSET).tolist())
 
 
 def landmark_frame(

@@ -1,6 +1,7 @@
 """Tells closed eyes from blinks and from looking down, against this driver's own open eyes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ Lids = Literal["open", "blink", "closed", "lowered"]
 
 SHUT = 0.28  # of the driver's open eyes
 REOPENED = 0.36
+HALF_OPEN = 0.65
 NEVER_OPEN = 0.22  # nobody's open eyes are narrower than this
 BLINK_SECONDS = 0.5
 ASLEEP_SECONDS = 1.0  # eyes shut this long stay shut when the head then drops
@@ -35,8 +37,23 @@ class LidReader:
         self._held: list[Observation] = []
         self._shut_since: float | None = None
         self._last = -np.inf
+        self._ajar: Observation | None = None  # half open, after shut frames
 
     def push(
+        self, seen: Observation, profile: Profile, road_pitch: float
+    ) -> list[tuple[Observation, Lids]]:
+        """One half-open frame between shut ones is noise, so it waits for the next."""
+        share = (1 if seen.eye_openness is None else seen.eye_openness) / profile.open_eyes
+        ajar, self._ajar = self._ajar, None
+        if ajar is None and self._shut_since is not None and REOPENED < share < HALF_OPEN:
+            self._ajar = seen
+            return []
+        if ajar and share <= REOPENED:
+            ajar = replace(ajar, eye_openness=seen.eye_openness)
+        before = self._judge(ajar, profile, road_pitch) if ajar else []
+        return before + self._judge(seen, profile, road_pitch)
+
+    def _judge(
         self, seen: Observation, profile: Profile, road_pitch: float
     ) -> list[tuple[Observation, Lids]]:
         done = self.flush() if seen.t - self._last > 1.1 else []
@@ -60,7 +77,9 @@ class LidReader:
         return done
 
     def flush(self) -> list[tuple[Observation, Lids]]:
-        return self._release(None, "blink")
+        ajar, self._ajar = self._ajar, None
+        released = self._release(None, "blink")
+        return [*released, (ajar, "open")] if ajar else released
 
     def _release(self, shut_for: float | None, brief: Lids) -> list[tuple[Observation, Lids]]:
         lids: Lids = "closed" if (shut_for or 0) > BLINK_SECONDS else brief

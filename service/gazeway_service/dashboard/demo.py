@@ -22,10 +22,10 @@ Step = tuple[float, str]
 # Each driver's habit, how often it replaces a check, and what it is.
 HABITS: dict[str, tuple[float, list[Step]]] = {
     "attentive": (0.05, [(1, "center_stack")]),
-    "radio": (0.1, [(1.8, "center_stack"), (1, "road"), (3.3, "center_stack")]),
+    "radio": (0.05, [(1.8, "center_stack"), (1, "road"), (3.3, "center_stack")]),
     "phone": (0.08, [(1.9, "lap"), (0.9, "road")] * 6),
     "sleepy": (0.05, [(1.6, "shut")]),
-    "covered lens": (0.1, [(40, "camera_blocked")]),
+    "covered lens": (0.15, [(40, "camera_blocked")]),
 }
 
 

@@ -69,7 +69,7 @@ export function cabin({ zones, cells }, seat = "left") {
   const places = Object.fromEntries(zones.map(({ name, yaw, pitch }) => [name,
     svg("g", { transform: `translate(${yaw} ${-pitch})` },
       svg("circle.place", { r: 1.6 }),
-      svg("text", { y: /window|rear|far_/.test(name) ? -5 : 8 }, words(name).replace("Instrument c", "C")))]));
+      svg("text", { y: /window|rear/.test(name) ? -5 : name === "far_windshield" ? -3 : 8 }, words(name).replace("Instrument c", "C")))]));
   const element = svg("svg.cabin", { viewBox: "-88 -32 176 96", role: "img", "aria-label": "The cabin's zones, seen from the driver's seat" },
     svg("g", { transform: seat === "right" ? "scale(-1 1)" : null },
       svg("path.body", { d: "M-20 -24H36L42 11H-27ZM-86 -20L-29 -23L-36 17L-86 24ZM86 -15L43 -22L49 12L86 18Z" }),

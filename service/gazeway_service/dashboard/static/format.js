@@ -20,7 +20,7 @@ export function span(seconds) {
 }
 
 export function when(time) {
-  const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  const style = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
   return time ? new Date(time).toLocaleString([], style) : NONE;
 }
 

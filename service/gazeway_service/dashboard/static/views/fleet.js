@@ -32,17 +32,17 @@ function ranking(signal, refreshAll, can) {
     items.some((driver) => driver.synthetic) && h("div.alert.alert-info.d-flex.flex-wrap.gap-2.align-items-center.justify-content-between.py-2",
       "Demo drivers are made up.",
       can("admin") && action("Remove the demo", () => send("DELETE", "demo").then(region.refresh).then(refreshAll).then(() => ""), "btn-light")),
-    table(["Rank", "Driver", "Score", "Week on week*", "Coverage", "Last seen*"], items.map((driver) => {
+    table(["Rank", "Driver", "Score", "Trend*", "Coverage", "Last seen*"], items.map((driver) => {
       const score = driver.ranked_score ?? driver.score;
       return [
         driver.rank ?? NONE,
         [driverLink(driver.id, driver.name), " ", driver.synthetic && badge("Synthetic", "info"), driver.flags.map((flag) => badge(FLAGS[flag], "warning"))],
         h("span.text-nowrap", h("span.d-none.d-md-inline.me-2", bar(score / 100)), h("strong", score ?? NONE)),
-        trend(driver), percent(driver.coverage), when(driver.last_seen),
+        h("span.text-nowrap", trend(driver)), percent(driver.coverage), h("span.text-nowrap.small", when(driver.last_seen)),
       ];
     })),
     pages.buttons(next),
-    h("p.small.text-body-secondary.mt-3.mb-0", "0 is attentive and 100 distracted, over each driver's last 7 days. A driver seen too little is flagged, not ranked."),
+    h("p.small.text-body-secondary.mt-3.mb-0", "0 is attentive and 100 distracted, over each driver's last 7 days, with the trend from the 7 before. A driver seen too little is flagged, not ranked."),
   ] : empty("No driver matches."), 3000);
   return card("Drivers", search, region);
 }
