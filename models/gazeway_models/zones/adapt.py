@@ -11,6 +11,7 @@ from gazeway_models.zones.sets import ROAD, ZoneSet
 SPREAD = 4.0
 PRIOR_SECONDS = 1.0  # of glances weigh as much as a zone's expected place
 STARE = 3.0  # seconds
+BURST_SECONDS = 8.0
 ROUNDS = 8
 MAX_SCAN = (16, 16, 4)
 # Where a zone can be in any car. The cluster stays behind the wheel, and neither it nor the
@@ -78,10 +79,7 @@ def adapt(
     low[tight], high[tight] = (corner[tight] for corner in base.boxes({}, _POSTURE))
     free = np.asarray((low < high).any(1))
     base = Cabin(base.as_dict(), base.seat, base.scale, looks.scan(base.scale))
-    looks = looks.away(base.scale)
-    # No idle zone may be drawn down onto a phone in the lap.
-    above = base.squared_distances(looks.gaze).argmin(1) != base.names.index("lap")
-    looks = Looks(looks.gaze[above], looks.dwell[above])
+    looks = _without_phone_use(looks, base).away(base.scale)
 
     head_led = sum(base.boxes(_HEAD_LED, (0, 0, 0, 0))) - base.centres
     starts = [base.centres, np.where(tight[:, None], base.centres, head_led)]
@@ -102,6 +100,18 @@ def misfit(cabin: Cabin, looks: Looks) -> float:
     others = {name: centre for name, centre in cabin.as_dict().items() if name != ROAD}
     distances = np.sqrt(Cabin(others, cabin.seat).squared_distances(looks.gaze).min(1))
     return float(np.minimum(distances, 10).sum()) / max(1, len(distances))
+
+
+def _without_phone_use(looks: Looks, cabin: Cabin) -> Looks:
+    """Some people read the cluster with a steep look down, and some a phone in the lap.
+
+    Only a phone holds them for seconds on end, and then no zone may be drawn down onto it.
+    """
+    down = cabin.squared_distances(looks.gaze).argmin(1) == cabin.names.index("lap")
+    window = np.ones(round(BURST_SECONDS * RATE))
+    if np.convolve(down, window / len(window)).max() < 0.55:
+        return looks
+    return Looks(looks.gaze[~down], looks.dwell[~down])
 
 
 def _shares(cabin: Cabin, gaze: np.ndarray, spread: float, free: np.ndarray) -> np.ndarray:

@@ -111,7 +111,9 @@ class Peer:
 
     async def close(self) -> None:
         await self._connection.close()
+        # Break the cycles, so that the stream and its pictures are freed at once.
         self._connection.remove_all_listeners()
+        self.on_message = lambda _: None
 
     def _admit(self, candidate: str) -> bool:
         admitted = self._candidates < MAX_CANDIDATES and reachable(candidate)

@@ -199,16 +199,15 @@ class Stream:
             last,
         )
         try:
+            allowed = await asyncio.to_thread(self._reread)
             raised = await asyncio.to_thread(self._recorder.save, progress)
-            if not await asyncio.to_thread(self._reread):
-                raised = None
         except SQLAlchemyError as error:  # the driver is still warned, and the next save catches up
             log.warning(
                 "Stream %s could not be saved: %s", self._recording.id, type(error).__name__
             )
             return
         del self._unsaved[: len(spans)]
-        if raised is None:
+        if raised is None or not allowed:
             self.stop()
         for event in raised or ():
             await self._say({"type": "event", "event": event.model_dump(mode="json")})

@@ -181,7 +181,7 @@ async def correct_recording(
     },
 )
 async def put_speed(
-    recording_id: PathId, request: Request, caller: Publisher, wait: Wait = 10
+    recording_id: PathId, request: Request, caller: Admin, wait: Wait = 10
 ) -> views.Recording:
     """Send the speed as a CSV or GPX file, which is the whole body."""
 
