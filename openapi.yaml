@@ -1873,6 +1873,105 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /audit:
+    get:
+      tags:
+      - privacy
+      summary: List Audit
+      description: Who viewed evidence, reviewed, exported or erased. Newest first.
+      operationId: list_audit
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_AuditEntry_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/video:
+    get:
+      tags:
+      - privacy
+      summary: Get Video
+      description: The file as it was uploaded, while the fleet's `video_days` keep it.
+      operationId: get_video
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/export:
+    get:
+      tags:
+      - privacy
+      summary: Export Driver
+      description: All that is stored of a driver, as JSON and media files.
+      operationId: export_driver
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /vehicles:
     get:
       tags:
@@ -2627,6 +2726,35 @@ components:
       - status
       - error
       title: Attempt
+    AuditEntry:
+      properties:
+        at:
+          type: string
+          format: date-time
+          title: At
+        key_id:
+          type: string
+          title: Key Id
+        key_name:
+          type: string
+          title: Key Name
+        action:
+          type: string
+          title: Action
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: The id of the event, recording, profile or driver.
+      type: object
+      required:
+      - at
+      - key_id
+      - key_name
+      - action
+      - subject
+      title: AuditEntry
     Box:
       prefixItems:
       - type: number
@@ -3540,6 +3668,27 @@ components:
           exclusiveMinimum: 0.0
           title: Evidence Days
           default: 30
+        video_days:
+          type: number
+          maximum: 3650.0
+          minimum: 0.0
+          title: Video Days
+          description: From its upload. With 0, video is deleted as soon as it has been analysed.
+          default: 0
+        observation_days:
+          type: number
+          maximum: 3650.0
+          exclusiveMinimum: 0.0
+          title: Observation Days
+          description: After this a recording keeps its results, but has no frames and cannot be rescored.
+          default: 90
+        landmark_days:
+          type: number
+          maximum: 3650.0
+          exclusiveMinimum: 0.0
+          title: Landmark Days
+          description: For the face landmarks among the forest backend's observations.
+          default: 30
         min_ranked_seconds:
           type: number
           maximum: 604800.0
@@ -3556,6 +3705,23 @@ components:
       additionalProperties: false
       type: object
       title: Options
+    Page_AuditEntry_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/AuditEntry'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[AuditEntry]
     Page_Bucket_:
       properties:
         items:
@@ -4372,6 +4538,9 @@ components:
           title: Counted Seconds
           description: 'Its time that counts for the driver: less than `duration` if it repeats another
             clip.'
+        video_kept:
+          type: boolean
+          title: Video Kept
         rescoring:
           type: boolean
           title: Rescoring
@@ -4401,6 +4570,7 @@ components:
       - triggered
       - sha256
       - counted_seconds
+      - video_kept
       - rescoring
       title: Recording
     Review:

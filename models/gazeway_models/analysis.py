@@ -9,7 +9,7 @@ from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance, GlanceTracker
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.score import Score, score
-from gazeway_models.attention.spans import Span, SpanMaker
+from gazeway_models.attention.spans import NO_FRAMES, Span, SpanMaker
 from gazeway_models.attention.tally import Tally, count_up, within
 from gazeway_models.observation import Observation
 from gazeway_models.zones.fit import Fit, fit_profile
@@ -78,6 +78,10 @@ class Analysis:
             warnings.append(f"The car never reached {self._min_speed:g} km/h, so nothing counts.")
         elif coverage < LOW_COVERAGE:
             warnings.append(f"The driver could be seen for only {coverage:.0%} of the time.")
+        if gaps := [s for s in within(self.spans, start, end) if s.reading.reason == NO_FRAMES]:
+            more = f", and in {len(gaps) - 1} more places" if gaps[1:] else ""
+            period = f"from {gaps[0].start - start:.1f} s to {gaps[0].end - start:.1f} s"
+            warnings.append(f"Frames are missing or damaged {period}{more}.")
         ranked = sorted(seconds.items(), key=lambda item: -item[1])
         return Summary(
             score(tally.observed, tally.off_road, events),

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Event, Thread
 
@@ -10,11 +10,11 @@ from sqlalchemy.exc import OperationalError
 
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import GEOMETRY, ModelFiles
-from gazeway_service.pipeline import collect, dispatch, scoring, tidying
+from gazeway_service.pipeline import collect, dispatch, retention, scoring, tidying
 from gazeway_service.pipeline.webhooks import Sender
 from gazeway_service.settings import Settings
 from gazeway_service.store.database import Database
-from gazeway_workers.queue.base import Queue, QueueUnavailableError
+from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
 from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQueue
 from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.streams import RedisQueue
@@ -55,6 +55,13 @@ class Gateway:
         offered = [name for name in self.running or () if name.startswith("forest-") == forest]
         return min(offered, key=lambda n: (n != default, n == GEOMETRY, n), default=default)
 
+    def finish_erasing(self, tickets: list[Ticket]) -> None:
+        """A job that stays in a queue which is down holds only ids, and its result is dropped."""
+        with suppress(QueueUnavailableError):
+            for ticket in tickets:
+                self.queue.discard(ticket)
+        self.database.scrub()
+
     @contextmanager
     def at_work(self) -> Iterator[None]:
         """On the way out the workers drain first, and their last results are still stored."""
@@ -72,7 +79,7 @@ class Gateway:
             partial(collect.collect, database, queue): 1.0,
             partial(dispatch.recover_lost, database, queue): 2.0,
             partial(tidying.end_orphaned_streams, database): 5.0,
-            partial(tidying.expire, database): 600.0,
+            partial(retention.expire, database): 60.0,
             self._note_workers: 0.5,
         }
         models = list(self._models.values())

@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from gazeway_service.api.app import openapi_yaml
-from gazeway_service.pipeline import tidying
+from gazeway_service.pipeline import retention
 from gazeway_service.store import keys
 from gazeway_service.store.tables import Base
 from tests.support.service import at
@@ -175,7 +175,7 @@ def test_evidence_is_kept_for_30_days_and_can_be_turned_off_or_up(service):
     assert service.get(clip["evidence"]["clip"]).headers["content-type"] == "video/mp4"
     assert service.get(still["evidence"]["still"]).content == b"[33.0, -20.0]"  # not a look back
     for days, kept in ((29, [["still", "clip"], ["still"], []]), (31, [[], [], []])):
-        tidying.expire(service.gateway.database, time.time() + days * 86400)
+        retention.expire(service.gateway.database, time.time() + days * 86400)
         assert [list(event["evidence"]) for event in service.items("/events")] == kept
     assert service.get(still["evidence"]["still"]).status_code == 404
 

@@ -237,4 +237,4 @@ def test_erasing_a_driver_leaves_nothing_also_while_jobs_run(service, data_dir):
         filled = {
             t.name for t in Base.metadata.sorted_tables if session.execute(t.select()).first()
         }
-    assert filled == {"fleets", "keys"}
+    assert filled == {"fleets", "keys", "audit"}

@@ -86,6 +86,28 @@ def test_a_cut_off_file_says_so(tmp_path):
     assert "cut off" in plan.warnings[0]
 
 
+@pytest.mark.parametrize("second_start", [0, 90_000])
+def test_timestamps_that_jump_are_counted_on(tmp_path, second_start):
+    parts = [
+        numbered(tmp_path / "a.ts", 10, first_tick=tick).read_bytes()
+        for tick in (100, second_start)
+    ]
+    (tmp_path / "a.ts").write_bytes(b"".join(parts))
+    plan, frames = watched(tmp_path / "a.ts", None)
+    assert frames == [(n / 25, n % 250) for n in range(500)]
+    assert "jump at 10.0 s" in plan.warnings[0]
+
+
+def test_damage_costs_some_frames_and_falsifies_none(tmp_path):
+    content = bytearray(numbered(tmp_path / "a.mp4").read_bytes())
+    middle = len(content) // 3
+    content[middle : middle + 300] = b"\xff" * 300
+    (tmp_path / "a.mp4").write_bytes(content)
+    _, frames = watched(tmp_path / "a.mp4", None)
+    assert 400 < len(frames) < 500
+    assert all(number == round(25 * t) for t, number in frames)
+
+
 def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):
     with cabin_clip.open("rb") as file:
         files = cut_evidence(file, plan_video(file).segments[0], None, 5, (2, 10))

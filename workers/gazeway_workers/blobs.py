@@ -1,6 +1,8 @@
 """Where uploads wait for their workers: a folder, or S3."""
 
+import asyncio
 import io
+import os
 from collections.abc import AsyncIterable
 from contextlib import suppress
 from pathlib import Path
@@ -29,6 +31,8 @@ class Blobs:
     async def put(self, key: str, pieces: AsyncIterable[bytes]) -> None:
         """The blob appears whole or not at all."""
         await obstore.put_async(self._store, key, pieces, max_concurrency=2)
+        if self._folder:  # the caller is about to promise that it is safe
+            await asyncio.to_thread(_flush, self._folder / key)
 
     def open(self, key: str) -> BinaryIO:
         return io.BufferedReader(_Ranges(self._store, key), READ_SIZE)
@@ -42,7 +46,16 @@ class Blobs:
 
     def check(self) -> None:
         """Raise if the store cannot be written to."""
-        obstore.put(self._store, "ready", b"")
+        obstore.put(self._store, "ready", b"ready")
+
+
+def _flush(path: Path) -> None:
+    for target in (path, path.parent) if os.name == "posix" else ():
+        descriptor = os.open(target, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 class _Ranges(io.RawIOBase):

@@ -1,7 +1,8 @@
 """The two steps of watching a video, shared by the workers and `gazeway analyze`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import BinaryIO
 
@@ -16,6 +17,9 @@ from gazeway_workers.video.plan import Plan, Segment, plan_video
 
 DEFAULT_FPS = 10.0
 SURVEY_FRAMES = 24
+GLIMPSE_FRAMES = 5
+CLEAR_SHARE = 0.6
+MAX_TRACKS = 4
 ENOUGH_KEY_FRAMES = 10
 
 
@@ -29,6 +33,17 @@ class Survey:
     warnings: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Look:
+    plan: Plan
+    seating: Seating
+    share: float  # of the frames that show the driver
+
+    def worth(self) -> float:
+        """A road camera sees faces too, but small ones, and not for long."""
+        return self.share * self.seating.driver.size**0.5 if self.seating.driver else 0.0
+
+
 def survey(
     vision: Vision,
     file: BinaryIO,
@@ -36,15 +51,32 @@ def survey(
     mirrored: bool,
     alive: Callable[[], None] = lambda: None,
 ) -> Survey:
-    plan = plan_video(file)
-    # A driver who shows only now and then deserves a second, closer look.
-    for count in (SURVEY_FRAMES, 3 * SURVEY_FRAMES):
+    first = plan_video(file)
+    plans = [first]
+    for track in range(1, min(first.tracks, MAX_TRACKS)):
+        with suppress(InputError):  # one track is enough
+            plans.append(plan_video(file, track))
+
+    def look(plan: Plan, count: int) -> _Look:
         sightings = []
         for picture in _sample(file, plan, count):
             sightings.append(vision.everyone(picture))
             alive()
-        if (seating := find_seating(sightings, seat, mirrored)).driver:
-            break
+        seating = find_seating(sightings, seat, mirrored)
+        shown = [any(seating.is_driver(face, tracked=True) for face in s) for s in sightings]
+        return _Look(plan, seating, float(np.mean(shown)))
+
+    plans = [half for plan in plans for half in _halves(file, plan)]
+    best = max((look(plan, SURVEY_FRAMES) for plan in plans), key=_Look.worth)
+    if best.share < CLEAR_SHARE:
+        # A camera may be mounted any way up, with no tag to say so.
+        turned = (plan.seen_as(replace(plan.view, turns=n)) for plan in plans for n in (2, 1, 3))
+        found = next((p for p in turned if look(p, GLIMPSE_FRAMES).share > CLEAR_SHARE), None)
+        if found and (other := look(found, SURVEY_FRAMES)).share > CLEAR_SHARE:
+            best = other
+    if best.seating.driver is None:  # one who shows only now and then deserves a closer look
+        best = max((look(plan, 3 * SURVEY_FRAMES) for plan in plans), key=_Look.worth)
+    plan, seating = best.plan, best.seating
     warnings = plan.warnings
     if seating.driver is None and seating.others:
         warnings += (
@@ -68,6 +100,18 @@ def watch(
             observer.track(picture)
         else:
             yield observer.observe(t, picture)
+
+
+def _halves(file: BinaryIO, plan: Plan) -> list[Plan]:
+    """Both halves of a picture that is too wide for one camera and has a seam down its middle."""
+    picture = next(_sample(file, plan, GLIMPSE_FRAMES))
+    height, width = picture.shape[:2]
+    if width < 2.2 * height:
+        return [plan]
+    steps = np.abs(np.diff(picture.astype(np.int16), axis=1)).mean(axis=(0, 2))
+    if steps[width // 2 - 2 : width // 2 + 1].max() < 3 * np.percentile(steps, 90):
+        return [plan]
+    return [plan.seen_as(replace(plan.view, half=half)) for half in (0, 1)]
 
 
 def _sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[np.ndarray]:

@@ -22,6 +22,7 @@ class WorkerSettings(BaseSettings):
     dlib_predictor: FilePath | None = None
     redis_url: str | None = None
     storage_url: str | None = None
+    log_level: Literal["debug", "info", "warning"] = "info"
 
     def data_folder(self) -> Path:
         """It holds video and faces, so only its owner may enter."""

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from gazeway_service.gateway import Gateway
 from gazeway_service.store import keys
 from gazeway_service.store.database import Row, owned
-from gazeway_service.store.tables import Key
+from gazeway_service.store.tables import AuditEntry, Key
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -32,6 +32,15 @@ class Caller:
     def write(self) -> AbstractContextManager[Session]:
         return self.gateway.database.write(self.fleet_id)
 
+    def audit(self, session: Session, action: str, subject: str | None = None) -> None:
+        who = {"fleet_id": self.fleet_id, "key_id": self.key.id, "key_name": self.key.name}
+        session.add(AuditEntry(**who, action=action, subject=subject))
+
+    def audit_now(self, action: str, subject: str | None = None) -> None:
+        """Before anything is shown, so that no look goes unrecorded."""
+        with self.write() as session:
+            self.audit(session, action, subject)
+
     def find(self, session: Session, table: type[Row], row_id: str) -> Row:
         return owned(session, table, self.fleet_id, row_id)
 
@@ -44,6 +53,8 @@ def _needs(scope: keys.Scope) -> Callable[..., Caller]:
         if key is None:
             detail = "Send a valid key as `Authorization: Bearer KEY`."
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+        if not request.app.state.rate_limit.allows(key.id):
+            raise HTTPException(429, "This key is sending too many requests.", {"Retry-After": "1"})
         if not keys.allows(key, scope):
             raise HTTPException(403, f"This needs a key with the scope `{scope}`.")
         return Caller(gateway, key)

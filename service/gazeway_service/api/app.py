@@ -10,7 +10,8 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from gazeway_service.api import problems
-from gazeway_service.api.middleware import BodyLimit, ETags, WhipCors
+from gazeway_service.api.limits import RateLimit
+from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, WhipCors
 from gazeway_service.api.routes import (
     demo,
     drivers,
@@ -18,6 +19,7 @@ from gazeway_service.api.routes import (
     fleet,
     health,
     live,
+    privacy,
     profiles,
     recordings,
     vehicles,
@@ -43,6 +45,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         assert gateway
+        app.state.rate_limit = RateLimit(gateway.settings.max_requests_per_second)
         app.state.hub = Hub(gateway)
         async with app.state.hub.open():
             yield
@@ -65,6 +68,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         drivers,
         events,
         profiles,
+        privacy,
         vehicles,
         fleet,
         demo,
@@ -75,6 +79,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     app.add_middleware(ETags)
     app.add_middleware(BodyLimit)
     app.add_middleware(WhipCors)
+    app.add_middleware(RequestLog)
     problems.install(app)
     pages.install(app)
 

@@ -1,12 +1,13 @@
 """Accepts a video: into the blob store, and then into the database with its first job."""
 
+import logging
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from fastapi import Request
+from fastapi import HTTPException, Request
 from pydantic import ValidationError
-from sqlalchemy import delete, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
@@ -20,6 +21,8 @@ from gazeway_workers.jobs import SurveyTask
 
 ABANDONED_SECONDS = 86400.0  # after which an upload that was never accepted is deleted
 FILE_FIELDS = ("labels", "speed")
+
+log = logging.getLogger(__name__)
 
 
 class CameraForm(Input):
@@ -64,7 +67,12 @@ async def accept(
     this_trash = Trash.blob == blob
 
     def reserve() -> None:
+        unfinished = select(func.count()).where(Recording.status.in_(("queued", "processing")))
         with caller.write() as session:
+            backlog = session.scalars(unfinished.where(Recording.fleet_id == caller.fleet_id)).one()
+            if backlog >= caller.gateway.settings.max_backlog:
+                detail = f"{backlog:,} of the fleet's clips are still waiting, so send this later."
+                raise HTTPException(429, detail, {"Retry-After": "60"})
             due = time.time() + ABANDONED_SECONDS
             session.add(Trash(fleet_id=caller.fleet_id, blob=blob, due_at=due))
 
@@ -78,6 +86,7 @@ async def accept(
             task = SurveyTask(video=blob, seat=recording.seat, mirrored=recording.mirrored)
             ledger.add_jobs(session, recording, [task])
             session.execute(delete(Trash).where(this_trash))
+        log.info("Accepted", extra={"recording_id": recording_id})
         return recording
 
     def discard() -> None:

@@ -1,13 +1,19 @@
-"""What holds across routes: a limit on bodies, CORS for WHIP, and ETags for pollers."""
+"""What holds across routes: request ids, a limit on bodies, CORS for WHIP, and ETags."""
 
 import hashlib
+import logging
 import re
+import uuid
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gazeway_service.logs import REQUEST_ID
+
+log = logging.getLogger(__name__)
+_REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 MAX_BODY = 32 * 2**20
 _WHIP = re.compile(r"/drivers/[^/]+/live(/[^/]+)?$")
 _UPLOAD = re.compile(r"/drivers/[^/]+/(recordings|calibrations)$")
@@ -33,6 +39,34 @@ class BodyLimit:
             return message
 
         return await self._app(scope, limited, send)
+
+
+class RequestLog:
+    """Gives each request an id, and logs its route. The path and query could name a driver."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        given = Headers(scope=scope).get("x-request-id", "")
+        REQUEST_ID.set(request_id := given if _REQUEST_ID.fullmatch(given) else uuid.uuid4().hex)
+
+        async def logged(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["x-request-id"] = request_id
+                fields = {
+                    "method": scope["method"],
+                    "route": getattr(scope.get("route"), "path", None),
+                    "status": message["status"],
+                    "recording_id": scope.get("path_params", {}).get("recording_id"),
+                }
+                routine = scope["method"] == "GET" and message["status"] < 400  # pollers
+                log.log(logging.DEBUG if routine else logging.INFO, "Answered", extra=fields)
+            await send(message)
+
+        return await self._app(scope, receive, logged)
 
 
 class WhipCors(CORSMiddleware):

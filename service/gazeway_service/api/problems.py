@@ -42,6 +42,7 @@ def install(app: FastAPI) -> None:
         exc.OperationalError,
         exc.TimeoutError,
         BlobError,
+        OSError,
         QueueUnavailableError,
         Exception,
     ):
@@ -58,7 +59,13 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
             return problem(_STATUSES[type(error)], str(error))
         case ClientDisconnect():
             return problem(400, "The connection closed before the request was complete.")
-        case exc.OperationalError() | exc.TimeoutError() | BlobError() | QueueUnavailableError():
+        case (
+            exc.OperationalError()
+            | exc.TimeoutError()
+            | BlobError()
+            | OSError()
+            | QueueUnavailableError()
+        ):
             log.warning("%s", str(error).partition("\n")[0])
             return problem(503, "The storage or the queue is unavailable.", {"Retry-After": "5"})
     return problem(500, "Something went wrong; the gateway's log has the details.")

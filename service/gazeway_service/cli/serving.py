@@ -8,6 +8,7 @@ import uvicorn
 
 from gazeway_models.errors import GazewayError
 from gazeway_models.vision.runtime import Device
+from gazeway_service import logs
 from gazeway_service.api.app import create_app
 from gazeway_service.cli.terminal import out
 from gazeway_service.gateway import Gateway
@@ -30,7 +31,10 @@ def serve(host: str, port: int, workers: int) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     offer_only(listener.getsockname()[0])
     gateway = Gateway(settings, workers)
-    config = uvicorn.Config(create_app(gateway), log_level="warning", timeout_graceful_shutdown=5)
+    logs.configure(settings.log_level)
+    config = uvicorn.Config(
+        create_app(gateway), log_config=None, access_log=False, timeout_graceful_shutdown=5
+    )
     server = uvicorn.Server(config)
     # Uvicorn raises the signal again when it has stopped, which must not cut the draining short.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -59,6 +63,7 @@ def worker(backend: Backend, device: Device) -> None:
         raise GazewayError("A worker needs GAZEWAY_REDIS_URL; without it, `serve` runs its own.")
     queue = RedisQueue(settings.redis_url)
     files = settings.fetch_models(backend)
+    logs.configure(settings.log_level)
     stop = Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: stop.set())

@@ -1,5 +1,6 @@
 """Stores the workers' results. One whose job has left the ledger is a repeat, and is dropped."""
 
+import logging
 import time
 
 from pydantic import TypeAdapter
@@ -23,6 +24,8 @@ from gazeway_workers.seeing import DEFAULT_FPS, Survey
 MAX_FAILURES = 3
 SURVEYS = TypeAdapter(Survey)
 
+log = logging.getLogger(__name__)
+
 
 def collect(database: Database, queue: Queue) -> bool:
     for report in queue.reports(timeout=0.5):
@@ -39,6 +42,8 @@ def store_result(database: Database, result: Result) -> None:
     with database.write(fleet_id) as session:
         if (job := session.get(Job, result.job_id)) is None:
             return
+        if result.error:
+            log.warning("%s", result.error, extra={"recording_id": job.recording_id})
         if result.error and not result.final and job.failures + 1 < MAX_FAILURES:
             job.failures += 1
             job.state, job.due_at = "ready", time.time() + job.failures

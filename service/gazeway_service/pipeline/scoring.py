@@ -46,7 +46,7 @@ def score_next(database: Database) -> bool:
         raise
     except Exception:
         # It would fail the same way again, and hold up every other recording.
-        log.exception("Recording %s cannot be scored", seed.id)
+        log.exception("It cannot be scored", extra={"recording_id": seed.id})
         with database.write(seed.fleet_id) as session:
             if (row := session.get(Recording, seed.id)) and row.scored:
                 row.stale, row.warnings = 0, [*row.warnings, "A later change could not be applied."]

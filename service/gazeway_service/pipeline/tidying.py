@@ -1,22 +1,23 @@
-"""Ends recordings, and deletes what is not to be kept."""
+"""Ends recordings, and deletes the video that they leave behind."""
 
+import logging
 import time
 
 from sqlalchemy import delete, exists, or_, select
 
-from gazeway_service.store import events, fleets, outbox, recordings, views
+from gazeway_service.store import fleets, outbox, recordings, views
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Chunk, Delivery, Evidence, Fleet, Job, Recording, Trash
+from gazeway_service.store.tables import Chunk, Job, Recording, Trash
 from gazeway_workers.blobs import Blobs
 
-DAY = 86400
-LOG_DAYS = 30
 ORPHAN_SECONDS = 60
 BATCH = 200
 
+log = logging.getLogger(__name__)
+
 
 def end_recordings(database: Database, blobs: Blobs) -> bool:
-    """The video goes first, so that a recording which has ended never has one."""
+    """The video goes first, so that a recording which has ended has none, unless it is kept."""
     finished = select(Recording).where(
         Recording.status == "processing",
         or_(Recording.scored, Recording.error.is_not(None)),
@@ -25,12 +26,18 @@ def end_recordings(database: Database, blobs: Blobs) -> bool:
     with database.read() as session:
         rows = session.scalars(finished.limit(BATCH)).all()
         trash = session.scalars(select(Trash).where(Trash.due_at <= time.time()).limit(BATCH)).all()
+        keeping = {
+            r.fleet_id for r in rows if fleets.rules_of(session, r.fleet_id).options.video_days
+        }
     for row in rows:
-        if row.video:
+        kept = row.fleet_id in keeping and row.source == "upload"
+        if row.video and not kept:
             blobs.delete(row.video)
         with database.write(row.fleet_id) as session:
             if recording := session.scalar(finished.where(Recording.id == row.id)):
-                recording.video, recording.status = None, "failed" if recording.error else "done"
+                recording.video = recording.video if kept else None
+                recording.status = "failed" if recording.error else "done"
+                log.info("Ended", extra={"recording_id": row.id, "status": recording.status})
                 if recording.error or recording.source == "calibration":
                     session.execute(delete(Chunk).where(Chunk.recording_id == recording.id))
                 if recording.source != "calibration":
@@ -54,22 +61,3 @@ def end_orphaned_streams(database: Database, now: float | None = None) -> bool:
             if recording := session.scalar(orphans.where(Recording.id == row.id)):
                 recordings.end_stream(session, recording)
     return False
-
-
-def expire(database: Database, now: float | None = None) -> bool:
-    now, more = now or time.time(), False
-    with database.read() as session:
-        ids = session.scalars(select(Fleet.id)).all()
-        days = {
-            fleet_id: fleets.rules_of(session, fleet_id).options.evidence_days for fleet_id in ids
-        }
-    for fleet_id in ids:
-        old = select(Evidence.event_id).filter_by(fleet_id=fleet_id).limit(BATCH)
-        old = old.where(Evidence.created_at < now - days[fleet_id] * DAY)
-        logged = delete(Delivery).filter_by(fleet_id=fleet_id, due_at=None)
-        with database.write(fleet_id) as session:
-            for event_id in session.scalars(old).all():
-                events.drop_evidence(session, event_id=event_id)
-                more = True
-            session.execute(logged.where(Delivery.created_at < now - LOG_DAYS * DAY))
-    return more

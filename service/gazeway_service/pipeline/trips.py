@@ -43,7 +43,8 @@ def trip_of(session: Session, seed: Recording) -> Trip:
             Recording.started_at < seed.ended_at + BATCH_SECONDS + NEARBY,
         )
         rivals = [row for row in session.scalars(nearby) if not is_repeat(session, row)]
-    members = _chain(seed, [row for row in rivals if _camera(row) == _camera(seed)])
+    usable = [row for row in rivals if not row.expired and not row.landmarks_expired]
+    members = _chain(seed, [row for row in usable if _camera(row) == _camera(seed)])
     limit = seed.ended_at + BATCH_SECONDS
     due = [
         m for m in members if m.stale and seed.started_at <= m.started_at and m.ended_at <= limit
@@ -93,8 +94,9 @@ def _chain(seed: Recording, candidates: Sequence[Recording]) -> list[Recording]:
 def _share(recordings: Sequence[Recording], origin: float) -> dict[str, list[Period]]:
     """Give each second to one recording: a cabin before a road, continuous before triggered."""
 
-    def precedence(row: Recording) -> tuple[bool, bool, float, float]:
-        return not row.shows_driver, row.triggered, row.started_at, row.created_at
+    def precedence(row: Recording) -> tuple[bool, bool, bool, float, float]:
+        fixed = row.expired or row.landmarks_expired  # it cannot be rescored to give way
+        return not fixed, not row.shows_driver, row.triggered, row.started_at, row.created_at
 
     shares: dict[str, list[Period]] = {}
     taken: list[Period] = []

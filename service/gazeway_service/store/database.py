@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,6 +57,12 @@ class Database:
             raise GazewayError(f"The database cannot be opened: {cause}.") from error
         except CommandError as error:
             raise GazewayError("The database was made by a newer Gazeway.") from error
+
+    def scrub(self) -> None:
+        """Empty SQLite's log, where deleted rows would otherwise linger."""
+        if self._sqlite:
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def read(self) -> Iterator[Session]:

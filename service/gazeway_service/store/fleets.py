@@ -18,6 +18,12 @@ class Options(BaseModel):
     evidence: Literal["off", "still", "clip"] = "still"
     """What is kept of the video for each event. `clip` keeps the still too."""
     evidence_days: float = Field(default=30, gt=0, le=3650)
+    video_days: float = Field(default=0, ge=0, le=3650)
+    """From its upload. With 0, video is deleted as soon as it has been analysed."""
+    observation_days: float = Field(default=90, gt=0, le=3650)
+    """After this a recording keeps its results, but has no frames and cannot be rescored."""
+    landmark_days: float = Field(default=30, gt=0, le=3650)
+    """For the face landmarks among the forest backend's observations."""
     min_ranked_seconds: float = Field(default=300, ge=1, le=7 * 86400)
     """A driver observed for less is flagged instead of ranked."""
     min_ranked_coverage: float = Field(default=0.7, ge=0, le=1)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from gazeway_service.store.tables import Job, Recording
 from gazeway_workers.jobs import Task
+from gazeway_workers.queue.base import Ticket
 
 # Of one recording at a time, so that an hour of video does not hold up everyone's short clips.
 IN_FLIGHT = 16
@@ -25,6 +26,12 @@ def add_jobs(session: Session, recording: Recording, tasks: Sequence[Task]) -> N
 
 def new_job(fleet_id: str, estimator: str, task: Task) -> Job:
     return Job(fleet_id=fleet_id, estimator=estimator, task=task.model_dump(mode="json"))
+
+
+def tickets_of(session: Session, *conditions: ColumnElement[bool]) -> list[Ticket]:
+    """The queued jobs of the recordings that meet the conditions."""
+    sent = session.scalars(select(Job).join(Recording).where(*conditions))
+    return [Ticket(job.estimator, job.ticket) for job in sent if job.ticket]
 
 
 def complete(session: Session, job: Job) -> None:

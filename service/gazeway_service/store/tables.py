@@ -144,6 +144,8 @@ class Recording(_Row, Base):
     observed: Mapped[bool] = mapped_column(default=False)  # all its observations are stored
     stale: Mapped[int] = mapped_column(default=0, index=True)  # changes since it was scored
     scored: Mapped[bool] = mapped_column(default=False)
+    expired: Mapped[bool] = mapped_column(default=False)  # its observations are gone
+    landmarks_expired: Mapped[bool] = mapped_column(default=False)
     teaches: Mapped[bool] = mapped_column(default=True)  # whether profiles may learn from it
 
     calibration: Mapped[Calibration | None]
@@ -305,6 +307,16 @@ class Delivery(_Row, Base):
     status: Mapped[str] = mapped_column(default="pending")  # then delivered or failed
     due_at: Mapped[float | None] = mapped_column(default=0.0, index=True)
     attempts: Mapped[list[Any]] = mapped_column(default=list)
+
+
+class AuditEntry(_Row, Base):
+    __tablename__ = "audit"
+    __table_args__ = (Index(None, "fleet_id", "created_at"),)
+
+    key_id: Mapped[str]
+    key_name: Mapped[str]
+    action: Mapped[str]
+    subject: Mapped[str | None]  # the id of what it was done to
 
 
 class Trash(_OfFleet, Base):

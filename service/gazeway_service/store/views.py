@@ -20,6 +20,7 @@ class Recording(ClipResult):
     sha256: str
     counted_seconds: float | None
     """Its time that counts for the driver: less than `duration` if it repeats another clip."""
+    video_kept: bool
     rescoring: bool
     """Whether a change is still being worked into these results."""
 
@@ -36,6 +37,7 @@ class Recording(ClipResult):
             "vehicle_id": row.vehicle_id or None,
             "warnings": warnings,
             "error": row.error if ended else None,
+            "video_kept": ended and row.video is not None,
             "rescoring": row.scored and row.stale > 0,
         }
         return cls.model_validate(_with_columns(cls, row, derived))

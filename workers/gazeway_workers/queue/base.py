@@ -47,6 +47,9 @@ class Queue(Protocol):
 
     def settle(self, report: Report) -> None: ...
 
+    def discard(self, ticket: Ticket) -> None:
+        """Remove a job that nobody wants any more."""
+
     def estimators(self) -> set[str]:
         """Those that some living worker runs."""
 

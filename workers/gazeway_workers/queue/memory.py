@@ -57,8 +57,11 @@ class MemoryQueue:
         return self._wait(collect, timeout)
 
     def settle(self, report: Report) -> None:
+        self.discard(report.ticket)
+
+    def discard(self, ticket: Ticket) -> None:
         with self._changed:
-            self._entries.pop(report.ticket, None)
+            self._entries.pop(ticket, None)
 
     def estimators(self) -> set[str]:
         with self._changed:

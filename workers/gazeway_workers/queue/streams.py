@@ -82,6 +82,11 @@ class RedisQueue:
             batch.xack(RESULTS, GROUP, report.id).xdel(RESULTS, report.id)
             batch.xdel(job_stream(report.ticket.estimator), report.ticket.id).execute()
 
+    def discard(self, ticket: Ticket) -> None:
+        stream = job_stream(ticket.estimator)
+        with self._redis.use() as client, client.pipeline() as batch:
+            batch.xack(stream, GROUP, ticket.id).xdel(stream, ticket.id).execute()
+
     def estimators(self) -> set[str]:
         with self._redis.use() as client:
             return set(client.zrangebyscore(WORKERS, _now_ms(client), "+inf"))

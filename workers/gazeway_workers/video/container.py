@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, TypeAlias
 
 import av
@@ -13,6 +13,9 @@ from gazeway_models.errors import InputError
 
 VideoPacket: TypeAlias = "av.Packet[VideoStream]"
 MAX_PIXELS = 8192 * 4320
+MAX_READ_ERRORS = 100
+MAX_REORDERING = 1.5  # seconds by which a frame may come before one that was stored earlier
+MAX_GAP = 60.0  # seconds without a frame, beyond which it is the clock that jumped
 # Without these, a playlist named .mp4 makes FFmpeg open other files and URLs.
 _OPTIONS = {
     "format_whitelist": "mov,matroska,avi,mpegts",
@@ -22,7 +25,7 @@ _OPTIONS = {
 
 
 @contextmanager
-def open_video(file: BinaryIO) -> Iterator[tuple[InputContainer, VideoStream]]:
+def open_video(file: BinaryIO, track: int = 0) -> Iterator[tuple[InputContainer, VideoStream]]:
     if file.seek(0, io.SEEK_END) == 0:
         raise InputError("The file is empty.")
     file.seek(0)
@@ -38,10 +41,9 @@ def open_video(file: BinaryIO) -> Iterator[tuple[InputContainer, VideoStream]]:
             "The file is not a video in MP4, MOV, MKV, WebM, AVI or MPEG-TS format."
         ) from error
     with container:
-        cover_art = av.stream.Disposition.attached_pic
-        stream = next((s for s in container.streams.video if not s.disposition & cover_art), None)
-        if stream is None:
+        if not (tracks := video_tracks(container)):
             raise InputError("The file has no video track.")
+        stream = tracks[track]
         if stream.codec_context is None:
             raise InputError("The video's codec is not one that can be decoded.")
         if stream.width * stream.height > MAX_PIXELS:
@@ -51,12 +53,38 @@ def open_video(file: BinaryIO) -> Iterator[tuple[InputContainer, VideoStream]]:
         yield container, stream
 
 
+def video_tracks(container: InputContainer) -> list[VideoStream]:
+    cover_art = av.stream.Disposition.attached_pic
+    return [stream for stream in container.streams.video if not stream.disposition & cover_art]
+
+
 def packets(container: InputContainer, stream: VideoStream) -> Iterator[tuple[int, VideoPacket]]:
-    """Each packet with its timestamp, up to the end or the point where the file breaks off."""
-    try:
-        for packet in container.demux(stream):
-            stamp = packet.pts if packet.pts is not None else packet.dts
-            if stamp is not None and packet.size:
-                yield stamp, packet
-    except av.InvalidDataError:
-        return
+    """Each packet with its timestamp, read on past damage for as long as that leads anywhere."""
+    for _ in range(MAX_READ_ERRORS):
+        with suppress(av.InvalidDataError, av.PatchWelcomeError):
+            for packet in container.demux(stream):
+                stamp = packet.pts if packet.pts is not None else packet.dts
+                if stamp is not None and packet.size:
+                    yield stamp, packet
+            return
+
+
+class Splicer:
+    """Closes up the timestamps where a camera's clock was set, or files were joined."""
+
+    def __init__(self, stream: VideoStream) -> None:
+        self._second = 1 / float(stream.time_base or 1)
+        self._step = round(self._second / float(stream.guessed_rate or 25))
+        self._shift = 0
+        self._highest: int | None = None
+        self.joins: list[int] = []
+
+    def __call__(self, stamp: int) -> int:
+        stamp += self._shift
+        if self._highest is not None:
+            jump = (stamp - self._highest) / self._second
+            if not -MAX_REORDERING < jump < MAX_GAP:
+                self._shift += self._highest + self._step - stamp
+                self.joins.append(stamp := self._highest + self._step)
+        self._highest = stamp if self._highest is None else max(stamp, self._highest)
+        return stamp

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import BinaryIO
 
 import av
@@ -11,8 +12,8 @@ import numpy as np
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from gazeway_workers.video.container import VideoPacket, open_video, packets
-from gazeway_workers.video.plan import MAX_SECONDS, Segment
+from gazeway_workers.video.container import Splicer, VideoPacket, open_video, packets
+from gazeway_workers.video.plan import Segment, View
 
 MAX_SIDE = 1920  # larger pictures are shrunk: the networks see far fewer pixels anyway
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
@@ -26,18 +27,21 @@ def pictures(
     The first frame in each tick of a clock that starts with the video is taken, so the choice
     does not depend on where a segment begins.
     """
-    with open_video(file) as (container, stream):
-        unit = float(stream.time_base or 0)
-        for segment in segments:
-            last = -math.inf
-            for stamp, frame in _frames(container, stream, segment.key):
-                t = (stamp - segment.origin) * unit
-                if t >= segment.end:
-                    break
-                tick = tick_of(t, fps) if fps else round(t, 3)
-                if t >= 0 and tick > last:
-                    last = tick
-                    yield t, upright(frame, float(stream.sample_aspect_ratio or 1))
+    for segment in segments:
+        last = -math.inf
+        for t, frame, pixel_aspect in _frames(file, segment):
+            if t >= segment.end:
+                break
+            tick = tick_of(t, fps) if fps else round(t, 3)
+            if t >= 0 and tick > last:
+                last = tick
+                yield t, in_view(upright(frame, pixel_aspect), segment.view)
+
+
+def in_view(picture: np.ndarray, view: View) -> np.ndarray:
+    if view.half is not None:
+        picture = np.ascontiguousarray(np.array_split(picture, 2, axis=1)[view.half])
+    return cv2.rotate(picture, _TURNS[view.turns]) if view.turns else picture
 
 
 def tick_of(t: float, fps: float) -> int:
@@ -56,41 +60,56 @@ def upright(
     return cv2.rotate(picture, _TURNS[turns]) if turns else picture
 
 
-def _frames(
-    container: InputContainer, stream: VideoStream, key: int
-) -> Iterator[tuple[int, av.VideoFrame]]:
-    def decoded(packet: "VideoPacket | None") -> Iterator[tuple[int, av.VideoFrame]]:
-        try:
-            frames = stream.decode(packet)
-        except av.FFmpegError:  # a damaged packet leaves a gap, which counts as unknown time
-            stamps.clear()
-            return
-        for frame in frames:
-            stamp = stamps.popleft() if stamps else frame.pts
-            if stamp is not None and stamp >= key:
-                yield stamp, frame
-
-    # AVI stamps its packets in the order of decoding, so they go to the frames in turn.
-    stamps: deque[int] = deque(maxlen=16 if container.format.name == "avi" else 0)
-    for stamp, packet in _from_key(container, stream, key):
-        packet.pts = stamp
-        stamps.append(stamp)
-        yield from decoded(packet)
-    yield from decoded(None)
+def _frames(file: BinaryIO, segment: Segment) -> Iterator[tuple[float, av.VideoFrame, float]]:
+    """Each sound frame's time, the frame, and the shape of its pixels."""
+    # MPEG-TS seeks by decode time and may land late, and some files cannot be sought at all.
+    at_start = segment.spliced or segment.key <= segment.origin
+    for seconds_back in (None,) if at_start else (0, 2, 30, None):
+        with open_video(file, segment.view.track) as (container, stream):
+            unit, aspect = float(stream.time_base or 1), float(stream.sample_aspect_ratio or 1)
+            try:
+                if seconds_back is not None:
+                    container.seek(segment.key - int(seconds_back / unit), stream=stream)
+            except av.FFmpegError:
+                continue
+            following = _from_key(container, stream, segment)
+            if first := next(following, None):
+                for stamp, frame in _decoded(stream, chain([first], following)):
+                    if stamp >= segment.key:
+                        yield (stamp - segment.origin) * unit, frame, aspect
+                return
 
 
 def _from_key(
-    container: InputContainer, stream: VideoStream, key: int
-) -> Iterator[tuple[int, VideoPacket]]:
-    # MPEG-TS seeks by decode time and may land late, so back off until the key frame turns up.
-    for seconds in (0, 2, 30, MAX_SECONDS):
-        container.seek(key - int(seconds / (stream.time_base or 1)), stream=stream)
-        found = False
-        for stamp, packet in packets(container, stream):
-            found = found or (stamp == key and packet.is_keyframe)
-            if found:
-                yield stamp, packet
-            elif packet.is_keyframe and stamp > key:
-                break
+    container: InputContainer, stream: VideoStream, segment: Segment
+) -> Iterator[VideoPacket]:
+    found, splice = False, Splicer(stream)
+    for stamp, packet in packets(container, stream):
+        packet.pts = splice(stamp) if segment.spliced else stamp
+        found = found or (packet.pts == segment.key and packet.is_keyframe)
         if found:
+            yield packet
+        elif packet.is_keyframe and packet.pts > segment.key:
             return
+
+
+def _decoded(
+    stream: VideoStream, source: Iterable[VideoPacket]
+) -> Iterator[tuple[int, av.VideoFrame]]:
+    """After damage, frames are a smear until the next key frame. That time stays unknown."""
+    # AVI stamps its packets in the order of decoding, so they go to the frames in turn.
+    stamps: deque[int | None] = deque(maxlen=16 if stream.container.format.name == "avi" else 0)
+    damaged = False
+    for packet in chain(source, [None]):
+        stamps.append(packet.pts if packet else None)
+        try:
+            frames = stream.decode(packet)
+        except av.FFmpegError:
+            damaged = True
+            stamps.clear()
+            continue
+        for frame in frames:
+            stamp = stamps.popleft() if stamps else frame.pts
+            damaged = frame.is_corrupt or (damaged and not frame.key_frame)
+            if stamp is not None and not damaged:
+                yield stamp, frame

@@ -1,16 +1,27 @@
 """Cuts a video into time ranges that workers can decode apart. The file alone fixes them."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 import numpy as np
+from av.video.stream import VideoStream
 
 from gazeway_models.errors import InputError
-from gazeway_workers.video.container import open_video, packets
+from gazeway_workers.video.container import Splicer, open_video, packets, video_tracks
 
 SEGMENT_SECONDS = 8.0  # at least; a segment runs on to the next key frame
 LEAD_IN = 0.3  # seconds tracked before a segment's first observation
 MAX_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class View:
+    """Where in a file the cabin is."""
+
+    track: int = 0
+    half: int | None = None  # of a picture that holds two cameras side by side
+    turns: int = 0  # quarter turns that stand it upright, beyond the file's own tag
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,8 @@ class Segment:
     end: float
     key: int  # the timestamp of the key frame to decode from, in the stream's own units
     origin: int  # the timestamp of the video's first frame
+    spliced: bool = False  # its timestamps jump, so it cannot be sought by them
+    view: View = View()
 
 
 @dataclass(frozen=True)
@@ -29,16 +42,30 @@ class Plan:
     segments: tuple[Segment, ...]
     key_frames: tuple[Segment, ...]  # one for each, holding that frame alone
     warnings: tuple[str, ...]
+    tracks: int
+
+    @property
+    def view(self) -> View:
+        return self.segments[0].view
+
+    def seen_as(self, view: View) -> "Plan":
+        segments, keys = (
+            tuple(replace(segment, view=view) for segment in group)
+            for group in (self.segments, self.key_frames)
+        )
+        return replace(self, segments=segments, key_frames=keys)
 
 
-def plan_video(file: BinaryIO) -> Plan:
+def plan_video(file: BinaryIO, track: int = 0) -> Plan:
     """Read every packet's timestamp, which costs little and needs no header to be right."""
-    with open_video(file) as (container, stream):
+    with open_video(file, track) as (container, stream):
         unit = float(stream.time_base or 0)
-        declared = (stream.duration or 0) * unit
+        declared = _declared_seconds(stream)
+        tracks, splice = len(video_tracks(container)), Splicer(stream)
         shown: list[int] = []
         keys: list[int] = []
-        for stamp, packet in packets(container, stream):
+        for stored, packet in packets(container, stream):
+            stamp = splice(stored)
             if packet.is_keyframe and (not keys or stamp > keys[-1]):
                 keys.append(stamp)
             if keys and stamp >= keys[0] and not packet.is_discard:
@@ -58,12 +85,32 @@ def plan_video(file: BinaryIO) -> Plan:
         if t + LEAD_IN - cuts[-1][0] >= SEGMENT_SECONDS and t + LEAD_IN + 1 < duration:
             cuts.append((t + LEAD_IN, key))
     ends = [start for start, _ in cuts[1:]] + [duration]
-    cut_off = f"The file is cut off: {duration:.1f} s of its {declared:.1f} s could be read."
+    warnings = []
+    if splice.joins:
+        at = (splice.joins[0] - origin) * unit
+        warnings.append(
+            f"The timestamps jump at {at:.1f} s, and are counted on as if they did not."
+        )
+    elif declared > duration + 1:
+        warnings.append(
+            f"The file is cut off: {duration:.1f} s of its {declared:.1f} s could be read."
+        )
+    same = origin, bool(splice.joins), View(track)
     return Plan(
         duration,
         tuple(
-            Segment(start, end, key, origin) for (start, key), end in zip(cuts, ends, strict=True)
+            Segment(start, end, key, *same) for (start, key), end in zip(cuts, ends, strict=True)
         ),
-        tuple(Segment(t, t + interval, k, origin) for k, t in zip(keys, key_times, strict=True)),
-        (cut_off,) if declared > duration + 1 else (),
+        tuple(Segment(t, t + interval, key, *same) for key, t in zip(keys, key_times, strict=True)),
+        tuple(warnings),
+        tracks,
     )
+
+
+def _declared_seconds(stream: VideoStream) -> float:
+    """By the header. Matroska has it in a tag, which counts from zero and not the first frame."""
+    unit = float(stream.time_base or 0)
+    if tagged := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", "")):
+        hours, minutes, seconds = map(float, tagged.groups())
+        return 3600 * hours + 60 * minutes + seconds - (stream.start_time or 0) * unit
+    return (stream.duration or 0) * unit

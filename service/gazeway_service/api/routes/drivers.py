@@ -18,7 +18,8 @@ from gazeway_service.api.paging import Page, Paged
 from gazeway_service.api.routes.live import Live, present_states
 from gazeway_service.live.messages import State
 from gazeway_service.shapes import Figures, Shape, wall_time
-from gazeway_service.store import fleets, profiles, recordings, standings, tables
+from gazeway_service.store import fleets, ledger, profiles, recordings, standings, tables
+from gazeway_service.store.tables import Recording
 
 router = APIRouter(tags=["drivers"])
 MAX_BUCKETS = 1000
@@ -111,7 +112,11 @@ async def erase_driver(driver_id: PathId, caller: Admin, wait: Wait = 10) -> Non
         with caller.write() as session:
             row = caller.find(session, tables.Driver, driver_id)
             profiles.remove_all(session, row)
+            theirs = Recording.fleet_id == row.fleet_id, Recording.driver_id == row.id
+            tickets = ledger.tickets_of(session, *theirs)
             recordings.erase_driver(session, row)
+            caller.audit(session, "erased_driver", driver_id)
+        caller.gateway.finish_erasing(tickets)
 
     await run_in_threadpool(erase)
     await waiting.settled(caller, wait, driver_id)

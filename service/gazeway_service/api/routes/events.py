@@ -75,6 +75,7 @@ def list_events(caller: Reader, query: Matching, pager: Paged) -> Page[views.Eve
 )
 def export_events(caller: Reader, query: Matching) -> StreamingResponse:
     """Oldest first. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    caller.audit_now("exported_events")
     headers = {"Content-Disposition": 'attachment; filename="events.csv"'}
     return StreamingResponse(_csv(caller, query), media_type="text/csv", headers=headers)
 
@@ -136,6 +137,7 @@ def _review(caller: Caller, event_id: str, verdict: Verdict | None) -> views.Eve
             reviewed_by=verdict and caller.key.name,
             reviewed_at=verdict and time.time(),
         )
+        caller.audit(session, f"reviewed_{verdict.status}" if verdict else "undid_review", event_id)
         if event.recording_id:
             standings.refresh_recording(session, session.get_one(Recording, event.recording_id))
         standings.refresh(session, event.fleet_id, event.driver_id)
@@ -148,6 +150,7 @@ def _evidence(caller: Caller, event_id: str, kind: str, media_type: str) -> Resp
         content = session.scalar(select(Evidence.content).filter_by(event_id=event_id, kind=kind))
     if content is None:
         raise NotFoundError(f"No {kind} is kept for this event.")
+    caller.audit_now("viewed_evidence", event_id)
     return Response(content, media_type=media_type, headers={"Cache-Control": "no-store"})
 
 

@@ -173,6 +173,7 @@ class ProfileFile(stored.Profile):
 def export_profile(profile_id: PathId, caller: Admin) -> ProfileFile:
     with caller.read() as session:
         profile = caller.find(session, tables.Profile, profile_id).whole()
+    caller.audit_now("exported_profile", profile_id)
     return ProfileFile.model_construct(**dict(profile))
 
 

@@ -18,7 +18,7 @@ from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait
 from gazeway_service.api.intake import CameraForm, accept, documented
 from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
 from gazeway_service.shapes import Figures, Frame, GazeMap, Glance
-from gazeway_service.store import fleets, observations, profiles, recordings, views
+from gazeway_service.store import fleets, ledger, observations, profiles, recordings, views
 from gazeway_service.store.tables import NO_VEHICLE, Driver, Event, Recording
 
 router = APIRouter(tags=["recordings"])
@@ -206,8 +206,11 @@ async def delete_recording(recording_id: PathId, caller: Admin, wait: Wait = 10)
         with caller.write() as session:
             row = caller.find(session, Recording, recording_id)
             profiles.forget_recording(session, row)
+            tickets = ledger.tickets_of(session, Recording.id == row.id)
             recordings.remove(session, row)
-            return row.driver_id
+            caller.audit(session, "deleted_recording", recording_id)
+        caller.gateway.finish_erasing(tickets)
+        return row.driver_id
 
     await waiting.settled(caller, wait, await run_in_threadpool(apply))
 
@@ -224,6 +227,8 @@ def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:
         raise ConflictError(
             "A calibration cannot be changed: delete its profile and post it again."
         )
+    if row.expired or row.landmarks_expired:
+        raise ConflictError("Its observations have expired, so it can only be deleted.")
     if row.status == "live":
         raise ConflictError("A stream can be changed once it has ended.")
     return row

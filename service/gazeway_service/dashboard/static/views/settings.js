@@ -59,8 +59,9 @@ function retention(options) {
   const fields = grid([
     field("Evidence for each event", select("evidence", { off: "None", still: "A still", clip: "A still and a short clip" }, options.evidence)),
     field("Days to keep it", number("evidence_days", options.evidence_days)),
+    ...["video", "observation", "landmark"].map((kind) => field(`${words(kind)} days`, number(`${kind}_days`, options[`${kind}_days`]))),
   ]);
-  return form("Save retention", [h("p.small.text-body-secondary", "Video is always deleted once it has been analysed."), fields], async (values) => {
+  return form("Save retention", [h("p.small.text-body-secondary", "With 0 video days, video is deleted once it has been analysed."), fields], async (values) => {
     await send("PATCH", "options", values);
     return "Saved.";
   });

@@ -70,5 +70,5 @@ export default function uploads({ id }) {
   const ondrop = (event) => { hover(false)(event); accept([...event.dataTransfer.files]); };
   const zone = h("label.drop", { ondragover: hover(true), ondragleave: hover(false), ondrop }, "Drop clips here, or choose them", picker);
   return [heading("Upload clips"), card(null, details, zone,
-    h("p.small.text-body-secondary.mt-2.mb-0", "Clips are dated now, and deleted from the server once analysed. For an SD card with its own times, use ", h("kbd", "gazeway upload"), "."), rows)];
+    h("p.small.text-body-secondary.mt-2.mb-0", "Clips are dated now. For an SD card with its own times, use ", h("kbd", "gazeway upload"), "."), rows)];
 }

@@ -20,6 +20,21 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_fleets_name")),
     )
     op.create_table(
+        "audit",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("fleet_id", sa.Text(), nullable=False),
+        sa.Column("key_id", sa.Text(), nullable=False),
+        sa.Column("key_name", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["fleet_id"], ["fleets.id"], name=op.f("fk_audit_fleet_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
+    op.create_index(
+        op.f("ix_audit_fleet_id_created_at"), "audit", ["fleet_id", "created_at"], unique=False
+    )
+    op.create_table(
         "drivers",
         sa.Column("fleet_id", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -126,6 +141,8 @@ def upgrade() -> None:
         sa.Column("observed", sa.Boolean(), nullable=False),
         sa.Column("stale", sa.BigInteger(), nullable=False),
         sa.Column("scored", sa.Boolean(), nullable=False),
+        sa.Column("expired", sa.Boolean(), nullable=False),
+        sa.Column("landmarks_expired", sa.Boolean(), nullable=False),
         sa.Column("teaches", sa.Boolean(), nullable=False),
         sa.Column("calibration", sa.Text(), nullable=True),
         sa.Column("classifier", sa.Text(), nullable=True),

@@ -1,0 +1,178 @@
+"""Prints the tables in docs/files.md: what real files and hard scenes give.
+
+    python -m benchmarks.files CLIPS [files scenes]
+
+Each file is made from the clips with the `ffmpeg` command.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from benchmarks.live import read
+from gazeway_models.vision.observer import Vision
+from gazeway_workers.settings import WorkerSettings
+from tests.support import clips
+from tests.support.servers import gazeway
+
+STARE, CLOSED, NO_FACE = "desk-stare-right.mp4", "desk-eyes-closed.mp4", "cabin-no-usable-face.mp4"
+SCENE_CLIPS = STARE, CLOSED, "cabin-night-glasses.mp4"
+SAME_SECONDS = 0.35
+X264 = "-c:v libx264 -preset veryfast -g 20"
+VP9 = "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -b:v 1M"
+HEVC = "-c:v libx265 -preset ultrafast -x265-params log-level=none"
+BESIDE = "-i ROAD -filter_complex [0]pad=1280:960:370[c];[1]scale=1280:960[r];"
+
+# The name, the file's ending, ffmpeg's options, and what is then done to the bytes.
+FILES = [
+    ("MOV, upper-case ending", "MOV", "-c copy"),
+    ("MKV named .mp4", "mp4", "-c copy -f matroska"),
+    ("WebM, VP9", "webm", VP9),
+    ("WebM with no duration or index", "webm", f"{VP9} -live 1"),
+    ("AVI, MJPEG", "avi", "-c:v mjpeg -q:v 5"),
+    ("MPEG-TS", "ts", X264),
+    ("HEVC, 10 bits", "mp4", f"{HEVC} -pix_fmt yuv420p10le"),
+    ("Odd size", "mkv", f"{X264} -vf scale=405:721 -pix_fmt yuv444p"),
+    ("Non-square pixels", "mp4", f"{X264} -vf scale=360:960,setsar=3/2"),
+    ("Grey", "mp4", f"{X264} -pix_fmt gray"),
+    ("Red channel alone, as for infrared", "mp4", f"{X264} -vf format=rgb24,extractplanes=r"),
+    ("5 frames a second", "mp4", f"{X264} -vf fps=5"),
+    ("60 frames a second", "mp4", f"{X264} -vf fps=60"),
+    ("4K", "mp4", f"{X264} -preset ultrafast -vf scale=2160:3840"),
+    ("Upside down, no tag", "mp4", f"{X264} -vf hflip,vflip"),
+    ("On its side, no tag", "mp4", f"{X264} -vf transpose=1"),
+    ("Variable frame rate", "mp4", f"{X264} -vf select='lt(t,2)+not(mod(n,3))' -fps_mode vfr"),
+    ("Timestamps start late", "mkv", "-c copy -output_ts_offset 5000"),
+    ("Timestamps wrap", "ts", f"{X264} -output_ts_offset 95440"),
+    ("Timestamps jump", "mkv", f"{X264} -vf setpts='PTS+gt(T,2)*900/TB' -fps_mode passthrough"),
+    ("Tracks: road, cabin", "mkv", "-i ROAD -map 1:v -map 0:v -c copy -t 5.3"),
+    ("Tracks: cabin, road", "mkv", "-i ROAD -map 0:v -map 1:v -c copy -t 5.3"),
+    ("Side by side: road, cabin", "mp4", f"{BESIDE}[r][c]hstack=shortest=1 {X264} -r 20"),
+    ("Side by side: cabin, road", "mp4", f"{BESIDE}[c][r]hstack=shortest=1 {X264} -r 20"),
+    ("MP4 cut off, index first", "mp4", f"{X264} -movflags faststart", "cut"),
+    ("MKV cut off", "mkv", X264, "cut"),
+    ("MP4 cut off, no index", "mp4", X264, "cut"),
+    ("MP4 damaged in the middle", "mp4", X264, "damage"),
+    ("MPEG-TS damaged in the middle", "ts", X264, "damage"),
+]
+
+
+def analyse(path):
+    done = gazeway("analyze", path, "--json")
+    return json.loads(done.stdout) if done.returncode == 0 else {"error": done.stderr.strip()}
+
+
+def verdict(report, original):
+    if "error" in report:
+        return report["error"].splitlines()[-1]
+    events, expected = report["events"], original["events"]
+    same = len(events) == len(expected) and all(
+        a["type"] == b["type"] and all(abs(a[e] - b[e]) <= SAME_SECONDS for e in ("start", "end"))
+        for a, b in zip(events, expected, strict=True)
+    )
+    listed = ", ".join(f"`{e['type']}` {e['start']:.1f} to {e['end']:.1f} s" for e in events)
+    new = [warning for warning in report["warnings"] if warning not in original["warnings"]]
+    return ". ".join(["Same" if same else listed or "No event", *new])
+
+
+def files(folder, scratch, pool):
+    original = analyse(folder / STARE)
+
+    def row(numbered):
+        number, (name, ending, options, *harm) = numbered
+        path = scratch / f"{number}.{ending}"
+        words = [folder / NO_FACE if w == "ROAD" else w for w in options.split()]
+        subprocess.run(
+            ["ffmpeg", "-v", "error", "-i", folder / STARE, *words, "-an", path], check=True
+        )
+        content = bytearray(path.read_bytes())
+        middle = len(content) * 6 // 10
+        if "cut" in harm:
+            del content[middle:]
+        if "damage" in harm:
+            content[middle : middle + 9000] = np.random.default_rng(0).bytes(9000)
+        path.write_bytes(content)
+        return f"| {name} | {verdict(analyse(path), original)} |"
+
+    for line in pool.map(row, enumerate(FILES)):
+        print(line, flush=True)
+
+
+def dark(picture, face):
+    noise = np.random.default_rng(int(picture.sum())).normal(0, 6, picture.shape[:2])[..., None]
+    return np.clip(picture * 0.15 + noise, 0, 255).astype(np.uint8)
+
+
+def glare(picture, face):
+    rows, columns = np.ogrid[: picture.shape[0], : picture.shape[1]]
+    x, y, width, height = face
+    glow = np.exp(
+        -((columns - x - width / 2) ** 2 + (rows - y - height / 3) ** 2) / (0.3 * width**2)
+    )
+    return np.clip(picture + 200 * glow[..., None], 0, 255).astype(np.uint8)
+
+
+def covered(top, bottom, colour):
+    def cover(picture, face):
+        x, y, width, height = face
+        corners = np.array([(x, y + top * height), (x + width, y + bottom * height)], int)
+        return cv2.rectangle(picture.copy(), *corners.tolist(), colour, cv2.FILLED)
+
+    return cover
+
+
+def half_out(picture, face):
+    shift = np.float32([[1, 0, picture.shape[1] - face[0] - face[2] / 2], [0, 1, 0]])
+    return cv2.warpAffine(picture, shift, picture.shape[1::-1], borderValue=(90, 90, 90))
+
+
+def passenger(picture, face):
+    beside = cv2.resize(clips.PORTRAIT, None, fx=len(picture) / 210, fy=len(picture) / 210)
+    return np.hstack([beside, picture])
+
+
+SCENES = {
+    "Dark and noisy": dark,
+    "Glare": glare,
+    "Sunglasses": covered(0.03, 0.38, (12, 12, 12)),
+    "Face mask": covered(0.48, 1.2, (225, 205, 170)),
+    "Half out of frame": half_out,
+    "Nearer passenger": passenger,
+}
+
+
+def scenes(folder, scratch, pool):
+    vision = Vision(WorkerSettings().fetch_models("onnx"))
+
+    def row(shown, original, name):
+        frames = [(0.1, SCENES[name](*pair)) for pair in shown]
+        report = analyse(clips.write(scratch / f"{name}.mp4", frames))
+        return f"{name} | {report['coverage']:.0%} | {verdict(report, original)}"
+
+    for clip in SCENE_CLIPS:
+        shown, face = [], (0, 0, 1, 1)
+        for _, picture in read(folder / clip, 10):
+            face = next(face_boxes(vision, picture), face)
+            shown.append((picture, face))
+        for line in pool.map(partial(row, shown, analyse(folder / clip)), SCENES):
+            print(f"| {clip} | {line} |", flush=True)
+
+
+def face_boxes(vision, picture):
+    height, width = picture.shape[:2]
+    for box in vision.everyone(picture):
+        side = box.size * width / 1.5  # the box has a margin
+        yield box.x * width - side / 2, box.y * height - side / 2, side, side
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(2) as threads:
+        for part in sys.argv[2:] or ("files", "scenes"):
+            {"files": files, "scenes": scenes}[part](Path(sys.argv[1]), Path(temporary), threads)
