@@ -70,7 +70,7 @@ def analyse(path):
 
 
 def verdict(report, original):
-    if "error" in report:
+    if report["error"]:
         return report["error"].splitlines()[-1]
     events, expected = report["events"], original["events"]
     same = len(events) == len(expected) and all(
@@ -134,7 +134,7 @@ def half_out(picture, face):
 
 
 def passenger(picture, face):
-    beside = cv2.resize(clips.PORTRAIT, None, fx=len(picture) / 210, fy=len(picture) / 210)
+    beside = cv2.resize(clips.PORTRAIT, (len(picture) // 14 * 12, len(picture)))
     return np.hstack([beside, picture])
 
 

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from gazeway_workers.seeing import survey, watch
-from gazeway_workers.video.plan import View
+from gazeway_workers.video.decode import pictures
+from gazeway_workers.video.plan import View, plan_video
 from tests.support import clips
 
 CABIN, ROAD = clips.cabin(0.7), 255 - clips.cabin()
@@ -43,3 +44,12 @@ def test_two_tracks_in_either_order(vision, tmp_path, track):
                 frame.pts = tick
                 container.mux(stream.encode(frame))
     assert found(vision, tmp_path / "a.mkv") == View(track)
+
+
+@pytest.mark.parametrize("name", ["desk-stare-right.mp4", "cabin-night-glasses.mp4"])
+def test_a_real_face_upside_down_is_not_taken_as_upright(vision, data, tmp_path, name):
+    with (data / "clips" / name).open("rb") as file:
+        shown = pictures(file, plan_video(file).segments[:1], 1)
+        scenes = [(0.2, np.rot90(picture, 2)) for _, picture in shown]
+    with clips.write(tmp_path / "a.mp4", scenes).open("rb") as file:
+        assert survey(vision, file, "left", False).segments[0].view == View(turns=2)

@@ -10,6 +10,7 @@ import numpy as np
 
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Observation, Seat
+from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_workers.video.decode import pictures
@@ -18,7 +19,8 @@ from gazeway_workers.video.plan import Plan, Segment, plan_video
 DEFAULT_FPS = 10.0
 SURVEY_FRAMES = 24
 GLIMPSE_FRAMES = 5
-CLEAR_SHARE = 0.6
+CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
+TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
 MAX_TRACKS = 4
 ENOUGH_KEY_FRAMES = 10
 
@@ -68,12 +70,12 @@ def survey(
 
     plans = [half for plan in plans for half in _halves(file, plan)]
     best = max((look(plan, SURVEY_FRAMES) for plan in plans), key=_Look.worth)
-    if best.share < CLEAR_SHARE:
+    if (as_it_came := _likeness(vision, file, best)) < CLEAR_LIKENESS:
         # A camera may be mounted any way up, with no tag to say so.
-        turned = (plan.seen_as(replace(plan.view, turns=n)) for plan in plans for n in (2, 1, 3))
-        found = next((p for p in turned if look(p, GLIMPSE_FRAMES).share > CLEAR_SHARE), None)
-        if found and (other := look(found, SURVEY_FRAMES)).share > CLEAR_SHARE:
-            best = other
+        turned = [plan.seen_as(replace(plan.view, turns=n)) for plan in plans for n in (1, 2, 3)]
+        scores = [_likeness(vision, file, look(plan, GLIMPSE_FRAMES)) for plan in turned]
+        if max(scores) > max(TURNED_LIKENESS, as_it_came):
+            best = look(turned[int(np.argmax(scores))], SURVEY_FRAMES)
     if best.seating.driver is None:  # one who shows only now and then deserves a closer look
         best = max((look(plan, 3 * SURVEY_FRAMES) for plan in plans), key=_Look.worth)
     plan, seating = best.plan, best.seating
@@ -100,6 +102,18 @@ def watch(
             observer.track(picture)
         else:
             yield observer.observe(t, picture)
+
+
+def _likeness(vision: Vision, file: BinaryIO, look: _Look) -> float:
+    """How much what was taken for the driver looks like an upright face, from 0 to 1."""
+    if (face := look.seating.driver) is None:
+        return 0.0
+    scores = []
+    for picture in _sample(file, look.plan, GLIMPSE_FRAMES):
+        height, width = picture.shape[:2]
+        place = Square(face.x * width, face.y * height, 1.8 * face.size * width)
+        scores.append(vision.faces.likeness(place.cut(picture, 256)))
+    return float(np.median(scores))
 
 
 def _halves(file: BinaryIO, plan: Plan) -> list[Plan]:

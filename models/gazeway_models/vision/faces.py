@@ -71,6 +71,11 @@ class FaceFinder:
                     found.append(face.square)
         return found
 
+    def likeness(self, picture: np.ndarray) -> float:
+        """How surely it shows an upright face. The mesh cannot tell: it fits an inverted one."""
+        found = (detector(picture) for detector in (self._far, self._near))
+        return sum(max((face.score for face in faces), default=0.0) for faces in found) / 2
+
     def _confirm(self, picture: np.ndarray, box: Square) -> Face | None:
         first = self._mesh(picture, box)
         if not _plausible(first, box, TRACKED_PRESENCE):
