@@ -9,7 +9,8 @@ run: .venv/runs
 install: .venv/develops
 
 test: .venv/develops
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m "not live" --numprocesses 2 --durations 5
+	$(BIN)/pytest -m live
 
 lint: .venv/develops
 	$(BIN)/ruff check .

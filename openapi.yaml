@@ -2768,10 +2768,10 @@ components:
       minItems: 3
     Bucket:
       properties:
-        start:
+        from:
           type: string
           format: date-time
-          title: Start
+          title: From
         to:
           type: string
           format: date-time
@@ -2805,7 +2805,7 @@ components:
           $ref: '#/components/schemas/Figures'
       type: object
       required:
-      - start
+      - from
       - to
       - score
       - observed_seconds
@@ -2998,10 +2998,10 @@ components:
       title: Delivery
     Distraction:
       properties:
-        start:
+        from:
           type: string
           format: date-time
-          title: Start
+          title: From
         to:
           type: string
           format: date-time
@@ -3045,7 +3045,7 @@ components:
           description: Null unless a stream is live.
       type: object
       required:
-      - start
+      - from
       - to
       - score
       - observed_seconds
@@ -4112,11 +4112,8 @@ components:
           title: Blocked Seconds
           default: 5.0
         alert_step_seconds:
-          prefixItems:
-          - type: number
-            maximum: 600.0
-            exclusiveMinimum: 0.0
-          - type: number
+          items:
+            type: number
             maximum: 600.0
             exclusiveMinimum: 0.0
           type: array

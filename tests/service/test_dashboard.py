@@ -111,6 +111,7 @@ def test_from_upload_to_result_for_a_driver_whose_name_is_html(api, cabin_clip, 
         assert page.locator("main img, main b").count() == 0
 
 
+@pytest.mark.live
 def test_live_with_a_fake_camera_shows_the_zone_and_sounds_the_alert(api, tmp_path):
     camera = camera_file(tmp_path, swaying(cabin(0.7), 4) + swaying(cabin() * 0, 3))
     with signed_in(api, camera) as page:
@@ -131,6 +132,7 @@ def test_live_with_a_fake_camera_shows_the_zone_and_sounds_the_alert(api, tmp_pa
         expect(viewer.get_by_text("This driver is not streaming")).to_be_visible()
 
 
+@pytest.mark.live
 def test_the_wizard_speaks_counts_down_and_redoes_one_zone(api, data):
     poses = [picture for _, picture in read(data / "clips/desk-turns.mp4", 1)]
     pictures = {

@@ -21,6 +21,8 @@ from tests.support.browser import browser, camera_file
 from tests.support.clips import cabin, swaying
 from tests.support.servers import GAZEWAY, KEY, eventually, running, serving
 
+pytestmark = pytest.mark.live
+
 DRIVER, COVERED = cabin(0.7), cabin() * 0
 SDP = {"Content-Type": "application/sdp"}
 
@@ -153,6 +155,7 @@ def test_a_streamed_clip_gives_the_events_of_its_upload(cluster, data):
         "/drivers/file/recordings?wait=60", files={"video": clip.read_bytes()}
     ).json()
     ids = uploaded["id"], asyncio.run(stream_clip(client.base_url, clip, "stream")).id
+    client.get(f"/recordings/{ids[1]}?wait=30")
     [a], [b] = (client.get(f"/recordings/{name}/events").json()["items"] for name in ids)
     assert a["type"] == b["type"]
     assert (b["start"], b["end"]) == pytest.approx((a["start"], a["end"]), abs=0.3)

@@ -66,7 +66,7 @@ class Policy(BaseModel):
 
     not_visible_seconds: Seconds = 10.0
     blocked_seconds: Seconds = 5.0
-    alert_step_seconds: tuple[Seconds, Seconds] = (2.0, 8.0)
+    alert_step_seconds: tuple[Seconds, ...] = Field(default=(2.0, 8.0), min_length=2, max_length=2)
     """How long after an alert starts it steps up to levels 2 and 3."""
 
     @model_validator(mode="before")

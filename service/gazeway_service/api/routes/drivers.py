@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
@@ -55,7 +55,9 @@ class Factor(Shape):
 
 
 class Scored(Shape):
-    start: datetime = Field(serialization_alias="from")
+    model_config = ConfigDict(validate_by_name=True)
+
+    start: datetime = Field(validation_alias="from", serialization_alias="from")
     to: datetime
     score: int | None
     """0 attentive to 100. Null if the driver was never seen."""
