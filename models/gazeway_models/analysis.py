@@ -78,6 +78,8 @@ class Analysis:
             warnings.append(f"The car never reached {self._min_speed:g} km/h, so nothing counts.")
         elif coverage < LOW_COVERAGE:
             warnings.append(f"The driver could be seen for only {coverage:.0%} of the time.")
+        if tally.figures["lids_seen"] < tally.observed / 2:
+            warnings.append("The eyes were mostly hidden, so closed eyes may have gone unseen.")
         if gaps := [s for s in within(self.spans, start, end) if s.reading.reason == NO_FRAMES]:
             more = f", and in {len(gaps) - 1} more places" if gaps[1:] else ""
             period = f"from {gaps[0].start - start:.1f} s to {gaps[0].end - start:.1f} s"

@@ -238,3 +238,9 @@ def test_erasing_a_driver_leaves_nothing_also_while_jobs_run(service, data_dir):
             t.name for t in Base.metadata.sorted_tables if session.execute(t.select()).first()
         }
     assert filled == {"fleets", "keys", "audit"}
+
+
+def test_hidden_eyes_are_not_passed_off_as_open(service):
+    assert service.upload(GLANCE)["warnings"] == []
+    [warning] = service.upload(GLANCE, "d2", how={"open_eyes": None})["warnings"]
+    assert "eyes were mostly hidden" in warning
