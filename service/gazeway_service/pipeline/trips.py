@@ -43,7 +43,7 @@ def trip_of(session: Session, seed: Recording) -> Trip:
             Recording.started_at < seed.ended_at + BATCH_SECONDS + NEARBY,
         )
         rivals = [row for row in session.scalars(nearby) if not is_repeat(session, row)]
-    usable = [row for row in rivals if not row.expired and not row.landmarks_expired]
+    usable = [row for row in rivals if not row.fixed]
     members = _chain(seed, [row for row in usable if _camera(row) == _camera(seed)])
     limit = seed.ended_at + BATCH_SECONDS
     due = [
@@ -95,8 +95,8 @@ def _share(recordings: Sequence[Recording], origin: float) -> dict[str, list[Per
     """Give each second to one recording: a cabin before a road, continuous before triggered."""
 
     def precedence(row: Recording) -> tuple[bool, bool, bool, float, float]:
-        fixed = row.expired or row.landmarks_expired  # it cannot be rescored to give way
-        return not fixed, not row.shows_driver, row.triggered, row.started_at, row.created_at
+        # A fixed one cannot be rescored to give way.
+        return not row.fixed, not row.shows_driver, row.triggered, row.started_at, row.created_at
 
     shares: dict[str, list[Period]] = {}
     taken: list[Period] = []

@@ -19,7 +19,7 @@ def of_driver(fleet_id: str, driver_id: str) -> ColumnElement[bool]:
 
 def mark_stale(session: Session, *conditions: ColumnElement[bool]) -> None:
     change = update(Recording).where(Recording.observed, Recording.source != "calibration")
-    change = change.where(~Recording.expired, ~Recording.landmarks_expired)
+    change = change.where(~Recording.fixed)
     session.execute(change.where(*conditions).values(stale=Recording.stale + 1))
 
 

@@ -9,6 +9,7 @@ import uuid
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, Text
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from gazeway_models.attention.events import EventType, Severity
@@ -158,6 +159,11 @@ class Recording(_Row, Base):
     tally: Mapped[Json | None] = mapped_column(deferred=True)
     glances: Mapped[bytes | None] = mapped_column(deferred=True)
     gaze_map: Mapped[Json | None] = mapped_column(deferred=True)
+
+    @hybrid_property
+    def fixed(self) -> bool:
+        """Retention has taken what a rescoring would need."""
+        return self.expired | self.landmarks_expired
 
 
 class Chunk(_OfFleet, Base):

@@ -227,7 +227,7 @@ def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:
         raise ConflictError(
             "A calibration cannot be changed: delete its profile and post it again."
         )
-    if row.expired or row.landmarks_expired:
+    if row.fixed:
         raise ConflictError("Its observations have expired, so it can only be deleted.")
     if row.status == "live":
         raise ConflictError("A stream can be changed once it has ended.")
