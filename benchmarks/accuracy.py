@@ -65,7 +65,9 @@ def uncalibrated(observations, duration):
 
 
 def analyse_clips(data, vision):
-    footage = {p.name: sources.watch(p, vision, CAMERA, 10) for p in (data / "clips").glob("*.mp4")}
+    footage = {
+        p.name: sources.watch(p, vision, CAMERA, "auto") for p in (data / "clips").glob("*.mp4")
+    }
     return {name: uncalibrated(f.observations, f.duration) for name, f in sorted(footage.items())}
 
 
@@ -86,7 +88,7 @@ def labelled_time_right(data, analyses):
 def eyes_only_error(data, vision, step=1):
     labels, errors = rows_of(data / "eyes-only/labels.csv"), []
     for clip in sorted({label["clip"] for label in labels})[::step]:
-        run = sources.watch(data / "eyes-only" / clip, vision, CAMERA, 10).observations
+        run = sources.watch(data / "eyes-only" / clip, vision, CAMERA, "auto").observations
         offsets = np.array(
             [
                 np.subtract(seen.gaze or (0, 0), (float(label["yaw"]), float(label["pitch"])))
@@ -193,7 +195,7 @@ def driving_figures(data):
 def forest_milliseconds(data):
     with tempfile.TemporaryDirectory() as folder:
         clip = write_pose_clips(data, Path(folder)).with_name("1-1.mp4")
-        run = sources.load(clip, replace(CAMERA, backend="forest")).observations
+        run = sources.load(clip, replace(CAMERA, backend="forest"), 10).observations
         profile, _ = calibrate(run, sources.labels_for(clip, None, SIX), "forest", "left", SIX)
     forest = OnLandmarks(train_forest(profile.guide.shapes), np.array(profile.landmark_frame))
     times = []

@@ -1,5 +1,6 @@
 """What was seen of the driver in one frame. Everything after the vision starts from these."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -37,3 +38,7 @@ class Observation:
     speed_kmh: float | None = None
     # The forest's [56, 2] points, in widths of the picture.
     landmarks: np.ndarray | None = field(default=None, compare=False)
+
+
+def tick_of(t: float, fps: float) -> int:
+    return math.floor((t + 0.002) * fps)  # the margin forgives timestamps rounded to milliseconds

@@ -19,7 +19,7 @@ from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQ
 from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend
-from gazeway_workers.worker import working
+from gazeway_workers.worker import gpu_batcher, working
 
 Steps = Mapping[Callable[[], bool], float]
 
@@ -46,6 +46,7 @@ class Gateway:
             self._models["forest"] = settings.estimator("forest")
         if workers:
             settings.models().fetch_face_models()
+        self.batcher = gpu_batcher("auto", self._models["onnx"]) if workers else None
 
     def estimator(self, backend: Backend) -> str:
         if backend in self._models:
@@ -86,7 +87,7 @@ class Gateway:
         try:
             with (
                 self._loops(eager, steady),
-                working(self._workers, queue, self.frames, self.settings, models, "auto"),
+                working(self._workers, queue, self.frames, self.settings, models, self.batcher),
             ):
                 yield
         finally:

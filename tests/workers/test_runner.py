@@ -24,7 +24,7 @@ def runner(cabin_clip):
 
     settings = WorkerSettings()
     asyncio.run(settings.blobs().put("clip", pieces()))
-    runner = Runner(settings, [settings.fetch_models("forest")], "auto")
+    runner = Runner(settings, [settings.fetch_models("forest")])
     runner.launch()
     runner.ready()
     yield runner

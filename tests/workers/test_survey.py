@@ -4,7 +4,8 @@ import av
 import numpy as np
 import pytest
 
-from gazeway_workers.seeing import survey, watch
+from gazeway_workers.seeing import watch
+from gazeway_workers.surveying import survey
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import View, plan_video
 from tests.support import clips

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from gazeway_models.observation import Box, Seat
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
-from gazeway_workers.seeing import Survey
+from gazeway_workers.seeing import Rate
+from gazeway_workers.surveying import Survey
 from gazeway_workers.video.plan import Segment
 
 
@@ -32,7 +33,7 @@ class WatchTask(Message):
     segment: Segment
     seating: Seating
     mirrored: bool
-    fps: float
+    fps: Rate
 
 
 class EvidenceTask(Message):

@@ -6,13 +6,15 @@ import signal
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from gazeway_models.errors import GazewayError
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
-from gazeway_models.vision.runtime import Device
+from gazeway_models.vision.runtime import Loader, OnnxNetwork
+from gazeway_workers.batching import SharedNetwork
 from gazeway_workers.frames import FrameJob, FrameResult, observe_frame
 from gazeway_workers.jobs import Job, Result
 from gazeway_workers.settings import WorkerSettings
@@ -29,28 +31,31 @@ class Runner:
         self,
         settings: WorkerSettings,
         models: Sequence[ModelFiles],
-        device: Device,
         niceness: int = 0,
+        connect: Callable[[], Connection] | None = None,
     ) -> None:
+        """With `connect`, the networks are a batcher's. Otherwise the child loads its own."""
         self.estimators = [files.estimator for files in models]
-        self._arguments = (settings, models, device, niceness)
+        self._arguments = (settings, models, niceness)
+        self._connect = connect
         self._child: tuple[BaseProcess, Connection] | None = None
 
     def launch(self) -> None:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, *self._arguments))
+        batcher = self._connect() if self._connect else None
+        process = context.Process(target=_serve, args=(theirs, batcher, *self._arguments))
         process.start()
-        theirs.close()
+        for end in filter(None, (theirs, batcher)):
+            end.close()
         self._child = process, ours
 
-    def ready(self) -> str:
-        """Wait until the first estimator's networks are loaded, and return their device."""
+    def ready(self) -> None:
+        """Wait until the first estimator's networks are loaded."""
         assert self._child
         if isinstance(answer := self._child[1].recv(), GazewayError):
             self.stop()
             raise answer
-        return str(answer)
 
     def run(self, job: Job | FrameJob, waiting: Callable[[], None]) -> Result | FrameResult:
         """`waiting` is called about once a second until the job ends."""
@@ -85,21 +90,22 @@ class Runner:
 
 def _serve(
     pipe: Connection,
+    batcher: Connection | None,
     settings: WorkerSettings,
     models: Sequence[ModelFiles],
-    device: Device,
     niceness: int,
 ) -> None:
     # A signal to the whole group is for the parent, which lets the job finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    load: Loader = partial(SharedNetwork, batcher) if batcher else OnnxNetwork
     try:
-        visions = {models[0].estimator: Vision(models[0], device)}
+        visions = {models[0].estimator: Vision(models[0], load)}
         blobs = settings.blobs()
     except GazewayError as error:
         pipe.send(error)
         return
-    pipe.send(visions[models[0].estimator].faces.device)
+    pipe.send(None)
     if hasattr(os, "nice"):
         os.nice(niceness)
     told = time.monotonic()
@@ -118,7 +124,7 @@ def _serve(
             job: Job | FrameJob = pipe.recv()
             if job.estimator not in visions:
                 files = next(files for files in models if files.estimator == job.estimator)
-                visions[job.estimator] = Vision(files, device)
+                visions[job.estimator] = Vision(files, load)
             vision = visions[job.estimator]
             if isinstance(job, FrameJob):
                 pipe.send(observe_frame(job, vision))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from gazeway_models import chunks
 from gazeway_models.errors import InputError
 from gazeway_models.vision.observer import Vision
-from gazeway_workers import seeing
+from gazeway_workers import seeing, surveying
 from gazeway_workers.blobs import Blobs
 from gazeway_workers.jobs import EvidenceTask, Job, Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.video.evidence import cut_evidence
@@ -40,7 +40,7 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
     with blobs.open(task.video) as file:
         match task:
             case SurveyTask():
-                found = seeing.survey(vision, file, task.seat, task.mirrored, alive)
+                found = surveying.survey(vision, file, task.seat, task.mirrored, alive)
                 return Result(job_id=job.id, survey=found)
             case WatchTask():
                 observations = []

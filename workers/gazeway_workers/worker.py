@@ -5,13 +5,16 @@ and uploads still get what is left of the core.
 """
 
 import logging
+import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from threading import Event, Thread
 
+from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
-from gazeway_models.vision.runtime import Device
+from gazeway_models.vision.runtime import Device, OnnxNetwork, uses_cuda
+from gazeway_workers.batching import Batcher
 from gazeway_workers.frames import FrameResult
 from gazeway_workers.jobs import Result
 from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
@@ -21,6 +24,7 @@ from gazeway_workers.settings import WorkerSettings
 
 LIVE_NICENESS = 5  # behind a gateway on the same machine, which cannot skip packets
 UPLOAD_NICENESS = 15
+LIVE_PATIENCE, UPLOAD_PATIENCE = 0.001, 0.005  # seconds that a call waits for a fuller batch
 
 log = logging.getLogger(__name__)
 
@@ -32,29 +36,42 @@ def working(
     frames: FrameQueue,
     settings: WorkerSettings,
     models: Sequence[ModelFiles],
-    device: Device,
-) -> Iterator[set[str]]:
-    """Runs workers, and yields their devices. They warm up first, and drain on the way out."""
+    batcher: Batcher | None,
+) -> Iterator[None]:
+    """Runs workers. They warm up first, and drain on the way out."""
+
+    def runner(niceness: int, patience: float) -> Runner:
+        connect = partial(batcher.connect, patience) if batcher else None
+        return Runner(settings, models, niceness, connect)
+
     stop = Event()
     steps: dict[Runner, Callable[[], None]] = {}
     for _ in range(count):
-        slow = Runner(settings, models, device, UPLOAD_NICENESS)
-        live = Runner(settings, models, device, LIVE_NICENESS)
+        slow, live = runner(UPLOAD_NICENESS, UPLOAD_PATIENCE), runner(LIVE_NICENESS, LIVE_PATIENCE)
         steps |= {slow: partial(_next_job, queue, slow), live: partial(_next_frame, frames, live)}
     threads = [Thread(target=_repeat, args=(step, stop)) for step in steps.values()]
-    try:
-        for runner in steps:
-            runner.launch()
-        devices = {runner.ready() for runner in steps}
-        for thread in threads:
-            thread.start()
-        yield devices
-    finally:
-        stop.set()
-        for thread in filter(Thread.is_alive, threads):
-            thread.join()
-        for runner in steps:
-            runner.stop()
+    with batcher.running() if batcher else nullcontext():
+        try:
+            for each in steps:
+                each.launch()
+            for each in steps:
+                each.ready()
+            for thread in threads:
+                thread.start()
+            yield
+        finally:
+            stop.set()
+            for thread in filter(Thread.is_alive, threads):
+                thread.join()
+            for each in steps:
+                each.stop()
+
+
+def gpu_batcher(device: Device, files: ModelFiles) -> Batcher | None:
+    """None for the CPU, where batches gain nothing and each process runs its own networks."""
+    if not uses_cuda(device, files.path(catalog.NEAR_DETECTOR)):
+        return None
+    return Batcher(partial(OnnxNetwork, cuda=True), partial(signal.raise_signal, signal.SIGTERM))
 
 
 def _repeat(step: Callable[[], None], stop: Event) -> None:

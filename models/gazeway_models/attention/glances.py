@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import EYES_CLOSED, UNKNOWN
 
-SHORTEST = 0.3  # seconds; anything less is noise, or the eyes on their way
+# Anything less is noise, or the eyes on their way. It leaves room for a glance of 0.3 s to
+# measure short where frames were skipped.
+SHORTEST = 0.23
+WANDERING = 0.6
 
 
 @dataclass(slots=True)
@@ -40,7 +43,7 @@ class GlanceTracker:
             if self._rival is None or self._rival.zone != zone:
                 self._rival = Glance(zone, span.start, span.end)
             # A gaze on the border of two zones holds neither, and is still no longer on the last.
-            wandering = reaches(span.end - self._free_since, 2 * SHORTEST)
+            wandering = reaches(span.end - self._free_since, WANDERING)
             if wandering or reaches(span.end - self._rival.start, SHORTEST):
                 self._current = Glance(zone, self._free_since, span.end)
                 self.glances.append(self._current)

@@ -10,7 +10,7 @@ GAZE_URL = (
     "https://storage.openvinotoolkit.org/repositories/open_model_zoo/2022.1/models_bin/3/"
     "gaze-estimation-adas-0002/FP16/"
 )
-CONVERTER_VERSION = 1  # part of each cached file's name, so a new converter converts again
+CONVERTER_VERSION = 2  # part of each cached file's name, so a new converter converts again
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,11 @@ class Model:
 
 
 # The converters are imported on use: they take a second to load, and run once.
-def _tflite(**outputs: str) -> Callable[[bytes], bytes]:
+def _tflite(black: float, outputs: dict[str, str]) -> Callable[[bytes], bytes]:
     def convert(content: bytes) -> bytes:
         from gazeway_models.vision.convert import from_tflite
 
-        return from_tflite.convert(content, outputs)
+        return from_tflite.convert(content, black, outputs)
 
     return convert
 
@@ -54,8 +54,10 @@ def _openvino(xml: bytes, weights: bytes) -> bytes:
     return from_openvino.convert(xml, weights)
 
 
-def _mediapipe(name: str, purpose: str, source: Source, **outputs: str) -> Model:
-    return Model(name, purpose, "Google MediaPipe", "Apache-2.0", (source,), _tflite(**outputs))
+def _mediapipe(name: str, purpose: str, source: Source, black: float, **outputs: str) -> Model:
+    return Model(
+        name, purpose, "Google MediaPipe", "Apache-2.0", (source,), _tflite(black, outputs)
+    )
 
 
 NEAR_DETECTOR = _mediapipe(
@@ -65,6 +67,7 @@ NEAR_DETECTOR = _mediapipe(
         "face_detection_short_range.tflite",
         "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
     ),
+    black=-1,
     regressors="boxes",
     classificators="scores",
 )
@@ -75,6 +78,7 @@ FAR_DETECTOR = _mediapipe(
         "face_detection_full_range_sparse.tflite",
         "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
     ),
+    black=-1,
     Identity="boxes",
     Identity_1="scores",
 )
@@ -85,6 +89,7 @@ MESH = _mediapipe(
         "face_landmark_with_attention.tflite",
         "e06a804e0144f9929eda782122916b35d60c697c3c9344013ca2bbe76a6ce2b4",
     ),
+    black=0,
     output_mesh_identity="mesh",
     output_left_eye="left_eye",
     output_right_eye="right_eye",

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from gazeway_models.vision.crop import Square, angle_between, rgb_planes
+from gazeway_models.vision.crop import Square, angle_between
+from gazeway_models.vision.picture import Picture, shrunk
 from gazeway_models.vision.runtime import Network
 
 MIN_SCORE = 0.4  # low, as the mesh confirms each face
@@ -22,7 +22,7 @@ class Detection:
 class BlazeFace:
     def __init__(self, network: Network, grids: tuple[tuple[int, int], ...]) -> None:
         self._network = network
-        self._size = network.inputs["image"][-1]
+        self._size = network.signature.inputs["image"][0]
         self._anchors = self._size * np.concatenate(
             [
                 np.repeat((np.mgrid[:cells, :cells][::-1].reshape(2, -1).T + 0.5) / cells, count, 0)
@@ -30,22 +30,26 @@ class BlazeFace:
             ]
         )
 
-    def __call__(self, picture: np.ndarray) -> list[Detection]:
+    def __call__(self, picture: Picture, region: Square) -> list[Detection]:
+        """The faces in the part of an upright region that lies in the picture."""
         height, width = picture.shape[:2]
-        scale = self._size / max(height, width)
-        w, h = max(1, round(width * scale)), max(1, round(height * scale))
+        reach = region.side / 2
+        x0, x1 = max(0, region.x - reach), min(width, region.x + reach)
+        y0, y1 = max(0, region.y - reach), min(height, region.y + reach)
+        if x1 <= x0 or y1 <= y0:
+            return []
+        scale = self._size / max(x1 - x0, y1 - y0)
+        w, h = max(1, round((x1 - x0) * scale)), max(1, round((y1 - y0) * scale))
         left, top = (self._size - w) // 2, (self._size - h) // 2
         canvas = np.zeros((self._size, self._size, 3), np.uint8)
-        canvas[top : top + h, left : left + w] = cv2.resize(
-            picture, (w, h), interpolation=cv2.INTER_AREA
-        )
-        output = self._network(image=rgb_planes(canvas) / 127.5 - 1)
+        canvas[top : top + h, left : left + w] = shrunk(picture, (x0, y0, x1, y1), (w, h))
+        output = self._network(image=canvas)
         scores = 1 / (1 + np.exp(-output["scores"].clip(-50, 50)))
         found = []
         for index in np.flatnonzero(scores > MIN_SCORE):
             # A row holds the centre, the size, then both eyes, as offsets from its anchor.
             row = output["boxes"][index].reshape(-1, 2)
-            x, y = (row[0] + self._anchors[index] - (left, top)) / scale
+            x, y = (row[0] + self._anchors[index] - (left, top)) / scale + (x0, y0)
             side = float(row[1].max() / scale)
             found.append(
                 Detection(Square(x, y, side, angle_between(row[2], row[3])), float(scores[index]))

@@ -1,5 +1,6 @@
 """Measures each eye: how open it is, where its iris lies, and how well it is seen."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -7,11 +8,11 @@ import numpy as np
 
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.mesh import EYE_POINTS, Face
+from gazeway_models.vision.picture import Picture
 
 CROP_SIZE = 60
 CROP_MARGIN = 1.8  # times the distance between the corners, as the gaze network expects
 WIDE_OPEN = 0.33  # the gap between the lids, in eye widths
-_SKIN = [151, 9, 50, 280, 205, 425, 4]  # forehead, cheeks and nose, clear of most sunglasses
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,10 @@ class Eye:
     seen: float  # 0 to 1
 
 
-def measure_eyes(picture: np.ndarray, face: Face, head_yaw: float) -> tuple[Eye, Eye]:
+def measure_eyes(picture: Picture, face: Face, head_yaw: float) -> tuple[Eye, Eye]:
     """The eye on the picture's left, then the other."""
-    skin = _skin_brightness(picture, face)
     # Turning to their right takes the eye on the picture's left behind the nose.
-    return _measure(picture, face, 0, skin, head_yaw), _measure(picture, face, 1, skin, -head_yaw)
+    return _measure(picture, face, 0, head_yaw), _measure(picture, face, 1, -head_yaw)
 
 
 def openness(eyes: tuple[Eye, Eye]) -> float | None:
@@ -47,27 +47,27 @@ def openness(eyes: tuple[Eye, Eye]) -> float | None:
     return wide.openness if wide.contrast > 2 * narrow.contrast else narrow.openness
 
 
-def _measure(picture: np.ndarray, face: Face, side: int, skin: float, turned_away: float) -> Eye:
-    points = face.points[list(EYE_POINTS[side])]
+def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye:
+    points = face.points[EYE_POINTS[side], :]
     left, right = (points[0], points[8]) if side == 0 else (points[8], points[0])
-    width = float(np.linalg.norm(right - left))  # in depth too, so that a turn does not change it
-    middle, span = (left + right)[:2] / 2, (right - left)[:2]
-    along = span / np.linalg.norm(span)
+    width = math.dist(left, right)  # in depth too, so that a turn does not change it
+    middle, span = (left + right)[:2] / 2, math.dist(left[:2], right[:2])
+    along = (right - left)[:2] / span
     down = np.array([-along[1], along[0]])
-    lower, upper = ((points[lid, :2].mean(0) - middle) @ down for lid in (np.s_[3:6], np.s_[11:14]))
+    depths = ((points[:, :2] - middle) @ down).tolist()
+    lower, upper = sum(depths[3:6]) / 3, sum(depths[11:14]) / 3
     iris = face.irises[side, 0] - middle
 
-    region = Square(
-        middle[0], middle[1], float(np.linalg.norm(span)) * CROP_MARGIN, face.square.angle
-    )
-    crop = region.cut(picture, CROP_SIZE)
+    x, y = middle.tolist()
+    crop = Square(x, y, span * CROP_MARGIN, face.square.angle).cut(picture, CROP_SIZE)
     grey = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY)
-    socket, opening = grey[15:45, 10:50], grey[22:38, 14:46]
-    contrast = float(opening.std()) / skin
-    edge = min(*middle, *(picture.shape[1::-1] - middle))
+    socket, opening = np.sort(grey[15:45, 10:50], None, "stable"), grey[22:38, 14:46]
+    contrast = float(cv2.meanStdDev(opening)[1].item()) / face.skin
+    glaring = np.count_nonzero(opening > max(235, 1.1 * face.skin)) / opening.size
+    edge = min(x, y, picture.shape[1] - x, picture.shape[0] - y)
     seen = min(
-        _ramp(float(np.percentile(socket, 85)) / skin, 0.25, 0.45),  # dark lenses
-        _ramp(float(np.mean(opening > max(235, 1.1 * skin))), 0.6, 0.3),  # glare
+        _ramp(float(socket[int(0.85 * socket.size)]) / face.skin, 0.25, 0.45),  # dark lenses
+        _ramp(float(glaring), 0.6, 0.3),  # glare
         _ramp(contrast, 0.02, 0.04),  # anything flat in front of the eye
         _ramp(width, 6, 11),  # too few pixels
         _ramp(edge / width, 0.2, 0.6),  # out of the picture
@@ -76,20 +76,13 @@ def _measure(picture: np.ndarray, face: Face, side: int, skin: float, turned_awa
     )
     return Eye(
         crop,
-        float(np.clip((lower - upper) / width / WIDE_OPEN, 0, 1)),
+        _ramp((lower - upper) / width, 0, WIDE_OPEN),
         float(iris @ along) / width,
         float(iris @ down) / width,
-        float(upper) / width,
+        upper / width,
         contrast,
         seen,
     )
-
-
-def _skin_brightness(picture: np.ndarray, face: Face) -> float:
-    size = max(2, round(face.square.side / 25))
-    patches = [cv2.getRectSubPix(picture, (size, size), xy) for xy in face.points[_SKIN, :2]]
-    grey = np.mean(patches, axis=(1, 2)) @ (0.114, 0.587, 0.299)
-    return max(float(np.median(grey)), 1.0)
 
 
 def _ramp(value: float, zero_at: float, one_at: float) -> float:

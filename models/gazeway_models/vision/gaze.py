@@ -8,7 +8,7 @@ import numpy as np
 from gazeway_models.errors import ModelError
 from gazeway_models.observation import Angles
 from gazeway_models.vision.eyes import CROP_SIZE, Eye
-from gazeway_models.vision.head import facing, head_pose, levelling, to_angles, to_vector
+from gazeway_models.vision.head import head_pose, levelling, to_angles, to_vector
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.runtime import Network
 
@@ -28,16 +28,14 @@ class GazeEstimator(Protocol):
 def iris_gaze(face: Face, eyes: tuple[Eye, Eye]) -> Angles:
     level = levelling(face)
     head = to_angles(level @ to_vector(head_pose(face)))
-    right, down, lid = np.average(
-        [(eye.iris_right, eye.iris_down, eye.upper_lid_down) for eye in eyes],
-        axis=0,
-        weights=[eye.seen + 1e-3 for eye in eyes],
-    )
+    weights = [eye.seen + 1e-3 for eye in eyes]
+    measures = [(eye.iris_right, eye.iris_down, eye.upper_lid_down) for eye in eyes]
+    right, down, lid = (np.dot(weights, measures) / sum(weights)).tolist()
     sideways = (CORNER_DEPTH * math.sin(math.radians(head.yaw)) - right) / BALL_RADIUS
-    yaw = math.degrees(math.asin(np.clip(sideways, -0.95, 0.95)))
+    yaw = math.degrees(math.asin(min(0.95, max(-0.95, sideways))))
     # The upper lid follows the gaze, and is easier to see than the iris's height.
     pitch = (LEVEL_HEIGHT - (down + lid) / 2) / HEIGHT_PER_DEGREE + 0.2 * head.pitch
-    return to_angles(level.T @ to_vector(Angles(yaw, float(np.clip(pitch, -60, 45)))))
+    return to_angles(level.T @ to_vector(Angles(yaw, min(45, max(-60, pitch)))))
 
 
 class NetworkGaze:
@@ -46,32 +44,36 @@ class NetworkGaze:
     def __init__(self, network: Network) -> None:
         eye = [3, CROP_SIZE, CROP_SIZE]
         inputs = {"left_eye_image": eye, "right_eye_image": eye, "head_pose_angles": [3]}
-        if network.inputs != inputs or list(network.outputs.values()) != [[3]]:
+        has = network.signature
+        if has.inputs != inputs or list(has.outputs.values()) != [[3]]:
             raise ModelError(
                 f"The gaze network must take {inputs} and give one vector of 3, "
-                f"but it takes {network.inputs} and gives {network.outputs}."
+                f"but it takes {has.inputs} and gives {has.outputs}."
             )
         self._network = network
 
     def __call__(self, face: Face, eyes: tuple[Eye, Eye]) -> Angles:
         level = levelling(face)
-        head = to_angles(level @ facing(face))
+        head = to_angles(level @ face.facing)
         left, right = (eye.crop.transpose(2, 0, 1) for eye in eyes)
         # The network leans to one side. Asking about the mirror image too cancels that.
-        direct = self._vector(left, right, head)
-        mirrored = self._vector(right[..., ::-1], left[..., ::-1], head._replace(yaw=-head.yaw))
+        batch = {
+            "left_eye_image": np.stack([left, right[..., ::-1]]),
+            "right_eye_image": np.stack([right, left[..., ::-1]]),
+            # Its head angles are positive to the picture's right and down.
+            "head_pose_angles": np.array([[-head.yaw, -head.pitch, 0], [head.yaw, -head.pitch, 0]]),
+        }
+        [vectors] = self._network.run(batch).values()
+        direct, mirrored = (_toward_camera(*vector) for vector in vectors.tolist())
         learned = to_angles(level.T @ (direct + mirrored * (-1, 1, 1)))
         gaze = blend(learned, iris_gaze(face, eyes), GEOMETRY_SHARE)
         # Eyes rolled far up read short, so a nod with the eyes on the road would look down.
         rolled_up = gaze.pitch - head_pose(face).pitch
         return gaze._replace(pitch=gaze.pitch + 0.5 * max(0, rolled_up - 15))
 
-    def _vector(self, left: np.ndarray, right: np.ndarray, head: Angles) -> np.ndarray:
-        # Its head angles are positive to the picture's right and down, and its y points up.
-        angles = np.array([-head.yaw, -head.pitch, 0])
-        output = self._network(left_eye_image=left, right_eye_image=right, head_pose_angles=angles)
-        [(x, y, z)] = output.values()
-        return np.divide([x, -y, -abs(z)], max(math.hypot(x, y, z), 1e-6))
+
+def _toward_camera(x: float, up: float, z: float) -> np.ndarray:
+    return np.divide([x, -up, -abs(z)], max(math.hypot(x, up, z), 1e-6))
 
 
 def blend(first: Angles, second: Angles, share_of_second: float) -> Angles:

@@ -11,34 +11,19 @@ import numpy as np
 from gazeway_models.observation import Angles
 from gazeway_models.vision.mesh import Face
 
-# Mirror pairs of points, and the two ends of the face, none of which talk or blink much.
-_LEFT = [33, 133, 234, 127, 93, 61, 70, 105, 116, 172, 58]
-_RIGHT = [263, 362, 454, 356, 323, 291, 300, 334, 345, 397, 288]
-_FOREHEAD = [10, 151, 109, 338]
-_CHIN = [152, 175, 199, 148, 377]
-
-
-def facing(face: Face) -> np.ndarray:
-    """The unit vector out of the face, as the mesh has it."""
-    points = face.points
-    across = (points[_RIGHT] - points[_LEFT]).sum(0)
-    down = points[_CHIN].mean(0) - points[_FOREHEAD].mean(0)
-    forward = np.cross(down, across)
-    return np.asarray(forward / np.linalg.norm(forward))
-
 
 def head_pose(face: Face) -> Angles:
     """The mesh flattens turns: it reads a yaw of 30°, 45° and 60° as 27°, 38° and 47°."""
-    yaw, pitch = to_angles(facing(face))
+    yaw, pitch = to_angles(face.facing)
     return Angles(
-        float(np.clip(yaw * (1 + abs(yaw) / 200), -90, 90)),
+        min(90, max(-90, yaw * (1 + abs(yaw) / 200))),
         # Small nods read as half their size, and deep ones nearly in full.
         pitch + 12 * math.tanh(pitch / 15),
     )
 
 
 def to_angles(vector: np.ndarray) -> Angles:
-    x, y, z = vector
+    x, y, z = vector.tolist()
     return Angles(math.degrees(math.atan2(-x, -z)), math.degrees(math.atan2(-y, math.hypot(x, z))))
 
 

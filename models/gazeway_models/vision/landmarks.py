@@ -9,6 +9,7 @@ import numpy as np
 from gazeway_models.errors import ModelError
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.picture import Picture
 
 # fmt: off
 _MESH_POINTS = [
@@ -28,11 +29,11 @@ _DLIB_CROP = 256  # pixels, in which the face is about half, well above HOG's sm
 
 
 class Landmarker(Protocol):
-    def __call__(self, picture: np.ndarray, face: Face) -> np.ndarray | None:
+    def __call__(self, picture: Picture, face: Face) -> np.ndarray | None:
         """[56, 2] points in pixels."""
 
 
-def mesh_landmarks(picture: np.ndarray, face: Face) -> np.ndarray:
+def mesh_landmarks(picture: Picture, face: Face) -> np.ndarray:
     return face.points[_MESH_POINTS, :2]
 
 
@@ -50,7 +51,7 @@ class DlibLandmarks:
             raise ModelError(f"{predictor} is not a dlib shape predictor.") from error
         self._detect = dlib.get_frontal_face_detector()
 
-    def __call__(self, picture: np.ndarray, face: Face) -> np.ndarray | None:
+    def __call__(self, picture: Picture, face: Face) -> np.ndarray | None:
         region = Square(face.square.x, face.square.y, 2 * face.square.side)
         grey = cv2.cvtColor(region.cut(picture, _DLIB_CROP), cv2.COLOR_BGR2GRAY)
         middle = _DLIB_CROP // 2

@@ -3,10 +3,13 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
+import cv2
 import numpy as np
 
-from gazeway_models.vision.crop import Square, angle_between, rgb_planes
+from gazeway_models.vision.crop import Square, angle_between
+from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.runtime import Network
 
 SIZE = 192
@@ -16,6 +19,15 @@ EYE_POINTS = (
     (33, 7, 163, 144, 145, 153, 154, 155, 133, 246, 161, 160, 159, 158, 157, 173),
     (263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385, 384, 398),
 )
+_SKIN = [151, 9, 50, 280, 205, 425, 4]  # forehead, cheeks and nose, clear of most sunglasses
+# Mirror pairs of points, and the two ends of the face, none of which talk or blink much.
+_LEFT = [33, 133, 234, 127, 93, 61, 70, 105, 116, 172, 58]
+_RIGHT = [263, 362, 454, 356, 323, 291, 300, 334, 345, 397, 288]
+_FOREHEAD = [10, 151, 109, 338]
+_CHIN = [152, 175, 199, 148, 377]
+_AXES = np.zeros((2, 468))  # from the points to the lines across and down the face
+_AXES[0, _LEFT], _AXES[0, _RIGHT] = -1, 1
+_AXES[1, _FOREHEAD], _AXES[1, _CHIN] = -1 / len(_FOREHEAD), 1 / len(_CHIN)
 
 
 @dataclass(frozen=True)
@@ -25,30 +37,45 @@ class Face:
     points: np.ndarray  # [468, 3]
     irises: np.ndarray  # [2 eyes, centre and 4 rim points, 2]
     presence: float
+    skin: float  # its grey level
 
     @cached_property
     def square(self) -> Square:
         """Tight around the face, eyes level."""
         angle = angle_between(self.points[33], self.points[263])
-        low, high = self.points[:, :2].min(0), self.points[:, :2].max(0)
-        x, y = (low + high) / 2
-        return Square(float(x), float(y), float((high - low).max()), angle)
+        (left, right), (top, bottom) = ((float(v.min()), float(v.max())) for v in self.points.T[:2])
+        return Square(
+            (left + right) / 2, (top + bottom) / 2, max(right - left, bottom - top), angle
+        )
+
+    @cached_property
+    def facing(self) -> np.ndarray:
+        """The unit vector out of the face."""
+        (a, b, c), (d, e, f) = (_AXES @ self.points).tolist()
+        forward = (e * c - f * b, f * a - d * c, d * b - e * a)
+        return np.divide(forward, math.hypot(*forward))
 
 
 class Mesh:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def __call__(self, picture: np.ndarray, around: Square) -> Face:
+    def __call__(self, picture: Picture, around: Square) -> Face:
         region = replace(around, side=around.side * MARGIN)
-        output = self._network(image=rgb_planes(region.cut(picture, SIZE)) / 255)
+        output = self._network(image=(crop := region.cut(picture, SIZE)))
         points = output["mesh"].reshape(-1, 3).astype(np.float64)
         for name, indices in zip(("left_eye", "right_eye"), EYE_POINTS, strict=True):
             points[indices, :2] = output[name].reshape(-1, 2)[: len(indices)]
         irises = np.stack([output["left_iris"], output["right_iris"]]).reshape(2, -1, 2)
+        skin = _brightness(crop, points[_SKIN, :2])
         matrix = region.to_picture(SIZE)
         linear, shift = matrix[:, :2].T, matrix[:, 2]
         points[:, :2] = points[:, :2] @ linear + shift
         points[:, 2] *= region.side / SIZE
         presence = 0.5 + 0.5 * math.tanh(output["presence"][0] / 2)
-        return Face(points, irises @ linear + shift, presence)
+        return Face(points, irises @ linear + shift, presence, skin)
+
+
+def _brightness(crop: np.ndarray, places: np.ndarray) -> float:
+    patches = (cv2.mean(cv2.getRectSubPix(crop, (5, 5), xy)) for xy in places.tolist())
+    return max(1.0, median(0.114 * b + 0.587 * g + 0.299 * r for b, g, r, _ in patches))

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Angles, Box, Observation
+from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.eyes import measure_eyes, openness
@@ -14,7 +15,8 @@ from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_g
 from gazeway_models.vision.head import head_pose
 from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks, unmirrored
 from gazeway_models.vision.mesh import Face
-from gazeway_models.vision.runtime import Device, Network
+from gazeway_models.vision.picture import Picture
+from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating
 
@@ -24,18 +26,20 @@ SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in fac
 class Vision:
     """The loaded networks of one estimator. It keeps nothing of any picture."""
 
-    def __init__(self, files: ModelFiles, device: Device = "auto") -> None:
+    def __init__(self, files: ModelFiles, load: Loader = OnnxNetwork) -> None:
         cv2.setNumThreads(1)
         self.estimator = files.estimator
-        self.faces = FaceFinder(files, device)
+        self.faces = FaceFinder(files, load)
         self.gaze: GazeEstimator = iris_gaze
         if files.gaze_network:
-            self.gaze = NetworkGaze(Network(files.gaze_network, device))
+            self.gaze = NetworkGaze(
+                load(files.gaze_network, half=files.estimator == catalog.GAZE.name)
+            )
         self.landmarks: Landmarker | None = mesh_landmarks if files.landmarks else None
         if files.dlib_predictor:
             self.landmarks = DlibLandmarks(files.dlib_predictor)
 
-    def everyone(self, picture: np.ndarray) -> list[Box]:
+    def everyone(self, picture: Picture) -> list[Box]:
         return [_box(face, picture) for face in self.faces.everyone(picture)]
 
 
@@ -48,12 +52,12 @@ class Observer:
         self._sign = -1 if mirrored else 1
         self.last: Square | None = None
 
-    def track(self, picture: np.ndarray) -> Face | None:
+    def track(self, picture: Picture) -> Face | None:
         face = self._follow(picture) or self._find(picture)
         self.last = face.square if face else None
         return face
 
-    def observe(self, t: float, picture: np.ndarray) -> Observation:
+    def observe(self, t: float, picture: Picture) -> Observation:
         face = self.track(picture)
         if face is None:
             return Observation(t, eyes_seen=0, absence=why_absent(picture))
@@ -72,20 +76,20 @@ class Observer:
             landmarks=self._landmarks(picture, face),
         )
 
-    def _landmarks(self, picture: np.ndarray, face: Face) -> np.ndarray | None:
+    def _landmarks(self, picture: Picture, face: Face) -> np.ndarray | None:
         pixels = self._vision.landmarks(picture, face) if self._vision.landmarks else None
         if pixels is None:
             return None
         points: np.ndarray = pixels / picture.shape[1]
         return unmirrored(points) if self._sign < 0 else points
 
-    def _follow(self, picture: np.ndarray) -> Face | None:
+    def _follow(self, picture: Picture) -> Face | None:
         face = self.last and self._vision.faces.follow(picture, self.last)
         if face and self._seating.is_driver(_box(face.square, picture), tracked=True):
             return face
         return None
 
-    def _find(self, picture: np.ndarray) -> Face | None:
+    def _find(self, picture: Picture) -> Face | None:
         if (place := self._seating.driver) is None:
             return None
         height, width = picture.shape[:2]
@@ -96,6 +100,6 @@ class Observer:
         return None
 
 
-def _box(square: Square, picture: np.ndarray) -> Box:
+def _box(square: Square, picture: Picture) -> Box:
     height, width = picture.shape[:2]
     return Box(float(square.x / width), float(square.y / height), float(square.side / width))

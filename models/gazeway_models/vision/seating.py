@@ -18,6 +18,8 @@ TRACKING_REACH = 3.0  # a face followed without a break may lean further
 PASSENGER_SIDE = 1 / 3  # of the picture's width
 CLOSE_UP = 0.24  # a camera that shows a face this wide cannot show both seats
 BACK_ROW = 0.65  # of the size of a face in the front row
+SURELY_FRONT = 0.1  # of the picture's width; smaller faces may be in the back row
+ROOM_FOR_A_SEAT = 0.3
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,7 @@ def find_seating(sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool)
     """`sightings` holds the faces of each of several frames, spread over the clip."""
 
     def side(box: Box) -> float:
-        """0 at the passenger's edge of the picture, and 1 at the driver's."""
-        return box.x if (seat == "left") != mirrored else 1 - box.x
+        return _side(box, seat, mirrored)
 
     groups = _group(sightings)
     places = [(Box(*np.median(group, axis=0).tolist()), len(group)) for group in groups]
@@ -59,6 +60,23 @@ def find_seating(sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool)
         and (driver is None or _distance(box, driver) > FINDING_REACH or _met(group, sightings))
     ]
     return Seating(driver, tuple(others))
+
+
+def is_evident(
+    seating: Seating, sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool
+) -> bool:
+    """Whether more frames could hardly show that someone else drives."""
+    if (driver := seating.driver) is None:
+        return False
+    shown = sum(any(seating.is_driver(f, tracked=False) for f in faces) for faces in sightings)
+    beyond = 1 - _side(driver, seat, mirrored) - driver.size / 2
+    often = shown >= max(2, 0.6 * len(sightings))
+    return often and driver.size >= SURELY_FRONT and beyond < ROOM_FOR_A_SEAT
+
+
+def _side(box: Box, seat: Seat, mirrored: bool) -> float:
+    """0 at the passenger's edge of the picture, and 1 at the driver's."""
+    return box.x if (seat == "left") != mirrored else 1 - box.x
 
 
 def _group(sightings: Sequence[Sequence[Box]]) -> list[list[Box]]:

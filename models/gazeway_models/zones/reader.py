@@ -4,7 +4,6 @@ import math
 from bisect import bisect_right
 from collections import deque
 from dataclasses import dataclass, replace
-from statistics import median
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from gazeway_models.zones.classifiers import Classifier, classifier_of
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.lids import LidReader, Lids
 from gazeway_models.zones.sets import EYES_CLOSED, OTHER, UNKNOWN, Zone, ZoneSet
+from gazeway_models.zones.smoothing import median_in_time, seconds_of
 
 SMOOTHING = 0.21  # seconds to each side in the median of the gaze
 LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down
@@ -112,11 +112,12 @@ class ZoneReader:
         near = [s for s in self._window if s.seen.t <= seen.t + SMOOTHING]
         if len(near) > 2 and sum(s.seen.gaze is not None for s in near) == 1:
             return Reading(seen, UNKNOWN, reason="no_face")  # one frame alone is a false face
-        directions = [s.direction for s in near if s.direction and s.lids != "blink"]
-        directions = directions or [s.direction for s in near if s.direction]
-        if not directions:
+        timed = list(zip(near, seconds_of([s.seen.t for s in near]), strict=True))
+        usable = [(s.direction, w) for s, w in timed if s.direction and s.lids != "blink"]
+        usable = usable or [(s.direction, w) for s, w in timed if s.direction]
+        if not usable:
             return Reading(seen, UNKNOWN, reason="blink", shut=True)
-        direction = Angles(*map(median, zip(*directions, strict=True)))
+        direction = Angles(*(median_in_time((d[axis], w) for d, w in usable) for axis in (0, 1)))
         reading = self._by_cabin(step, direction)
         return self._by_classifier(self._classifier, reading) if self._classifier else reading
 

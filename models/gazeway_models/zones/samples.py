@@ -31,12 +31,14 @@ def frame_interval(observations: Sequence[Observation]) -> float:
     if not len(steps):
         return 1 / RATE
     # The mean, as frames picked from a video come unevenly, but without the gaps.
-    return float(steps[steps <= 2.5 * np.median(steps)].mean())
+    return float(steps[steps <= max(2.5 * np.median(steps), 1.5 / RATE)].mean())
 
 
 def seconds_seen(observations: Sequence[Observation]) -> float:
-    faces = sum(seen.gaze is not None for seen in observations)
-    return round(faces * min(frame_interval(observations), 1), 3)
+    usual = min(frame_interval(observations), 1)
+    steps = np.diff([seen.t for seen in observations], append=np.inf)
+    steps[steps > max(2.5 * usual, 1.5 / RATE)] = usual  # a gap follows
+    return round(float(steps[[seen.gaze is not None for seen in observations]].sum()), 3)
 
 
 def take_samples(observations: Sequence[Observation], shut_below: float) -> Samples:

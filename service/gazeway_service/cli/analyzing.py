@@ -49,7 +49,7 @@ def run(
     min_ratio: float | None,
 ) -> None:
     # Every option is checked before the slow part.
-    zone_set, rules, rate = sources.zone_set(zones), _policy(policy), _rate(fps)
+    zone_set, rules, rate = sources.zone_set(zones), _policy(policy), sources.rate(fps)
     start = _moment(started_at)
     speeds = _speeds(speed, start) if speed else None
     prior = _profile(profile_file, classifier, min_ratio)
@@ -173,14 +173,6 @@ def _number(text: str) -> float:
         return float(text)
     except ValueError:
         return math.nan
-
-
-def _rate(text: str) -> float | None:
-    if text.lower() == "all":
-        return None
-    if not 1 <= _number(text) <= 1000:
-        raise InputError(f"--fps must be `all` or a number from 1 to 1000, not {text!r}.")
-    return float(text)
 
 
 def _moment(text: str | None) -> datetime | None:

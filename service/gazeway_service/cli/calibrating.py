@@ -8,6 +8,7 @@ from gazeway_models.training.guided import Quality, calibrate, with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_service.cli import sources
 from gazeway_service.cli.terminal import out, progress_bar, show, table
+from gazeway_workers.seeing import STEADY_FPS
 
 
 def run(
@@ -24,7 +25,7 @@ def run(
         raise InputError("--out would overwrite an input.")
     zone_set = sources.zone_set(zones)
     labels = sources.labels_for(source, labels_file, zone_set)
-    footage = sources.load(source, camera)
+    footage = sources.load(source, camera, STEADY_FPS)
     profile, quality = calibrate(
         footage.observations, labels, footage.estimator, camera.seat, zone_set
     )

@@ -17,8 +17,10 @@ import numpy as np
 from aiortc import MediaStreamTrack
 
 from gazeway_models.errors import InputError
-from gazeway_workers.seeing import DEFAULT_FPS
-from gazeway_workers.video.decode import pictures, tick_of, upright
+from gazeway_models.observation import tick_of
+from gazeway_workers.seeing import STEADY_FPS
+from gazeway_workers.video.decode import pictures
+from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import plan_video
 
 MAX_SIDE = 1280
@@ -39,7 +41,7 @@ def open_source(source: str, loop: bool) -> Pictures:
         began, whole = time.monotonic(), replace(plan.segments[0], end=plan.duration)
         for turn in count() if loop else [0]:
             with Path(source).open("rb") as file:
-                for t, picture in pictures(file, [whole], DEFAULT_FPS):
+                for t, picture in pictures(file, [whole], STEADY_FPS):
                     t += turn * plan.duration
                     time.sleep(max(0, began + t - time.monotonic()))
                     yield t, picture
@@ -101,7 +103,7 @@ def _reopening(source: str) -> Pictures:
     while True:
         try:
             for picture in _rtsp(source) if source.startswith("rtsp") else _device(source):
-                if (tick := tick_of(t := time.monotonic() - began, DEFAULT_FPS)) > last:
+                if (tick := tick_of(t := time.monotonic() - began, STEADY_FPS)) > last:
                     last = tick
                     yield t, picture
         except (av.FFmpegError, InputError, OSError) as error:
@@ -113,7 +115,7 @@ def _reopening(source: str) -> Pictures:
 def _rtsp(address: str) -> Iterator[np.ndarray]:
     options = {"rtsp_transport": "tcp", "allowed_media_types": "video"}
     with av.open(address, options=options, timeout=5) as container:
-        yield from map(upright, container.decode(video=0))
+        yield from (Frame(0, frame).bgr() for frame in container.decode(video=0))
 
 
 def _device(name: str) -> Iterator[np.ndarray]:

@@ -12,7 +12,7 @@ from gazeway_models.observation import Seat
 from gazeway_models.zones.sets import ZoneSet
 from gazeway_service.cli import sources
 from gazeway_service.cli.terminal import out, progress_bar, show, table
-from gazeway_workers.seeing import DEFAULT_FPS
+from gazeway_workers.seeing import STEADY_FPS
 from gazeway_workers.settings import WorkerSettings
 
 
@@ -95,11 +95,11 @@ def _case(entry: _Entry, camera: sources.Camera, zones: ZoneSet) -> Case:
 
 def _labelled(path: Path, labels: Path | None, camera: sources.Camera, zones: ZoneSet) -> Labelled:
     marked = sources.labels_for(path, labels, zones)
-    footage = sources.load(path, camera)
+    footage = sources.load(path, camera, STEADY_FPS)
     runs = {footage.estimator: footage.observations}
     if not footage.table:
         settings = WorkerSettings()
         for predictor in dict.fromkeys((None, settings.dlib_predictor)):
             vision = sources.vision_of(settings.models().forest_estimator(predictor))
-            runs[vision.estimator] = sources.watch(path, vision, camera, DEFAULT_FPS).observations
+            runs[vision.estimator] = sources.watch(path, vision, camera, STEADY_FPS).observations
     return Labelled(runs, footage.duration, marked)

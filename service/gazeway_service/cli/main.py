@@ -51,6 +51,10 @@ MinRatio = Annotated[
     typer.Option(min=1, help="A paper's classifier abstains below this ratio of its top two."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Fps = Annotated[
+    str, typer.Option(help="Frames to analyse a second, all, or auto to follow changes.")
+]
+DeviceOption = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(case_sensitive=False)]
 Fleet = Annotated[str, typer.Option(help="The fleet's name.")]
 
 
@@ -69,11 +73,20 @@ def serve(
 
 
 @app.command()
-def worker(backend: BackendOption = None, device: Literal["auto", "cpu", "cuda"] = "auto") -> None:
+def worker(
+    backend: BackendOption = None,
+    device: DeviceOption = "auto",
+    processes: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=256, help="Jobs at once. [default: 1, or one for each core with a GPU]"
+        ),
+    ] = None,
+) -> None:
     """Run one worker, which takes its jobs from Redis."""
     from gazeway_service.cli import serving
 
-    serving.worker(backend or "onnx", device)
+    serving.worker(backend or "onnx", device, processes)
 
 
 @app.command()
@@ -86,7 +99,7 @@ def analyze(
     zones: Zones = "full",
     seat: SeatOption = None,
     mirrored: Mirrored = False,
-    fps: Annotated[str, typer.Option(help="Frames to analyse a second, or all.")] = "10",
+    fps: Fps = "auto",
     policy: Annotated[
         str, typer.Option(help="euro_ncap, eu_addw, attend, or a JSON or YAML file.")
     ] = "euro_ncap",
@@ -152,6 +165,21 @@ def evaluate(
     from gazeway_service.cli import evaluating
 
     evaluating.run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
+
+
+@app.command()
+def bench(
+    clips: Annotated[list[Path], typer.Argument(help="Videos like the fleet's own.")],
+    fps: Fps = "auto",
+    backend: BackendOption = None,
+    seat: SeatOption = None,
+    mirrored: Mirrored = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure what a second of video costs on this machine's CPU, stage by stage."""
+    from gazeway_service.cli import benching, sources
+
+    benching.run(clips, sources.Camera(backend or "onnx", seat or "left", mirrored), fps, as_json)
 
 
 @app.command()

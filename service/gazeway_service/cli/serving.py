@@ -1,5 +1,6 @@
 """`gazeway serve` and `gazeway worker`."""
 
+import os
 import signal
 import socket
 from threading import Event
@@ -18,7 +19,7 @@ from gazeway_service.store import keys
 from gazeway_workers.queue.live import RedisFrameQueue
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend, WorkerSettings
-from gazeway_workers.worker import working
+from gazeway_workers.worker import gpu_batcher, working
 
 
 def serve(host: str, port: int, workers: int) -> None:
@@ -52,12 +53,14 @@ def serve(host: str, port: int, workers: int) -> None:
             out.print(f"\nFor the API:\n\n  export KEY={made}\n")
         elif not given:
             out.print("If your browser is not signed in, `gazeway keys create NAME` makes a key.")
-        if not workers and not settings.redis_url:
+        if workers:
+            out.print(f"Workers: {workers}, on {'cuda' if gateway.batcher else 'cpu'}")
+        elif not settings.redis_url:
             out.print("With no workers and no GAZEWAY_REDIS_URL, clips are stored but wait.")
         server.run([listener])
 
 
-def worker(backend: Backend, device: Device) -> None:
+def worker(backend: Backend, device: Device, processes: int | None) -> None:
     settings = WorkerSettings()
     if not settings.redis_url:
         raise GazewayError("A worker needs GAZEWAY_REDIS_URL; without it, `serve` runs its own.")
@@ -67,8 +70,12 @@ def worker(backend: Backend, device: Device) -> None:
     stop = Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: stop.set())
-    with working(
-        1, queue, RedisFrameQueue(settings.redis_url), settings, [files], device
-    ) as devices:
-        out.print(f"Worker ready: {files.estimator} on {devices.pop()}")
+    batcher = gpu_batcher(device, files)
+    count = processes or (_cores() if batcher else 1)
+    with working(count, queue, RedisFrameQueue(settings.redis_url), settings, [files], batcher):
+        out.print(f"Worker ready: {files.estimator} on {'cuda' if batcher else 'cpu'}")
         stop.wait()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

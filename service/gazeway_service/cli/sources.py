@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gazeway_models import chunks
 from gazeway_models.errors import InputError, describe
@@ -18,12 +18,13 @@ from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.cli.terminal import progress_bar
-from gazeway_workers import seeing
+from gazeway_workers import seeing, surveying
 from gazeway_workers.settings import Backend, WorkerSettings
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.plan import Segment
 
 Model = TypeVar("Model", bound=BaseModel)
+_RATES: TypeAdapter[seeing.Rate] = TypeAdapter(seeing.Rate)
 
 
 @dataclass(frozen=True)
@@ -51,20 +52,25 @@ def estimator_for(path: Path, backend: Backend) -> str:
     return tables.ESTIMATOR if is_table(path) else _files(backend).estimator
 
 
-def load(path: Path, camera: Camera, fps: float | None = seeing.DEFAULT_FPS) -> Footage:
+def load(path: Path, camera: Camera, fps: seeing.Rate) -> Footage:
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
         return Footage(table.observations, table.duration, tables.ESTIMATOR, table=table)
-    with path.open("rb") as file, open_video(file):
-        pass  # a wrong file is refused before any model is fetched
+    check_video(path)
     return watch(path, vision_of(_files(camera.backend)), camera, fps)
 
 
-def watch(path: Path, vision: Vision, camera: Camera, fps: float | None) -> Footage:
+def check_video(path: Path) -> None:
+    """So that a wrong file is refused before any model is fetched."""
+    with path.open("rb") as file, open_video(file):
+        pass
+
+
+def watch(path: Path, vision: Vision, camera: Camera, fps: seeing.Rate) -> Footage:
     observations = []
     with path.open("rb") as file, progress_bar() as bar:
         task = bar.add_task(f"Watching {path.name}", total=None)
-        found = seeing.survey(vision, file, camera.seat, camera.mirrored)
+        found = surveying.survey(vision, file, camera.seat, camera.mirrored)
         for segment in found.segments:
             run = []
             for seen in seeing.watch(vision, file, segment, found.seating, camera.mirrored, fps):
@@ -83,6 +89,15 @@ def labels_for(path: Path, labels: Path | None, zones: ZoneSet) -> list[Label]:
     if not is_table(path):
         raise InputError(f"{path.name} needs --labels: a CSV with `zone`, `start` and `end`.")
     return labels_of_table(read_table(path.read_bytes(), path.name), zones, path.name)
+
+
+def rate(choice: str) -> seeing.Rate:
+    try:
+        return _RATES.validate_python(choice.lower())
+    except ValidationError as error:
+        raise InputError(
+            f"--fps must be `auto`, `all` or a number from 1 to 1000, not {choice!r}."
+        ) from error
 
 
 def zone_set(choice: str) -> ZoneSet:

@@ -13,7 +13,7 @@ from gazeway_models.zones.fit import LEARNED_SECONDS, Fit, fit_profile
 from gazeway_models.zones.profile import Profile
 from gazeway_service.pipeline.learning import MEMORY_SECONDS
 from gazeway_service.store.fleets import Rules
-from gazeway_workers.seeing import DEFAULT_FPS
+from gazeway_workers.seeing import STEADY_FPS
 
 SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
 
@@ -21,9 +21,9 @@ SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX
 class Judge:
     def __init__(self, prior: Profile, rules: Rules) -> None:
         self.rules = rules
-        self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / DEFAULT_FPS)
+        self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / STEADY_FPS)
         self.t = 0.0
-        self._recent: deque[Observation] = deque(maxlen=int(MEMORY_SECONDS * DEFAULT_FPS))
+        self._recent: deque[Observation] = deque(maxlen=int(MEMORY_SECONDS * STEADY_FPS))
         self._speed: tuple[float, float | None] = (0.0, None)
         self._speeds: dict[float, float | None] = {}
         self._applied: tuple[float, float | None] = (0.0, None)
@@ -59,7 +59,7 @@ class Judge:
 
     def due_for_fitting(self) -> list[Observation] | None:
         """Often while little is known, and seldom after that."""
-        seconds = len(self._recent) / DEFAULT_FPS
+        seconds = len(self._recent) / STEADY_FPS
         pause = 0.5 if seconds < 5 else 2 if seconds < 1.1 * LEARNED_SECONDS else 15
         if not self._recent or self.t - self._fitted_at < pause:
             return None

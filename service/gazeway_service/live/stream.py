@@ -17,7 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from gazeway_models.attention.spans import NO_FRAMES, Span
 from gazeway_models.errors import InputError, describe
-from gazeway_models.observation import Observation
+from gazeway_models.observation import Observation, tick_of
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import UNKNOWN
@@ -35,8 +35,7 @@ from gazeway_service.store.tables import Key, Recording
 from gazeway_workers.frames import FrameResult
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.live import STALE_SECONDS
-from gazeway_workers.seeing import DEFAULT_FPS
-from gazeway_workers.video.decode import tick_of
+from gazeway_workers.seeing import STEADY_FPS
 
 if TYPE_CHECKING:
     from gazeway_service.live.hub import Hub
@@ -90,7 +89,7 @@ class Stream:
         self._save_now.set()
         await saving
         if self._judge.t:
-            self._unsaved += self._judge.monitor.finish(self._judge.t + 1 / DEFAULT_FPS)
+            self._unsaved += self._judge.monitor.finish(self._judge.t + 1 / STEADY_FPS)
         await self._save(last=True)
         await self._say({"type": "ended", "recording_id": self._recording.id}, keep=True)
         await self._peer.close()
@@ -112,7 +111,7 @@ class Stream:
         async for t, frame in self._peer.frames():
             self._received = time.monotonic()
             self._started_at = self._started_at or round(time.time(), 3)
-            if (tick := tick_of(t, DEFAULT_FPS)) <= last_tick:
+            if (tick := tick_of(t, STEADY_FPS)) <= last_tick:
                 continue
             last_tick = tick
             # The shortest delay so far, which creeps up for a slow clock or a longer route.

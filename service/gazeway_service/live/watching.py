@@ -13,8 +13,8 @@ from gazeway_models.vision.crop import Square
 from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_service.store.tables import Recording, new_id
 from gazeway_workers.frames import FrameJob, FrameResult
-from gazeway_workers.seeing import SURVEY_FRAMES
-from gazeway_workers.video.decode import upright
+from gazeway_workers.surveying import SURVEY_FRAMES
+from gazeway_workers.video.frame import Frame
 
 MAX_SIDE = 1280
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
@@ -33,7 +33,7 @@ class Watcher:
 
     def compress(self, frame: VideoFrame) -> tuple[bytes, np.ndarray]:
         """The slow part, for another thread: the picture as JPEG, and a small grey copy."""
-        picture = upright(frame, max_side=MAX_SIDE)
+        picture = Frame(0, frame).bgr(MAX_SIDE)
         _, jpeg = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 90))
         return jpeg.tobytes(), picture[::4, ::4, 1].copy()
 

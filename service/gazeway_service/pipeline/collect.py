@@ -19,7 +19,8 @@ from gazeway_service.store.tables import (
 )
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.queue.base import Queue
-from gazeway_workers.seeing import DEFAULT_FPS, Survey
+from gazeway_workers.seeing import STEADY_FPS
+from gazeway_workers.surveying import Survey
 
 MAX_FAILURES = 3
 SURVEYS = TypeAdapter(Survey)
@@ -76,7 +77,7 @@ def _store_survey(session: Session, recording: Recording, task: SurveyTask, foun
             segment=segment,
             seating=found.seating,
             mirrored=task.mirrored,
-            fps=DEFAULT_FPS,
+            fps=STEADY_FPS if recording.source == "calibration" else "auto",
         )
         for segment in found.segments
     ]

@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import dropwhile
 from typing import BinaryIO
 
 import av
@@ -12,7 +11,7 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Box
-from gazeway_workers.video.decode import pictures
+from gazeway_workers.video.decode import frames, from_nearest_key
 from gazeway_workers.video.plan import Segment
 
 SIDE = 480  # pixels, at most
@@ -35,26 +34,26 @@ def cut_evidence(
 def evidence_from(
     pictures: Iterable[tuple[float, np.ndarray]], driver: Box | None, moment: float, clip: bool
 ) -> dict[str, bytes]:
-    frames = [(t, _crop(picture, driver)) for t, picture in pictures]
-    if not frames:
+    crops = [(t, _crop(picture, driver)) for t, picture in pictures]
+    if not crops:
         return {}
-    _, still = min(frames, key=lambda frame: abs(frame[0] - moment))
+    _, still = min(crops, key=lambda frame: abs(frame[0] - moment))
     files = {"still": cv2.imencode(".jpg", still, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()}
     if clip:
         buffer = io.BytesIO()
-        write_mp4(buffer, iter(frames))
+        write_mp4(buffer, iter(crops))
         files["clip"] = buffer.getvalue()
     return files
 
 
-def write_mp4(file: BinaryIO, frames: Iterator[tuple[float, np.ndarray]]) -> None:
+def write_mp4(file: BinaryIO, pictures: Iterator[tuple[float, np.ndarray]]) -> None:
     """H.264 in 4:2:0, which every browser plays."""
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", options={"preset": "veryfast", "crf": "24"})
         stream.pix_fmt = "yuv420p"
         stream.codec_context.time_base = Fraction(1, 1000)
         origin = None
-        for t, picture in frames:
+        for t, picture in pictures:
             if origin is None:
                 origin = t
                 stream.height, stream.width = (max(2, n - n % 2) for n in picture.shape[:2])
@@ -67,8 +66,8 @@ def write_mp4(file: BinaryIO, frames: Iterator[tuple[float, np.ndarray]]) -> Non
 def _between(
     file: BinaryIO, first: Segment, start: float, end: float
 ) -> Iterator[tuple[float, np.ndarray]]:
-    frames = pictures(file, [replace(first, end=end)], CLIP_FPS)
-    return dropwhile(lambda frame: frame[0] < start, frames)
+    decoded = frames(file, [replace(from_nearest_key(file, first, start), end=end)], CLIP_FPS)
+    return ((frame.t, frame.bgr()) for frame in decoded if frame.t >= start)
 
 
 def _crop(picture: np.ndarray, driver: Box | None) -> np.ndarray:

@@ -10,7 +10,9 @@ from av.video.stream import VideoStream
 from gazeway_models.errors import InputError
 from gazeway_workers.video.container import Splicer, open_video, packets, video_tracks
 
-SEGMENT_SECONDS = 8.0  # at least; a segment runs on to the next key frame
+# A segment runs on to the next key frame. Short ones share a clip out among workers, and long
+# ones cost less.
+SHORTEST_SEGMENT, LONGEST_SEGMENT = 8.0, 20.0
 LEAD_IN = 0.3  # seconds tracked before a segment's first observation
 MAX_SECONDS = 24 * 3600
 
@@ -34,6 +36,7 @@ class Segment:
     origin: int  # the timestamp of the video's first frame
     spliced: bool = False  # its timestamps jump, so it cannot be sought by them
     view: View = View()
+    alone: bool = False  # it is the key frame and no more, so nothing else need be decoded
 
 
 @dataclass(frozen=True)
@@ -80,9 +83,10 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
         raise InputError("The video's timestamps span more than 24 hours.")
 
     key_times = [(key - origin) * unit for key in keys]
+    length = min(LONGEST_SEGMENT, max(SHORTEST_SEGMENT, duration / 4))
     cuts = [(0.0, keys[0])]
     for key, t in zip(keys, key_times, strict=True):
-        if t + LEAD_IN - cuts[-1][0] >= SEGMENT_SECONDS and t + LEAD_IN + 1 < duration:
+        if t + LEAD_IN - cuts[-1][0] >= length and t + LEAD_IN + 1 < duration:
             cuts.append((t + LEAD_IN, key))
     ends = [start for start, _ in cuts[1:]] + [duration]
     warnings = []
@@ -101,7 +105,10 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
         tuple(
             Segment(start, end, key, *same) for (start, key), end in zip(cuts, ends, strict=True)
         ),
-        tuple(Segment(t, t + interval, key, *same) for key, t in zip(keys, key_times, strict=True)),
+        tuple(
+            Segment(t, t + interval, key, *same, alone=True)
+            for key, t in zip(keys, key_times, strict=True)
+        ),
         tuple(warnings),
         tracks,
     )

@@ -7,6 +7,7 @@ found in that window back to the face.
 from typing import Any
 
 import numpy as np
+from onnx import TensorProto
 
 from gazeway_models.vision.convert.graph import Graph
 
@@ -44,9 +45,33 @@ def map_points(g: Graph, points: str, matrix: str) -> str:
 
 
 def sample_window(g: Graph, features: str, side: int, matrix: str, options: dict[str, Any]) -> str:
-    """TransformTensorBilinear: read the window out of a square feature map."""
+    """TransformTensorBilinear: read the window out of a square feature map, which is 0 outside.
+
+    It gathers all the channels of a cell at once, which is several times faster than GridSample.
+    """
     height, width = options["output_height"], options["output_width"]
     cells = np.stack(np.meshgrid(np.arange(width), np.arange(height)), -1).reshape(1, -1, 2)
-    pixels = map_points(g, g.floats(cells), matrix)
-    grid = g.op("Sub", g.op("Mul", pixels, g.floats(2 / (side - 1))), g.floats(1))
-    return g.op("GridSample", features, g.reshape(grid, height, width, 2), align_corners=1)
+    at = g.reshape(
+        g.op("Transpose", map_points(g, g.floats(cells), matrix), perm=[0, 2, 1]),
+        2,
+        1,
+        height * width,
+    )
+    # Axes: batch, x or y, the four neighbours, and the window's cells.
+    steps = g.floats(np.reshape([[0, 1, 0, 1], [0, 0, 1, 1]], (2, 4, 1)))
+    near = g.op("Clip", g.op("Add", g.op("Floor", at), steps), g.floats(0), g.floats(side - 1))
+    wanted = g.op("Add", g.op("Floor", at), steps)
+    share = g.op("Sub", g.floats(1), g.op("Abs", g.op("Sub", wanted, at)))
+    share = g.op("Mul", share, g.op("Cast", g.op("Equal", near, wanted), to=TensorProto.FLOAT))
+
+    def axis(x: str, index: int) -> str:
+        return g.reshape(g.op("Gather", x, g.ints(index), axis=1), 4, height * width, 1)
+
+    index = g.op("Add", axis(near, 0), g.op("Mul", axis(near, 1), g.floats(side)))
+    rows = g.op("Reshape", g.op("Transpose", features, perm=[0, 2, 3, 1]), g.ints(0, side**2, -1))
+    values = g.op("GatherND", rows, g.op("Cast", index, to=TensorProto.INT64), batch_dims=1)
+    weighed = g.op("Mul", values, g.op("Mul", axis(share, 0), axis(share, 1)))
+    window = g.op("ReduceSum", weighed, g.ints(1), keepdims=0)
+    return g.op(
+        "Transpose", g.op("Reshape", window, g.ints(0, height, width, -1)), perm=[0, 3, 1, 2]
+    )

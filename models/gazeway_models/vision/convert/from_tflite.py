@@ -1,6 +1,7 @@
 """Converts MediaPipe's face models from TFLite. It knows their operators and no others.
 
-Feature maps become channels-first, and the graph's input is [N, 3, height, width].
+Feature maps become channels-first. The graph takes BGR bytes as OpenCV has them, [N, height,
+width, 3], and scales them itself.
 """
 
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import tflite
 from flatbuffers import flexbuffers
+from onnx import TensorProto
 
 from gazeway_models.errors import ModelError
 from gazeway_models.vision.convert import attention_ops
@@ -26,9 +28,13 @@ _INDEX_VECTORS = {
 }
 
 
-def convert(content: bytes, outputs: Mapping[str, str]) -> bytes:
-    """Return an ONNX model. `outputs` maps the TFLite outputs to keep to their new names."""
-    return _Converter(content).run(outputs)
+def convert(content: bytes, black: float, outputs: Mapping[str, str]) -> bytes:
+    """Return an ONNX model.
+
+    The network's pixels run from `black` to 1. `outputs` maps the TFLite outputs to keep to their
+    new names.
+    """
+    return _Converter(content).run(black, outputs)
 
 
 def _read(table: Any, kind: Any) -> Any:
@@ -56,9 +62,11 @@ class _Converter:
         self.names: dict[int, str] = {}
         self.weights: dict[int, np.ndarray] = {}
 
-    def run(self, outputs: Mapping[str, str]) -> bytes:
-        image = self.source.Inputs(0)
-        self.names[image] = "image"
+    def run(self, black: float, outputs: Mapping[str, str]) -> bytes:
+        g, image = self.g, self.source.Inputs(0)
+        rgb = g.op("Gather", g.op("Transpose", "image", perm=[0, 3, 1, 2]), g.ints(2, 1, 0), axis=1)
+        scaled = g.op("Mul", g.op("Cast", rgb, to=TensorProto.FLOAT), g.floats((1 - black) / 255))
+        self.names[image] = g.op("Add", scaled, g.floats(black)) if black else scaled
         for index in range(self.source.OperatorsLength()):
             op = self.source.Operators(index)
             code = self.model.OperatorCodes(op.OpcodeIndex())
@@ -71,8 +79,8 @@ class _Converter:
         for tensor in self.source.OutputsAsNumpy():
             if name := outputs.get(self.source.Tensors(tensor).Name().decode()):
                 shapes[name] = [size for size in self.shape(tensor)[1:] if size > 1] or [1]
-                self.g.name(self.g.reshape(self.names[tensor], *shapes[name]), name)
-        return self.g.build({"image": [3, *self.shape(image)[1:3]]}, shapes)
+                g.name(g.reshape(self.names[tensor], *shapes[name]), name)
+        return g.build({"image": self.shape(image)[1:]}, shapes, TensorProto.UINT8)
 
     def shape(self, tensor: int) -> list[int]:
         return [int(size) for size in self.source.Tensors(tensor).ShapeAsNumpy()]
@@ -106,6 +114,8 @@ class _Converter:
                 pool = _read(op.BuiltinOptions(), tflite.Pool2DOptions)
                 kernel = [pool.FilterHeight(), pool.FilterWidth()]
                 return g.op("MaxPool", x, kernel_shape=kernel, **_window(pool, kernel, shape))
+            case "PAD" if result == [*shape[:3], 2 * shape[3]]:  # a Pad would leave the layout
+                return g.op("Concat", x, self.scaled(x, np.zeros(shape[3])), axis=1)
             case "PAD":
                 pads = self.weight(op.Inputs(1))[[0, 3, 1, 2]].T.ravel()
                 return g.op("Pad", x, g.ints(*pads))
@@ -158,16 +168,15 @@ class _Converter:
         raise ModelError("A fused TFLite activation cannot be converted.")
 
     def prelu(self, x: str, slope: np.ndarray) -> str:
-        """slope * x + (1 - slope) * relu(x), as convolutions.
+        """x + (1 - slope) * relu(-x), as convolutions.
 
         ONNX Runtime has no PRelu in its blocked CPU layout, and would repack around each one.
         """
+        below = self.g.op("Relu", self.scaled(x, -np.ones_like(slope)))
+        return self.g.op("Add", self.scaled(below, 1 - slope), x)
 
-        def scaled(value: str, factor: np.ndarray) -> str:
-            kernel = self.g.floats(factor.reshape(-1, 1, 1, 1))
-            return self.g.op("Conv", value, kernel, group=len(factor))
-
-        return self.g.op("Add", scaled(x, slope), scaled(self.g.op("Relu", x), 1 - slope))
+    def scaled(self, x: str, factors: np.ndarray) -> str:
+        return self.g.op("Conv", x, self.g.floats(factors.reshape(-1, 1, 1, 1)), group=len(factors))
 
 
 def _window(options: Any, kernel: list[int], shape: list[int]) -> dict[str, list[int]]:

@@ -8,8 +8,9 @@ import onnx
 from numpy.typing import ArrayLike
 from onnx import helper, numpy_helper
 
-OPSET = 16  # the first with GridSample
+OPSET = 16
 IR_VERSION = 8
+FLOAT = onnx.TensorProto.FLOAT
 
 Shapes = Mapping[str, Sequence[int]]
 
@@ -39,7 +40,7 @@ class Graph:
     def name(self, x: str, name: str) -> None:
         self._nodes.append(helper.make_node("Identity", [x], [name]))
 
-    def build(self, inputs: Shapes, outputs: Shapes) -> bytes:
+    def build(self, inputs: Shapes, outputs: Shapes, input_type: int = FLOAT) -> bytes:
         """Serialise, with a free batch axis and without what no output depends on."""
         needed, nodes = set(outputs), []
         for node in reversed(self._nodes):
@@ -49,8 +50,8 @@ class Graph:
         graph = helper.make_graph(
             nodes[::-1],
             "gazeway",
-            _declare(inputs),
-            _declare(outputs),
+            _declare(inputs, input_type),
+            _declare(outputs, FLOAT),
             [constant for constant in self._constants if constant.name in needed],
         )
         model = helper.make_model(
@@ -65,8 +66,8 @@ class Graph:
         return name
 
 
-def _declare(shapes: Shapes) -> list[onnx.ValueInfoProto]:
+def _declare(shapes: Shapes, kind: int) -> list[onnx.ValueInfoProto]:
     return [
-        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["batch", *shape])
+        helper.make_tensor_value_info(name, kind, ["batch", *shape])
         for name, shape in shapes.items()
     ]

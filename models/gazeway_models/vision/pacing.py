@@ -1,0 +1,99 @@
+"""Looks at few frames while the gaze is still, and closes in on each change."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, Protocol, TypeVar
+
+from gazeway_models.observation import Angles, Observation, tick_of
+from gazeway_models.vision.crop import Square
+from gazeway_models.vision.gaze import blend
+
+STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
+STILL_DEGREES = 4.0
+STILL_OPENNESS = 0.12
+STILL_SEEN = 0.3
+FILLED_FPS = 10.0
+
+
+class Timed(Protocol):
+    @property
+    def t(self) -> float: ...
+
+
+Frame = TypeVar("Frame", bound=Timed)
+
+
+@dataclass(frozen=True)
+class Look:
+    seen: Observation
+    face: Square | None
+
+
+class Pacer(Generic[Frame]):
+    """`look` observes a frame, given where the face was nearby in time."""
+
+    def __init__(self, look: Callable[[Frame, Square | None], Look]) -> None:
+        self._look = look
+
+    def __call__(self, frames: Iterable[Frame], face: Square | None) -> Iterator[Observation]:
+        last: Look | None = None
+        waiting: list[Frame] = []
+        for frame in frames:
+            if last is None:
+                yield (last := self._look(frame, face)).seen
+                continue
+            if waiting and frame.t - last.seen.t > STRIDE:
+                looks = self._stride(last, waiting)
+                yield from (look.seen for look in looks)
+                last, waiting = looks[-1], []
+            waiting.append(frame)
+        if last and waiting:
+            yield from (look.seen for look in self._stride(last, waiting))
+
+    def _stride(self, before: Look, frames: Sequence[Frame]) -> list[Look]:
+        after = self._look(frames[-1], before.face)
+        if after.face or not before.face or len(frames) == 1:
+            return [*self._between(before, frames[:-1], after), after]
+        # A quick turn that is lost in one step can often be followed in small ones.
+        looks = []
+        for frame in frames:
+            looks.append(before := self._look(frame, before.face))
+        return looks
+
+    def _between(self, before: Look, frames: Sequence[Frame], after: Look) -> list[Look]:
+        if not frames or alike(before.seen, after.seen):
+            return [Look(seen, None) for seen in _filled(before.seen, frames, after.seen)]
+        half = len(frames) // 2
+        middle = self._look(frames[half], _midway(before.face, after.face))
+        return [
+            *self._between(before, frames[:half], middle),
+            middle,
+            *self._between(middle, frames[half + 1 :], after),
+        ]
+
+
+def alike(a: Observation, b: Observation) -> bool:
+    if a.gaze is None or b.gaze is None:
+        return a.gaze == b.gaze and a.absence == b.absence
+    return (
+        math.dist(a.gaze, b.gaze) < STILL_DEGREES
+        and abs((a.eye_openness or 0) - (b.eye_openness or 0)) < STILL_OPENNESS
+        and abs(a.eyes_seen - b.eyes_seen) < STILL_SEEN
+    )
+
+
+def _filled(a: Observation, frames: Sequence[Timed], b: Observation) -> Iterator[Observation]:
+    """One observation for each tick that has none, on the line between two that are alike."""
+    last, end = tick_of(a.t, FILLED_FPS), tick_of(b.t, FILLED_FPS)
+    for frame in frames:
+        if last < (tick := tick_of(frame.t, FILLED_FPS)) < end:
+            last, share = tick, (frame.t - a.t) / (b.t - a.t)
+            gaze: Angles | None = a.gaze and b.gaze and blend(a.gaze, b.gaze, share)
+            yield replace(a if share <= 0.5 else b, t=frame.t, gaze=gaze)
+
+
+def _midway(a: Square | None, b: Square | None) -> Square | None:
+    if a is None or b is None:
+        return a or b
+    return Square((a.x + b.x) / 2, (a.y + b.y) / 2, (a.side + b.side) / 2, (a.angle + b.angle) / 2)

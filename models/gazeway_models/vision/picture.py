@@ -1,0 +1,60 @@
+"""Upright pictures, and small views of them.
+
+The networks see a few hundred pixels of each frame, so a decoded frame stays as its planes, and
+only those pixels are turned into colours.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Planes:
+    """Brightness, and two planes of colour at half its width and height."""
+
+    y: np.ndarray
+    u: np.ndarray
+    v: np.ndarray
+    to_bgr: np.ndarray  # 3x4
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.y.shape[0], self.y.shape[1]
+
+
+Picture: TypeAlias = np.ndarray | Planes  # an array is BGR
+
+
+def view(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """A BGR array of this width and height. The 2x3 matrix takes its points to the picture's."""
+    if isinstance(picture, np.ndarray):
+        return _warp(picture, to_picture, size)
+    colours = [_warp(plane, to_picture / 2, size) for plane in (picture.u, picture.v)]
+    return cv2.transform(cv2.merge([_warp(picture.y, to_picture, size), *colours]), picture.to_bgr)
+
+
+def shrunk(
+    picture: Picture, box: tuple[float, float, float, float], size: tuple[int, int]
+) -> np.ndarray:
+    """What lies within left, top, right and bottom."""
+    left, top, right, bottom = box
+    matrix = [[(right - left) / size[0], 0, left], [0, (bottom - top) / size[1], top]]
+    return view(picture, np.array(matrix), size)
+
+
+def _warp(plane: np.ndarray, to_plane: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    (a, b, x), (c, d, y) = to_plane.tolist()
+    # Bilinear sampling skips pixels when it shrinks a lot, which keeps a dark picture's noise.
+    while min(math.hypot(a, c), math.hypot(b, d)) > 2 and min(plane.shape[:2]) > 1:
+        height, width = plane.shape[0] // 2, plane.shape[1] // 2
+        even = plane[: 2 * height, : 2 * width]
+        plane = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+        a, b, c, d, x, y = a / 2, b / 2, c / 2, d / 2, x / 2, y / 2
+    # OpenCV counts from pixel centres.
+    matrix = np.array([[a, b, x + (a + b - 1) / 2], [c, d, y + (c + d - 1) / 2]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(plane, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

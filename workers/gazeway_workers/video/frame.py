@@ -1,0 +1,83 @@
+"""A decoded frame, which costs nothing more until its picture is asked for."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import ColorRange
+
+from gazeway_models.vision.picture import Planes
+from gazeway_workers.video.plan import View
+
+MAX_SIDE = 1920  # larger pictures are shrunk: the networks see far fewer pixels anyway
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+# The shares of red and blue in brightness, by the colour space's number in ITU-T H.273.
+_SHARES = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}
+_USUAL_SHARES = (0.299, 0.114)
+
+
+@dataclass(frozen=True)
+class Frame:
+    t: float
+    decoded: av.VideoFrame
+    pixel_aspect: float = 1.0
+    view: View = field(default_factory=View)
+
+    def bgr(self, max_side: int = MAX_SIDE) -> np.ndarray:
+        """As a player would show it."""
+        width, height = self._size(max_side)
+        picture = self.decoded.to_ndarray(width=width, height=height, format="bgr24", threads=1)
+        return _in_view(_turned(picture, self._turns), self.view)
+
+    def planes(self) -> Planes:
+        """The same picture, for the vision. A plain frame is not even copied."""
+        frame, (width, height) = self.decoded, self._size(MAX_SIDE)
+        plain = frame.format.name in ("yuv420p", "yuvj420p")
+        if not plain or (width, height) != (frame.width, frame.height):
+            frame = frame.reformat(
+                width, height, "yuv420p", dst_color_range=ColorRange.MPEG, threads=1
+            )
+        y, u, v = (
+            _turned(np.asarray(p, np.uint8).reshape(p.height, -1)[:, : p.width], self._turns)
+            for p in frame.planes
+        )
+        colours = _to_bgr(frame.colorspace, frame.color_range == ColorRange.JPEG)
+        return seen_as(Planes(y, u, v, colours), self.view)
+
+    @property
+    def _turns(self) -> int:
+        return round(self.decoded.rotation / 90) % 4
+
+    def _size(self, max_side: int) -> tuple[int, int]:
+        width, height = self.decoded.width * self.pixel_aspect, self.decoded.height
+        scale = min(1.0, max_side / max(width, height))
+        return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def seen_as(planes: Planes, view: View) -> Planes:
+    y, u, v = (_in_view(plane, view) for plane in (planes.y, planes.u, planes.v))
+    return Planes(y, u, v, planes.to_bgr)
+
+
+def _in_view(pixels: np.ndarray, view: View) -> np.ndarray:
+    if view.half is not None:
+        pixels = np.array_split(pixels, 2, axis=1)[view.half]
+    return _turned(pixels, view.turns)
+
+
+def _turned(pixels: np.ndarray, turns: int) -> np.ndarray:
+    return cv2.rotate(pixels, _TURNS[turns]) if turns else pixels
+
+
+@cache
+def _to_bgr(space: int, full_range: bool) -> np.ndarray:
+    red, blue = _SHARES.get(space, _USUAL_SHARES)
+    luma = np.array([blue, 1 - red - blue, red])
+    from_bgr = np.array(
+        [luma, ((1, 0, 0) - luma) / (2 - 2 * blue), ((0, 0, 1) - luma) / (2 - 2 * red)]
+    )
+    black, spans = (0, (255, 255, 255)) if full_range else (16, (219, 224, 224))
+    linear = np.linalg.inv(from_bgr) * 255 / np.array(spans)
+    return np.column_stack([linear, -linear @ (black, 128, 128)]).astype(np.float32)
