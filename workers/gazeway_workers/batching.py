@@ -119,7 +119,7 @@ class Batcher:
             return
         try:
             if path not in self._networks:
-                self._networks[path] = self._load(path, half=request)
+                self._networks[path] = self._load(path, coarse=request)
             _send(caller, self._networks[path].signature)
         except ModelError as error:
             _send(caller, error)
@@ -153,9 +153,9 @@ def _send(caller: Connection, answer: object) -> None:
 class SharedNetwork(Network):
     """A network that a `Batcher` runs, as seen from another process."""
 
-    def __init__(self, batcher: Connection, path: Path, *, half: bool = False) -> None:
+    def __init__(self, batcher: Connection, path: Path, *, coarse: bool = False) -> None:
         self._batcher, self._path = batcher, path
-        self.signature: Signature = self._ask(half)
+        self.signature: Signature = self._ask(coarse)
 
     def run(self, batch: Arrays) -> Arrays:
         results: Arrays = self._ask(batch)

@@ -1,5 +1,6 @@
 """Watches one segment of a video, for the workers and for `gazeway analyze`."""
 
+import math
 from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, BinaryIO, Literal
@@ -24,7 +25,7 @@ DECODED_FPS, FINEST_FPS = 15.0, 30.0
 def watch(
     vision: Vision, file: BinaryIO, segment: Segment, seating: Seating, mirrored: bool, fps: Rate
 ) -> Iterator[Observation]:
-    return observe(vision, decode(file, segment, fps), segment.start, seating, mirrored, fps)
+    return observe(vision, decode(file, segment, fps), segment, seating, mirrored, fps)
 
 
 def decode(file: BinaryIO, segment: Segment, fps: Rate) -> Iterator[Frame]:
@@ -36,11 +37,17 @@ def decode(file: BinaryIO, segment: Segment, fps: Rate) -> Iterator[Frame]:
 def observe(
     vision: Vision,
     decoded: Iterator[Frame],
-    start: float,
+    segment: Segment,
     seating: Seating,
     mirrored: bool,
     fps: Rate,
 ) -> Iterator[Observation]:
+    if fps == "auto" and seating.absence:  # the survey has seen all that there is to see
+        ticks = range(*(math.ceil(t * STEADY_FPS) for t in (segment.start, segment.end)))
+        yield from (
+            Observation(n / STEADY_FPS, eyes_seen=0, absence=seating.absence) for n in ticks
+        )
+        return
     observer = Observer(vision, seating, mirrored)
 
     def look(frame: Frame, face: Square | None) -> Look:
@@ -48,7 +55,7 @@ def observe(
         return Look(observer.observe(frame.t, frame.planes()), observer.last)
 
     for frame in decoded:
-        if frame.t >= start:
+        if frame.t >= segment.start:
             own = chain([frame], decoded)
             if fps == "auto":
                 yield from Pacer(look)(own, observer.last)

@@ -3,28 +3,26 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from statistics import median_high
 from typing import BinaryIO
 
 import numpy as np
 
 from gazeway_models.errors import InputError
-from gazeway_models.observation import Box, Seat
+from gazeway_models.observation import Absence, Box, Seat
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Vision
-from gazeway_models.vision.picture import Planes
+from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating, find_seating, is_evident
-from gazeway_workers.video.decode import frames
 from gazeway_workers.video.frame import seen_as
 from gazeway_workers.video.plan import Plan, Segment, View, plan_video
+from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample, spread
 
-SURVEY_FRAMES = 24
-GLIMPSE_FRAMES = 4
-GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
+EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
 TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
 LIKENESS_FRAMES = 5
 MAX_TRACKS = 4
-ENOUGH_KEY_FRAMES = 10
 
 
 @dataclass(frozen=True)
@@ -39,15 +37,18 @@ class Survey:
 
 @dataclass(frozen=True)
 class _Sample:
-    """Pictures of one track, and a way of seeing them."""
+    """Frames of one track, and a way of seeing them."""
 
     plan: Plan
-    planes: Sequence[Planes]
+    shots: Sequence[Shot]
     view: View
 
-    def pictures(self, most: int | None = None) -> Iterator[Planes]:
-        chosen = _spread(len(self.planes), most or len(self.planes))
-        return (seen_as(self.planes[index], self.view) for index in chosen)
+    def seen(self) -> Iterator[Shot]:
+        return ((t, seen_as(planes, self.view)) for t, planes in self.shots)
+
+    def fewer(self) -> "_Sample":
+        chosen = spread(len(self.shots), LIKENESS_FRAMES)
+        return replace(self, shots=[self.shots[index] for index in chosen])
 
 
 @dataclass(frozen=True)
@@ -97,92 +98,77 @@ class _Surveyor:
 
     def glimpse(self, plans: list[Plan]) -> _Look | None:
         """Most videos show an upright driver so plainly that a few frames settle it."""
-        samples = [half for plan in plans for half in _halves(_glimpse(self.file, plan))]
+        samples = [
+            half for p in plans for half in _halves(_Sample(p, glimpse(self.file, p), p.view))
+        ]
         best = max(map(self._look, samples), key=_Look.worth)
-        evident = is_evident(best.seating, best.sightings, self.seat, self.mirrored)
-        return best if evident and self._likeness(best) >= CLEAR_LIKENESS else None
+        if not is_evident(best.seating, best.sightings, self.seat, self.mirrored):
+            return None
+        likeness = self._likeness(best)
+        return None if likeness < TURNED_LIKENESS or self._turned(samples, likeness) else best
 
     def search(self, plans: list[Plan]) -> _Look:
-        samples = [half for plan in plans for half in _halves(_sample(self.file, plan))]
-        looks = [self._look(sample) for sample in samples]
+        samples = []
+        for plan in plans:
+            if not (shots := list(sample(self.file, plan, SURVEY_FRAMES))):
+                raise InputError("No frame of the video could be decoded.")
+            samples += _halves(_Sample(plan, shots, plan.view))
+        looks = [self._look(each) for each in samples]
         best = max(looks, key=_Look.worth)
-        if (as_it_came := self._likeness(best)) < CLEAR_LIKENESS:
-            # A camera may be mounted any way up, with no tag to say so.
-            turned = [replace(s, view=replace(s.view, turns=n)) for s in samples for n in (1, 2, 3)]
-            scores = [self._likeness(self._look(s, s.pictures(LIKENESS_FRAMES))) for s in turned]
-            if max(scores) > max(TURNED_LIKENESS, as_it_came):
-                return self._look(turned[int(np.argmax(scores))])
-        # One who shows only now and then deserves a closer look, unless each second had one.
-        unsure = [
-            look.sample
-            for look in looks
-            if any(look.sightings) or look.sample.plan.duration > SURVEY_FRAMES
-        ]
-        if best.seating.driver is None and unsure:
-            closer = (
-                self._look(s, _planes(self.file, s.plan.seen_as(s.view), 3 * SURVEY_FRAMES))
-                for s in unsure
-            )
-            return max(closer, key=_Look.worth)
+        if turned := self._turned(samples, self._likeness(best)):
+            return self._look(turned)
+        if best.seating.driver is None:
+            return max(map(self._closer, looks), key=_Look.worth)
         return best
 
-    def _look(self, sample: _Sample, pictures: Iterable[Planes] | None = None) -> _Look:
-        sightings = []
-        for picture in pictures or sample.pictures():
+    def _closer(self, look: _Look) -> _Look:
+        """A driver who shows only now and then deserves more frames."""
+        if look.seating.absence and not any(look.sightings):
+            return look
+        plan = look.sample.plan.seen_as(look.sample.view)
+        return self._look(look.sample, sample(self.file, plan, 3 * SURVEY_FRAMES))
+
+    def _turned(self, samples: list[_Sample], as_it_came: float) -> _Sample | None:
+        """A camera may be mounted any way up, with no tag to say so."""
+        if as_it_came >= CLEAR_LIKENESS:
+            return None
+        turned = [replace(s, view=replace(s.view, turns=n)) for s in samples for n in (1, 2, 3)]
+        scores = [self._likeness(self._look(each.fewer())) for each in turned]
+        better = max(scores) > max(TURNED_LIKENESS, as_it_came)
+        return turned[int(np.argmax(scores))] if better else None
+
+    def _look(self, of: _Sample, shots: Iterable[Shot] | None = None) -> _Look:
+        times, sightings = [0.0], []
+        reasons: set[Absence] = set()
+        for t, picture in shots or of.seen():
+            times.append(t)
             sightings.append(self.vision.everyone(picture))
+            reasons.add("no_face" if sightings[-1] else why_absent(picture))
             self.alive()
-        return _Look(sample, sightings, find_seating(sightings, self.seat, self.mirrored))
+        seating = find_seating(sightings, self.seat, self.mirrored)
+        unbroken = np.diff([*times, of.plan.duration]).max() <= EVERY_SECOND
+        if seating.driver is None and unbroken and len(reasons) == 1:
+            seating = replace(seating, absence=reasons.pop())
+        return _Look(of, sightings, seating)
 
     def _likeness(self, look: _Look) -> float:
         """How much what was taken for the driver looks like an upright face, from 0 to 1."""
         if (face := look.seating.driver) is None:
             return 0.0
         scores = []
-        for picture in look.sample.pictures(LIKENESS_FRAMES):
+        for _, picture in look.sample.fewer().seen():
             height, width = picture.shape
             place = Square(face.x * width, face.y * height, 1.8 * face.size * width)
             scores.append(self.vision.faces.likeness(picture, place))
-        return float(np.median(scores))
+        return median_high(scores)
 
 
-def _halves(sample: _Sample) -> list[_Sample]:
+def _halves(whole: _Sample) -> list[_Sample]:
     """Both halves of a picture that is too wide for one camera and has a seam down its middle."""
-    for grey in (planes.y for planes in sample.planes[:1]):
-        height, width = grey.shape
+    for _, planes in whole.shots[:1]:
+        height, width = planes.shape
         if width >= 2.2 * height:
-            steps = np.abs(np.diff(grey.astype(np.int16), axis=1)).mean(axis=0)
+            steps = np.abs(np.diff(planes.y.astype(np.int16), axis=1)).mean(axis=0)
             if steps[width // 2 - 2 : width // 2 + 1].max() >= 3 * np.percentile(steps, 90):
-                return [replace(sample, view=replace(sample.view, half=half)) for half in (0, 1)]
-    return [sample]
-
-
-def _glimpse(file: BinaryIO, plan: Plan) -> _Sample:
-    keys = plan.key_frames
-    if len(keys) > 1:
-        count = min(SURVEY_FRAMES, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
-        decoded = frames(file, [keys[index] for index in _spread(len(keys), count)], None)
-    else:  # the first frame alone may show someone still bent over the camera
-        later = max(0.4 * plan.duration, 0.1)
-        decoded = frames(file, [replace(plan.segments[0], end=later + 0.25)], 1 / later)
-    return _Sample(plan, [frame.planes() for frame in decoded], plan.view)
-
-
-def _sample(file: BinaryIO, plan: Plan) -> _Sample:
-    if not (planes := list(_planes(file, plan, SURVEY_FRAMES))):
-        raise InputError("No frame of the video could be decoded.")
-    return _Sample(plan, planes, plan.view)
-
-
-def _planes(file: BinaryIO, plan: Plan, count: int) -> Iterator[Planes]:
-    """About `count` pictures, spread evenly. Key frames are far cheaper, where there are enough."""
-    keys = plan.key_frames
-    if len(keys) >= count * ENOUGH_KEY_FRAMES / SURVEY_FRAMES:
-        decoded = frames(file, [keys[index] for index in _spread(len(keys), count)], None)
-    else:
-        seconds = min(max(SURVEY_FRAMES, plan.duration), 4 * plan.duration)  # fewer if it is short
-        decoded = frames(file, [replace(plan.segments[0], end=plan.duration)], count / seconds)
-    return (frame.planes() for frame in decoded)
-
-
-def _spread(length: int, count: int) -> list[int]:
-    return sorted({round(at) for at in np.linspace(0, length - 1, min(length, count)).tolist()})
+                return [replace(whole, view=replace(whole.view, half=half)) for half in (0, 1)]
+    return [whole]

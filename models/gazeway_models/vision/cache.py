@@ -111,16 +111,25 @@ class ModelCache:
         if self.has(model):
             return
         with self._lock("write"):
-            # Readers take no lock, so the file must appear whole.
-            partial = self.folder / f"{model.filename}.partial"
-            partial.write_bytes(model.convert(*contents))
-            partial.replace(self.folder / model.filename)
+            if self.has(model):  # another process was first
+                return
+            path, converted = self.folder / model.filename, model.convert(*contents)
+            if model.to_int8:
+                _write(catalog.int8_path(path), model.to_int8(converted))
+            _write(path, converted)
 
     @contextmanager
     def _lock(self, name: str) -> Iterator[None]:
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / f".{name}.lock"):
             yield
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Readers take no lock, so the file must appear whole."""
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(content)
+    partial.replace(path)
 
 
 def _progress() -> Progress:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 WHEEL = "mediapipe==0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
@@ -32,10 +33,15 @@ class Model:
     licence: str
     sources: tuple[Source, ...]
     convert: Callable[..., bytes]  # takes the content of each source
+    to_int8: Callable[[bytes], bytes] | None = None
 
     @property
     def filename(self) -> str:
         return f"{self.name}.v{CONVERTER_VERSION}.onnx"
+
+
+def int8_path(path: Path) -> Path:
+    return path.with_suffix(".int8.onnx")
 
 
 # The converters are imported on use: they take a second to load, and run once.
@@ -52,6 +58,12 @@ def _openvino(xml: bytes, weights: bytes) -> bytes:
     from gazeway_models.vision.convert import from_openvino
 
     return from_openvino.convert(xml, weights)
+
+
+def _quantize(content: bytes) -> bytes:
+    from gazeway_models.vision.convert.quantize import quantize
+
+    return quantize(content)
 
 
 def _mediapipe(name: str, purpose: str, source: Source, black: float, **outputs: str) -> Model:
@@ -113,6 +125,7 @@ GAZE = Model(
         ),
     ),
     _openvino,
+    _quantize,
 )
 
 FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH)

@@ -25,8 +25,8 @@ MAX_FACES = 6
 class FaceFinder:
     def __init__(self, files: ModelFiles, load: Loader) -> None:
         self._mesh = Mesh(load(files.path(catalog.MESH)))
-        self._far = BlazeFace(load(files.path(catalog.FAR_DETECTOR), half=True), FAR_GRIDS)
-        self._near = BlazeFace(load(files.path(catalog.NEAR_DETECTOR), half=True), NEAR_GRIDS)
+        self._far = BlazeFace(load(files.path(catalog.FAR_DETECTOR), coarse=True), FAR_GRIDS)
+        self._near = BlazeFace(load(files.path(catalog.NEAR_DETECTOR), coarse=True), NEAR_GRIDS)
 
     def follow(self, picture: Picture, square: Square) -> Face | None:
         """The face that was in this square a moment ago, if it still is."""
@@ -57,7 +57,9 @@ class FaceFinder:
         side, longest = min(height, width), max(height, width)
         regions = [Square(width / 2, height / 2, longest)]
         if longest > 1.2 * side:
-            for at in np.linspace(side / 2, longest - side / 2, min(5, round(longest / side) + 1)):
+            for at in np.linspace(
+                side / 2, longest - side / 2, min(5, math.ceil(1.1 * longest / side))
+            ):
                 regions.append(
                     Square(*((at, side / 2) if width > height else (side / 2, at)), side)
                 )

@@ -33,7 +33,7 @@ class Vision:
         self.gaze: GazeEstimator = iris_gaze
         if files.gaze_network:
             self.gaze = NetworkGaze(
-                load(files.gaze_network, half=files.estimator == catalog.GAZE.name)
+                load(files.gaze_network, coarse=files.estimator == catalog.GAZE.name)
             )
         self.landmarks: Landmarker | None = mesh_landmarks if files.landmarks else None
         if files.dlib_predictor:

@@ -48,6 +48,10 @@ def shrunk(
 
 def _warp(plane: np.ndarray, to_plane: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     (a, b, x), (c, d, y) = to_plane.tolist()
+    if (step := min(math.hypot(a, c), math.hypot(b, d))) > 2:  # so that only this part is halved
+        left, right = _reach(x, a * size[0], b * size[1], step, plane.shape[1])
+        top, bottom = _reach(y, c * size[0], d * size[1], step, plane.shape[0])
+        plane, x, y = plane[top:bottom, left:right], x - left, y - top
     # Bilinear sampling skips pixels when it shrinks a lot, which keeps a dark picture's noise.
     while min(math.hypot(a, c), math.hypot(b, d)) > 2 and min(plane.shape[:2]) > 1:
         height, width = plane.shape[0] // 2, plane.shape[1] // 2
@@ -58,3 +62,11 @@ def _warp(plane: np.ndarray, to_plane: np.ndarray, size: tuple[int, int]) -> np.
     matrix = np.array([[a, b, x + (a + b - 1) / 2], [c, d, y + (c + d - 1) / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(plane, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _reach(
+    corner: float, across: float, down: float, margin: float, length: int
+) -> tuple[int, int]:
+    """The pixels that a view covers along one axis: at least one, even if it lies outside."""
+    start = min(length - 1, max(0, math.floor(corner + min(0, across) + min(0, down) - margin)))
+    return start, max(start + 1, math.ceil(corner + max(0, across) + max(0, down) + 2 * margin))

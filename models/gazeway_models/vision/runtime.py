@@ -12,6 +12,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from gazeway_models.errors import ModelError
+from gazeway_models.vision.catalog import int8_path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # only read during the import
 import onnxruntime
@@ -46,16 +47,23 @@ class Network(ABC):
 
 
 class Loader(Protocol):
-    def __call__(self, path: Path, *, half: bool = False) -> Network:
-        """`half` says that the network is as accurate with 16-bit floats, which a GPU uses."""
+    def __call__(self, path: Path, *, coarse: bool = False) -> Network:
+        """A `coarse` network is as accurate in fewer bits.
+
+        A GPU runs it in 16-bit floats, and a CPU runs its 8-bit copy if it has one.
+        """
 
 
 class OnnxNetwork(Network):
     """One network on one core, or on the GPU. More cores are used by running more workers."""
 
-    def __init__(self, path: Path, *, half: bool = False, cuda: bool = False) -> None:
+    def __init__(self, path: Path, *, coarse: bool = False, cuda: bool = False) -> None:
         self._path, self._cuda = path, cuda
-        self._model = halved(path) if half and cuda else path
+        self._model: Path | bytes = path
+        if coarse and cuda:
+            self._model = halved(path)
+        elif coarse and int8_path(path).is_file():
+            self._model = int8_path(path)
         session = self._open()
         self._sessions = {1: session}
         self._types = {item.name: _TYPES.get(item.type) for item in session.get_inputs()}
@@ -118,6 +126,11 @@ def uses_cuda(device: Device, probe: Path) -> bool:
         log.warning("%s Running on the CPU.", error)
         return False
     return True
+
+
+def run_once(model: bytes, outputs: list[str], inputs: Arrays) -> dict[str, np.ndarray]:
+    session = onnxruntime.InferenceSession(model, providers=[_CPU])
+    return dict(zip(outputs, session.run(outputs, inputs), strict=True))
 
 
 def halved(path: Path) -> bytes:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazeway_models.observation import Box, Seat
+from gazeway_models.observation import Absence, Box, Seat
 
 SAME_PLACE = 1.2  # face widths between two sightings in one seat
 FINDING_REACH = 1.6  # face widths from the driver's place within which a new face is theirs
@@ -26,6 +26,7 @@ ROOM_FOR_A_SEAT = 0.3
 class Seating:
     driver: Box | None
     others: tuple[Box, ...] = ()
+    absence: Absence | None = None  # why there is no driver, if that is so in every second
 
     def is_driver(self, face: Box, *, tracked: bool) -> bool:
         if self.driver is None or not 0.55 < face.size / self.driver.size < 2:

@@ -93,7 +93,7 @@ class Bench:
             for segment in found.segments:
                 with stage("measure"):
                     decoded = self._decoding(seeing.decode(file, segment, fps))
-                    where = segment.start, found.seating, camera.mirrored
+                    where = segment, found.seating, camera.mirrored
                     run = list(seeing.observe(vision, decoded, *where, fps))
                     observations += chunks.decode(chunks.encode(run))
         with stage("score"):
@@ -101,8 +101,10 @@ class Bench:
             analyze(observations, found.duration, prior, FULL, Policy()).summary(0, found.duration)
         return found.duration, {name: self._stopwatch.seconds[name] for name in STAGES}
 
-    def _load(self, path: Path, *, half: bool = False) -> Network:
-        return _Timed(OnnxNetwork(path), _NETWORKS.get(path.name, "gaze"), self._stopwatch)
+    def _load(self, path: Path, *, coarse: bool = False) -> Network:
+        return _Timed(
+            OnnxNetwork(path, coarse=coarse), _NETWORKS.get(path.name, "gaze"), self._stopwatch
+        )
 
     def _decoding(self, frames: Iterator[Frame]) -> Iterator[Frame]:
         while True:

@@ -13,8 +13,8 @@ from gazeway_models.vision.crop import Square
 from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_service.store.tables import Recording, new_id
 from gazeway_workers.frames import FrameJob, FrameResult
-from gazeway_workers.surveying import SURVEY_FRAMES
 from gazeway_workers.video.frame import Frame
+from gazeway_workers.video.sampling import SURVEY_FRAMES
 
 MAX_SIDE = 1280
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one

@@ -10,6 +10,7 @@ from onnx import helper, numpy_helper
 
 OPSET = 16
 IR_VERSION = 8
+MICROSOFT = "com.microsoft"  # ONNX Runtime's own operators
 FLOAT = onnx.TensorProto.FLOAT
 
 Shapes = Mapping[str, Sequence[int]]
@@ -23,10 +24,10 @@ class Graph:
         self._constants: list[onnx.TensorProto] = []
 
     def floats(self, value: ArrayLike) -> str:
-        return self._constant(np.asarray(value, np.float32))
+        return self.constant(np.asarray(value, np.float32))
 
     def ints(self, *value: int) -> str:
-        return self._constant(np.asarray(value, np.int64))
+        return self.constant(np.asarray(value, np.int64))
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind}_{len(self._nodes)}"
@@ -55,14 +56,16 @@ class Graph:
             [constant for constant in self._constants if constant.name in needed],
         )
         model = helper.make_model(
-            graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION
+            graph,
+            opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid(MICROSOFT, 1)],
+            ir_version=IR_VERSION,
         )
         onnx.checker.check_model(model, full_check=True)
         return bytes(model.SerializeToString())
 
-    def _constant(self, value: np.ndarray) -> str:
+    def constant(self, value: ArrayLike) -> str:
         name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(value, name))
+        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
 

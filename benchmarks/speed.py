@@ -1,0 +1,160 @@
+"""Core-seconds for a second of video: Gazeway beside its peers, taking turns in one run.
+
+    python -m benchmarks.speed CLIPS [--heights 540 720 1080] [--rounds 3] [--glances]
+
+It needs the `ffmpeg` command. The dlib pipeline runs if GAZEWAY_DLIB_PREDICTOR is set.
+"""
+
+import argparse
+import os
+import subprocess
+import time
+import venv
+from collections import defaultdict
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import av
+import numpy as np
+
+from benchmarks.accuracy import CAMERA, load_vision, uncalibrated
+from gazeway_service.cli import sources
+from gazeway_service.cli.benching import Bench
+from gazeway_workers.settings import WorkerSettings
+
+CACHE = Path(__file__).parent.parent / ".cache"
+# MediaPipe's own requirements add JAX, which Face Mesh does not use.
+PEER_NEEDS = ["numpy<2", "av", "protobuf<5", "absl-py", "attrs", "matplotlib", "flatbuffers"]
+DLIB_FRAMES = 30  # of each clip, as it is slow
+
+
+def encoded(clips, height, *options):
+    """Each clip at 30 fps in H.264 with x264's defaults, its shorter side `height`."""
+    folder = CACHE / "clips" / "".join([str(height), *options])
+    folder.mkdir(parents=True, exist_ok=True)
+    scale = f"fps=30,scale='if(gt(iw,ih),-2,{height})':'if(gt(iw,ih),{height},-2)'"
+    for clip in sorted(clips.glob("*.mp4")):
+        if not (target := folder / clip.name).exists():
+            how = "-an", "-vf", scale, "-c:v", "libx264", "-pix_fmt", "yuv420p", *options
+            partial = folder / "partial.mp4"
+            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", clip, *how, partial], check=True)
+            partial.replace(target)
+        yield target
+
+
+@contextmanager
+def peer():
+    python = CACHE / "peer/bin/python"
+    if not (done := CACHE / "peer/installed").exists():
+        venv.create(CACHE / "peer", with_pip=True)
+        for needs in (["--no-deps", "mediapipe==0.10.21"], [*PEER_NEEDS, "opencv-python-headless"]):
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *needs], check=True)
+        done.touch()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([python, Path(__file__).with_name("peer.py")], text=True, **pipes) as p:
+
+        def cost(clip):
+            print(clip, file=p.stdin, flush=True)
+            return float(p.stdout.readline())
+
+        yield cost
+
+
+def each_frame(clip, work, most=None):
+    """The core-seconds for the whole clip, judged from its first `most` frames."""
+    began = time.process_time()
+    with av.open(clip) as container:
+        stream = container.streams.video[0]
+        stream.codec_context.thread_count = 1
+        done = len([work(frame) for frame in islice(container.decode(stream), most)])
+        return (time.process_time() - began) * stream.frames / done
+
+
+def fridman(predictor):
+    """HOG and the 68 landmarks on every frame. Its forest, 0.15 ms a frame, is left out."""
+    import dlib
+
+    detect, predict = dlib.get_frontal_face_detector(), dlib.shape_predictor(predictor)
+
+    def work(frame):
+        grey = np.ascontiguousarray(frame.to_ndarray(format="gray"))
+        return len([predict(grey, box) for box in detect(grey)])
+
+    return lambda clip: each_frame(clip, work, DLIB_FRAMES)
+
+
+def race(clips, rivals, rounds):
+    costs = defaultdict(list)
+    for _ in range(rounds):
+        for clip in clips:
+            for name, rival in rivals.items():
+                costs[clip, name].append(rival(clip))
+    table = np.array([[np.median(costs[clip, name]) for name in rivals] for clip in clips])
+    seconds = np.array([duration_of(clip) for clip in clips])
+    print("| Clip |", " | ".join(rivals), "| Times cheaper than the peer |")
+    rows = [*zip((clip.stem for clip in clips), table / seconds[:, None], strict=True)]
+    for name, row in [*rows, ("All", table.sum(0) / seconds.sum())]:
+        cost = dict(zip(rivals, row, strict=True))
+        cells = " | ".join(f"{value:.3f}" for value in row)
+        print(f"| {name} | {cells} | {cost['Peer'] / cost['Default']:.2f} |", flush=True)
+
+
+def duration_of(clip):
+    with av.open(clip) as container:
+        return container.duration / av.time_base
+
+
+def compare_glances(clips):
+    """How many of the glances of 0.3 s or more that `--fps all` finds the default finds too."""
+    vision, errors = load_vision(), []
+    for clip in clips:
+        runs = (sources.watch(clip, vision, CAMERA, fps) for fps in ("all", "auto"))
+        every, default = (uncalibrated(run.observations, run.duration).glances for run in runs)
+        for glance in (g for g in every if g.end - g.start > 0.298):
+            apart = [
+                max(abs(g.start - glance.start), abs(g.end - glance.end))
+                for g in default
+                if g.zone == glance.zone and g.start < glance.end and g.end > glance.start
+            ]
+            errors.append(min(apart, default=np.inf))
+            if errors[-1] > 0.102:
+                print(f"  {clip.stem}: {glance}, off by {errors[-1]:.2f} s")
+    found, close = np.isfinite(errors).sum(), np.less(errors, 0.102).sum()
+    print(f"{len(errors)} glances, {found} found, {close} with both edges within 0.1 s")
+
+
+def main(options):
+    if options.glances:
+        compare_glances(sorted(options.clips.glob("*.mp4")))
+        compare_glances(encoded(options.clips, 720))
+        return
+    bench = Bench(WorkerSettings().fetch_models("onnx"))
+
+    def ours(fps):
+        return lambda clip: sum(bench.measure(clip, CAMERA, fps)[1].values())
+
+    with peer() as mediapipe:
+        rivals = {
+            "Decoding": lambda clip: each_frame(clip, bool),
+            "Default": ours("auto"),
+            "`--fps all`": ours("all"),
+            "Peer": mediapipe,
+        }
+        if predictor := os.environ.get("GAZEWAY_DLIB_PREDICTOR"):
+            rivals["dlib"] = fridman(predictor)
+        for height in options.heights:
+            print(f"\n{height}p")
+            race(
+                list(encoded(options.clips, height, *options.x264.split())), rivals, options.rounds
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("clips", type=Path)
+    parser.add_argument("--heights", type=int, nargs="+", default=[540, 720, 1080])
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--x264", default="", help="ffmpeg's options, such as '-g 30 -bf 0'")
+    parser.add_argument("--glances", action="store_true", help="compare with --fps all instead")
+    main(parser.parse_args())

@@ -1,0 +1,48 @@
+"""A few frames from all over a video. Key frames are far cheaper, where there are enough."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import BinaryIO, TypeAlias
+
+import numpy as np
+
+from gazeway_models.vision.picture import Planes
+from gazeway_workers.video.decode import frames
+from gazeway_workers.video.plan import Plan
+
+Shot: TypeAlias = tuple[float, Planes]
+SURVEY_FRAMES = 24
+ENOUGH_KEY_FRAMES = 10  # in place of those
+GLIMPSE_FRAMES = 4
+GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
+
+
+def glimpse(file: BinaryIO, plan: Plan) -> list[Shot]:
+    """Two frames at least: the first alone may show someone still bent over the camera."""
+    if len(plan.key_frames) > 1:
+        count = min(SURVEY_FRAMES, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
+        return list(_key_frames(file, plan, count))
+    later = max(0.3 * plan.duration, 0.1)
+    return list(_steady(file, plan, 1 / later, later + 0.25))
+
+
+def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
+    """About `count` frames, and fewer of a short video."""
+    if len(plan.key_frames) >= count * ENOUGH_KEY_FRAMES / SURVEY_FRAMES:
+        return _key_frames(file, plan, count)
+    seconds = min(max(SURVEY_FRAMES, plan.duration), 4 * plan.duration)
+    return _steady(file, plan, count / seconds, plan.duration)
+
+
+def spread(length: int, count: int) -> list[int]:
+    return sorted({round(at) for at in np.linspace(0, length - 1, min(length, count)).tolist()})
+
+
+def _key_frames(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
+    chosen = [plan.key_frames[index] for index in spread(len(plan.key_frames), count)]
+    return ((frame.t, frame.planes()) for frame in frames(file, chosen, None))
+
+
+def _steady(file: BinaryIO, plan: Plan, fps: float, end: float) -> Iterator[Shot]:
+    part = replace(plan.segments[0], end=end)
+    return ((frame.t, frame.planes()) for frame in frames(file, [part], fps))
