@@ -1,6 +1,6 @@
 """Prints the tables in docs/files.md: what real files and hard scenes give.
 
-    python -m benchmarks.files CLIPS [files scenes]
+    python -m benchmarks.files CLIPS [files scenes stills]
 
 Each file is made from the clips with the `ffmpeg` command.
 """
@@ -165,6 +165,21 @@ def scenes(folder, scratch, pool):
             print(f"| {clip} | {line} |", flush=True)
 
 
+def stills(folder, scratch, pool):
+    """The infrared stills beside the clips, each held for 4 s."""
+    vision = Vision(WorkerSettings().fetch_models("onnx"))
+    for path in sorted(folder.with_name("infrared").glob("*.jpg")):
+        picture = cv2.imread(path)
+        picture = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2]
+        face = max(face_boxes(vision, picture), key=lambda box: box[2])
+        shown = {"As it is": picture} | {name: how(picture, face) for name, how in SCENES.items()}
+        files = [clips.write(scratch / f"{n}.mp4", [(4, p)]) for n, p in enumerate(shown.values())]
+        reports = list(pool.map(analyse, files))
+        for name, report in zip(shown, reports, strict=True):
+            zone = next(iter(report["zone_seconds"]))
+            print(f"| {path.stem} | {name} | {zone} | {verdict(report, reports[0])} |", flush=True)
+
+
 def face_boxes(vision, picture):
     height, width = picture.shape[:2]
     for box in vision.everyone(picture):
@@ -174,5 +189,7 @@ def face_boxes(vision, picture):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(2) as threads:
-        for part in sys.argv[2:] or ("files", "scenes"):
-            {"files": files, "scenes": scenes}[part](Path(sys.argv[1]), Path(temporary), threads)
+        for part in sys.argv[2:] or ("files", "scenes", "stills"):
+            {"files": files, "scenes": scenes, "stills": stills}[part](
+                Path(sys.argv[1]), Path(temporary), threads
+            )

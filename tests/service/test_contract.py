@@ -1,6 +1,8 @@
 """schemathesis sends what openapi.yaml allows and forbids, and checks each answer against it."""
 
+import os
 import subprocess
+from pathlib import Path
 
 from tests.support.servers import GAZEWAY, KEY, serving
 
@@ -10,13 +12,9 @@ CHECKS = [
     "content_type_conformance",
     "response_schema_conformance",
 ]
-LEFT_OUT = [
-    "watch",  # never ends
-    "create_webhook",  # looks up host names
-    "revoke_key",  # may revoke this test's
-    "add_demo",  # slow, and takes no input
-    *("publish", "trickle"),  # schemathesis cannot write SDP
-]
+ENDLESS = "watch"
+# THOROUGH=1 adds every boundary value, and takes minutes.
+PHASES, EXAMPLES = ("coverage,fuzzing", "50") if os.environ.get("THOROUGH") else ("fuzzing", "6")
 
 
 def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
@@ -24,13 +22,17 @@ def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
         command = [
             *(GAZEWAY.with_name("schemathesis"), "run", f"{client.base_url}/openapi.json"),
             *("--header", f"Authorization: Bearer {KEY}", "--checks", ",".join(CHECKS)),
-            *("--phases", "fuzzing", "--seed", "1", "--max-examples", "10", "--no-shrink"),
-            *(
-                "--exclude-operation-id-regex",
-                f"^({'|'.join(LEFT_OUT)})$",
-                "--request-timeout",
-                "30",
-            ),
+            *("--phases", PHASES, "--seed", "1", "--max-examples", EXAMPLES, "--no-shrink"),
+            *("--exclude-operation-id", ENDLESS, "--request-timeout", "30"),
         ]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        variables = {
+            "SCHEMATHESIS_HOOKS": "tests.support.contract_hooks",
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "OWN_KEY_ID": client.get("/keys").json()["items"][0]["id"],
+            "WEBHOOK_URL": f"{client.base_url}/healthz",
+        }
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | variables, capture_output=True, text=True
+        )
+        assert client.get("/keys").status_code == 200  # so the key worked throughout
     assert done.returncode == 0, done.stdout

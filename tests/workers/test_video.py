@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,8 +53,12 @@ def test_the_segments_hold_every_frame_once_at_its_time(tmp_path, name, how):
 
 
 def test_the_frames_picked_do_not_depend_on_the_segments(tmp_path):
-    _, frames = watched(numbered(tmp_path / "a.mp4"), 10)
-    assert [number for _, number in frames] == [-(-5 * tick // 2) for tick in range(200)]
+    plan, frames = watched(path := numbered(tmp_path / "a.mp4"), 10)
+    with path.open("rb") as file:
+        whole = pictures(file, [replace(plan.segments[0], end=20)], 10)
+        assert [t for t, _ in frames] == [round(t, 3) for t, _ in whole]
+    assert [number * 10 // 25 for _, number in frames] == list(range(200))
+    assert all(number == round(25 * t) for t, number in frames)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import median_high
 from typing import BinaryIO
 
@@ -21,6 +22,8 @@ from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample,
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
 TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
+# What looks less like a face than this, and comes and goes, is an ear or a headrest.
+FALSE_LIKENESS, STEADY = 0.4, 0.75
 LIKENESS_FRAMES = 5
 MAX_TRACKS = 4
 
@@ -57,12 +60,14 @@ class _Look:
     sightings: list[list[Box]]
     seating: Seating
 
+    def shown(self) -> list[bool]:
+        return [any(self.seating.is_driver(f, tracked=True) for f in s) for s in self.sightings]
+
     def worth(self) -> float:
         """A road camera sees faces too, but small ones, and not for long."""
         if (driver := self.seating.driver) is None:
             return 0.0
-        shown = [any(self.seating.is_driver(f, tracked=True) for f in s) for s in self.sightings]
-        return float(np.mean(shown) * driver.size**0.5)
+        return float(np.mean(self.shown()) * driver.size**0.5)
 
 
 def survey(
@@ -115,8 +120,10 @@ class _Surveyor:
             samples += _halves(_Sample(plan, shots, plan.view))
         looks = [self._look(each) for each in samples]
         best = max(looks, key=_Look.worth)
-        if turned := self._turned(samples, self._likeness(best)):
+        if turned := self._turned(samples, likeness := self._likeness(best)):
             return self._look(turned)
+        if best.seating.driver and likeness < FALSE_LIKENESS and np.mean(best.shown()) < STEADY:
+            return replace(best, seating=Seating(None))
         if best.seating.driver is None:
             return max(map(self._closer, looks), key=_Look.worth)
         return best
@@ -156,11 +163,12 @@ class _Surveyor:
         if (face := look.seating.driver) is None:
             return 0.0
         scores = []
-        for _, picture in look.sample.fewer().seen():
+        showing = replace(look.sample, shots=list(compress(look.sample.shots, look.shown())))
+        for _, picture in showing.fewer().seen():
             height, width = picture.shape
             place = Square(face.x * width, face.y * height, 1.8 * face.size * width)
             scores.append(self.vision.faces.likeness(picture, place))
-        return median_high(scores)
+        return median_high(scores or [0.0])
 
 
 def _halves(whole: _Sample) -> list[_Sample]:

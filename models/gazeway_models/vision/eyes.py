@@ -63,7 +63,7 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
     grey = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY)
     socket, opening = np.sort(grey[15:45, 10:50], None, "stable"), grey[22:38, 14:46]
     contrast = float(cv2.meanStdDev(opening)[1].item()) / face.skin
-    glaring = np.count_nonzero(opening > max(235, 1.1 * face.skin)) / opening.size
+    glaring = np.count_nonzero(opening > min(250, max(235, 1.1 * face.skin))) / opening.size
     edge = min(x, y, picture.shape[1] - x, picture.shape[0] - y)
     seen = min(
         _ramp(float(socket[int(0.85 * socket.size)]) / face.skin, 0.25, 0.45),  # dark lenses

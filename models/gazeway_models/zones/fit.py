@@ -150,10 +150,10 @@ def _provisional_centre(samples: Samples, cabin: Cabin, anchor: Angles) -> Angle
     if centre != anchor or anchor != (0, 0):
         return centre
     # Most cameras sit toward the middle of the car, which puts the road on the door's side of
-    # them. A level gaze a little out of reach on that side is more likely road than mirror.
+    # them, and often above them. A gaze just out of reach there is more likely road than mirror.
     door = -1 if cabin.seat == "left" else 1
     yaw, pitch = np.median(samples.gaze, axis=0)
-    if 0 < door * yaw < PROVISIONAL_REACH + 12 and abs(pitch) < 15:
+    if 0 < door * yaw < PROVISIONAL_REACH + 12 and -15 < pitch < 25:
         scale = min(1, PROVISIONAL_REACH / np.hypot(yaw, pitch))
         return Angles(float(yaw * scale), float(pitch * scale))
     return centre

@@ -16,6 +16,7 @@ REOPENED = 0.36
 HALF_OPEN = 0.65
 NEVER_OPEN = 0.22  # nobody's open eyes are narrower than this
 BLINK_SECONDS = 0.5
+AJAR_SECONDS = 0.35
 ASLEEP_SECONDS = 1.0  # eyes shut this long stay shut when the head then drops
 HEAD_DOWN = -16.0  # degrees from how the head is held for the road
 GAZE_DOWN = -35.0  # used with no head pose: closed eyes alone read as about 22° down
@@ -37,21 +38,21 @@ class LidReader:
         self._held: list[Observation] = []
         self._shut_since: float | None = None
         self._last = -np.inf
-        self._ajar: Observation | None = None  # half open, after shut frames
+        self._ajar: list[Observation] = []  # half open, after shut frames
 
     def push(
         self, seen: Observation, profile: Profile, road_pitch: float
     ) -> list[tuple[Observation, Lids]]:
-        """One half-open frame between shut ones is noise, so it waits for the next."""
+        """A half-open moment between shut ones is noise, so it waits for what follows."""
         share = (1 if seen.eye_openness is None else seen.eye_openness) / profile.open_eyes
-        ajar, self._ajar = self._ajar, None
-        if ajar is None and self._shut_since is not None and REOPENED < share < HALF_OPEN:
-            self._ajar = seen
+        brief = seen.t - (self._ajar or [seen])[0].t < AJAR_SECONDS
+        if brief and self._shut_since is not None and REOPENED < share < HALF_OPEN:
+            self._ajar.append(seen)
             return []
-        if ajar and share <= REOPENED:
-            ajar = replace(ajar, eye_openness=seen.eye_openness)
-        before = self._judge(ajar, profile, road_pitch) if ajar else []
-        return before + self._judge(seen, profile, road_pitch)
+        ajar, self._ajar = self._ajar, []
+        if share <= REOPENED:
+            ajar = [replace(held, eye_openness=seen.eye_openness) for held in ajar]
+        return [step for each in (*ajar, seen) for step in self._judge(each, profile, road_pitch)]
 
     def _judge(
         self, seen: Observation, profile: Profile, road_pitch: float
@@ -77,9 +78,8 @@ class LidReader:
         return done
 
     def flush(self) -> list[tuple[Observation, Lids]]:
-        ajar, self._ajar = self._ajar, None
-        released = self._release(None, "blink")
-        return [*released, (ajar, "open")] if ajar else released
+        ajar, self._ajar = self._ajar, []
+        return [*self._release(None, "blink"), *((seen, "open") for seen in ajar)]
 
     def _release(self, shut_for: float | None, brief: Lids) -> list[tuple[Observation, Lids]]:
         lids: Lids = "closed" if (shut_for or 0) > BLINK_SECONDS else brief

@@ -9,6 +9,7 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 
 from gazeway_models.errors import InputError
+from gazeway_service.api.video_headers import HeaderCheck
 
 VIDEO = "video"
 MAX_OTHER_BYTES = 16 * 2**20  # all other parts together
@@ -32,7 +33,7 @@ class Upload:
         self._complete = False
 
     async def video(self) -> AsyncIterator[bytes]:
-        received = 0
+        received, header = 0, HeaderCheck()
         try:
             parser = MultipartParser(
                 self._boundary,
@@ -51,6 +52,7 @@ class Upload:
                 if arrived := self.parts.get(VIDEO):
                     self.size += len(arrived)
                     self.sha256.update(arrived)
+                    header.feed(arrived)
                     yield bytes(arrived)
                     arrived.clear()
                 if received - self.size > MAX_OTHER_BYTES:
@@ -63,6 +65,7 @@ class Upload:
             raise InputError("The field `video` is missing; with curl, send `-F video=@clip.mp4`.")
         if not self.size:
             raise InputError("The file is empty.")
+        header.finish()
 
     def _check_size(self, size: int) -> None:
         if size > self._max_bytes:

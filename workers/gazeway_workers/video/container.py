@@ -46,11 +46,17 @@ def open_video(file: BinaryIO, track: int = 0) -> Iterator[tuple[InputContainer,
         stream = tracks[track]
         if stream.codec_context is None:
             raise InputError("The video's codec is not one that can be decoded.")
-        if stream.width * stream.height > MAX_PIXELS:
-            raise InputError(f"A picture of {stream.width}x{stream.height} is larger than 8K.")
+        if refusal := too_large(stream.width, stream.height):
+            raise InputError(refusal)
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         stream.codec_context.thread_count = 1
         yield container, stream
+
+
+def too_large(width: int, height: int) -> str | None:
+    return (
+        f"A picture of {width}x{height} is larger than 8K." if width * height > MAX_PIXELS else None
+    )
 
 
 def video_tracks(container: InputContainer) -> list[VideoStream]:

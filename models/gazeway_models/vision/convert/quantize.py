@@ -75,9 +75,6 @@ class _Quantizer:
         after = self.reader[bias.output[0]]
         return [bias, after] if after.op_type == "Relu" else [bias]
 
-    def wanted(self, conv: onnx.NodeProto) -> np.ndarray:
-        return self.samples[self.fused(conv)[-1].output[0]]
-
     def run(self) -> bytes:
         g, tensors = self.g, self.tensors
         for name, shape in self.inputs.items():
@@ -88,11 +85,7 @@ class _Quantizer:
             x, out = tensors.get(node.input[0]), node.output[0]
             if out in done:
                 continue
-            if (
-                isinstance(x, _Tensor)
-                and node.op_type == "Conv"
-                and self.wanted(node).shape[-1] > 1
-            ):
+            if isinstance(x, _Tensor) and node.op_type == "Conv":
                 done.update(part.output[0] for part in self.fused(node))
                 tensors[self.fused(node)[-1].output[0]] = self.convolution(node, x)
             elif isinstance(x, _Tensor) and node.op_type in ("Mul", "Add"):
@@ -133,7 +126,7 @@ class _Quantizer:
 
     def convolution(self, node: onnx.NodeProto, x: _Tensor) -> _Tensor:
         g, (bias, *relu) = self.g, self.fused(node)
-        options, wanted = _options(node), self.wanted(node)
+        options, wanted = _options(node), self.samples[[bias, *relu][-1].output[0]]
         kernel = self.constants[node.input[1]].astype(np.float64)
         real = self.samples[node.input[0]][: max(24, COVARIANCE_ROWS // wanted[0, 0].size)]
         held = (real - x.shift[:, None, None]) / x.scale[:, None, None]
@@ -151,6 +144,8 @@ class _Quantizer:
         assert not (relu and edges.any())
 
         zero, reach = 0 if relu else MIDDLE, np.abs(wanted).max((0, 2, 3))
+        # The last layers have few places, whose largest value says little.
+        reach = np.maximum(reach, 4 * np.sqrt(np.mean(wanted**2, (0, 2, 3))))
         scale = HEADROOM * np.maximum(reach, np.median(reach) / 4) / (255 - zero)
         patches, weights = _patches(held, options), weights.reshape(len(kernel), -1)
         step = np.abs(weights).max(1) / WEIGHT_STEPS
@@ -192,6 +187,8 @@ def _patches(maps: np.ndarray, options: dict[str, Any]) -> np.ndarray:
 
 def _rounded(weights: np.ndarray, patches: np.ndarray) -> np.ndarray:
     """Round one input at a time, and let those that vary with it make up for the error."""
+    if len(patches) < weights.shape[1]:  # too few to tell what varies with what
+        return weights.round()
     covariance = np.cov(patches[:: 1 + len(patches) // COVARIANCE_ROWS].T)
     covariance += DAMPING * covariance.diagonal().mean() * np.eye(len(covariance))
     spread = np.linalg.cholesky(np.linalg.inv(covariance)).T

@@ -1,0 +1,16 @@
+"""Loaded by schemathesis, so that it can try every operation safely."""
+
+import os
+
+import schemathesis
+
+schemathesis.serializer.alias(["application/sdp", "application/trickle-ice-sdpfrag"], "text/plain")
+
+
+@schemathesis.hook
+def before_call(context, case, **_):
+    if (case.path_parameters or {}).get("key_id") == os.environ["OWN_KEY_ID"]:
+        case.path_parameters["key_id"] = "another"
+    # A made-up host name would be looked up.
+    if isinstance(case.body, dict) and isinstance(case.body.get("url"), str):
+        case.body["url"] = os.environ["WEBHOOK_URL"]
