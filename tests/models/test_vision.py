@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 
 import av
@@ -8,6 +9,7 @@ import pytest
 from benchmarks.accuracy import observe_still
 from gazeway_models.observation import Box
 from gazeway_models.vision.observer import Observer, Vision
+from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import find_seating
 from gazeway_workers.settings import WorkerSettings
@@ -117,3 +119,13 @@ def test_the_man_on_the_pictures_right_drives(vision, data):
     with av.open(data / "clips/two-people.mp4") as container:
         picture = next(container.decode(video=0)).to_ndarray(format="bgr24")
     assert observe_still(vision, picture).box.x > 0.6
+
+
+def test_the_gaze_network_in_8_bits_stays_within_half_a_degree(vision, network, data):
+    exact = Vision(WorkerSettings().fetch_models("onnx"), lambda path, **_: OnnxNetwork(path))
+    stills = [*(data / "infrared").glob("*.jpg"), *(data / "head-poses").glob("*/s1_*h*0.jpg")]
+    apart = [
+        math.dist(*(observe_still(each, cv2.imread(path)).gaze for each in (vision, exact)))
+        for path in sorted(stills)[::12]
+    ]
+    assert 0 < np.mean(apart) < 0.5

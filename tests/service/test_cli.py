@@ -133,3 +133,13 @@ def test_start_times_in_file_names(tmp_path, name, expected):
     clip = clips.write(tmp_path / f"{name}.mp4", [(0.2, clips.cabin())])
     found = start_time(clip, ZoneInfo("Europe/Berlin"))
     assert (found and found.isoformat()) == expected
+
+
+def test_bench_reports_stages_that_add_up(cli, tmp_path):
+    clips.write(tmp_path / "a.mp4", [(2, clips.cabin(0.7))])
+    report = json.loads(cli("bench a.mp4 a.mp4 --json"))
+    cost, stages = report["core_seconds_per_second"], report["stages"]
+    assert (report["video_seconds"], sum(stages.values())) == (4, pytest.approx(cost, abs=1e-4))
+    assert min(stages[name] for name in ("survey", "decode", "mesh", "measure", "score")) > 0
+    assert report["vehicles_per_core"] == pytest.approx(1 / cost, abs=0.1)
+    assert "not a video" in cli("bench a.mp4 text.mp4", fails=True)

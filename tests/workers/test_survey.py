@@ -54,3 +54,27 @@ def test_a_real_face_upside_down_is_not_taken_as_upright(vision, data, tmp_path,
         scenes = [(0.2, np.rot90(picture, 2)) for _, picture in shown]
     with clips.write(tmp_path / "a.mp4", scenes).open("rb") as file:
         assert survey(vision, file, "left", False).segments[0].view == View(turns=2)
+
+
+def surveyed(vision, path, scenes):
+    with clips.write(path, scenes).open("rb") as file:
+        return survey(vision, file, "left", False).seating
+
+
+def test_a_few_frames_of_someone_mid_picture_do_not_make_them_the_driver(vision, tmp_path):
+    alone, both = clips.cabin(0.45), clips.cabin(0.45, 0.8)
+    seating = surveyed(vision, tmp_path / "a.mp4", [(1, alone), (2, both)] * 3 + [(1, alone)])
+    assert seating.driver.x == pytest.approx(0.8, abs=0.03)
+
+
+def test_only_a_seat_that_is_empty_throughout_goes_unwatched(vision, tmp_path):
+    empty = [(2, clips.cabin())]
+    assert surveyed(vision, tmp_path / "a.mp4", empty).absence == "no_face"
+    assert surveyed(vision, tmp_path / "b.mp4", [*empty, (2, 0 * CABIN)]).absence is None
+    assert surveyed(vision, tmp_path / "c.mp4", [*empty, (1, CABIN), *empty]).driver
+
+
+def test_the_back_of_a_head_on_its_side_is_no_face(vision, data, tmp_path):
+    with (data / "clips/cabin-no-usable-face.mp4").open("rb") as file:
+        scenes = [(0.1, np.rot90(p)) for _, p in pictures(file, plan_video(file).segments, 1)]
+    assert surveyed(vision, tmp_path / "a.mp4", scenes).driver is None

@@ -1,13 +1,16 @@
 import io
 from dataclasses import replace
 
+import av
+import cv2
 import numpy as np
 import pytest
 
 from gazeway_models.errors import InputError
-from gazeway_workers.video.decode import pictures
+from gazeway_models.vision.crop import Square
+from gazeway_workers.video.decode import frames, pictures
 from gazeway_workers.video.evidence import cut_evidence
-from gazeway_workers.video.plan import plan_video
+from gazeway_workers.video.plan import View, plan_video
 from tests.support import clips
 from tests.support.browser import browser
 
@@ -27,13 +30,13 @@ def numbered(path, seconds=20, fps=25, **how):
 def watched(path, fps):
     with path.open("rb") as file:
         plan = plan_video(file)
-        frames = [
+        seen = [
             (round(t, 3), 25 * round(picture[:24].mean() / 10) + round(picture[40:].mean() / 10))
             for segment in plan.segments
             for t, picture in pictures(file, [segment], fps)
             if t >= segment.start
         ]
-    return plan, frames
+    return plan, seen
 
 
 @pytest.mark.parametrize(
@@ -47,18 +50,18 @@ def watched(path, fps):
     ],
 )
 def test_the_segments_hold_every_frame_once_at_its_time(tmp_path, name, how):
-    plan, frames = watched(numbered(tmp_path / name, **how), None)
+    plan, seen = watched(numbered(tmp_path / name, **how), None)
     assert (plan.duration, len(plan.segments), plan.warnings) == (20, 3, ())
-    assert frames == [(n / 25, n) for n in range(500)]
+    assert seen == [(n / 25, n) for n in range(500)]
 
 
 def test_the_frames_picked_do_not_depend_on_the_segments(tmp_path):
-    plan, frames = watched(path := numbered(tmp_path / "a.mp4"), 10)
+    plan, seen = watched(path := numbered(tmp_path / "a.mp4"), 10)
     with path.open("rb") as file:
         whole = pictures(file, [replace(plan.segments[0], end=20)], 10)
-        assert [t for t, _ in frames] == [round(t, 3) for t, _ in whole]
-    assert [number * 10 // 25 for _, number in frames] == list(range(200))
-    assert all(number == round(25 * t) for t, number in frames)
+        assert [t for t, _ in seen] == [round(t, 3) for t, _ in whole]
+    assert [number * 10 // 25 for _, number in seen] == list(range(200))
+    assert all(number == round(25 * t) for t, number in seen)
 
 
 @pytest.mark.parametrize(
@@ -98,8 +101,8 @@ def test_timestamps_that_jump_are_counted_on(tmp_path, second_start):
         for tick in (100, second_start)
     ]
     (tmp_path / "a.ts").write_bytes(b"".join(parts))
-    plan, frames = watched(tmp_path / "a.ts", None)
-    assert frames == [(n / 25, n % 250) for n in range(500)]
+    plan, seen = watched(tmp_path / "a.ts", None)
+    assert seen == [(n / 25, n % 250) for n in range(500)]
     assert "jump at 10.0 s" in plan.warnings[0]
 
 
@@ -108,9 +111,9 @@ def test_damage_costs_some_frames_and_falsifies_none(tmp_path):
     middle = len(content) // 3
     content[middle : middle + 300] = b"\xff" * 300
     (tmp_path / "a.mp4").write_bytes(content)
-    _, frames = watched(tmp_path / "a.mp4", None)
-    assert 400 < len(frames) < 500
-    assert all(number == round(25 * t) for t, number in frames)
+    _, seen = watched(tmp_path / "a.mp4", None)
+    assert 400 < len(seen) < 500
+    assert all(number == round(25 * t) for t, number in seen)
 
 
 def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):
@@ -124,3 +127,39 @@ def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):
         assert page.evaluate("document.querySelector('video').duration") == pytest.approx(
             8, abs=0.2
         )
+
+
+@pytest.mark.parametrize(
+    ("pixels", "tags"),
+    [
+        ("yuv420p", {}),
+        ("yuv420p", {"colorspace": "bt709"}),
+        ("yuvj420p", {}),
+        ("yuvj422p", {}),
+        ("yuv420p10le", {}),
+        ("gray", {}),
+    ],
+)
+@pytest.mark.parametrize("view", [View(), View(half=1, turns=1)])
+def test_a_crop_of_the_planes_is_a_crop_of_the_picture(tmp_path, pixels, tags, view):
+    with av.open(tmp_path / "a.mkv", "w") as container:
+        stream = container.add_stream(
+            "libx264", width=640, height=360, pix_fmt=pixels, options=tags
+        )
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(clips.cabin(0.7), "bgr24")))
+        container.mux(stream.encode())
+    with (tmp_path / "a.mkv").open("rb") as file:
+        [frame] = frames(file, plan_video(file).seen_as(view).segments, None)
+    for square in (Square(150, 150, 100, 0.3), Square(10, 300, 600, -0.4), Square(-500, 0, 200)):
+        planes, picture = (square.cut(each, 64) for each in (frame.planes(), frame.bgr()))
+        assert cv2.absdiff(planes, picture).mean() < 2
+
+
+def test_frames_that_nothing_refers_to_are_skipped_and_the_rest_are_unchanged(tmp_path):
+    scenes = [(1 / 30, np.roll(clips.cabin(0.5), n, axis=1)) for n in range(60)]
+    with clips.write(tmp_path / "a.mp4", scenes, 30).open("rb") as file:
+        segments = plan_video(file).segments
+        every = dict(pictures(file, segments, None))
+        spared = list(frames(file, segments, 30, sure_fps=15))
+    assert 30 <= len(spared) < 45
+    assert all(np.array_equal(frame.bgr(), every[frame.t]) for frame in spared)

@@ -112,7 +112,8 @@ class ZoneReader:
         near = [s for s in self._window if s.seen.t <= seen.t + SMOOTHING]
         if len(near) > 2 and sum(s.seen.gaze is not None for s in near) == 1:
             return Reading(seen, UNKNOWN, reason="no_face")  # one frame alone is a false face
-        timed = list(zip(near, seconds_of([s.seen.t for s in near]), strict=True))
+        seconds = seconds_of([s.seen.t for s in near], seen.t - SMOOTHING, seen.t + SMOOTHING)
+        timed = list(zip(near, seconds, strict=True))
         usable = [(s.direction, w) for s, w in timed if s.direction and s.lids != "blink"]
         usable = usable or [(s.direction, w) for s, w in timed if s.direction]
         if not usable:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
-LONGEST = 0.1  # seconds that one frame can speak for
+REACH = 0.1  # seconds to each side that a frame can speak for
 TIE = 0.003  # forgives timestamps rounded to milliseconds
 
 
-def seconds_of(times: Sequence[float]) -> list[float]:
-    """The time that each frame stands for: halfway to each of its neighbours."""
-    steps = [min(b - a, LONGEST) for a, b in pairwise(times)] or [LONGEST]
-    return [(a + b) / 2 for a, b in pairwise([steps[0], *steps, steps[-1]])][: len(times)]
+def seconds_of(times: Sequence[float], start: float, end: float) -> list[float]:
+    """The part of a period that each frame in it stands for: halfway to its neighbours."""
+    edges = [start, *((a + b) / 2 for a, b in pairwise(times)), end]
+    parts = zip(times, pairwise(edges), strict=True)
+    return [min(b, t + REACH) - max(a, t - REACH) for t, (a, b) in parts]
 
 
 def median_in_time(values_and_seconds: Iterable[tuple[float, float]]) -> float:
