@@ -3,50 +3,112 @@
 import asyncio
 import io
 import os
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import obstore
+from obstore.exceptions import BaseError
 from obstore.store import LocalStore, from_url
+
+from gazeway_models.errors import GazewayError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
-    from obstore.store import ObjectStore
+    from obstore.store import ObjectStore, RetryConfig
 
 READ_SIZE = 1 << 20
+CHECK_SECONDS = 3  # within an orchestrator's probe
+# For how long a failed request to S3 is tried again.
+WRITE_SECONDS = 5  # the sender can try again
+READ_SECONDS = 80  # a job has few tries, so it sits out a restart, short of being taken for hung
 
 
 class Blobs:
     def __init__(self, place: str | Path) -> None:
-        self._store: ObjectStore
+        if isinstance(place, str) and place.startswith("file:///"):
+            place = Path(url2pathname(urlsplit(place).path))
         self._folder = place if isinstance(place, Path) else None
-        if isinstance(place, Path):
-            place.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._store = LocalStore(place)
-        else:
-            self._store = from_url(place)
+        self._writer = _store(place, WRITE_SECONDS)
+        self._reader = _store(place, READ_SECONDS)
+        self._checker = _store(place, 0)
 
     async def put(self, key: str, pieces: AsyncIterable[bytes]) -> None:
-        """The blob appears whole or not at all."""
-        await obstore.put_async(self._store, key, pieces, max_concurrency=2)
-        if self._folder:  # the caller is about to promise that it is safe
+        """If this raises, the blob is not there."""
+        if self._folder:
+            await obstore.put_async(self._writer, key, pieces, max_concurrency=2)
+            # The caller is about to promise that it is safe.
             await asyncio.to_thread(_flush, self._folder / key)
+        else:
+            await self._put_in_parts(key, pieces)
 
     def open(self, key: str) -> BinaryIO:
-        return io.BufferedReader(_Ranges(self._store, key), READ_SIZE)
+        return io.BufferedReader(_Ranges(self._reader, key), READ_SIZE)
 
     def delete(self, key: str) -> None:
         with suppress(FileNotFoundError):
-            obstore.delete(self._store, key)
+            obstore.delete(self._writer, key)
         # A process killed during `put` leaves the blob's first part, which the store hides.
         for partial in self._folder.glob(f"{key}#*") if self._folder else ():
             partial.unlink(missing_ok=True)
 
     def check(self) -> None:
         """Raise if the store cannot be written to."""
-        obstore.put(self._store, "ready", b"ready")
+
+        async def write() -> None:
+            async with asyncio.timeout(CHECK_SECONDS):
+                await obstore.put_async(self._checker, "ready", b"ready")
+
+        try:
+            asyncio.run(write())
+        except TimeoutError:
+            raise TimeoutError(f"The blob store was silent for {CHECK_SECONDS} s.") from None
+
+    async def _put_in_parts(self, key: str, pieces: AsyncIterable[bytes]) -> None:
+        """S3 keeps the parts of an unfinished upload out of sight, and obstore cannot abort one.
+
+        So an upload whose source fails is finished, and then deleted.
+        """
+        failures: list[Exception] = []
+
+        async def until_failure() -> AsyncIterator[bytes]:
+            try:
+                async for piece in pieces:
+                    yield piece
+            except Exception as error:
+                failures.append(error)
+
+        await obstore.put_async(self._writer, key, until_failure(), max_concurrency=2)
+        if failures:
+            await asyncio.to_thread(self.delete, key)
+            raise failures[0]
+
+
+def _store(place: str | Path, patience: float) -> "ObjectStore":
+    if isinstance(place, Path):
+        place.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return LocalStore(place)
+    endpoint = os.environ.get("AWS_ENDPOINT") or os.environ.get("AWS_ENDPOINT_URL", "")
+    if endpoint.startswith("http:") and "AWS_ALLOW_HTTP" not in os.environ:
+        # Each request would fail with no more than "builder error".
+        raise GazewayError("An S3 endpoint without TLS needs AWS_ALLOW_HTTP=true.")
+    retries: RetryConfig = {
+        "max_retries": 1000,
+        "retry_timeout": timedelta(seconds=patience),
+        "backoff": {"init_backoff": timedelta(seconds=0.1), "max_backoff": timedelta(seconds=2)},
+    }
+    try:
+        # Any client_options would replace those from the environment, such as AWS_ALLOW_HTTP.
+        return from_url(place, retry_config=retries)
+    except (ValueError, BaseError) as error:
+        cause = str(error).partition("\n")[0]
+        raise GazewayError(
+            f"GAZEWAY_STORAGE_URL must be file:///FOLDER or s3://BUCKET/PREFIX ({cause})."
+        ) from error
 
 
 def _flush(path: Path) -> None:
@@ -75,6 +137,10 @@ class _Ranges(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         self._position = max(0, offset + (0, self._position, self._size)[whence])
         return self._position
+
+    def readall(self) -> bytes:
+        """In one request, where the base class would make one for each 8 KB."""
+        return self.read(max(0, self._size - self._position)) or b""
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer)
