@@ -1,4 +1,4 @@
-"""`gazeway models` and `gazeway keys`."""
+"""`gazeway models`, `gazeway migrate` and `gazeway keys`."""
 
 from pathlib import Path
 
@@ -36,6 +36,11 @@ def models(source: Path | None, fetch: bool) -> None:
         "\ndlib's 68-point predictor may not be used commercially. It is never fetched, and runs "
         "only if GAZEWAY_DLIB_PREDICTOR names it."
     )
+
+
+def migrate() -> None:
+    _database().engine.dispose()
+    out.print("The database is up to date.")
 
 
 def create_key(fleet_name: str, name: str, scopes: list[str]) -> None:

@@ -69,11 +69,17 @@ def serve(
 
 
 @app.command()
-def worker(backend: BackendOption = None, device: Literal["auto", "cpu", "cuda"] = "auto") -> None:
+def worker(
+    backend: BackendOption = None,
+    device: Literal["auto", "cpu", "cuda"] = "auto",
+    heartbeat: Annotated[
+        Path | None, typer.Option(help="Keep the files alive and ready in this folder fresh.")
+    ] = None,
+) -> None:
     """Run one worker, which takes its jobs from Redis."""
     from gazeway_service.cli import serving
 
-    serving.worker(backend or "onnx", device)
+    serving.worker(backend or "onnx", device, heartbeat)
 
 
 @app.command()
@@ -209,6 +215,14 @@ def models(
     from gazeway_service.cli import admin
 
     admin.models(source, fetch)
+
+
+@app.command()
+def migrate() -> None:
+    """Make or upgrade the database's tables, as a gateway does when it starts."""
+    from gazeway_service.cli import admin
+
+    admin.migrate()
 
 
 @keys_app.command("create")

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+from pathlib import Path
 from threading import Event
 
 import uvicorn
@@ -10,11 +11,13 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.vision.runtime import Device
 from gazeway_service import logs
 from gazeway_service.api.app import create_app
+from gazeway_service.api.traffic import Traffic
 from gazeway_service.cli.terminal import out
 from gazeway_service.gateway import Gateway
 from gazeway_service.live.ice import offer_only
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
+from gazeway_workers.heartbeat import BeatingQueue
 from gazeway_workers.queue.live import RedisFrameQueue
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend, WorkerSettings
@@ -32,9 +35,8 @@ def serve(host: str, port: int, workers: int) -> None:
     offer_only(listener.getsockname()[0])
     gateway = Gateway(settings, workers)
     logs.configure(settings.log_level)
-    config = uvicorn.Config(
-        create_app(gateway), log_config=None, access_log=False, timeout_graceful_shutdown=5
-    )
+    app = Traffic(create_app(gateway))
+    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
     server = uvicorn.Server(config)
     # Uvicorn raises the signal again when it has stopped, which must not cut the draining short.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -57,11 +59,12 @@ def serve(host: str, port: int, workers: int) -> None:
         server.run([listener])
 
 
-def worker(backend: Backend, device: Device) -> None:
+def worker(backend: Backend, device: Device, heartbeat: Path | None) -> None:
     settings = WorkerSettings()
     if not settings.redis_url:
         raise GazewayError("A worker needs GAZEWAY_REDIS_URL; without it, `serve` runs its own.")
-    queue = RedisQueue(settings.redis_url)
+    url = settings.redis_url
+    queue = BeatingQueue(url, heartbeat) if heartbeat else RedisQueue(url)
     files = settings.fetch_models(backend)
     logs.configure(settings.log_level)
     stop = Event()

@@ -1,0 +1,65 @@
+"""The state of the whole cluster, read afresh for each scrape. Every gateway reports the same."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from obstore.exceptions import BaseError as BlobError
+from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
+from sqlalchemy import exc, func, select
+
+from gazeway_service.gateway import Gateway
+from gazeway_service.store.tables import Delivery, Fleet, Job, Recording
+from gazeway_workers.queue.base import QueueUnavailableError
+
+_AWAY = (exc.OperationalError, exc.TimeoutError, BlobError, OSError, QueueUnavailableError)
+
+
+def check_database(gateway: Gateway) -> None:
+    with gateway.database.read() as session:
+        session.scalar(select(Fleet.id).limit(1))
+
+
+def measure(gateway: Gateway) -> CollectorRegistry:
+    """A part that is away is reported as such, since that is when metrics matter most."""
+    ProcessCollector(registry=(registry := CollectorRegistry()))
+    gauge = partial(Gauge, registry=registry)
+    running: set[str] = set()
+    steps: dict[str, Callable[[], None]] = {
+        "queue": lambda: running.update(gateway.queue.estimators()),
+        "database": lambda: _read_backlogs(gateway, gauge, running),
+        "blobs": gateway.blobs.check,
+    }
+    up = gauge("gazeway_part_up", "Whether it answers this gateway", ["part"])
+    for part, step in steps.items():
+        try:
+            step()
+        except _AWAY:
+            up.labels(part).set(0)
+        else:
+            up.labels(part).set(1)
+    return registry
+
+
+def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], running: set[str]) -> None:
+    now = time.time()
+    recent = Recording.created_at > now - 3600
+    counts = {
+        "recordings_unfinished": Recording.status.in_(("queued", "processing")),
+        "recordings_to_score": Recording.stale > 0,
+        "recordings_failed_last_hour": (Recording.status == "failed") & recent,
+        "webhooks_pending": Delivery.due_at >= 0,
+    }
+    ledger = select(Job.estimator, func.count(), func.min(Job.created_at)).group_by(Job.estimator)
+    with gateway.database.read() as session:
+        rows = [*((name, 0, now) for name in running), *session.execute(ledger)]
+        for name, condition in counts.items():
+            count = session.scalars(select(func.count()).where(condition)).one()
+            gauge(f"gazeway_{name}", name.replace("_", " ")).set(count)
+    jobs = gauge("gazeway_jobs", "Jobs in the ledger", ["estimator"])
+    age = gauge("gazeway_oldest_job_seconds", "The age of its oldest job", ["estimator"])
+    served = gauge("gazeway_estimator_served", "Whether a worker runs it", ["estimator"])
+    for estimator, count, oldest in rows:
+        jobs.labels(estimator).set(count)
+        age.labels(estimator).set(now - oldest)
+        served.labels(estimator).set(estimator in running)
