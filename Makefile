@@ -1,12 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Installing Gazeway brings the CPU wheel back, over the one from `make gpu`.
+KEEP_GPU := if [ -e .venv/gpu ]; then deploy/install-gpu.sh $(BIN)/python; fi
 
-.PHONY: run install test lint openapi
+.PHONY: run install gpu cluster secrets test lint openapi
 
 run: .venv/runs
 	$(BIN)/gazeway serve $(ARGS)
 
 install: .venv/develops
+
+gpu: .venv/runs
+	deploy/install-gpu.sh $(BIN)/python
+	touch .venv/gpu
+
+cluster: .venv/clusters
+	exec $(BIN)/python -m deploy.cluster $(ARGS)
+
+secrets:
+	@deploy/make-secrets.sh
 
 test: .venv/develops
 	$(BIN)/pytest -m "not live" --numprocesses 2 --durations 5
@@ -24,8 +36,15 @@ openapi: .venv/runs
 .venv/runs: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint constraints.txt --editable .
+	$(KEEP_GPU)
+	touch $@
+
+.venv/clusters: .venv/runs
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[postgres]"
+	$(KEEP_GPU)
 	touch $@
 
 .venv/develops: .venv/runs
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(KEEP_GPU)
 	touch $@

@@ -1,11 +1,8 @@
 """Real servers and commands, on loopback, for as long as a test needs them."""
 
 import os
-import shutil
-import socket
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,23 +10,32 @@ from pathlib import Path
 import httpx
 import pytest
 
+from deploy import servers
+
 GAZEWAY = Path(sys.executable).with_name("gazeway")
 KEY = "a-key-for-tests"
-AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 
 def absent(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
 
-def program(name, *folders):
-    path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
-    return shutil.which(name, path=path) or absent(name)
+def program(name):
+    try:
+        return servers.program(name)
+    except servers.NotInstalledError:
+        absent(name)
+
+
+def postgres_program(name):
+    try:
+        return servers.postgres_program(name)
+    except servers.NotInstalledError:
+        absent(name)
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    return servers.free_ports(1)[0]
 
 
 def eventually(check, seconds=60):
@@ -38,11 +44,6 @@ def eventually(check, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
-
-
-def listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
@@ -54,34 +55,21 @@ def running(*command, **options):
             process.terminate()
 
 
-@contextmanager
-def redis_server(folder):
-    port = free_port()
-    command = program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""
-    with running(*command, cwd=folder, stdout=subprocess.DEVNULL):
-        eventually(lambda: listening(port))
-        yield f"redis://127.0.0.1:{port}"
+def redis_server(_folder):
+    program("redis-server")
+    return servers.redis()
 
 
-@contextmanager
 def postgres_server():
-    binaries = Path(program("initdb", *Path("/usr/lib/postgresql").glob("*/bin"))).parent
-    port = free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        if AS_ROOT:  # which PostgreSQL refuses
-            shutil.chown(folder, "postgres")
+    postgres_program("initdb")
+    return servers.postgres()
 
-        def run(name, *arguments):
-            command = [binaries / name, "-D", folder, *arguments]
-            user = "postgres" if AS_ROOT else None
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync")
-        run("pg_ctl", "-o", f"-F -h 127.0.0.1 -p {port} -k {folder}", "-l", "log", "start")
-        try:
-            yield f"postgresql://postgres@127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "-m", "immediate", "stop")
+def passes(tool, *arguments):
+    """What a tool prints, given that it succeeds."""
+    done = subprocess.run([program(tool), *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def gazeway(*arguments, binary=GAZEWAY, **variables):

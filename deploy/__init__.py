@@ -1,0 +1,1 @@
+"""Ways to run Gazeway as a cluster. See docs/deploy.md."""
