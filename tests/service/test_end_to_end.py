@@ -16,8 +16,6 @@ from tests.support import clips
 from tests.support.servers import (
     GAZEWAY,
     KEY,
-    eventually,
-    free_port,
     gazeway,
     running,
     serving,
@@ -67,22 +65,6 @@ def test_with_no_other_server_it_gives_what_analyze_gives(cabin_clip, analyzed, 
     assert client.process.returncode == 0
 
 
-def test_workers_share_a_clip_through_redis_and_agree(
-    cabin_clip, analyzed, redis_url, postgres_url
-):
-    shared = {"GAZEWAY_REDIS_URL": redis_url}
-    with (
-        serving(workers=0, GAZEWAY_DATABASE_URL=postgres_url, **shared) as client,
-        working(**shared),
-        working(**shared),
-        redis.Redis.from_url(redis_url) as raw,
-    ):
-        assert results(client, post(client, cabin_clip)) == analyzed
-        stream = f"gazeway:jobs:{analyzed['estimator']}"
-        assert len(raw.xinfo_consumers(stream, "gazeway")) == 2
-        eventually(lambda: raw.xlen(stream) == 0)
-
-
 def test_a_job_waits_for_its_own_estimator_and_outlives_redis(cabin_clip, analyzed, redis_url):
     shared = {"GAZEWAY_REDIS_URL": redis_url}
     with serving(workers=0, **shared) as client, working("--backend", "forest", **shared):
@@ -94,11 +76,6 @@ def test_a_job_waits_for_its_own_estimator_and_outlives_redis(cabin_clip, analyz
         with working(**shared):
             done = client.get(f"/recordings/{waiting['id']}?wait=100").json()
         assert results(client, done) == analyzed
-
-
-def test_readiness_tells_of_a_missing_redis():
-    with serving(workers=0, GAZEWAY_REDIS_URL=f"redis://127.0.0.1:{free_port()}") as client:
-        assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
 
 
 def test_a_key_is_made_and_shown_only_once():

@@ -1,0 +1,127 @@
+"""One contract for a folder and for S3, and how S3's faults are met."""
+
+import asyncio
+import io
+import random
+import socket
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import httpx
+import pytest
+from obstore.exceptions import BaseError
+
+from gazeway_models.errors import GazewayError
+from gazeway_workers import blobs as module
+from gazeway_workers.blobs import Blobs
+from tests.support.servers import program
+
+MIB = 1 << 20
+VIDEO = random.Random(0).randbytes(11 * MIB + 7)  # three of S3's parts
+
+
+def put(blobs, key, content, failure=None):
+    async def pieces():
+        for start in range(0, len(content), 300_000):
+            yield content[start : start + 300_000]
+        if failure:
+            raise failure
+
+    asyncio.run(blobs.put(key, pieces()))
+
+
+@pytest.fixture(params=["folder", "file URL", "s3"])
+def blobs(request, tmp_path):
+    if request.param == "s3":
+        request.getfixturevalue("s3")
+        return Blobs(f"s3://contract/{tmp_path.name}")
+    folder = tmp_path / "not yet made"
+    return Blobs(folder if request.param == "folder" else folder.as_uri())
+
+
+@pytest.mark.parametrize("size", [0, 5, len(VIDEO)])
+def test_a_blob_reads_as_a_file_until_it_is_deleted(blobs, size):
+    content = VIDEO[:size]
+    blobs.check()
+    put(blobs, "videos/a", content)
+    with blobs.open("videos/a") as file:
+        assert file.read() == content
+        assert file.seek(0, io.SEEK_END) == size
+        for start in (size // 2, 0, max(0, size - 3), size + 10):
+            file.seek(start)
+            assert file.read(2 * MIB) == content[start : start + 2 * MIB]
+    blobs.delete("videos/a")
+    blobs.delete("videos/a")
+    with pytest.raises(FileNotFoundError):
+        blobs.open("videos/a")
+
+
+def test_an_upload_that_breaks_off_leaves_no_blob(blobs):
+    with pytest.raises(EOFError):
+        put(blobs, "videos/a", VIDEO, EOFError())
+    with pytest.raises(FileNotFoundError):
+        blobs.open("videos/a")
+
+
+def test_nor_does_it_leave_hidden_parts_in_s3(s3, cluster):
+    with pytest.raises(EOFError):
+        put(Blobs("s3://parts"), "videos/a", VIDEO, EOFError())
+    user = ":".join(cluster.variables[f"AWS_{n}"] for n in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY"))
+    # obstore cannot list unfinished uploads.
+    signing = "--aws-sigv4", "aws:amz:us-east-1:s3", "--user", user, "--noproxy", "*"
+    command = [program("curl"), "--silent", "--fail", *signing, f"{s3}/parts?uploads="]
+    listing = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    assert "ListMultipartUploadsResult" in listing
+    assert "videos/a" not in listing
+
+
+def test_s3_refuses_a_caller_with_no_key(s3):
+    assert httpx.get(f"{s3}/gazeway/ready", trust_env=False).status_code == 403
+
+
+@pytest.fixture
+def point_at(monkeypatch):
+    def point(port):
+        monkeypatch.setenv("AWS_ENDPOINT", f"http://127.0.0.1:{port}")
+        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_ALLOW_HTTP"):
+            monkeypatch.setenv(name, "true")
+        return Blobs("s3://bucket")
+
+    return point
+
+
+def test_a_silent_s3_fails_the_check_in_time(point_at, monkeypatch):
+    monkeypatch.setattr(module, "CHECK_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(TimeoutError):
+        point_at(silent.getsockname()[1]).check()
+
+
+def test_a_read_sits_out_an_outage_that_a_write_gives_up_on(point_at, monkeypatch):
+    class Restarting(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200 if time.monotonic() > back_at else 503)
+            self.send_header("Content-Length", "0")
+            self.send_header("ETag", '"0"')
+            self.end_headers()
+
+        do_POST = do_HEAD  # noqa: N815
+
+    monkeypatch.setattr(module, "WRITE_SECONDS", 0)
+    with HTTPServer(("127.0.0.1", 0), Restarting) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        blobs, back_at = point_at(server.server_port), time.monotonic() + 0.5
+        with pytest.raises(BaseError, match="503"):
+            blobs.delete("videos/a")
+        assert blobs.open("videos/a").read() == b""
+        server.shutdown()
+
+
+def test_wrong_settings_are_told_in_a_sentence(point_at, monkeypatch):
+    point_at(1)
+    with pytest.raises(GazewayError, match="GAZEWAY_STORAGE_URL must be"):
+        Blobs("my-bucket")
+    monkeypatch.delenv("AWS_ALLOW_HTTP")
+    with pytest.raises(GazewayError, match="needs AWS_ALLOW_HTTP"):
+        Blobs("s3://bucket")
