@@ -61,7 +61,8 @@ class Process:
 
     def check(self) -> None:
         if self.child.poll() is not None:
-            raise GazewayError(f"{self.name} has stopped:\n{self.log.read_text()[-2000:]}")
+            ending = f"{self.name} ended with status {self.child.returncode}"
+            raise GazewayError(f"{ending}:\n{self.log.read_text()[-2000:]}")
 
     def wait_until(self, ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_SECONDS

@@ -74,7 +74,7 @@ def test_nor_does_it_leave_hidden_parts_in_s3(s3, cluster):
     command = [program("curl"), "--silent", "--fail", *signing, f"{s3}/parts?uploads="]
     listing = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     assert "ListMultipartUploadsResult" in listing
-    assert "videos/a" not in listing
+    assert "<Upload>" not in listing
 
 
 def test_s3_refuses_a_caller_with_no_key(s3):
