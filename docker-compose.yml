@@ -82,7 +82,6 @@ services:
     image: gazeway-gpu:0.1.0
     build: {context: ., dockerfile: deploy/Dockerfile, target: gpu}
     command: [worker, --device, cuda, --processes, "${GPU_DECODERS:-4}", --heartbeat, /tmp]
-    shm_size: 1gb
     deploy:
       resources:
         reservations:

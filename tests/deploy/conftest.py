@@ -6,21 +6,33 @@ import pytest
 
 from deploy import cluster as launcher
 from deploy.servers import free_ports
-from tests.support.servers import postgres_program, program
+from tests.support.servers import eventually, postgres_program, program
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 @pytest.fixture(scope="package")
-def cluster():
+def family():
+    """The cluster's processes, once it runs. PostgreSQL is not among them, as it detaches."""
+    return []
+
+
+@pytest.fixture(scope="package")
+def cluster(family):
     """What `make cluster` starts, with a second onnx worker so that two share each clip."""
     program("weed"), program("redis-server"), postgres_program("initdb")
     before = set(psutil.Process().children())
     with launcher.cluster(free_ports(2), ["onnx", "onnx", "forest"]) as running:
         children = set(psutil.Process().children()) - before
-        family = [*children, *(p for c in children for p in c.children(recursive=True))]
+        family += [*children, *(p for c in children for p in c.children(recursive=True))]
         yield running
     assert [process.child.returncode for process in running.processes] == [0] * 5
-    _, left = psutil.wait_procs(family, timeout=5)
-    assert [p for p in left if p.status() != psutil.STATUS_ZOMBIE] == []
+    eventually(lambda: all(map(has_ended, family)), 10)
     assert not running.folder.exists()
 
 

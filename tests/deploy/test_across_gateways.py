@@ -44,8 +44,8 @@ def test_the_forest_worker_takes_its_own_clips(gateways, s3, tmp_path):
     assert videos() == []
 
 
-def test_it_listens_and_connects_on_loopback_only(cluster):
-    sockets = [s for p in psutil.Process().children(recursive=True) for s in p.net_connections()]
+def test_it_listens_and_connects_on_loopback_only(cluster, family):
+    sockets = [s for process in family for s in process.net_connections()]
     assert sum(s.status == psutil.CONN_LISTEN for s in sockets) >= 11  # 8 are SeaweedFS's
     assert {end.ip for s in sockets for end in (s.laddr, s.raddr) if end} == {"127.0.0.1"}
 

@@ -4,7 +4,6 @@ import asyncio
 import io
 import random
 import socket
-import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -16,7 +15,6 @@ from obstore.exceptions import BaseError
 from gazeway_models.errors import GazewayError
 from gazeway_workers import blobs as module
 from gazeway_workers.blobs import Blobs
-from tests.support.servers import program
 
 MIB = 1 << 20
 VIDEO = random.Random(0).randbytes(11 * MIB + 7)  # three of S3's parts
@@ -65,16 +63,17 @@ def test_an_upload_that_breaks_off_leaves_no_blob(blobs):
         blobs.open("videos/a")
 
 
-def test_nor_does_it_leave_hidden_parts_in_s3(s3, cluster):
-    with pytest.raises(EOFError):
-        put(Blobs("s3://parts"), "videos/a", VIDEO, EOFError())
-    user = ":".join(cluster.variables[f"AWS_{n}"] for n in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY"))
-    # obstore cannot list unfinished uploads.
-    signing = "--aws-sigv4", "aws:amz:us-east-1:s3", "--user", user, "--noproxy", "*"
-    command = [program("curl"), "--silent", "--fail", *signing, f"{s3}/parts?uploads="]
-    listing = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    assert "ListMultipartUploadsResult" in listing
-    assert "<Upload>" not in listing
+def test_nor_does_it_leave_hidden_parts_in_s3(s3, family):
+    """S3's own listings do not show them, so ask SeaweedFS's filer."""
+    blobs = Blobs("s3://parts")
+    for number in range(4):
+        with pytest.raises(EOFError):
+            put(blobs, f"videos/{number}", VIDEO, EOFError())
+    [weed] = [process for process in family if process.name() == "weed"]
+    [port] = [word.split("=")[1] for word in weed.cmdline() if word.startswith("-filer.port=")]
+    url = f"http://127.0.0.1:{port}/buckets/parts/.uploads/"
+    listing = httpx.get(url, headers={"Accept": "application/json"}, trust_env=False)
+    assert not listing.json()["Entries"]
 
 
 def test_s3_refuses_a_caller_with_no_key(s3):

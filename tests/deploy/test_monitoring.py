@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -22,31 +23,34 @@ def metrics_in(query):
     return set(re.findall(r"\b[a-zA-Z_]\w*", bare))
 
 
-def samples(client):
-    families = text_string_to_metric_families(client.get("/metrics").text)
-    return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
+@pytest.fixture(scope="module")
+def scraped(tmp_path_factory):
+    """From a gateway that has taken one clip, and has no Redis."""
+    variables = {
+        "GAZEWAY_DATA_DIR": str(tmp_path_factory.mktemp("data")),
+        "GAZEWAY_GAZE_MODEL": "geometry",
+        "GAZEWAY_REDIS_URL": f"redis://127.0.0.1:{free_port()}",
+    }
+    with serving(0, **variables) as client:
+        client.post("/drivers/private-name/recordings", files={"video": b"x"})
+        client.request("MADEUP", "/drivers/private-name/recordings")
+        del client.headers["Authorization"]
+        assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
+        return list(text_string_to_metric_families(client.get("/metrics").text))
 
 
-def test_every_metric_that_they_name_is_served(gateways):
-    del gateways[0].headers["Authorization"]
-    families = text_string_to_metric_families(gateways[0].get("/metrics").text)
-    served = {family.name + suffix for family in families for suffix in SUFFIXES[family.type]}
+def test_every_metric_that_they_name_is_served(scraped):
+    served = {family.name + suffix for family in scraped for suffix in SUFFIXES[family.type]}
     for query in [*QUERIES, *(alert["expr"] for alert in ALERTS)]:
         assert set() < metrics_in(query) <= served | {"up"}, query
 
 
-def test_metrics_tell_of_a_missing_part_and_of_work_that_waits():
-    with serving(0, GAZEWAY_REDIS_URL=f"redis://127.0.0.1:{free_port()}") as client:
-        assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
-        accepted = client.post("/drivers/private-name/recordings", files={"video": b"x"}).json()
-        client.request("MADEUP", "/drivers/private-name/recordings")
-        found, estimator = samples(client), accepted["estimator"]
+def test_metrics_tell_of_a_missing_part_and_of_work_that_waits(scraped):
+    found = {(s.name, *s.labels.values()): s.value for family in scraped for s in family.samples}
     assert [found["gazeway_part_up", part] for part in ("queue", "database", "blobs")] == [0, 1, 1]
-    assert (found["gazeway_jobs", estimator], found["gazeway_estimator_served", estimator]) == (
-        1,
-        0,
-    )
-    assert 0 < found["gazeway_oldest_job_seconds", estimator] < 60
+    assert found["gazeway_jobs", "geometry"] == 1
+    assert found["gazeway_estimator_served", "geometry"] == 0
+    assert 0 < found["gazeway_oldest_job_seconds", "geometry"] < 60
     assert found["gazeway_http_answers_total", "202"] == 1
     assert ("gazeway_http_answers_total", "503") not in found  # a probe is not traffic
     timed = [key[1:] for key in found if key[0] == "gazeway_http_seconds_count"]

@@ -69,9 +69,9 @@ class Blobs:
             raise TimeoutError(f"The blob store was silent for {CHECK_SECONDS} s.") from None
 
     async def _put_in_parts(self, key: str, pieces: AsyncIterable[bytes]) -> None:
-        """S3 keeps the parts of an unfinished upload out of sight, and obstore cannot abort one.
+        """An upload whose source fails is finished, and then deleted.
 
-        So an upload whose source fails is finished, and then deleted.
+        obstore would abort it, but a part that is still in flight then stays, out of sight.
         """
         failures: list[Exception] = []
 

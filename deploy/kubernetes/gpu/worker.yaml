@@ -10,9 +10,6 @@ spec:
     spec:
       tolerations:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
-      volumes:
-        - name: shm
-          emptyDir: {medium: Memory, sizeLimit: 1Gi}
       containers:
         - name: worker
           image: gazeway-gpu:0.1.0
@@ -21,5 +18,3 @@ spec:
           resources:
             requests: {cpu: "4", memory: 4Gi, nvidia.com/gpu: 1}
             limits: {memory: 8Gi, nvidia.com/gpu: 1}
-          volumeMounts:
-            - {name: shm, mountPath: /dev/shm}

@@ -75,7 +75,7 @@ def worker(backend: Backend, device: Device, processes: int | None, heartbeat: P
         signal.signal(name, lambda *_: stop.set())
     batcher = gpu_batcher(device, files)
     count = processes or (_cores() if batcher else 1)
-    with working(count, queue, RedisFrameQueue(settings.redis_url), settings, [files], batcher):
+    with working(count, queue, RedisFrameQueue(url), settings, [files], batcher):
         out.print(f"Worker ready: {files.estimator} on {'cuda' if batcher else 'cpu'}")
         stop.wait()
 
