@@ -82,11 +82,14 @@ def worker(
             min=1, max=256, help="Jobs at once. [default: 1, or one for each core with a GPU]"
         ),
     ] = None,
+    heartbeat: Annotated[
+        Path | None, typer.Option(help="Keep the files alive and ready in this folder fresh.")
+    ] = None,
 ) -> None:
     """Run one worker, which takes its jobs from Redis."""
     from gazeway_service.cli import serving
 
-    serving.worker(backend or "onnx", device, processes)
+    serving.worker(backend or "onnx", device, processes, heartbeat)
 
 
 @app.command()
@@ -237,6 +240,14 @@ def models(
     from gazeway_service.cli import admin
 
     admin.models(source, fetch)
+
+
+@app.command()
+def migrate() -> None:
+    """Make or upgrade the database's tables, as a gateway does when it starts."""
+    from gazeway_service.cli import admin
+
+    admin.migrate()
 
 
 @keys_app.command("create")
