@@ -13,6 +13,8 @@ VERSION = 1
 # Steps to the unit of each column: t, gaze (2), head (2), roll, openness, eyes seen, box (3),
 # absence.
 _STEPS = np.array([1000, 10, 10, 10, 10, 10, 100, 100, 1000, 1000, 1000, 1])
+# The head's angles and the box are rounded to several steps: finer is noise, which does not pack.
+_ROUNDING = np.array([1, 1, 1, 5, 5, 5, 1, 5, 5, 5, 5, 1])
 _LANDMARK_STEPS = 10_000
 _MISSING = -(2**15)
 _ABSENCES = get_args(Absence)
@@ -34,6 +36,7 @@ def encode(observations: Sequence[Observation]) -> bytes:
         for o in observations
     ]
     table = np.array(rows, float).reshape(-1, len(_STEPS)) * _STEPS
+    table = (table / _ROUNDING).round() * _ROUNDING
     arrays = {"version": np.array(VERSION), "table": _pack(np.nan_to_num(table, nan=_MISSING))}
     if shapes := {i: o.landmarks for i, o in enumerate(observations) if o.landmarks is not None}:
         points = np.reshape(list(shapes.values()), (len(shapes), -1)) * _LANDMARK_STEPS

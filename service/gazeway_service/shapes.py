@@ -49,7 +49,7 @@ class Frame(Shape):
         return cls(
             t=seen.t,
             zone=zone,
-            confidence=round(confidence, 4),
+            confidence=round(confidence, 2),
             reason=reason,
             gaze=gaze and Gaze(yaw=gaze.yaw, pitch=gaze.pitch),
             head=seen.head and Head(yaw=seen.head.yaw, pitch=seen.head.pitch, roll=seen.roll),
@@ -170,8 +170,8 @@ class GazeMap(Shape):
         rules = zones.for_rules()
         return cls(
             zones=[
-                Place(name=name, kind=rules[name].kind, yaw=centre.yaw, pitch=centre.pitch)
-                for name, centre in profile.cabin(zones).as_dict().items()
+                Place(name=name, kind=rules[name].kind, yaw=round(yaw, 1), pitch=round(pitch, 1))
+                for name, (yaw, pitch) in profile.cabin(zones).as_dict().items()
             ],
             cells=[(*cell, round(value, 1)) for cell, value in seconds.items() if value >= 0.15],
         )

@@ -15,6 +15,8 @@ from obstore.exceptions import BaseError
 from gazeway_models.errors import GazewayError
 from gazeway_workers import blobs as module
 from gazeway_workers.blobs import Blobs
+from gazeway_workers.jobs import Job, SurveyTask
+from gazeway_workers.tasks import perform
 
 MIB = 1 << 20
 VIDEO = random.Random(0).randbytes(11 * MIB + 7)  # three of S3's parts
@@ -124,3 +126,25 @@ def test_wrong_settings_are_told_in_a_sentence(point_at, monkeypatch):
     monkeypatch.delenv("AWS_ALLOW_HTTP")
     with pytest.raises(GazewayError, match="needs AWS_ALLOW_HTTP"):
         Blobs("s3://bucket")
+
+
+@pytest.mark.parametrize("good_reads", [0, 3])
+def test_an_outage_costs_a_job_none_of_its_tries(
+    point_at, monkeypatch, vision, cabin_clip, good_reads
+):
+    monkeypatch.setattr(module, "READ_SECONDS", 0)
+    monkeypatch.setattr(module, "READ_SIZE", 1024)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        blobs = away = point_at(closed.getsockname()[1])
+        if good_reads:  # it goes away in the middle of the file
+            put(blobs := Blobs(cabin_clip.parent / "blobs"), "a", cabin_clip.read_bytes() * 9)
+            stores, read = iter([blobs._reader] * good_reads), module.obstore.get_range
+            monkeypatch.setattr(
+                module.obstore,
+                "get_range",
+                lambda _, *rest, **more: read(next(stores, away._reader), *rest, **more),
+            )
+        job = Job(id="a", estimator="", task=SurveyTask(video="a", seat="left", mirrored=False))
+        result = perform(job, vision, blobs, lambda: None)
+    assert (result.error, result.blameless) == ("The blob store cannot be reached.", True)

@@ -33,6 +33,10 @@ STORIES = {
         [(2, "left_window"), (2, "right_window")],
         [],
     ),
+    "even if the eyes pass over the stack on their way": (
+        [(2, "left_window"), (0.1, "center_stack"), (2, "right_window")],
+        [],
+    ),
     "a mirror check that brushes the stack stays light": (
         [(1, "center_stack"), (0.8, "rear_mirror"), (0.8, "right_mirror"), (0.8, "right_window")],
         [("long_glance", "low", 0, 3.4)],

@@ -3,8 +3,8 @@
 import asyncio
 import io
 import os
-from collections.abc import AsyncIterable, AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import obstore
-from obstore.exceptions import BaseError
+from obstore.exceptions import BaseError, GenericError
 from obstore.store import LocalStore, from_url
 
 from gazeway_models.errors import GazewayError
@@ -25,7 +25,11 @@ READ_SIZE = 1 << 20
 CHECK_SECONDS = 3  # within an orchestrator's probe
 # For how long a failed request to S3 is tried again.
 WRITE_SECONDS = 5  # the sender can try again
-READ_SECONDS = 80  # a job has few tries, so it sits out a restart, short of being taken for hung
+READ_SECONDS = 20  # after that, the job is sent again later
+
+
+class StoreUnavailableError(Exception):
+    """The store cannot be reached just now."""
 
 
 class Blobs:
@@ -120,12 +124,21 @@ def _flush(path: Path) -> None:
             os.close(descriptor)
 
 
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except GenericError as error:
+        raise StoreUnavailableError("The blob store cannot be reached.") from error
+
+
 class _Ranges(io.RawIOBase):
     """A blob as a file, so that a worker fetches only the part that it decodes."""
 
     def __init__(self, store: "ObjectStore", key: str) -> None:
         self._store, self._key = store, key
-        self._size = obstore.head(store, key)["size"]
+        with _reaching():
+            self._size = obstore.head(store, key)["size"]
         self._position = 0
 
     def readable(self) -> bool:
@@ -146,7 +159,10 @@ class _Ranges(io.RawIOBase):
         view = memoryview(buffer)
         length = max(0, min(len(view), self._size - self._position))
         if length:
-            part = obstore.get_range(self._store, self._key, start=self._position, length=length)
+            with _reaching():
+                part = obstore.get_range(
+                    self._store, self._key, start=self._position, length=length
+                )
             view[:length] = memoryview(part)
             self._position += length
         return length

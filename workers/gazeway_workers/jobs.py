@@ -69,5 +69,6 @@ class Result(Message):
     job_id: str
     error: str | None = None
     final: bool = True  # False if the error may pass, so that another try is worth it
+    blameless: bool = False  # the job could not be tried, so this does not count as a try
     survey: Survey | None = None
     files: dict[str, bytes] = {}

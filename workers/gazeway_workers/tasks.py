@@ -7,7 +7,7 @@ from gazeway_models import chunks
 from gazeway_models.errors import InputError
 from gazeway_models.vision.observer import Vision
 from gazeway_workers import seeing, surveying
-from gazeway_workers.blobs import Blobs
+from gazeway_workers.blobs import Blobs, StoreUnavailableError
 from gazeway_workers.jobs import EvidenceTask, Job, Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.video.evidence import cut_evidence
 
@@ -20,6 +20,8 @@ def perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) -
         return _perform(job, vision, blobs, alive)
     except InputError as error:
         return Result(job_id=job.id, error=str(error))
+    except StoreUnavailableError as error:
+        return Result(job_id=job.id, error=str(error), final=False, blameless=True)
     except FileNotFoundError:
         cause = (
             "The worker cannot find the video: it needs the gateway's GAZEWAY_DATA_DIR or "

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import EYES_CLOSED, UNKNOWN
 
-# Anything less is noise, or the eyes on their way. It leaves room for a glance of 0.3 s to
-# measure short where frames were skipped.
-SHORTEST = 0.23
-WANDERING = 0.6
+SHORTEST = 0.3  # seconds; anything less is noise, or the eyes on their way
+FRAME = 1 / 30
+MOST_UNSEEN = 0.07
 
 
 @dataclass(slots=True)
@@ -25,9 +24,12 @@ class GlanceTracker:
         self._current: Glance | None = None
         self._rival: Glance | None = None  # another zone, not yet held for long enough
         self._free_since: float | None = None  # the start of seen time that no glance has yet
+        self._unseen = 0.0  # by which the rival may have begun in frames that were skipped
+        self._step = FRAME
 
     def push(self, span: Span) -> None:
         zone = span.reading.zone
+        before, self._step = self._step, span.seconds
         if zone in (UNKNOWN, EYES_CLOSED):
             self._rival = self._free_since = None
             if self._current and (
@@ -42,9 +44,10 @@ class GlanceTracker:
                 self._free_since = span.start
             if self._rival is None or self._rival.zone != zone:
                 self._rival = Glance(zone, span.start, span.end)
+                self._unseen = min(MOST_UNSEEN, max(0.0, before - FRAME))
             # A gaze on the border of two zones holds neither, and is still no longer on the last.
-            wandering = reaches(span.end - self._free_since, WANDERING)
-            if wandering or reaches(span.end - self._rival.start, SHORTEST):
+            wandering = reaches(span.end - self._free_since, 2 * SHORTEST)
+            if wandering or reaches(span.end - self._rival.start + self._unseen, SHORTEST):
                 self._current = Glance(zone, self._free_since, span.end)
                 self.glances.append(self._current)
                 self._rival = self._free_since = None

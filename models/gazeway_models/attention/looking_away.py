@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 
 from gazeway_models.attention.events import Event, Rule, faster
+from gazeway_models.attention.glances import SHORTEST
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import Zone
 
@@ -48,7 +49,7 @@ class LongGlance(Rule):
 
     def reset(self) -> None:
         self._spell: _Spell | None = None
-        self._back = self._side = 0.0
+        self._back = self._side = self._distracted = 0.0
 
     def push(self, span: Span) -> None:
         policy = self.policy
@@ -73,9 +74,10 @@ class LongGlance(Rule):
         """Checking one side and then the other, as at a junction, crosses the road: two looks."""
         assert span.reading.direction
         yaw = span.reading.direction.yaw
-        if span.kind == "distracting":
+        self._distracted = self._distracted + span.seconds if span.kind == "distracting" else 0.0
+        if reaches(self._distracted, SHORTEST):  # and not just passing over it
             self._side = 0.0
-        elif abs(yaw) > SIDEWAYS:
+        elif span.kind != "distracting" and abs(yaw) > SIDEWAYS:
             if yaw * self._side < 0:
                 self.close()
             self._side = yaw

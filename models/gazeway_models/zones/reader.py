@@ -16,6 +16,7 @@ from gazeway_models.zones.sets import EYES_CLOSED, OTHER, UNKNOWN, Zone, ZoneSet
 from gazeway_models.zones.smoothing import median_in_time, seconds_of
 
 SMOOTHING = 0.21  # seconds to each side in the median of the gaze
+EDGE = 0.05  # seconds for which the first and the newest frame speak, beyond themselves
 LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down
 HEAD_ONLY_CONFIDENCE = 0.6
 
@@ -48,6 +49,7 @@ class ZoneReader:
         self._window: deque[_Step] = deque()
         self._waiting: deque[_Step] = deque()
         self._before_blink: Angles | None = None
+        self._began = math.inf
         self.refit(fit)
 
     def refit(self, fit: Fit) -> None:
@@ -58,6 +60,7 @@ class ZoneReader:
         self._reported = [i for i, name in enumerate(self._names) if name in self._zones.names]
 
     def push(self, seen: Observation) -> list[Reading]:
+        self._began = min(self._began, seen.t)
         self._add(self._lids.push(seen, self._fit.profile, self._road(seen.t).pitch))
         return self._emit(self._window[-1].seen.t - SMOOTHING) if self._window else []
 
@@ -112,7 +115,9 @@ class ZoneReader:
         near = [s for s in self._window if s.seen.t <= seen.t + SMOOTHING]
         if len(near) > 2 and sum(s.seen.gaze is not None for s in near) == 1:
             return Reading(seen, UNKNOWN, reason="no_face")  # one frame alone is a false face
-        seconds = seconds_of([s.seen.t for s in near], seen.t - SMOOTHING, seen.t + SMOOTHING)
+        start = max(seen.t - SMOOTHING, self._began - EDGE)
+        end = min(seen.t + SMOOTHING, self._window[-1].seen.t + EDGE)
+        seconds = seconds_of([s.seen.t for s in near], start, end)
         timed = list(zip(near, seconds, strict=True))
         usable = [(s.direction, w) for s, w in timed if s.direction and s.lids != "blink"]
         usable = usable or [(s.direction, w) for s, w in timed if s.direction]

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
-REACH = 0.1  # seconds to each side that a frame can speak for
 TIE = 0.003  # forgives timestamps rounded to milliseconds
 
 
 def seconds_of(times: Sequence[float], start: float, end: float) -> list[float]:
     """The part of a period that each frame in it stands for: halfway to its neighbours."""
     edges = [start, *((a + b) / 2 for a, b in pairwise(times)), end]
-    parts = zip(times, pairwise(edges), strict=True)
-    return [min(b, t + REACH) - max(a, t - REACH) for t, (a, b) in parts]
+    return [b - a for a, b in pairwise(edges)]
 
 
 def median_in_time(values_and_seconds: Iterable[tuple[float, float]]) -> float:

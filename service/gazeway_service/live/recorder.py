@@ -105,7 +105,7 @@ class Recorder:
             session.merge(tables.Tally(**owner, **period, **who, **tally_columns(tally)))
             seen = [s.reading for s in minute if s.start == s.reading.seen.t]
             seen = [reading for reading in seen if reading.reason != NO_FRAMES]
-            readings = pack([(r.zone, round(r.confidence, 4), r.reason) for r in seen])
+            readings = pack([(r.zone, round(r.confidence, 2), r.reason) for r in seen])
             content = chunks.encode([reading.seen for reading in seen])
             session.merge(
                 Chunk(**owner, start=start, end=stop, observations=content, readings=readings)

@@ -23,6 +23,7 @@ from gazeway_workers.seeing import STEADY_FPS
 from gazeway_workers.surveying import Survey
 
 MAX_FAILURES = 3
+RETRY_SECONDS = 10.0
 SURVEYS = TypeAdapter(Survey)
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,9 @@ def store_result(database: Database, result: Result) -> None:
             return
         if result.error:
             log.warning("%s", result.error, extra={"recording_id": job.recording_id})
+        if result.blameless:
+            job.state, job.due_at = "ready", time.time() + RETRY_SECONDS
+            return
         if result.error and not result.final and job.failures + 1 < MAX_FAILURES:
             job.failures += 1
             job.state, job.due_at = "ready", time.time() + job.failures
@@ -67,7 +71,7 @@ def store_result(database: Database, result: Result) -> None:
 
 
 def _store_survey(session: Session, recording: Recording, task: SurveyTask, found: Survey) -> None:
-    recording.survey = SURVEYS.dump_python(found, mode="json")
+    recording.survey = SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
     recording.shows_driver = found.seating.driver is not None
     recording.status, recording.segments = "processing", len(found.segments)
     recording.duration, recording.ended_at = found.duration, recording.started_at + found.duration

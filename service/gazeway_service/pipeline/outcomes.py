@@ -164,7 +164,7 @@ def _readings(analysis: Analysis, run: list[Observation], offset: float) -> byte
     spans = analysis.spans
     found = (bisect_right(spans, offset + o.t + 1e-4, key=lambda span: span.start) for o in run)
     readings = (spans[index - 1].reading for index in found)
-    return pack([(r.zone, round(r.confidence, 4), r.reason) for r in readings])
+    return pack([(r.zone, round(r.confidence, 2), r.reason) for r in readings])
 
 
 def _minutes(periods: Sequence[Period]) -> list[Period]:

@@ -96,7 +96,8 @@ def owned(session: Session, table: type[Row], fleet_id: str, row_id: str) -> Row
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # so that `_begin_sqlite` decides
     # secure_delete: what a fleet erases must not linger in free pages.
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+    # page_size, for a new file: a chunk of 2.5 KB would leave much of a 4 KB page empty.
+    for pragma in ("page_size=16384", "journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 

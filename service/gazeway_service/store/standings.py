@@ -22,6 +22,7 @@ class Period:
     tally: Tally = field(default_factory=Tally)
     burdens: list[tuple[str, str, float]] = field(default_factory=list)
     events: Counter[str] = field(default_factory=Counter)
+    provisional: float = 0.0  # of the seconds observed
 
     @property
     def score(self) -> Score:
@@ -49,14 +50,16 @@ def total(session: Session, driver: Driver, start: float, end: float, *bases: st
     first = case((rows.start < start, start), else_=rows.start)
     last = case((rows.end > end, end), else_=rows.end)
     share = (last - first) / (rows.end - rows.start)
-    sums = select(*(func.sum(share * c) for c in (rows.moving, rows.observed, rows.off_road)))
+    provisional = case((rows.basis == "provisional", rows.observed), else_=0.0)
+    columns = rows.moving, rows.observed, rows.off_road, provisional
+    sums = select(*(func.sum(share * column) for column in columns))
     sums = sums.where(_tallies(driver, start, end))
     groups = select(Event.type, Event.severity, func.sum(Event.seconds), func.count())
     groups = groups.where(_events(driver, start, end)).group_by(Event.type, Event.severity)
     if bases:
         sums, groups = sums.where(rows.basis.in_(bases)), groups.where(Event.basis.in_(bases))
-    moving, observed, off_road = (value or 0.0 for value in session.execute(sums).one())
-    period = Period(Tally(moving, observed, off_road))
+    moving, observed, off_road, early = (value or 0.0 for value in session.execute(sums).one())
+    period = Period(Tally(moving, observed, off_road), provisional=early)
     for kind, severity, seconds, count in session.execute(groups):
         period.add_events(kind, severity, seconds, count)
     return period

@@ -134,10 +134,8 @@ async def get_distraction(
         with caller.read() as session:
             row = caller.find(session, tables.Driver, driver_id)
             period = _period(session, row, start, to)
-            scored = _scored(standings.total(session, row, *period), *period)
-            provisional = round(
-                standings.total(session, row, *period, "provisional").tally.observed, 1
-            )
+            total = standings.total(session, row, *period)
+        scored, provisional = _scored(total, *period), round(total.provisional, 1)
         return Distraction(driver_id=driver_id, provisional_seconds=provisional, **dict(scored))
 
     distraction = await run_in_threadpool(load)
