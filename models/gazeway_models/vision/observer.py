@@ -9,6 +9,7 @@ from gazeway_models.observation import Angles, Box, Observation
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.eyes import measure_eyes, openness
+from gazeway_models.vision.face_gaze import FRAMING_KEY, FaceGaze
 from gazeway_models.vision.faces import FaceFinder
 from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
 from gazeway_models.vision.head import head_pose
@@ -29,8 +30,13 @@ class Vision:
         self.estimator = files.estimator
         self.faces = FaceFinder(files, device)
         self.gaze: GazeEstimator = iris_gaze
+        self.face_gaze: FaceGaze | None = None
         if files.gaze_network:
-            self.gaze = NetworkGaze(Network(files.gaze_network, device))
+            network = Network(files.gaze_network, device)
+            if FRAMING_KEY in network.metadata:
+                self.face_gaze = FaceGaze(network)
+            else:
+                self.gaze = NetworkGaze(network)
         self.landmarks: Landmarker | None = mesh_landmarks if files.landmarks else None
         if files.dlib_predictor:
             self.landmarks = DlibLandmarks(files.dlib_predictor)
@@ -60,7 +66,10 @@ class Observer:
         head = head_pose(face)
         eyes = measure_eyes(picture, face, head.yaw)
         seen = sum(eye.seen for eye in eyes) / 2
-        gaze = blend(head, self._vision.gaze(face, eyes), seen) if seen else head
+        if self._vision.face_gaze:  # it has learned for itself what to do when the eyes are hidden
+            gaze = self._vision.face_gaze(picture, face)
+        else:
+            gaze = blend(head, self._vision.gaze(face, eyes), seen) if seen else head
         return Observation(
             t,
             gaze=Angles(self._sign * gaze.yaw, gaze.pitch),

@@ -36,6 +36,7 @@ class Network:
             raise ModelError(_NO_CUDA)
         self.inputs = {item.name: item.shape[1:] for item in self._session.get_inputs()}
         self.outputs = {item.name: item.shape[1:] for item in self._session.get_outputs()}
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, **inputs: np.ndarray) -> dict[str, np.ndarray]:
         """Run on one item, given and returned without the batch axis."""
