@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from enum import StrEnum
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -152,6 +153,41 @@ def evaluate(
     from gazeway_service.cli import evaluating
 
     evaluating.run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
+
+
+@app.command()
+def train(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            help="A CSV of image, person, yaw and pitch; ETH-XGaze files; or unlabelled clips."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(help="Where to write the network, as .onnx.")],
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="[default: 10 to 200, more for fewer faces]")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+    holdout: Annotated[
+        float, typer.Option(min=0, max=0.9, help="The share of people kept for the test.")
+    ] = 0.2,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
+    device: Literal["auto", "cpu", "cuda"] = "auto",
+    architecture: Literal["three-branch", "plain", "three-input"] = "three-branch",
+    colour: Annotated[bool, typer.Option("--colour", "--color", help="In place of grey.")] = False,
+    target: Literal["angles", "vector"] = "angles",
+    seat: SeatOption = None,
+    mirrored: Mirrored = False,
+) -> None:
+    """Train a gaze network of your own, for GAZEWAY_GAZE_MODEL."""
+    if not (find_spec("torch") and find_spec("h5py")):
+        raise GazewayError('Training needs the `train` extra: run `pip install ".[train]"`.')
+    from gazeway_models.training.network.recipe import Recipe
+    from gazeway_service.cli import sources, training
+
+    recipe = Recipe(architecture, colour, target, epochs, seed)
+    camera = sources.Camera("onnx", seat or "left", mirrored)
+    training.run(inputs, out, recipe, camera, holdout, resume, device)
 
 
 @app.command()

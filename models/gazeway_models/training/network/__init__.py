@@ -1,0 +1,1 @@
+"""Trains the whole-face gaze network. `layers`, `fit` and `export` need PyTorch."""
