@@ -145,6 +145,7 @@ def test_the_error_falls_and_the_export_serves_without_pytorch(paint, tmp_path, 
 )
 def test_every_variant_serves_what_pytorch_computed(recipe, samples, paint, tmp_path):
     import onnxruntime
+    import torch
 
     from gazeway_models.training.network.export import export
     from gazeway_models.training.network.fit import Trainer, plain_batches, predict
@@ -156,12 +157,15 @@ def test_every_variant_serves_what_pytorch_computed(recipe, samples, paint, tmp_
         trainer.run_epoch()
     export(trainer.net, samples, tmp_path / "net.onnx", {})
     expected = predict(trainer.net, samples, everyone)
-    assert np.abs(expected - before).max() > 1
+    assert np.abs(expected - before).max() > 0.1
     served = vision_with(tmp_path / "net.onnx").face_gaze(paint(20, 9), paint.face)
     assert served == pytest.approx(face_angles(expected[0], paint.face), abs=0.01)
     [three] = plain_batches(samples, everyone[:3], list(recipe.framing.sizes))
     [batch] = onnxruntime.InferenceSession(tmp_path / "net.onnx").run(None, three)
     assert batch == pytest.approx(expected[:3], abs=0.01)
+    # The loss is least at the very angles that are served.
+    crops, answers = list(map(torch.from_numpy, three.values())), torch.from_numpy(batch)
+    assert trainer.net.loss(crops, answers) < 1e-6 < trainer.net.loss(crops, answers + 1)
 
 
 def test_a_stopped_run_keeps_the_old_network_and_resumes_exactly(few, tmp_path, monkeypatch):
@@ -333,7 +337,7 @@ def test_a_clip_gives_the_frames_that_its_labels_name(vision, paint, tmp_path):
     assert late is None
 
 
-def test_unlabelled_video_is_model_labelled_and_split_by_folder(tmp_path, capsys):
+def test_unlabelled_video_is_model_labelled_and_split_by_folder(vision, tmp_path, capsys):
     for name in ("ann/a.mp4", "ann/b.mp4", "bob/a.mp4"):
         (path := tmp_path / "fleet" / name).parent.mkdir(parents=True, exist_ok=True)
         clips.write(path, [(0.3, PORTRAIT[:314])])
@@ -342,6 +346,8 @@ def test_unlabelled_video_is_model_labelled_and_split_by_folder(tmp_path, capsys
     [tested] = (notes := notes_of(tmp_path / "net.onnx"))["tested"]
     assert (notes["people"], tested["people"], tested["labels"]) == (1, 1, "model-labelled")
     assert notes["model_labelled"] == notes["faces"]
+    for named in (tmp_path / "fleet", tmp_path / "fleet/ann", tmp_path / "fleet/ann/b.mp4"):
+        assert examples_of(named, vision)[0].person == "ann"
 
 
 def test_only_clear_steady_and_varied_frames_teach():

@@ -55,10 +55,9 @@ def _sources(path: Path) -> list[Source]:
         )
         if not files:
             raise InputError(f"{path} holds no clips and no HDF5 files; pictures need a CSV.")
-        # The clips in one subfolder are one person's.
-        return [_unlisted(file, path / file.relative_to(path).parts[0]) for file in files]
+        return [_unlisted(f, path.joinpath(*f.parent.relative_to(path).parts[:1])) for f in files]
     if path.suffix.lower() in HDF5_SUFFIXES + VIDEO_SUFFIXES:
-        return [_unlisted(path, path)]
+        return [_unlisted(path, path.parent)]
     by_file = defaultdict(list)
     for label in read_angles(path):
         by_file[label.file].append(label)
@@ -72,13 +71,15 @@ def _sources(path: Path) -> list[Source]:
     ]
 
 
-def _unlisted(file: Path, owner: Path) -> Source:
+def _unlisted(file: Path, folder: Path) -> Source:
+    """A folder's clips count as one person's: taken singly, a driver could be on both sides."""
+    person = folder.resolve().name.casefold()
     with file.open("rb") as opened:
         if file.suffix.lower() in HDF5_SUFFIXES:
             xgaze.read_gazes(file)
             return Source(file, partial(_xgaze, file))
         with _naming(file), open_video(opened):
-            return Source(file, partial(_unlabelled_clip, file, owner.name), owner.name, True)
+            return Source(file, partial(_unlabelled_clip, file, person), person, True)
 
 
 def _still(labels: list[AngleLabel], vision: Vision, camera: Camera) -> Found:

@@ -153,7 +153,10 @@ def _test(trainer: Trainer, samples: Samples, held: np.ndarray) -> Iterator[Test
 
 def _show(results: list[Tested], people: list[str]) -> None:
     if not results:
-        log.warning("Nobody was held out, so the network is untested.")
+        log.warning(
+            "The network is untested: that takes a --holdout, and two people or more "
+            "(for unlabelled clips, a folder each)."
+        )
         return
     named = ", ".join(people[:12]) + (", …" if len(people) > 12 else "")
     terminal.out.print(f"\nTested on {_people(len(people))} that it never saw: {named}")
