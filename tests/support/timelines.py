@@ -37,7 +37,7 @@ def observe(
             Observation(
                 t,
                 gaze=Angles(*(place + camera + random.normal(0, noise, 2)).round(1).tolist()),
-                head=Angles(*head.round(1).tolist()),
+                head=Angles(*((2 * head).round() / 2).tolist()),  # as finely as it is stored
                 eye_openness=0.03 if action == "shut" else open_eyes,
                 box=face,
                 speed_kmh=kmh,
