@@ -17,6 +17,8 @@ from gazeway_workers.video.container import Splicer, VideoPacket, open_video, pa
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import Segment
 
+FRAMES_TO_SPARE = 25  # a second; with fewer, skipping one would blur the edges of glances
+
 
 def frames(
     file: BinaryIO, segments: Iterable[Segment], fps: float | None, sure_fps: float | None = None
@@ -28,7 +30,7 @@ def frames(
     """
     for segment in segments:
         last = -math.inf
-        for frame in _frames(file, segment, sure_fps or fps):
+        for frame in _frames(file, segment, fps, sure_fps):
             if frame.t >= segment.end:
                 break
             tick = tick_of(frame.t, fps) if fps else round(frame.t, 3)
@@ -54,9 +56,13 @@ def from_nearest_key(file: BinaryIO, segment: Segment, t: float) -> Segment:
     return replace(segment, key=key)
 
 
-def _frames(file: BinaryIO, segment: Segment, fps: float | None) -> Iterator[Frame]:
+def _frames(
+    file: BinaryIO, segment: Segment, fps: float | None, sure_fps: float | None
+) -> Iterator[Frame]:
     for stream, source in _opened_at_key(file, segment):
         unit, aspect = float(stream.time_base or 1), float(stream.sample_aspect_ratio or 1)
+        if sure_fps and (stream.guessed_rate or 0) >= FRAMES_TO_SPARE:
+            fps = sure_fps
         if segment.alone:
             source = islice(source, 1)
         elif fps and stream.codec_context.name == "h264" and not _is_avi(stream):
