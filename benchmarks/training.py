@@ -1,6 +1,6 @@
 """Measures the comparisons in docs/training.md.
 
-    python -m benchmarks.training DATA WORK [errors zones clips fleet]
+    python -m benchmarks.training DATA WORK [errors head zones clips fleet speed]
 
 DATA is laid out as docs/accuracy.md describes. The networks are kept in WORK, and not trained
 again. Every figure is measured through the code that serves.
@@ -9,7 +9,7 @@ again. Every figure is measured through the code that serves.
 import sys
 import time
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import permutations
 from pathlib import Path
 
@@ -110,36 +110,45 @@ def covered(example):
     return cv2.fillConvexPoly(example.picture.copy(), corners.round().astype(np.int32), (0, 0, 0))
 
 
-def measure(vision, examples, cover=False):
-    """Both errors, and the median milliseconds for a tracked frame. A lost face answers zero."""
-    answers, times = [], []
-    for example in examples:
-        picture = covered(example) if cover else example.picture
-        (height, width), square = picture.shape[:2], example.face.square
-        seating = Seating(Box(square.x / width, square.y / height, square.side / width))
-        observer = Observer(vision, seating, mirrored=False)
-        observer.last = square
-        start = time.process_time()
-        answers.append(observer.observe(0, picture).gaze or (0, 0))
-        times.append(1000 * (time.process_time() - start))
-    labels, people = np.array([e.gaze for e in examples]), np.array([e.person for e in examples])
-    return *split.errors(np.array(answers, float), labels, people), np.median(times)
+def follower(vision, example):
+    """An observer that saw this face in the frame before."""
+    (height, width), square = example.picture.shape[:2], example.face.square
+    seating = Seating(Box(square.x / width, square.y / height, square.side / width))
+    observer = Observer(vision, seating, mirrored=False)
+    observer.last = square
+    return observer
 
 
-def error_figures(study, vision):
-    poses, eyes = (study.parts[name][1] for name in SETS)
-    (pose_error, _, ms), (eye_error, less_offsets, _) = (
-        measure(vision, poses),
-        measure(vision, eyes),
-    )
+def error_figures(study, vision, angles="gaze"):
+    def errors(name, spoil=lambda example: example.picture):
+        examples = study.parts[name][1]
+        seen = [follower(vision, example).observe(0, spoil(example)) for example in examples]
+        answers = np.array([getattr(s, angles) or (0, 0) for s in seen], float)  # lost: zero
+        labels, people = zip(*((e.gaze, e.person) for e in examples), strict=True)
+        return split.errors(answers, np.array(labels), np.array(people))
+
+    eyes = errors("eyes-only")
     return {
-        "head-poses": pose_error,
-        "eyes-only": eye_error,
-        "eyes-only less offsets": less_offsets,
-        "head-poses covered": measure(vision, poses, cover=True)[0],
-        "eyes-only covered less offsets": measure(vision, eyes, cover=True)[1],
-        "ms": ms,
+        "head-poses": errors("head-poses").plain,
+        "eyes-only": eyes.plain,
+        "eyes-only less offsets": eyes.less_offsets,
+        "head-poses covered": errors("head-poses", covered).plain,
+        "eyes-only covered less offsets": errors("eyes-only", covered).less_offsets,
     }
+
+
+def milliseconds(study):
+    """The median for a tracked frame. They take turns, so that a busy spell slows them alike."""
+    visions = {name: seeds[0] for name, seeds in study.estimators(*VARIANTS)}
+    times = {name: [] for name in visions}
+    examples = study.parts["head-poses"][1]
+    for first in list(range(0, len(examples), 30)) * 2:
+        for name, vision in visions.items():
+            for example in examples[first : first + 30]:
+                observer, start = follower(vision, example), time.process_time()
+                observer.observe(0, example.picture)
+                times[name].append(1000 * (time.process_time() - start))
+    return {name: round(float(np.median(each)), 2) for name, each in times.items()}
 
 
 def zone_figures(study, vision):
@@ -199,13 +208,17 @@ def learn_from_video(study):
 def main(study, parts):
     for name, visions in study.estimators(*VARIANTS) if "errors" in parts else ():
         report(study, name, visions, error_figures)
+    if "head" in parts:
+        report(study, "head pose", [load_vision("geometry")], partial(error_figures, angles="head"))
     for part, figures in (("zones", zone_figures), ("clips", clip_figures)):
         for name, visions in study.estimators("three-branch") if part in parts else ():
             report(study, name, visions, figures)
     if "fleet" in parts:
         learn_from_video(study)
+    if "speed" in parts:
+        print("ms a frame:", milliseconds(study))
 
 
 if __name__ == "__main__":
-    everything = ["errors", "zones", "clips", "fleet"]
+    everything = ["errors", "head", "zones", "clips", "fleet", "speed"]
     main(Study(Path(sys.argv[1]), Path(sys.argv[2])), sys.argv[3:] or everything)
