@@ -23,7 +23,7 @@ from gazeway_models.training.network.samples import Example, Samples
 from gazeway_models.training.network.teacher import ClearFrames
 from gazeway_models.vision.face_gaze import FRAMING_KEY, eye_centres, face_angles, face_inputs
 from gazeway_models.vision.observer import Observer, Vision
-from gazeway_models.vision.runtime import Network
+from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.seating import find_seating
 from gazeway_service.cli.examples import sources_of
 from gazeway_service.cli.main import main
@@ -47,7 +47,7 @@ def train(*arguments):
 
 
 def notes_of(path):
-    return json.loads(Network(path, "cpu").metadata["gazeway.training"])
+    return json.loads(OnnxNetwork(path).signature.metadata["gazeway.training"])
 
 
 def vision_with(path):

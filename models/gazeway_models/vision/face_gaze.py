@@ -10,7 +10,8 @@ from gazeway_models.observation import Angles
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.head import levelling, to_angles, to_vector
 from gazeway_models.vision.mesh import EYE_POINTS, Face
-from gazeway_models.vision.runtime import Network
+from gazeway_models.vision.picture import Picture
+from gazeway_models.vision.runtime import Network, Signature
 
 FRAMING_KEY = "gazeway.framing"  # in the ONNX file's metadata
 FACE, OUTPUT = "face", "gaze"
@@ -56,7 +57,7 @@ def regions(face: Face, framing: Framing) -> dict[str, Square]:
     }
 
 
-def face_inputs(picture: np.ndarray, face: Face, framing: Framing) -> dict[str, np.ndarray]:
+def face_inputs(picture: Picture, face: Face, framing: Framing) -> dict[str, np.ndarray]:
     """Each input as bytes of shape [3, size, size]."""
     squares = regions(face, framing)
     return {
@@ -70,7 +71,7 @@ def face_angles(output: np.ndarray, face: Face) -> Angles:
     return to_angles(levelling(face).T @ to_vector(Angles(*output.tolist())))
 
 
-def framing_of(network: Network) -> Framing:
+def framing_of(network: Signature) -> Framing:
     """Refuses a network that is not what its own metadata says."""
     try:
         framing = Framing.model_validate_json(network.metadata[FRAMING_KEY])
@@ -90,8 +91,8 @@ def framing_of(network: Network) -> Framing:
 
 class FaceGaze:
     def __init__(self, network: Network) -> None:
-        self.framing = framing_of(network)
+        self.framing = framing_of(network.signature)
         self._network = network
 
-    def __call__(self, picture: np.ndarray, face: Face) -> Angles:
+    def __call__(self, picture: Picture, face: Face) -> Angles:
         return face_angles(self._network(**face_inputs(picture, face, self.framing))[OUTPUT], face)

@@ -52,6 +52,10 @@ MinRatio = Annotated[
     typer.Option(min=1, help="A paper's classifier abstains below this ratio of its top two."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Fps = Annotated[
+    str, typer.Option(help="Frames to analyse a second, all, or auto to follow changes.")
+]
+DeviceOption = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(case_sensitive=False)]
 Fleet = Annotated[str, typer.Option(help="The fleet's name.")]
 
 
@@ -70,11 +74,23 @@ def serve(
 
 
 @app.command()
-def worker(backend: BackendOption = None, device: Literal["auto", "cpu", "cuda"] = "auto") -> None:
+def worker(
+    backend: BackendOption = None,
+    device: DeviceOption = "auto",
+    processes: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=256, help="Jobs at once. [default: 1, or one for each core with a GPU]"
+        ),
+    ] = None,
+    heartbeat: Annotated[
+        Path | None, typer.Option(help="Keep the files alive and ready in this folder fresh.")
+    ] = None,
+) -> None:
     """Run one worker, which takes its jobs from Redis."""
     from gazeway_service.cli import serving
 
-    serving.worker(backend or "onnx", device)
+    serving.worker(backend or "onnx", device, processes, heartbeat)
 
 
 @app.command()
@@ -87,7 +103,7 @@ def analyze(
     zones: Zones = "full",
     seat: SeatOption = None,
     mirrored: Mirrored = False,
-    fps: Annotated[str, typer.Option(help="Frames to analyse a second, or all.")] = "10",
+    fps: Fps = "auto",
     policy: Annotated[
         str, typer.Option(help="euro_ncap, eu_addw, attend, or a JSON or YAML file.")
     ] = "euro_ncap",
@@ -156,6 +172,21 @@ def evaluate(
 
 
 @app.command()
+def bench(
+    clips: Annotated[list[Path], typer.Argument(help="Videos like the fleet's own.")],
+    fps: Fps = "auto",
+    backend: BackendOption = None,
+    seat: SeatOption = None,
+    mirrored: Mirrored = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure what a second of video costs on this machine's CPU, stage by stage."""
+    from gazeway_service.cli import benching, sources
+
+    benching.run(clips, sources.Camera(backend or "onnx", seat or "left", mirrored), fps, as_json)
+
+
+@app.command()
 def train(
     inputs: Annotated[
         list[Path],
@@ -172,7 +203,7 @@ def train(
         float, typer.Option(min=0, max=0.9, help="The share of people kept for the test.")
     ] = 0.2,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
-    device: Literal["auto", "cpu", "cuda"] = "auto",
+    device: DeviceOption = "auto",
     architecture: Literal["three-branch", "plain", "three-input"] = "three-branch",
     colour: Annotated[bool, typer.Option("--colour", "--color", help="In place of grey.")] = False,
     target: Literal["angles", "vector"] = "angles",
@@ -245,6 +276,14 @@ def models(
     from gazeway_service.cli import admin
 
     admin.models(source, fetch)
+
+
+@app.command()
+def migrate() -> None:
+    """Make or upgrade the database's tables, as a gateway does when it starts."""
+    from gazeway_service.cli import admin
+
+    admin.migrate()
 
 
 @keys_app.command("create")

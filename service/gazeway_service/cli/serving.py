@@ -1,7 +1,10 @@
 """`gazeway serve` and `gazeway worker`."""
 
+import gc
+import os
 import signal
 import socket
+from pathlib import Path
 from threading import Event
 
 import uvicorn
@@ -10,18 +13,23 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.vision.runtime import Device
 from gazeway_service import logs
 from gazeway_service.api.app import create_app
+from gazeway_service.api.traffic import Traffic
 from gazeway_service.cli.terminal import out
 from gazeway_service.gateway import Gateway
 from gazeway_service.live.ice import offer_only
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
+from gazeway_workers.heartbeat import BeatingQueue
 from gazeway_workers.queue.live import RedisFrameQueue
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend, WorkerSettings
-from gazeway_workers.worker import working
+from gazeway_workers.worker import gpu_batcher, working
 
 
 def serve(host: str, port: int, workers: int) -> None:
+    # Fewer collections save time. They also make it far less likely that one starts inside
+    # dict.copy() while another thread changes the dict, which crashes CPython 3.11.
+    gc.set_threshold(30_000)
     settings = Settings()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:  # before the slow part, so that a port in use is told at once
@@ -32,9 +40,8 @@ def serve(host: str, port: int, workers: int) -> None:
     offer_only(listener.getsockname()[0])
     gateway = Gateway(settings, workers)
     logs.configure(settings.log_level)
-    config = uvicorn.Config(
-        create_app(gateway), log_config=None, access_log=False, timeout_graceful_shutdown=5
-    )
+    app = Traffic(create_app(gateway))
+    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
     server = uvicorn.Server(config)
     # Uvicorn raises the signal again when it has stopped, which must not cut the draining short.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -52,23 +59,30 @@ def serve(host: str, port: int, workers: int) -> None:
             out.print(f"\nFor the API:\n\n  export KEY={made}\n")
         elif not given:
             out.print("If your browser is not signed in, `gazeway keys create NAME` makes a key.")
-        if not workers and not settings.redis_url:
+        if workers:
+            out.print(f"Workers: {workers}, on {'cuda' if gateway.batcher else 'cpu'}")
+        elif not settings.redis_url:
             out.print("With no workers and no GAZEWAY_REDIS_URL, clips are stored but wait.")
         server.run([listener])
 
 
-def worker(backend: Backend, device: Device) -> None:
+def worker(backend: Backend, device: Device, processes: int | None, heartbeat: Path | None) -> None:
     settings = WorkerSettings()
     if not settings.redis_url:
         raise GazewayError("A worker needs GAZEWAY_REDIS_URL; without it, `serve` runs its own.")
-    queue = RedisQueue(settings.redis_url)
+    url = settings.redis_url
+    queue = BeatingQueue(url, heartbeat) if heartbeat else RedisQueue(url)
     files = settings.fetch_models(backend)
     logs.configure(settings.log_level)
     stop = Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: stop.set())
-    with working(
-        1, queue, RedisFrameQueue(settings.redis_url), settings, [files], device
-    ) as devices:
-        out.print(f"Worker ready: {files.estimator} on {devices.pop()}")
+    batcher = gpu_batcher(device, files)
+    count = processes or (_cores() if batcher else 1)
+    with working(count, queue, RedisFrameQueue(url), settings, [files], batcher):
+        out.print(f"Worker ready: {files.estimator} on {'cuda' if batcher else 'cpu'}")
         stop.wait()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -15,7 +15,7 @@ from gazeway_models.training.network.fit import plain_batches, predict
 from gazeway_models.training.network.layers import GazeNet
 from gazeway_models.training.network.samples import Samples
 from gazeway_models.vision.face_gaze import FRAMING_KEY, OUTPUT, framing_of
-from gazeway_models.vision.runtime import Network
+from gazeway_models.vision.runtime import OnnxNetwork
 
 TRAINING_KEY = "gazeway.training"
 TOLERANCE = 0.01  # degrees
@@ -34,8 +34,8 @@ def export(net: GazeNet, samples: Samples, out: Path, notes: Mapping[str, object
     partial = out.with_name(f"{out.name}.partial")
     try:
         partial.write_bytes(model.SerializeToString())
-        network = Network(partial, "cpu")
-        framing_of(network)
+        network = OnnxNetwork(partial)
+        framing_of(network.signature)
         served = [network(**{n: inputs[n][i] for n in names})[OUTPUT] for i in range(len(chosen))]
         difference = float(np.abs(served - predict(net, samples, chosen)).max())
         if not difference <= TOLERANCE:

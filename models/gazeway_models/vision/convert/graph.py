@@ -8,8 +8,10 @@ import onnx
 from numpy.typing import ArrayLike
 from onnx import helper, numpy_helper
 
-OPSET = 16  # the first with GridSample
+OPSET = 16
 IR_VERSION = 8
+MICROSOFT = "com.microsoft"  # ONNX Runtime's own operators
+FLOAT = onnx.TensorProto.FLOAT
 
 Shapes = Mapping[str, Sequence[int]]
 
@@ -22,10 +24,10 @@ class Graph:
         self._constants: list[onnx.TensorProto] = []
 
     def floats(self, value: ArrayLike) -> str:
-        return self._constant(np.asarray(value, np.float32))
+        return self.constant(np.asarray(value, np.float32))
 
     def ints(self, *value: int) -> str:
-        return self._constant(np.asarray(value, np.int64))
+        return self.constant(np.asarray(value, np.int64))
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind}_{len(self._nodes)}"
@@ -39,7 +41,7 @@ class Graph:
     def name(self, x: str, name: str) -> None:
         self._nodes.append(helper.make_node("Identity", [x], [name]))
 
-    def build(self, inputs: Shapes, outputs: Shapes) -> bytes:
+    def build(self, inputs: Shapes, outputs: Shapes, input_type: int = FLOAT) -> bytes:
         """Serialise, with a free batch axis and without what no output depends on."""
         needed, nodes = set(outputs), []
         for node in reversed(self._nodes):
@@ -49,24 +51,26 @@ class Graph:
         graph = helper.make_graph(
             nodes[::-1],
             "gazeway",
-            _declare(inputs),
-            _declare(outputs),
+            _declare(inputs, input_type),
+            _declare(outputs, FLOAT),
             [constant for constant in self._constants if constant.name in needed],
         )
         model = helper.make_model(
-            graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION
+            graph,
+            opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid(MICROSOFT, 1)],
+            ir_version=IR_VERSION,
         )
         onnx.checker.check_model(model, full_check=True)
         return bytes(model.SerializeToString())
 
-    def _constant(self, value: np.ndarray) -> str:
+    def constant(self, value: ArrayLike) -> str:
         name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(value, name))
+        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
 
-def _declare(shapes: Shapes) -> list[onnx.ValueInfoProto]:
+def _declare(shapes: Shapes, kind: int) -> list[onnx.ValueInfoProto]:
     return [
-        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["batch", *shape])
+        helper.make_tensor_value_info(name, kind, ["batch", *shape])
         for name, shape in shapes.items()
     ]

@@ -1,0 +1,182 @@
+"""Finds the cabin in a file, and the driver's place in the cabin, from a sample of its frames."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import compress
+from statistics import median_high
+from typing import BinaryIO
+
+import numpy as np
+
+from gazeway_models.errors import InputError
+from gazeway_models.observation import Absence, Box, Seat
+from gazeway_models.vision.crop import Square
+from gazeway_models.vision.observer import Vision
+from gazeway_models.vision.scene import why_absent
+from gazeway_models.vision.seating import Seating, find_seating, is_evident
+from gazeway_workers.video.frame import seen_as
+from gazeway_workers.video.plan import Plan, Segment, View, plan_video
+from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample, spread
+
+EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
+CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
+TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
+# What looks less like a face than this, and comes and goes, is an ear or a headrest.
+FALSE_LIKENESS, STEADY = 0.4, 0.75
+LIKENESS_FRAMES = 5
+MAX_TRACKS = 4
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What must be known of a whole video before its segments can be watched apart."""
+
+    duration: float
+    segments: tuple[Segment, ...]
+    seating: Seating
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Frames of one track, and a way of seeing them."""
+
+    plan: Plan
+    shots: Sequence[Shot]
+    view: View
+
+    def seen(self) -> Iterator[Shot]:
+        return ((t, seen_as(planes, self.view)) for t, planes in self.shots)
+
+    def fewer(self) -> "_Sample":
+        chosen = spread(len(self.shots), LIKENESS_FRAMES)
+        return replace(self, shots=[self.shots[index] for index in chosen])
+
+
+@dataclass(frozen=True)
+class _Look:
+    sample: _Sample
+    sightings: list[list[Box]]
+    seating: Seating
+
+    def shown(self) -> list[bool]:
+        return [any(self.seating.is_driver(f, tracked=True) for f in s) for s in self.sightings]
+
+    def worth(self) -> float:
+        """A road camera sees faces too, but small ones, and not for long."""
+        if (driver := self.seating.driver) is None:
+            return 0.0
+        return float(np.mean(self.shown()) * driver.size**0.5)
+
+
+def survey(
+    vision: Vision,
+    file: BinaryIO,
+    seat: Seat,
+    mirrored: bool,
+    alive: Callable[[], None] = lambda: None,
+) -> Survey:
+    plans = [plan_video(file)]
+    for track in range(1, min(plans[0].tracks, MAX_TRACKS)):
+        with suppress(InputError):  # one track is enough
+            plans.append(plan_video(file, track))
+    surveyor = _Surveyor(vision, file, seat, mirrored, alive)
+    best = surveyor.glimpse(plans) or surveyor.search(plans)
+    plan, seating = best.sample.plan.seen_as(best.sample.view), best.seating
+    warnings = plan.warnings
+    if seating.driver is None and seating.others:
+        warnings += (
+            f"The only faces are on the passenger's side for a driver on the {seat}: "
+            "check `seat` and `mirrored`.",
+        )
+    return Survey(plan.duration, plan.segments, seating, warnings)
+
+
+@dataclass(frozen=True)
+class _Surveyor:
+    vision: Vision
+    file: BinaryIO
+    seat: Seat
+    mirrored: bool
+    alive: Callable[[], None]
+
+    def glimpse(self, plans: list[Plan]) -> _Look | None:
+        """Most videos show an upright driver so plainly that a few frames settle it."""
+        samples = [
+            half for p in plans for half in _halves(_Sample(p, glimpse(self.file, p), p.view))
+        ]
+        best = max(map(self._look, samples), key=_Look.worth)
+        if not is_evident(best.seating, best.sightings, self.seat, self.mirrored):
+            return None
+        likeness = self._likeness(best)
+        return None if likeness < TURNED_LIKENESS or self._turned(samples, likeness) else best
+
+    def search(self, plans: list[Plan]) -> _Look:
+        samples = []
+        for plan in plans:
+            if not (shots := list(sample(self.file, plan, SURVEY_FRAMES))):
+                raise InputError("No frame of the video could be decoded.")
+            samples += _halves(_Sample(plan, shots, plan.view))
+        looks = [self._look(each) for each in samples]
+        best = max(looks, key=_Look.worth)
+        if turned := self._turned(samples, likeness := self._likeness(best)):
+            return self._look(turned)
+        if best.seating.driver and likeness < FALSE_LIKENESS and np.mean(best.shown()) < STEADY:
+            return replace(best, seating=Seating(None))
+        if best.seating.driver is None:
+            return max(map(self._closer, looks), key=_Look.worth)
+        return best
+
+    def _closer(self, look: _Look) -> _Look:
+        """A driver who shows only now and then deserves more frames."""
+        if look.seating.absence and not any(look.sightings):
+            return look
+        plan = look.sample.plan.seen_as(look.sample.view)
+        return self._look(look.sample, sample(self.file, plan, 3 * SURVEY_FRAMES))
+
+    def _turned(self, samples: list[_Sample], as_it_came: float) -> _Sample | None:
+        """A camera may be mounted any way up, with no tag to say so."""
+        if as_it_came >= CLEAR_LIKENESS:
+            return None
+        turned = [replace(s, view=replace(s.view, turns=n)) for s in samples for n in (1, 2, 3)]
+        scores = [self._likeness(self._look(each.fewer())) for each in turned]
+        better = max(scores) > max(TURNED_LIKENESS, as_it_came)
+        return turned[int(np.argmax(scores))] if better else None
+
+    def _look(self, of: _Sample, shots: Iterable[Shot] | None = None) -> _Look:
+        times, sightings = [0.0], []
+        reasons: set[Absence] = set()
+        for t, picture in shots or of.seen():
+            times.append(t)
+            sightings.append(self.vision.everyone(picture))
+            reasons.add("no_face" if sightings[-1] else why_absent(picture))
+            self.alive()
+        seating = find_seating(sightings, self.seat, self.mirrored)
+        unbroken = np.diff([*times, of.plan.duration]).max() <= EVERY_SECOND
+        if seating.driver is None and unbroken and len(reasons) == 1:
+            seating = replace(seating, absence=reasons.pop())
+        return _Look(of, sightings, seating)
+
+    def _likeness(self, look: _Look) -> float:
+        """How much what was taken for the driver looks like an upright face, from 0 to 1."""
+        if (face := look.seating.driver) is None:
+            return 0.0
+        scores = []
+        showing = replace(look.sample, shots=list(compress(look.sample.shots, look.shown())))
+        for _, picture in showing.fewer().seen():
+            height, width = picture.shape
+            place = Square(face.x * width, face.y * height, 1.8 * face.size * width)
+            scores.append(self.vision.faces.likeness(picture, place))
+        return median_high(scores or [0.0])
+
+
+def _halves(whole: _Sample) -> list[_Sample]:
+    """Both halves of a picture that is too wide for one camera and has a seam down its middle."""
+    for _, planes in whole.shots[:1]:
+        height, width = planes.shape
+        if width >= 2.2 * height:
+            steps = np.abs(np.diff(planes.y.astype(np.int16), axis=1)).mean(axis=0)
+            if steps[width // 2 - 2 : width // 2 + 1].max() >= 3 * np.percentile(steps, 90):
+                return [replace(whole, view=replace(whole.view, half=half)) for half in (0, 1)]
+    return [whole]
