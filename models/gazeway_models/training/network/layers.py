@@ -21,7 +21,7 @@ class GazeNet(nn.Module):
         channels, size = 3 if recipe.colour else 1, recipe.framing.face_size
         self.small: nn.Module | None = None
         if recipe.architecture == "plain":
-            # One path from full resolution, with about as many weights and sums as the three.
+            # One path from full resolution, with about as many weights as the three.
             self.large = _branch(channels, size, [(16, 2), (32, 2), (48, 2), (64, 2), (64, 2)], 192)
             features = 192
         else:
