@@ -159,7 +159,7 @@ def memory(folder, scratch):
             gateway, peaks = psutil.Process(client.process.pid), [0, 0]
             while recording["status"] not in ("done", "failed"):
                 recording = client.get(f"/recordings/{recording['id']}?wait=0.3").json()
-                worker = max(child.memory_info().rss for child in gateway.children())
+                worker = max(child.memory_info().rss for child in gateway.children(recursive=True))
                 peaks = [max(peaks[0], gateway.memory_info().rss), max(peaks[1], worker)]
         print(
             f"{minutes} minutes, {recording['status']}:",

@@ -3,7 +3,7 @@
     python -m benchmarks.training DATA WORK [errors head zones clips fleet speed]
 
 DATA is laid out as docs/accuracy.md describes. The networks are kept in WORK, and not trained
-again. Every figure is measured through the code that serves.
+again. Every face is found and cropped by the code that serves.
 """
 
 import sys
@@ -119,11 +119,27 @@ def follower(vision, example):
     return observer
 
 
-def error_figures(study, vision, angles="gaze"):
+def served(vision, example, picture):
+    return follower(vision, example).observe(0, picture).gaze
+
+
+def bare(vision, example, picture):
+    """A whole-face network's own answer, which serving moves toward the head as the eyes hide."""
+    if not vision.face_gaze:
+        return served(vision, example, picture)
+    face = follower(vision, example).track(picture)
+    return face and vision.face_gaze(picture, face)
+
+
+def head_alone(vision, example, picture):
+    return follower(vision, example).observe(0, picture).head
+
+
+def error_figures(study, vision, answer=bare):
     def errors(name, spoil=lambda example: example.picture):
         examples = study.parts[name][1]
-        seen = [follower(vision, example).observe(0, spoil(example)) for example in examples]
-        answers = np.array([getattr(s, angles) or (0, 0) for s in seen], float)  # lost: zero
+        # A lost face answers zero.
+        answers = np.array([answer(vision, e, spoil(e)) or (0, 0) for e in examples], float)
         labels, people = zip(*((e.gaze, e.person) for e in examples), strict=True)
         return split.errors(answers, np.array(labels), np.array(people))
 
@@ -209,7 +225,11 @@ def main(study, parts):
     for name, visions in study.estimators(*VARIANTS) if "errors" in parts else ():
         report(study, name, visions, error_figures)
     if "head" in parts:
-        report(study, "head pose", [load_vision("geometry")], partial(error_figures, angles="head"))
+        report(
+            study, "head pose", [load_vision("geometry")], partial(error_figures, answer=head_alone)
+        )
+        paper = study.networks("three-branch", VARIANTS["three-branch"], study.labelled)
+        report(study, "as served", paper, partial(error_figures, answer=served))
     for part, figures in (("zones", zone_figures), ("clips", clip_figures)):
         for name, visions in study.estimators("three-branch") if part in parts else ():
             report(study, name, visions, figures)

@@ -123,7 +123,7 @@ def test_the_error_falls_and_the_export_serves_without_pytorch(paint, tmp_path, 
         cv2.circle(shaded, centre.round().astype(int), 22, (0, 0, 0), -1)
     hidden = observe(vision, shaded)
     assert hidden.eyes_seen == 0
-    assert hidden.gaze != hidden.head  # the network still answers
+    assert hidden.gaze == hidden.head
 
     looks = [(25, 0), (-25, 0), (0, 18), (0, -18)]
     clip = clips.write(tmp_path / "a.mp4", [(0.5, paint(*look)[:314]) for look in looks])

@@ -1,6 +1,5 @@
 """Runs jobs in a child process, so that a video which crashes or hangs a decoder fails alone."""
 
-import multiprocessing
 import os
 import signal
 import time
@@ -14,6 +13,7 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
+from gazeway_workers import processes
 from gazeway_workers.batching import SharedNetwork
 from gazeway_workers.frames import FrameJob, FrameResult, observe_frame
 from gazeway_workers.jobs import Job, Result
@@ -41,7 +41,7 @@ class Runner:
         self._child: tuple[BaseProcess, Connection] | None = None
 
     def launch(self) -> None:
-        context = multiprocessing.get_context("spawn")
+        context = processes.context()
         ours, theirs = context.Pipe()
         batcher = self._connect() if self._connect else None
         process = context.Process(target=_serve, args=(theirs, batcher, *self._arguments))

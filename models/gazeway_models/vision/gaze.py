@@ -47,8 +47,8 @@ class NetworkGaze:
         has = network.signature
         if has.inputs != inputs or list(has.outputs.values()) != [[3]]:
             raise ModelError(
-                f"The gaze network must take {inputs} and give one vector of 3, "
-                f"but it takes {has.inputs} and gives {has.outputs}."
+                f"A gaze network not made by `gazeway train` must take {inputs} and give one "
+                f"vector of 3, but it takes {has.inputs} and gives {has.outputs}."
             )
         self._network = network
 

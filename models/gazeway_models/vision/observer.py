@@ -68,10 +68,11 @@ class Observer:
         head = head_pose(face)
         eyes = measure_eyes(picture, face, head.yaw)
         seen = sum(eye.seen for eye in eyes) / 2
-        if self._vision.face_gaze:  # it has learned for itself what to do when the eyes are hidden
-            gaze = self._vision.face_gaze(picture, face)
-        else:
-            gaze = blend(head, self._vision.gaze(face, eyes), seen) if seen else head
+        gaze, whole = head, self._vision.face_gaze
+        if seen:
+            gaze = blend(
+                head, whole(picture, face) if whole else self._vision.gaze(face, eyes), seen
+            )
         return Observation(
             t,
             gaze=Angles(self._sign * gaze.yaw, gaze.pitch),

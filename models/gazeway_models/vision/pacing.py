@@ -11,7 +11,6 @@ from gazeway_models.vision.gaze import blend
 
 STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
 STILL_DEGREES = 4.0
-GLIDE_DEGREES = 3.0
 STILL_OPENNESS = 0.12
 PLAINLY_OPEN = 0.45  # above this, how far open makes no difference
 STILL_SEEN = 0.3
@@ -64,47 +63,36 @@ class Pacer(Generic[Frame]):
         return looks
 
     def _between(self, before: Look, frames: Sequence[Frame], after: Look) -> list[Look]:
-        if not frames or _alike(before.seen, after.seen, STILL_DEGREES):
-            return list(_filled(before.seen, frames, after.seen, FILLED_FPS))
+        if not frames or _alike(before.seen, after.seen):
+            return list(_filled(before.seen, frames, after.seen))
         half = len(frames) // 2
         middle = self._look(frames[half], _midway(before.face, after.face))
-        sides = (before, frames[:half], middle), (middle, frames[half + 1 :], after)
-        if _glides(before.seen, middle.seen, after.seen):
-            early, late = (list(_filled(a.seen, part, b.seen, 1000)) for a, part, b in sides)
-        else:
-            early, late = (self._between(*side) for side in sides)
-        return [*early, middle, *late]
+        return [
+            *self._between(before, frames[:half], middle),
+            middle,
+            *self._between(middle, frames[half + 1 :], after),
+        ]
 
 
-def _alike(a: Observation, b: Observation, degrees: float) -> bool:
+def _alike(a: Observation, b: Observation) -> bool:
     if a.gaze is None or b.gaze is None:
         return a.gaze == b.gaze and a.absence == b.absence
     first, second = (min(seen.eye_openness or 0, PLAINLY_OPEN) for seen in (a, b))
     return (
-        math.dist(a.gaze, b.gaze) < degrees
+        math.dist(a.gaze, b.gaze) < STILL_DEGREES
         and abs(first - second) < STILL_OPENNESS
         and abs(a.eyes_seen - b.eyes_seen) < STILL_SEEN
     )
 
 
-def _glides(a: Observation, middle: Observation, b: Observation) -> bool:
-    """Whether the gaze moves so evenly that more looks would tell nothing new."""
-    return _alike(a, b, math.inf) and _alike(middle, _on_line(a, b, middle.t), GLIDE_DEGREES)
-
-
-def _on_line(a: Observation, b: Observation, t: float) -> Observation:
-    share = (t - a.t) / (b.t - a.t)
-    gaze: Angles | None = a.gaze and b.gaze and blend(a.gaze, b.gaze, share)
-    return replace(a if share <= 0.5 else b, t=t, gaze=gaze)
-
-
-def _filled(a: Observation, frames: Sequence[Timed], b: Observation, fps: float) -> Iterator[Look]:
-    """One observation for each tick that has none, with no look at its frame."""
-    last, end = tick_of(a.t, fps), tick_of(b.t, fps)
+def _filled(a: Observation, frames: Sequence[Timed], b: Observation) -> Iterator[Look]:
+    """One observation for each tick that has none, on the line between two that are alike."""
+    last, end = tick_of(a.t, FILLED_FPS), tick_of(b.t, FILLED_FPS)
     for frame in frames:
-        if last < (tick := tick_of(frame.t, fps)) < end:
-            last = tick
-            yield Look(_on_line(a, b, frame.t), None)
+        if last < (tick := tick_of(frame.t, FILLED_FPS)) < end:
+            last, share = tick, (frame.t - a.t) / (b.t - a.t)
+            gaze: Angles | None = a.gaze and b.gaze and blend(a.gaze, b.gaze, share)
+            yield Look(replace(a if share <= 0.5 else b, t=frame.t, gaze=gaze), None)
 
 
 def _midway(a: Square | None, b: Square | None) -> Square | None:

@@ -13,6 +13,7 @@ import typer
 from pydantic import ValidationError
 
 from gazeway_models.errors import GazewayError, describe
+from gazeway_workers.processes import preload
 
 app = typer.Typer(
     help="Where drivers look and how distracted they are, from one cabin camera.",
@@ -68,6 +69,8 @@ def serve(
     ] = min(4, os.cpu_count() or 1),
 ) -> None:
     """Run the gateway."""
+    if workers:
+        preload(__name__)
     from gazeway_service.cli import serving
 
     serving.serve(host, port, workers)
@@ -88,6 +91,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one worker, which takes its jobs from Redis."""
+    preload(__name__)
     from gazeway_service.cli import serving
 
     serving.worker(backend or "onnx", device, processes, heartbeat)
