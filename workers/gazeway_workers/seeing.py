@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Annotated, BinaryIO, Literal
 
 from pydantic import Field
@@ -20,6 +20,7 @@ Rate = Annotated[float, Field(ge=1, le=1000)] | Literal["auto", "all"]  # frames
 STEADY_FPS = 10.0  # of live streams, and of calibrations, which count their frames
 # With `auto`, the least that is decoded, and the most that is looked at around a change.
 DECODED_FPS, FINEST_FPS = 15.0, 30.0
+RUN = 8  # frames
 
 
 def watch(
@@ -60,6 +61,13 @@ def observe(
             if fps == "auto":
                 yield from Pacer(look)(own, observer.last)
             else:
-                yield from (observer.observe(frame.t, frame.planes()) for frame in own)
+                yield from _each(observer, own)
         elif observer.last is None:  # the lead-in gives more chances to find the face
             observer.track(frame.planes())
+
+
+def _each(observer: Observer, decoded: Iterator[Frame]) -> Iterator[Observation]:
+    """One stage at a time for a run of frames, which keeps that stage in the CPU's caches."""
+    while run := [(frame.t, frame.planes()) for frame in islice(decoded, RUN)]:
+        faces = [observer.track(picture) for _, picture in run]
+        yield from [observer.describe(*shot, face) for shot, face in zip(run, faces, strict=True)]

@@ -62,7 +62,9 @@ class Observer:
         return face
 
     def observe(self, t: float, picture: Picture) -> Observation:
-        face = self.track(picture)
+        return self.describe(t, picture, self.track(picture))
+
+    def describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
         if face is None:
             return Observation(t, eyes_seen=0, absence=why_absent(picture))
         head = head_pose(face)

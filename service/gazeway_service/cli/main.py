@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work when run, so that --help is quick."""
 
+import gc
 import io
 import logging
 import os
@@ -69,6 +70,9 @@ def serve(
     ] = min(4, os.cpu_count() or 1),
 ) -> None:
     """Run the gateway."""
+    # Fewer collections save time. They also make it far less likely that one starts inside
+    # dict.copy() while another thread changes the dict, which crashes CPython 3.11.
+    gc.set_threshold(30_000)
     if workers:
         preload(__name__)
     from gazeway_service.cli import serving

@@ -1,6 +1,5 @@
 """`gazeway serve` and `gazeway worker`."""
 
-import gc
 import os
 import signal
 import socket
@@ -27,9 +26,6 @@ from gazeway_workers.worker import gpu_batcher, working
 
 
 def serve(host: str, port: int, workers: int) -> None:
-    # Fewer collections save time. They also make it far less likely that one starts inside
-    # dict.copy() while another thread changes the dict, which crashes CPython 3.11.
-    gc.set_threshold(30_000)
     settings = Settings()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:  # before the slow part, so that a port in use is told at once
