@@ -1,4 +1,5 @@
 import math
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -7,6 +8,8 @@ import numpy as np
 import pytest
 
 from benchmarks.accuracy import observe_still
+from benchmarks.files import face_boxes, glare
+from benchmarks.live import read
 from gazeway_models.observation import Box
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.runtime import OnnxNetwork
@@ -129,3 +132,11 @@ def test_the_gaze_network_in_8_bits_stays_within_half_a_degree(vision, network, 
         for path in sorted(stills)[::12]
     ]
     assert 0 < np.mean(apart) < 0.5
+
+
+def test_glare_does_not_hide_a_turn_of_the_eyes(vision, network, data):
+    _, picture = list(islice(read(data / "clips/desk-stare-right.mp4", 10), 5))[-1]
+    washed = glare(picture, next(face_boxes(vision, picture)))
+    plain, glaring = (observe_still(vision, each) for each in (picture, washed))
+    assert plain.gaze.yaw - plain.head.yaw > 20
+    assert glaring.gaze.yaw == pytest.approx(plain.gaze.yaw, abs=8)

@@ -12,6 +12,7 @@ from gazeway_models.vision.picture import Picture
 
 CROP_SIZE = 60
 CROP_MARGIN = 1.8  # times the distance between the corners, as the gaze network expects
+WASHED_OUT, USUAL_SHADES = 245, (20, 200)  # grey levels
 WIDE_OPEN = 0.33  # the gap between the lids, in eye widths
 
 
@@ -63,7 +64,7 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
     grey = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY)
     socket, opening = np.sort(grey[15:45, 10:50], None, "stable"), grey[22:38, 14:46]
     contrast = float(cv2.meanStdDev(opening)[1].item()) / face.skin
-    glaring = np.count_nonzero(opening > min(250, max(235, 1.1 * face.skin))) / opening.size
+    glaring = np.count_nonzero(opening > max(235, 1.1 * face.skin)) / opening.size
     edge = min(x, y, picture.shape[1] - x, picture.shape[0] - y)
     seen = min(
         _ramp(float(socket[int(0.85 * socket.size)]) / face.skin, 0.25, 0.45),  # dark lenses
@@ -74,6 +75,8 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
         _ramp(turned_away, 55, 30),
         _ramp(abs(turned_away), 70, 50),
     )
+    if face.skin > WASHED_OUT:  # the gaze network takes a pale iris for no turn at all
+        crop = cv2.normalize(crop, crop, *USUAL_SHADES, cv2.NORM_MINMAX)
     return Eye(
         crop,
         _ramp((lower - upper) / width, 0, WIDE_OPEN),
