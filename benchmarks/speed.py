@@ -1,6 +1,6 @@
 """Core-seconds for a second of video: Gazeway beside its peers, taking turns in one run.
 
-    python -m benchmarks.speed CLIPS [--heights 540 720 1080] [--rounds 3] [--glances]
+    python -m benchmarks.speed CLIPS [--heights 540 720 1080] [--rounds 2] [--glances]
 
 It needs the `ffmpeg` command. The dlib pipeline runs if GAZEWAY_DLIB_PREDICTOR is set.
 """
@@ -154,7 +154,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("clips", type=Path)
     parser.add_argument("--heights", type=int, nargs="+", default=[540, 720, 1080])
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--x264", default="", help="ffmpeg's options, such as '-g 30 -bf 0'")
     parser.add_argument("--glances", action="store_true", help="compare with --fps all instead")
     main(parser.parse_args())

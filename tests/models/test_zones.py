@@ -144,9 +144,11 @@ def test_a_sleeper_whose_head_drops_is_still_asleep():
     assert (event.type, event.start, event.end) == ("eyes_closed", 4, 9)
 
 
-def test_one_half_open_frame_does_not_split_a_closure():
+def test_a_half_open_moment_does_not_split_a_closure():
     seen = observe([(3, "road"), (1.2, "shut"), (3, "road")])
-    [event] = judge([replace(o, eye_openness=0.45) if o.t == 3.3 else o for o in seen], 7.2).events
+    [event] = judge(
+        [replace(o, eye_openness=0.45) if 3.3 <= o.t <= 3.5 else o for o in seen], 7.2
+    ).events
     assert (event.start, event.end) == (3, 4.2)
 
 

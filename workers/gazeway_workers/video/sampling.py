@@ -13,7 +13,7 @@ from gazeway_workers.video.plan import Plan
 Shot: TypeAlias = tuple[float, Planes]
 SURVEY_FRAMES = 24
 ENOUGH_KEY_FRAMES = 10  # in place of those
-GLIMPSE_FRAMES = 4
+GLIMPSE_FRAMES = 3
 GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
 
 
