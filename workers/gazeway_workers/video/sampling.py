@@ -28,10 +28,14 @@ def glimpse(file: BinaryIO, plan: Plan) -> list[Shot]:
 
 def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
     """About `count` frames, and fewer of a short video."""
-    if len(plan.key_frames) >= count * ENOUGH_KEY_FRAMES / SURVEY_FRAMES:
-        return _key_frames(file, plan, count)
-    seconds = min(max(SURVEY_FRAMES, plan.duration), 4 * plan.duration)
-    return _steady(file, plan, count / seconds, plan.duration)
+    enough, whole = count * ENOUGH_KEY_FRAMES / SURVEY_FRAMES, 0
+    for shot in _key_frames(file, plan, count) if len(plan.key_frames) >= enough else ():
+        whole += 1
+        yield shot
+    # A camera that refreshes its picture a strip at a time marks frames that are no whole picture.
+    if whole < enough / 2:
+        seconds = min(max(SURVEY_FRAMES, plan.duration), 4 * plan.duration)
+        yield from _steady(file, plan, count / seconds, plan.duration)
 
 
 def spread(length: int, count: int) -> list[int]:
