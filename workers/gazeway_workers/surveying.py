@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
-from statistics import median_high
+from statistics import median
 from typing import BinaryIO
 
 import numpy as np
@@ -22,8 +22,8 @@ from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample,
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
 TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
-# What looks less like a face than this, and comes and goes, is an ear or a headrest.
-FALSE_LIKENESS, STEADY = 0.4, 0.75
+# A doubtful face must show the more steadily, the less like one it is: this is the least product.
+MIN_EVIDENCE = 0.25
 LIKENESS_FRAMES = 5
 MAX_TRACKS = 4
 
@@ -122,10 +122,10 @@ class _Surveyor:
         best = max(looks, key=_Look.worth)
         if turned := self._turned(samples, likeness := self._likeness(best)):
             return self._look(turned)
-        if best.seating.driver and likeness < FALSE_LIKENESS and np.mean(best.shown()) < STEADY:
-            return replace(best, seating=Seating(None))
         if best.seating.driver is None:
             return max(map(self._closer, looks), key=_Look.worth)
+        if likeness < TURNED_LIKENESS and likeness * np.mean(best.shown()) < MIN_EVIDENCE:
+            return replace(best, seating=Seating(None))
         return best
 
     def _closer(self, look: _Look) -> _Look:
@@ -168,7 +168,7 @@ class _Surveyor:
             height, width = picture.shape
             place = Square(face.x * width, face.y * height, 1.8 * face.size * width)
             scores.append(self.vision.faces.likeness(picture, place))
-        return median_high(scores or [0.0])
+        return median(scores or [0.0])
 
 
 def _halves(whole: _Sample) -> list[_Sample]:

@@ -51,16 +51,12 @@ def sample_window(g: Graph, features: str, side: int, matrix: str, options: dict
     """
     height, width = options["output_height"], options["output_width"]
     cells = np.stack(np.meshgrid(np.arange(width), np.arange(height)), -1).reshape(1, -1, 2)
-    at = g.reshape(
-        g.op("Transpose", map_points(g, g.floats(cells), matrix), perm=[0, 2, 1]),
-        2,
-        1,
-        height * width,
-    )
+    points = g.op("Transpose", map_points(g, g.floats(cells), matrix), perm=[0, 2, 1])
     # Axes: batch, x or y, the four neighbours, and the window's cells.
+    at = g.reshape(points, 2, 1, height * width)
     steps = g.floats(np.reshape([[0, 1, 0, 1], [0, 0, 1, 1]], (2, 4, 1)))
-    near = g.op("Clip", g.op("Add", g.op("Floor", at), steps), g.floats(0), g.floats(side - 1))
     wanted = g.op("Add", g.op("Floor", at), steps)
+    near = g.op("Clip", wanted, g.floats(0), g.floats(side - 1))
     share = g.op("Sub", g.floats(1), g.op("Abs", g.op("Sub", wanted, at)))
     share = g.op("Mul", share, g.op("Cast", g.op("Equal", near, wanted), to=TensorProto.FLOAT))
 
