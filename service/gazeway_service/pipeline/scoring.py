@@ -4,6 +4,7 @@ The slow part runs outside any transaction, and is thrown away if its ground has
 """
 
 import logging
+import random
 from dataclasses import dataclass, replace
 
 from sqlalchemy import select
@@ -21,6 +22,8 @@ from gazeway_service.store import fleets, observations, profiles, recordings, st
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Driver, Recording
 
+LOTS = 256
+
 log = logging.getLogger(__name__)
 
 
@@ -31,10 +34,8 @@ class _Loaded:
 
 
 def score_next(database: Database) -> bool:
-    """New recordings go before history."""
-    due = select(Recording).where(Recording.stale > 0)
     with database.read() as session:
-        seed = session.scalar(due.order_by(Recording.scored, Recording.started_at).limit(1))
+        seed = next_due(session)
     if seed is None:
         return False
     try:
@@ -53,6 +54,18 @@ def score_next(database: Database) -> bool:
             elif row:
                 recordings.fail(session, row, "It could not be scored; the log has the details.")
     return True
+
+
+def next_due(session: Session) -> Recording | None:
+    """New recordings go before history, and each driver's go in order.
+
+    The driver is drawn by lot, so that several gateways seldom do the same work.
+    """
+    columns = Recording.id, Recording.fleet_id, Recording.driver_id, Recording.scored
+    query = select(*columns).where(Recording.stale > 0)
+    due = session.execute(query.order_by(Recording.scored, Recording.started_at).limit(LOTS)).all()
+    firsts = {(r.fleet_id, r.driver_id): r.id for r in reversed(due) if r.scored == due[0].scored}
+    return session.get(Recording, random.choice(list(firsts.values()))) if firsts else None
 
 
 def _score(database: Database, seed: Recording) -> None:
