@@ -127,7 +127,7 @@ def chaos(folder, scratch):
             ]
             chance, done = random.Random(0), Counter()
             while not all(run.done() for run in runs):
-                time.sleep(chance.uniform(4, 12))
+                time.sleep(chance.uniform(2, 5))
                 faults[name := chance.choice(list(faults))]()
                 done[name] += 1
                 print(f"{name}, with {sum(run.done() for run in runs)} results in", flush=True)

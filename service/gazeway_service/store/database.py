@@ -1,8 +1,10 @@
 """Connections, transactions and migrations, for SQLite and PostgreSQL alike."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -28,7 +30,12 @@ class Database:
             self._sqlite = url.get_backend_name() == "sqlite"
             options = {"timeout": 30} if self._sqlite else {"connect_timeout": 5}
             self.engine = create_engine(
-                url, connect_args=options, pool_pre_ping=True, max_overflow=20, hide_parameters=True
+                url,
+                connect_args=options,
+                json_serializer=partial(json.dumps, separators=(",", ":")),
+                pool_pre_ping=True,
+                max_overflow=20,
+                hide_parameters=True,
             )
         except ArgumentError as error:
             raise GazewayError("GAZEWAY_DATABASE_URL is not a database URL.") from error
