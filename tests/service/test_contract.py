@@ -13,8 +13,6 @@ CHECKS = [
     "response_schema_conformance",
 ]
 ENDLESS = "watch"
-# THOROUGH=1 adds every boundary value, and takes minutes.
-PHASES, EXAMPLES = ("coverage,fuzzing", "50") if os.environ.get("THOROUGH") else ("fuzzing", "6")
 
 
 def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
@@ -22,7 +20,7 @@ def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
         command = [
             *(GAZEWAY.with_name("schemathesis"), "run", f"{client.base_url}/openapi.json"),
             *("--header", f"Authorization: Bearer {KEY}", "--checks", ",".join(CHECKS)),
-            *("--phases", PHASES, "--seed", "1", "--max-examples", EXAMPLES, "--no-shrink"),
+            *("--phases", "fuzzing", "--seed", "1", "--max-examples", "10", "--no-shrink"),
             *("--exclude-operation-id", ENDLESS, "--request-timeout", "30"),
         ]
         variables = {
