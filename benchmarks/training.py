@@ -24,7 +24,6 @@ from benchmarks.accuracy import (
     load_vision,
     rows_of,
 )
-from gazeway_models.observation import Box
 from gazeway_models.training.network import split
 from gazeway_models.training.network.export import export
 from gazeway_models.training.network.fit import Trainer
@@ -112,8 +111,8 @@ def covered(example):
 
 def follower(vision, example):
     """An observer that saw this face in the frame before."""
-    (height, width), square = example.picture.shape[:2], example.face.square
-    seating = Seating(Box(square.x / width, square.y / height, square.side / width))
+    square = example.face.square
+    seating = Seating(square.box_in(example.picture))
     observer = Observer(vision, seating, mirrored=False)
     observer.last = square
     return observer

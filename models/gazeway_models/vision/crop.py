@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gazeway_models.observation import Box
 from gazeway_models.vision.picture import Picture, view
 
 
@@ -26,6 +27,10 @@ class Square:
                 [sin / size, cos / size, self.y - (sin + cos) / 2],
             ]
         )
+
+    def box_in(self, picture: Picture) -> Box:
+        height, width = picture.shape[:2]
+        return Box(float(self.x / width), float(self.y / height), float(self.side / width))
 
     def cut(self, picture: Picture, size: int) -> np.ndarray:
         return view(picture, self.to_picture(size), (size, size))

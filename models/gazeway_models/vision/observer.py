@@ -44,7 +44,7 @@ class Vision:
             self.landmarks = DlibLandmarks(files.dlib_predictor)
 
     def everyone(self, picture: Picture) -> list[Box]:
-        return [_box(face, picture) for face in self.faces.everyone(picture)]
+        return [face.box_in(picture) for face in self.faces.everyone(picture)]
 
 
 class Observer:
@@ -82,7 +82,7 @@ class Observer:
             roll=-self._sign * math.degrees(face.square.angle),
             eye_openness=openness(eyes),
             eyes_seen=seen,
-            box=_box(face.square, picture),
+            box=face.square.box_in(picture),
             landmarks=self._landmarks(picture, face),
         )
 
@@ -95,7 +95,7 @@ class Observer:
 
     def _follow(self, picture: Picture) -> Face | None:
         face = self.last and self._vision.faces.follow(picture, self.last)
-        if face and self._seating.is_driver(_box(face.square, picture), tracked=True):
+        if face and self._seating.is_driver(face.square.box_in(picture), tracked=True):
             return face
         return None
 
@@ -105,11 +105,6 @@ class Observer:
         height, width = picture.shape[:2]
         region = Square(place.x * width, place.y * height, SEARCH_WIDTHS * place.size * width)
         for face in self._vision.faces.search(picture, region):
-            if self._seating.is_driver(_box(face.square, picture), tracked=False):
+            if self._seating.is_driver(face.square.box_in(picture), tracked=False):
                 return face
         return None
-
-
-def _box(square: Square, picture: Picture) -> Box:
-    height, width = picture.shape[:2]
-    return Box(float(square.x / width), float(square.y / height), float(square.side / width))

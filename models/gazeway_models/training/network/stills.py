@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from gazeway_models.errors import InputError
-from gazeway_models.observation import Box, Seat
+from gazeway_models.observation import Seat
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.faces import FaceFinder
 from gazeway_models.vision.mesh import Face
@@ -29,6 +29,6 @@ def face_in(finder: FaceFinder, picture: np.ndarray, seat: Seat, mirrored: bool)
         faces = [f for square in finder.everyone(picture) if (f := finder.follow(picture, square))]
     if len(faces) < 2:
         return next(iter(faces), None)
-    boxes = [Box(f.square.x / width, f.square.y / height, f.square.side / width) for f in faces]
+    boxes = [face.square.box_in(picture) for face in faces]
     driver = find_seating([boxes], seat, mirrored).driver
     return faces[boxes.index(driver)] if driver else None
