@@ -75,12 +75,12 @@ def labelled_time_right(data, analyses):
     right = total = 0
     for label in rows_of(data / "clips/labels.csv"):
         looking, start, end = label["looking"], float(label["start"]), float(label["end"])
-        for span in analyses[label["clip"]].spans if looking in RIGHT_ZONES else ():
-            zone, direction = span.reading.zone, span.reading.direction
+        for entry in analyses[label["clip"]].record if looking in RIGHT_ZONES else ():
+            zone = entry.verdict.zone
             fits = zone in RIGHT_ZONES[looking]
             if fits and zone == "other":
-                fits = (direction.yaw > 0) == (looking == "right")
-            seconds = max(0, min(end, span.end) - max(start, span.start))
+                fits = entry.cell[0] * (1 if looking == "right" else -1) > 0
+            seconds = max(0, min(end, entry.end) - max(start, entry.start))
             right, total = right + fits * seconds, total + seconds
     return right / total
 
@@ -88,7 +88,7 @@ def labelled_time_right(data, analyses):
 def eyes_only_error(data, vision, step=1):
     labels, errors = rows_of(data / "eyes-only/labels.csv"), []
     for clip in sorted({label["clip"] for label in labels})[::step]:
-        run = sources.watch(data / "eyes-only" / clip, vision, CAMERA, "auto").observations
+        run = list(sources.watch(data / "eyes-only" / clip, vision, CAMERA, "auto").observations)
         offsets = np.array(
             [
                 np.subtract(seen.gaze or (0, 0), (float(label["yaw"]), float(label["pitch"])))
@@ -168,7 +168,7 @@ def driving_figures(data):
     analysis = uncalibrated(table.observations, table.duration)
     t = np.array([seen.t for seen in table.observations])
     on_road = np.array([row["on_road"] == "1" for row in rows_of(path)])
-    zones = np.array([span.reading.zone for span in analysis.spans])
+    zones = np.array([entry.verdict.zone for entry in analysis.record])
     off, on = np.isin(zones, list(OFF_ROAD)), ~np.isin(zones, [*OFF_ROAD, "unknown"])
 
     long, first = [], 0
@@ -195,7 +195,7 @@ def driving_figures(data):
 def forest_milliseconds(data):
     with tempfile.TemporaryDirectory() as folder:
         clip = write_pose_clips(data, Path(folder)).with_name("1-1.mp4")
-        run = sources.load(clip, replace(CAMERA, backend="forest"), 10).observations
+        run = list(sources.load(clip, replace(CAMERA, backend="forest"), 10).observations)
         profile, _ = calibrate(run, sources.labels_for(clip, None, SIX), "forest", "left", SIX)
     forest = OnLandmarks(train_forest(profile.guide.shapes), np.array(profile.landmark_frame))
     times = []
@@ -219,7 +219,12 @@ def main(data, parts):
         print(f"Labelled time right: {labelled_time_right(data, analyses):.1%}")
         for name, analysis in analyses.items():
             events = [(e.type, e.zone, e.start, e.end) for e in analysis.events]
-            print(name, "coverage", analysis.summary(0, analysis.spans[-1].end).coverage, events)
+            print(
+                name,
+                "coverage",
+                analysis.summary(0, list(analysis.record)[-1].end).coverage,
+                events,
+            )
         plain = labelled_time_right(data, analyse_clips(data, load_vision("geometry")))
         print(f"The same with geometry: {plain:.1%}")
     for model in (None, "geometry") if "eyes" in parts else ():

@@ -1,22 +1,24 @@
 """From observations to zones, glances and events. No I/O and no clock."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from gazeway_models.attention.engine import RulesEngine
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance, GlanceTracker
 from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.record import Record
 from gazeway_models.attention.score import Score, score
 from gazeway_models.attention.spans import NO_FRAMES, Span, SpanMaker
-from gazeway_models.attention.tally import Tally, count_up, within
+from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.observation import Observation
-from gazeway_models.zones.fit import Fit, fit_profile
+from gazeway_models.timeline import Timeline, in_order
+from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.reader import Reading, ZoneReader
-from gazeway_models.zones.samples import frame_interval
 from gazeway_models.zones.sets import UNKNOWN, ZoneSet
+from gazeway_models.zones.stages import Stage, stages_of
 
 LOW_COVERAGE = 0.7
 
@@ -29,6 +31,10 @@ class Monitor:
         self.rules = RulesEngine(policy)
         self.glances = GlanceTracker(policy.gap_seconds)
         self._spans = SpanMaker(interval)
+
+    def enter(self, stage: Stage) -> None:
+        self.reader.refit(stage.fit)
+        self._spans.frame_interval = stage.interval
 
     def push(self, seen: Observation) -> list[Span]:
         return self._judge(self.reader.push(seen))
@@ -58,29 +64,33 @@ class Analysis:
     fit: Fit
     zones: ZoneSet
     policy: Policy
-    spans: list[Span]
+    record: Record
     glances: list[Glance]
     events: list[Event]
 
     def tally(self, start: float, end: float) -> Tally:
         events = [event for event in self.events if event.start < end and event.end > start]
-        return count_up(within(self.spans, start, end), self.glances, events, self._min_speed)
+        return count_up(self.record.within(start, end), self.glances, events)
 
     def summary(self, start: float, end: float) -> Summary:
         seconds: dict[str, float] = defaultdict(float)
-        for span in within(self.spans, start, end):
-            seconds[span.reading.zone] += span.seconds
+        gaps = []
+        for entry in self.record.within(start, end):
+            seconds[entry.verdict.zone] += entry.seconds
+            if entry.verdict.reason == NO_FRAMES:
+                gaps.append(entry)
         tally = self.tally(start, end)
         events = [(e.type, e.severity, e.seconds) for e in self.events if start <= e.start < end]
         warnings = list(self.fit.warnings)
         if (coverage := tally.coverage) is None:
             coverage = round(1 - seconds[UNKNOWN] / (end - start), 3)
-            warnings.append(f"The car never reached {self._min_speed:g} km/h, so nothing counts.")
+            slowest = self.policy.min_speed_kmh
+            warnings.append(f"The car never reached {slowest:g} km/h, so nothing counts.")
         elif coverage < LOW_COVERAGE:
             warnings.append(f"The driver could be seen for only {coverage:.0%} of the time.")
         if tally.figures["lids_seen"] < tally.observed / 2:
             warnings.append("The eyes were mostly hidden, so closed eyes may have gone unseen.")
-        if gaps := [s for s in within(self.spans, start, end) if s.reading.reason == NO_FRAMES]:
+        if gaps:
             more = f", and in {len(gaps) - 1} more places" if gaps[1:] else ""
             period = f"from {gaps[0].start - start:.1f} s to {gaps[0].end - start:.1f} s"
             warnings.append(f"Frames are missing or damaged {period}{more}.")
@@ -92,26 +102,30 @@ class Analysis:
             warnings,
         )
 
-    @property
-    def _min_speed(self) -> float:
-        return self.policy.min_speed_kmh
-
-
-def in_order(observations: Iterable[Observation]) -> list[Observation]:
-    """One observation for each instant, however they were cut, ordered or repeated."""
-    by_time = {round(seen.t, 3): seen for seen in observations}
-    return [by_time[t] for t in sorted(by_time)]
-
 
 def analyze(
-    observations: Iterable[Observation],
+    observations: Timeline | Sequence[Observation],
     duration: float,
     prior: Profile,
     zones: ZoneSet,
     policy: Policy,
 ) -> Analysis:
-    ordered = in_order(observations)
-    fit = fit_profile(ordered, prior, zones)
-    monitor = Monitor(fit, zones, policy, frame_interval(ordered))
-    spans = [span for seen in ordered for span in monitor.push(seen)] + monitor.finish(duration)
-    return Analysis(fit, zones, policy, spans, monitor.glances.glances, monitor.rules.events())
+    """One pass fits, a stage ahead of the pass that judges. Neither keeps the observations."""
+    timeline = observations if isinstance(observations, Timeline) else in_order(observations)
+    stages = stages_of(timeline, prior, zones)
+    stage = next(stages)
+    fit, monitor = stage.fit, Monitor(stage.fit, zones, policy, stage.interval)
+    record = Record(policy.min_speed_kmh)
+    for seen in timeline:
+        while seen.t >= stage.until:
+            monitor.enter(stage := next(stages))
+            fit = _summed_up(fit, stage.fit)
+        record.extend(monitor.push(seen))
+    record.extend(monitor.finish(duration))
+    return Analysis(fit, zones, policy, record, monitor.glances.glances, monitor.rules.events())
+
+
+def _summed_up(earlier: Fit, later: Fit) -> Fit:
+    """A glimpse of someone at the end must not make hours before it provisional."""
+    kept = earlier if later.profile.calibration == "provisional" else later
+    return replace(kept, warnings=tuple(dict.fromkeys(earlier.warnings + later.warnings)))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from gazeway_models.attention import events
 from gazeway_models.attention.events import EventType, Severity
-from gazeway_models.attention.spans import Span
+from gazeway_models.attention.record import Entry
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation, Seat
 from gazeway_models.zones.profile import Calibration, Profile
@@ -162,11 +162,11 @@ class GazeMap(Shape):
     """Yaw, pitch and seconds, for each square of 4° that the gaze rested in."""
 
     @classmethod
-    def of(cls, profile: Profile, zones: ZoneSet, spans: Iterable[Span] = ()) -> Self:
+    def of(cls, profile: Profile, zones: ZoneSet, entries: Iterable[Entry] = ()) -> Self:
         seconds: dict[tuple[int, int], float] = defaultdict(float)
-        for span in spans:
-            if gaze := span.reading.direction:
-                seconds[4 * round(gaze.yaw / 4), 4 * round(gaze.pitch / 4)] += span.seconds
+        for entry in entries:
+            if entry.cell:
+                seconds[entry.cell] += entry.seconds
         rules = zones.for_rules()
         return cls(
             zones=[

@@ -25,7 +25,7 @@ def judge(observations, duration):
 
 
 def zones_of(analysis):
-    return {span.reading.zone for span in analysis.spans}
+    return {entry.verdict.zone for entry in analysis.record}
 
 
 def test_each_zone_is_found_where_a_typical_cabin_has_it():
@@ -162,8 +162,8 @@ def test_a_clip_that_begins_with_a_nod_still_tells_the_lap_from_sleep():
 def test_hidden_eyes_lower_the_confidence():
     seen = observe([(3, "road")])
     hidden = [replace(o, eyes_seen=0, eye_openness=None) for o in seen]
-    clear, dim = (judge(run, 3).spans[5].reading for run in (seen, hidden))
-    assert clear.zone == dim.zone == "road"
+    clear, dim = (judge(run, 3).record.at(0.5) for run in (seen, hidden))
+    assert clear.verdict.zone == dim.verdict.zone == "road"
     assert dim.confidence < 0.7 < clear.confidence
 
 

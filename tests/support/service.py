@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 import numpy as np
 from fastapi.testclient import TestClient
@@ -96,23 +97,26 @@ def scripted_service(**settings):
             worker.join()
 
 
+@lru_cache(maxsize=4)
+def _filmed(content):
+    video = json.loads(content)
+    first, last = video["part"]
+    script = [(s, a if isinstance(a, str) else tuple(a)) for s, a in video["script"]]
+    how = video["how"] | {"face": Box(*video["how"].get("face", FACE))}
+    seen = [o for o in observe(script, **how) if first <= o.t < last]
+    return [replace(o, t=round(o.t - first, 3)) for o in seen], round(last - first, 3)
+
+
 def _answer(job, blobs):
     task = job.task
     if isinstance(task, TrainTask):
         return perform(job, None, blobs, lambda: None)
     try:
         with blobs.open(task.video) as file:
-            video = json.load(file)
+            seen, duration = _filmed(file.read())
     except (ValueError, FileNotFoundError):
         return Result(job_id=job.id, error="The decoder crashed on this video.", final=False)
-    first, last = video["part"]
-    script = [(s, a if isinstance(a, str) else tuple(a)) for s, a in video["script"]]
-    how = video["how"] | {"face": Box(*video["how"].get("face", FACE))}
-    seen = [
-        replace(o, t=round(o.t - first, 3)) for o in observe(script, **how) if first <= o.t < last
-    ]
     if isinstance(task, SurveyTask):
-        duration = round(last - first, 3)
         segments = [Segment(t, min(t + 30, duration), 0, 0) for t in np.arange(0, duration, 30.0)]
         seating = Seating(FACE if any(o.gaze for o in seen) else None)
         return Result(job_id=job.id, survey=Survey(duration, tuple(segments), seating, ()))

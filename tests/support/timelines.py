@@ -1,5 +1,6 @@
 """Scripted drives. A script is a list of (seconds, what the driver does)."""
 
+from bisect import bisect_left
 from itertools import accumulate
 
 import numpy as np
@@ -25,7 +26,7 @@ def observe(
     observations = []
     for tick in range(round(ends[-1] * fps)):
         t = round(tick / fps, 3)
-        action = script[np.searchsorted(ends, t + 0.001)][1]
+        action = script[bisect_left(ends, t + 0.001)][1]
         kmh = speed(t) if callable(speed) else speed
         if action in ("no_face", "too_dark", "camera_blocked"):
             observations.append(Observation(t, absence=action, speed_kmh=kmh))
@@ -63,9 +64,8 @@ def ordinary(seconds):
 
 def share_right(analysis, script):
     ends = list(accumulate(seconds for seconds, _ in script))
-    expected = [script[np.searchsorted(ends, span.start + 0.001)][1] for span in analysis.spans]
     return np.mean(
-        [s.reading.zone == zone for s, zone in zip(analysis.spans, expected, strict=True)]
+        [e.verdict.zone == script[bisect_left(ends, e.start + 0.001)][1] for e in analysis.record]
     )
 
 
@@ -73,7 +73,7 @@ def as_csv(script, **how):
     ends = list(accumulate(seconds for seconds, _ in script))
     lines = ["t,gaze_yaw,gaze_pitch,eye_openness,zone"]
     for seen in observe(script, **how):
-        action = script[np.searchsorted(ends, seen.t + 0.001)][1]
+        action = script[bisect_left(ends, seen.t + 0.001)][1]
         values = (*seen.gaze, seen.eye_openness) if seen.gaze else ("", "", "")
         lines.append(",".join(map(str, (seen.t, *values, action if action in FULL.names else ""))))
     return "\n".join(lines) + "\n"

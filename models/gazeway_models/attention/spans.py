@@ -1,5 +1,6 @@
 """Gives each reading its stretch of time, so that no rule depends on the frame rate."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gazeway_models.observation import Observation
@@ -37,12 +38,17 @@ def reaches(seconds: float, threshold: float) -> bool:
     return seconds >= threshold - 0.002
 
 
+def within(spans: Iterable[Span], start: float, end: float) -> list[Span]:
+    """The spans cut to a period."""
+    inside = (span for span in spans if span.end > start and span.start < end)
+    return [Span(max(span.start, start), min(span.end, end), span.reading) for span in inside]
+
+
 class SpanMaker:
     """A reading lasts until the next. Where frames are missing, the time is unknown."""
 
     def __init__(self, frame_interval: float, start: float = 0.0) -> None:
-        self._interval = min(frame_interval, 1.0)
-        self._longest = max(0.5, 2.5 * self._interval)
+        self.frame_interval = frame_interval
         self._last = _missing(Observation(start))
 
     def push(self, reading: Reading) -> list[Span]:
@@ -52,9 +58,10 @@ class SpanMaker:
 
     def finish(self, end: float) -> list[Span]:
         last, start = self._last, self._last.seen.t
-        if end - start <= self._longest:
+        interval = min(self.frame_interval, 1.0)
+        if end - start <= max(0.5, 2.5 * interval):
             return [Span(start, end, last)] if end > start else []
-        cut = start + self._interval
+        cut = start + interval
         gap = _missing(Observation(cut, speed_kmh=last.seen.speed_kmh))
         return [Span(start, cut, last), Span(cut, end, gap)]
 

@@ -1,18 +1,18 @@
 """Sums over a stretch of driving. They add up, so any period is the sum of its parts."""
 
 import math
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from bisect import bisect_left
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance
+from gazeway_models.attention.record import Entry
 from gazeway_models.attention.score import FACTOR_OF
-from gazeway_models.attention.spans import Span
 from gazeway_models.zones.sets import UNKNOWN
 
-ROAD_CENTRE = 8.0  # degrees, for percent road centre
 LONG = 2.0  # seconds: NHTSA's line between a glance and a long one
 
 
@@ -38,37 +38,30 @@ class Tally:
             self.figures[name] += share * value
 
 
-def within(spans: Sequence[Span], start: float, end: float) -> Iterable[Span]:
-    """The spans cut to a period."""
-    first = bisect_right(spans, start, key=lambda span: span.end)
-    for span in spans[first : bisect_left(spans, end, key=lambda span: span.start)]:
-        inside = start <= span.start and span.end <= end
-        yield span if inside else Span(max(span.start, start), min(span.end, end), span.reading)
-
-
-def count_up(
-    spans: Iterable[Span], glances: Sequence[Glance], events: Sequence[Event], min_speed: float
-) -> Tally:
+def count_up(entries: Iterable[Entry], glances: Sequence[Glance], events: Sequence[Event]) -> Tally:
     """A glance counts, whole, where it starts."""
-    tally = Tally()
-    scored = [event for event in events if event.type in FACTOR_OF]
-    starts = [glance.start for glance in glances]
-    for span in spans:
-        if not span.moving(min_speed):
+    tally, start_of = Tally(), attrgetter("start")
+    scored = deque(sorted((event for event in events if event.type in FACTOR_OF), key=start_of))
+    accused_until = -math.inf
+    for start, end, verdict, _, _ in entries:
+        if not verdict.moving:
             continue
-        reading, seconds = span.reading, span.seconds
+        seconds = end - start
         tally.moving += seconds
-        if reading.zone == UNKNOWN:
+        if verdict.zone == UNKNOWN:
             continue
         tally.observed += seconds
-        if span.kind == "distracting" and not any(e.start <= span.start < e.end for e in scored):
+        while scored and scored[0].start <= start:
+            accused_until = max(accused_until, scored.popleft().end)
+        if verdict.kind == "distracting" and start >= accused_until:
             tally.off_road += seconds
-        if reading.direction and math.hypot(*reading.direction) <= ROAD_CENTRE:
+        if verdict.on_centre:
             tally.figures["road_centre"] += seconds
-        if reading.seen.eye_openness is not None:
+        if verdict.lids_seen:
             tally.figures["lids_seen"] += seconds
-            tally.figures["shut"] += seconds * reading.shut
-        for glance in glances[bisect_left(starts, span.start) : bisect_left(starts, span.end)]:
+            tally.figures["shut"] += seconds * verdict.shut
+        first, last = (bisect_left(glances, t, key=start_of) for t in (start, end))
+        for glance in glances[first:last]:
             length = glance.end - glance.start
             tally.figures[f"count {glance.zone}"] += 1
             tally.figures[f"seconds {glance.zone}"] += length

@@ -84,11 +84,10 @@ def evaluate(
 
 def _decide(case: Case, profile: Profile, zones: ZoneSet) -> list[Decision]:
     run = case.test.runs[profile.estimator]
-    spans = analyze(run, case.test.duration, profile, zones, Policy()).spans
     return [
-        Decision(case.truth[span.start], span.reading.zone, span.reading.confidence)
-        for span in spans
-        if span.start in case.truth
+        Decision(case.truth[entry.start], entry.verdict.zone, entry.confidence)
+        for entry in analyze(run, case.test.duration, profile, zones, Policy()).record
+        if entry.start in case.truth
     ]
 
 

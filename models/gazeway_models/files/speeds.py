@@ -1,5 +1,6 @@
 """The car's speed over a recording: one number, a CSV series or a GPX track."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -32,14 +33,18 @@ class Speeds(BaseModel):
 
     def at(self, t: np.ndarray, started_at: float) -> np.ndarray:
         """NaN where it is not known."""
-        if self.times is None:
+        if self.times is None or not len(t):
             return np.full(len(t), self.kmh[0], float)
-        times = np.array(self.times) - (started_at if self.wall_clock else 0)
+        origin = started_at if self.wall_clock else 0
+        # A day's points are asked about a few seconds at a time.
+        first = max(0, bisect_left(self.times, origin + t.min()) - 2)
+        near = slice(first, bisect_left(self.times, origin + t.max()) + 2)
+        times = np.array(self.times[near]) - origin
         padded = np.concatenate([[-np.inf], times, [np.inf]])
         index = np.searchsorted(times, t)
         before, after = t - padded[index], padded[index + 1] - t
         known = (before + after <= MAX_GAP) | (np.minimum(before, after) <= EDGE)
-        return np.where(known, np.interp(t, times, np.array(self.kmh, float)), np.nan)
+        return np.where(known, np.interp(t, times, np.array(self.kmh[near], float)), np.nan)
 
     def touches(self, started_at: float, duration: float) -> bool:
         start = started_at if self.wall_clock else 0

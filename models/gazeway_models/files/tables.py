@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from gazeway_models.analysis import in_order
 from gazeway_models.errors import InputError
 from gazeway_models.files.sheet import Row, read_rows
 from gazeway_models.observation import Angles, Observation
+from gazeway_models.timeline import in_order
 from gazeway_models.zones.samples import frame_interval
 
 ESTIMATOR = "table"

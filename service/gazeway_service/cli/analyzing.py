@@ -9,10 +9,10 @@ from pydantic import AwareDatetime, TypeAdapter, ValidationError
 
 from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import PRESETS, Policy
-from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.errors import InputError, describe
 from gazeway_models.files.speeds import MAX_KMH, Speeds, read_speeds
 from gazeway_models.observation import Seat
+from gazeway_models.timeline import Timeline
 from gazeway_models.training.guided import with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_service.cli import sources
@@ -24,9 +24,10 @@ from gazeway_workers.settings import Backend
 
 
 class Report(ClipResult):
+    """Printed as JSON, it also has `frames`."""
+
     factors: list[dict[str, str | int]]
     figures: Figures
-    frames: list[Frame]
     glances: list[Glance]
     events: list[ClipEvent]
 
@@ -75,14 +76,15 @@ def run(
         origin = start.timestamp() if start else 0
         if not speeds.touches(origin, footage.duration):
             raise InputError("No speed in the file lies within the recording; check the time zone.")
-        seen = speeds.apply(seen, origin)
+        runs = footage.observations.runs
+        seen = Timeline(lambda: (speeds.apply(run, origin) for run in runs()))
     prior = prior or Profile(estimator=footage.estimator, seat=camera.seat)
     analysis = analyze(seen, footage.duration, prior, zone_set, rules)
     if overlay:
         draw_overlay(overlay, source, footage, analysis, mirrored)
     report = _report(source, footage, analysis, camera, start)
     if as_json:
-        print(report.model_dump_json())
+        _print_json(report, seen, analysis)
     else:
         _print_summary(report)
 
@@ -95,7 +97,6 @@ def _report(
     started_at: datetime | None,
 ) -> Report:
     summary, profile = analysis.summary(0, footage.duration), analysis.fit.profile
-    readings = (span.reading for span in analysis.spans if span.reading.reason != NO_FRAMES)
     return Report(
         id=source.name,
         driver_id=None,
@@ -116,7 +117,6 @@ def _report(
         error=None,
         factors=[{"name": name, "points": n} for name, n in summary.score.factors.items()],
         figures=Figures.of(analysis.tally(0, footage.duration)),
-        frames=[Frame.of(r.seen, r.zone, r.confidence, r.reason) for r in readings],
         glances=[Glance(zone=g.zone, start=g.start, end=g.end) for g in analysis.glances],
         events=[
             ClipEvent.model_validate(
@@ -129,6 +129,16 @@ def _report(
             for event in analysis.events
         ],
     )
+
+
+def _print_json(report: Report, timeline: Timeline, analysis: Analysis) -> None:
+    """The frames go out one by one, so that they are never all held."""
+    print(report.model_dump_json().removesuffix("}"), end=',"frames":[')
+    for index, seen in enumerate(timeline):
+        entry = analysis.record.at(seen.t)
+        frame = Frame.of(seen, entry.verdict.zone, entry.confidence, entry.verdict.reason)
+        print("," * bool(index), frame.model_dump_json(), sep="", end="")
+    print("]}")
 
 
 def _print_summary(report: Report) -> None:

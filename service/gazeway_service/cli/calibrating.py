@@ -27,7 +27,7 @@ def run(
     labels = sources.labels_for(source, labels_file, zone_set)
     footage = sources.load(source, camera, STEADY_FPS)
     profile, quality = calibrate(
-        footage.observations, labels, footage.estimator, camera.seat, zone_set
+        list(footage.observations), labels, footage.estimator, camera.seat, zone_set
     )
     profile = with_forest(with_method(profile, classifier, min_ratio))
     target.write_text(profile.model_dump_json())

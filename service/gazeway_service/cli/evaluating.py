@@ -96,10 +96,11 @@ def _case(entry: _Entry, camera: sources.Camera, zones: ZoneSet) -> Case:
 def _labelled(path: Path, labels: Path | None, camera: sources.Camera, zones: ZoneSet) -> Labelled:
     marked = sources.labels_for(path, labels, zones)
     footage = sources.load(path, camera, STEADY_FPS)
-    runs = {footage.estimator: footage.observations}
+    runs = {footage.estimator: list(footage.observations)}
     if not footage.table:
         settings = WorkerSettings()
         for predictor in dict.fromkeys((None, settings.dlib_predictor)):
             vision = sources.vision_of(settings.models().forest_estimator(predictor))
-            runs[vision.estimator] = sources.watch(path, vision, camera, STEADY_FPS).observations
+            watched = sources.watch(path, vision, camera, STEADY_FPS)
+            runs[vision.estimator] = list(watched.observations)
     return Labelled(runs, footage.duration, marked)

@@ -1,7 +1,6 @@
 """Draws the face, gaze, zone and a timeline onto a copy of the video."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +9,9 @@ import cv2
 import numpy as np
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.observation import Box
-from gazeway_models.zones.reader import Reading
+from gazeway_models.attention.record import Entry, Verdict
+from gazeway_models.attention.spans import NO_FRAMES
+from gazeway_models.observation import Box, Observation
 from gazeway_models.zones.sets import EYES_CLOSED
 from gazeway_service.cli.sources import Footage
 from gazeway_service.cli.terminal import clock, progress_bar
@@ -36,16 +36,19 @@ def draw_overlay(
     target: Path, source: Path, footage: Footage, analysis: Analysis, mirrored: bool
 ) -> None:
     def frames() -> Iterator[tuple[float, np.ndarray]]:
-        footer = None
+        footer, observations = None, iter(footage.observations)
+        seen, coming = None, next(observations, None)
         with progress_bar() as bar:
             task = bar.add_task(f"Drawing {target.name}", total=footage.duration)
             for t, picture in _pictures(source, footage):
                 if footer is None:
                     footer = _timeline(analysis, footage.duration, picture.shape[1])
-                index = bisect_right(analysis.spans, t + 0.001, key=lambda span: span.start)
-                reading = analysis.spans[index - 1].reading
-                _draw_face(picture, reading, mirrored)
-                header = _header(reading, analysis, t, picture.shape[1])
+                while coming and coming.t <= t + 0.001:
+                    seen, coming = coming, next(observations, None)
+                entry = analysis.record.at(t + 0.001)
+                if seen and entry.verdict.reason != NO_FRAMES:
+                    _draw_face(picture, seen, entry.verdict, mirrored)
+                header = _header(entry, analysis, t, picture.shape[1])
                 frame = np.vstack([header, picture, footer])
                 x, top = _x(t, footage.duration, frame.shape[1]), len(frame) - FOOTER
                 cv2.line(frame, (x, top + 4), (x, top + 54), WHITE, 2)
@@ -71,22 +74,19 @@ def _pictures(source: Path, footage: Footage) -> Iterator[tuple[float, np.ndarra
             yield t, cv2.resize(picture, size)
 
 
-def _colour(reading: Reading) -> Colour:
-    if reading.target:
-        return COLOURS[reading.target.kind]
-    return COLOURS["closed" if reading.zone == EYES_CLOSED else "unknown"]
+def _colour(verdict: Verdict) -> Colour:
+    return COLOURS[verdict.kind or ("closed" if verdict.zone == EYES_CLOSED else "unknown")]
 
 
-def _draw_face(picture: np.ndarray, reading: Reading, mirrored: bool) -> None:
-    seen = reading.seen
+def _draw_face(picture: np.ndarray, seen: Observation, verdict: Verdict, mirrored: bool) -> None:
     if seen.gaze is None:
         return
     height, width = picture.shape[:2]
     box = seen.box or Box(0.5, 0.5, 0.3)
     x, y, half = box.x * width, box.y * height, box.size * width / 2
     corners = (round(x - half), round(y - half)), (round(x + half), round(y + half))
-    cv2.rectangle(picture, *corners, _colour(reading), 2, cv2.LINE_AA)
-    if reading.zone != EYES_CLOSED:
+    cv2.rectangle(picture, *corners, _colour(verdict), 2, cv2.LINE_AA)
+    if verdict.zone != EYES_CLOSED:
         yaw, pitch = map(math.radians, seen.gaze)
         length, eyes = min(max(3 * half, 120), 260), (round(x), round(y - 0.35 * half))
         across = length * math.sin(yaw) * math.cos(pitch) * (1 if mirrored else -1)
@@ -95,11 +95,12 @@ def _draw_face(picture: np.ndarray, reading: Reading, mirrored: bool) -> None:
             cv2.arrowedLine(picture, eyes, tip, colour, thickness, cv2.LINE_AA, tipLength=0.2)
 
 
-def _header(reading: Reading, analysis: Analysis, t: float, width: int) -> np.ndarray:
+def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarray:
+    verdict = entry.verdict
     header = np.full((HEADER, width, 3), BLACK, np.uint8)
-    cv2.rectangle(header, (MARGIN, 12), (MARGIN + 20, 32), _colour(reading), cv2.FILLED)
-    detail = reading.reason or f"{reading.confidence:.0%}"
-    _write(header, f"{reading.zone} ({detail})".replace("_", " "), MARGIN + 30, 30, 0.7)
+    cv2.rectangle(header, (MARGIN, 12), (MARGIN + 20, 32), _colour(verdict), cv2.FILLED)
+    detail = verdict.reason or f"{entry.confidence:.0%}"
+    _write(header, f"{verdict.zone} ({detail})".replace("_", " "), MARGIN + 30, 30, 0.7)
     _write(header, clock(t), width - 84, 30, 0.55)
     events = [f"{e.type} ({e.severity})" for e in analysis.events if e.start <= t < e.end]
     note = ", ".join(events) or analysis.fit.profile.calibration
@@ -112,9 +113,9 @@ def _header(reading: Reading, analysis: Analysis, t: float, width: int) -> np.nd
 def _timeline(analysis: Analysis, duration: float, width: int) -> np.ndarray:
     """Zones in a band, events as white bars under it, and the key to the colours."""
     footer = np.full((FOOTER, width, 3), BLACK, np.uint8)
-    for span in analysis.spans:
-        left, right = (_x(t, duration, width) for t in (span.start, span.end))
-        footer[10:38, left:right] = _colour(span.reading)
+    for entry in analysis.record:
+        left, right = (_x(t, duration, width) for t in (entry.start, entry.end))
+        footer[10:38, left:right] = _colour(entry.verdict)
     for event in analysis.events:
         footer[42:48, _x(event.start, duration, width) : _x(event.end, duration, width) + 1] = WHITE
     x = MARGIN

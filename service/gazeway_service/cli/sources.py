@@ -13,7 +13,8 @@ from gazeway_models.errors import InputError, describe
 from gazeway_models.files import tables
 from gazeway_models.files.labels import Label, labels_of_table, read_labels
 from gazeway_models.files.tables import Table, read_table
-from gazeway_models.observation import Observation, Seat
+from gazeway_models.observation import Seat
+from gazeway_models.timeline import Timeline
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
@@ -36,7 +37,7 @@ class Camera:
 
 @dataclass(frozen=True)
 class Footage:
-    observations: list[Observation]
+    observations: Timeline
     duration: float
     estimator: str
     warnings: tuple[str, ...] = ()
@@ -55,7 +56,8 @@ def estimator_for(path: Path, backend: Backend) -> str:
 def load(path: Path, camera: Camera, fps: seeing.Rate) -> Footage:
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
-        return Footage(table.observations, table.duration, tables.ESTIMATOR, table=table)
+        rows = Timeline(lambda: [table.observations])
+        return Footage(rows, table.duration, tables.ESTIMATOR, table=table)
     check_video(path)
     return watch(path, vision_of(_files(camera.backend)), camera, fps)
 
@@ -67,7 +69,7 @@ def check_video(path: Path) -> None:
 
 
 def watch(path: Path, vision: Vision, camera: Camera, fps: seeing.Rate) -> Footage:
-    observations = []
+    stored = []
     with path.open("rb") as file, progress_bar() as bar:
         task = bar.add_task(f"Watching {path.name}", total=None)
         found = surveying.survey(vision, file, camera.seat, camera.mirrored)
@@ -77,7 +79,8 @@ def watch(path: Path, vision: Vision, camera: Camera, fps: seeing.Rate) -> Foota
                 run.append(seen)
                 bar.update(task, completed=seen.t, total=found.duration)
             # Rounded as the gateway stores them, so that both give the very same results.
-            observations += chunks.decode(chunks.encode(run))
+            stored.append(chunks.encode(run))
+    observations = Timeline(lambda: map(chunks.decode, stored))
     return Footage(observations, found.duration, vision.estimator, found.warnings, found.segments)
 
 

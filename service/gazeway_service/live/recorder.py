@@ -11,8 +11,9 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance
-from gazeway_models.attention.spans import NO_FRAMES, Span
-from gazeway_models.attention.tally import Tally, count_up, within
+from gazeway_models.attention.record import Record
+from gazeway_models.attention.spans import NO_FRAMES, Span, within
+from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Box
 from gazeway_models.zones.fit import Fit
@@ -95,9 +96,9 @@ class Recorder:
         minutes = np.arange(spans[0].start // MINUTE * MINUTE, end, MINUTE).tolist()
         for start in minutes:
             stop = min(start + MINUTE, end)
-            minute = list(within(spans, start, stop))
-            recent = [event for event in progress.events if event.end > start]
-            tally = count_up(minute, progress.glances, recent, self._rules.policy.min_speed_kmh)
+            record = Record(self._rules.policy.min_speed_kmh)
+            record.extend(minute := within(spans, start, stop))
+            tally = count_up(record, progress.glances, progress.events)
             total.add(tally)
             before.add(tally, start != minutes[-1])
             period = {"start": row.started_at + start, "end": row.started_at + stop}
@@ -127,7 +128,7 @@ class Recorder:
         if progress.fit.followed and progress.fit is not self._saved.fit and row.teaches:
             owner_ids = row.fleet_id, row.driver_id, row.vehicle_id
             profiles.save(session, *owner_ids, profile, "learned").sources = [row.id]
-        return _Saved(list(within(spans, minutes[-1], end)), before, seconds, progress.fit)
+        return _Saved(within(spans, minutes[-1], end), before, seconds, progress.fit)
 
     def _save_events(
         self,

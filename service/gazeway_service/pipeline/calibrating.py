@@ -29,8 +29,7 @@ def finish_calibration(database: Database, fleet_id: str, recording_id: str) -> 
         if recording is None or not recording.stale:
             return
         request = CalibrationRequest.model_validate(recording.request)
-        stored = observations.load(session, recording.id, 0, math.inf)
-        seen = [observation for chunk in stored.values() for observation in chunk]
+        seen = observations.load(session, recording.id, 0, math.inf)
         try:
             store_calibration(session, recording, seen, request)
         except InputError as error:

@@ -9,6 +9,7 @@ from gazeway_models.observation import Observation
 from gazeway_models.zones.fit import fit_profile, has_moved, usual_face
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.samples import seconds_seen
+from gazeway_models.zones.stages import without_breaks
 from gazeway_service.pipeline.trips import is_repeat
 from gazeway_service.store import fleets, observations, profiles
 from gazeway_service.store.database import Database
@@ -68,7 +69,7 @@ def _latest(session: Session, recording: Recording) -> dict[str, list[Observatio
         if is_repeat(session, row) or not row.duration:
             continue
         stored = observations.load(session, row.id, row.duration - wanted, row.duration)
-        run = [seen for chunk in stored.values() for seen in chunk]
+        run = list(without_breaks(stored))
         if not any(seen.gaze for seen in run):
             continue
         place = place or usual_face(run)

@@ -1,8 +1,8 @@
 """Cuts the analysis of a trip into each recording's results, and stores them."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import median_high
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.events import Event
-from gazeway_models.attention.tally import Tally, within
+from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation
 from gazeway_service.pipeline.collect import SURVEYS
 from gazeway_service.pipeline.trips import Period, Trip, contains
@@ -37,7 +37,10 @@ class Outcome:
 
 
 def outcome_of(
-    recording: Recording, trip: Trip, chunks: dict[float, list[Observation]], analysis: Analysis
+    recording: Recording,
+    trip: Trip,
+    runs: Iterable[tuple[float, list[Observation]]],
+    analysis: Analysis,
 ) -> Outcome:
     start, end = trip.period(recording)
     owns = trip.owns[recording.id]
@@ -62,7 +65,7 @@ def outcome_of(
         "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
         "gaze_map": GazeMap.of(
-            profile, analysis.zones, within(analysis.spans, start, end)
+            profile, analysis.zones, analysis.record.within(start, end)
         ).model_dump(),
     }
     tallies = [
@@ -91,7 +94,7 @@ def outcome_of(
         for event in analysis.events
         if event.start < end and event.end > start
     ]
-    readings = {at: _readings(analysis, run, start) for at, run in chunks.items()}
+    readings = {at: _readings(analysis, run, start) for at, run in runs}
     return Outcome(recording, values, readings, tallies, found, moments)
 
 
@@ -153,18 +156,18 @@ def _ask_for_evidence(
 
 def _moment(analysis: Analysis, event: Event, start: float, end: float) -> float:
     """The middle of the time spent on the event's own zone, which its middle need not be."""
-    spans = list(within(analysis.spans, max(start, event.start), min(end, event.end)))
+    period = max(start, event.start), min(end, event.end)
     showing = [
-        s for s in spans if event.zone in (s.reading.zone, getattr(s.reading.target, "name", ""))
+        entry.start
+        for entry in analysis.record.within(*period)
+        if event.zone in (entry.verdict.zone, entry.verdict.target or "")
     ]
-    return (showing or spans)[len(showing or spans) // 2].start
+    return median_high(showing) if showing else sum(period) / 2
 
 
 def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:
-    spans = analysis.spans
-    found = (bisect_right(spans, offset + o.t + 1e-4, key=lambda span: span.start) for o in run)
-    readings = (spans[index - 1].reading for index in found)
-    return pack([(r.zone, round(r.confidence, 2), r.reason) for r in readings])
+    entries = (analysis.record.at(offset + seen.t) for seen in run)
+    return pack([(e.verdict.zone, round(e.confidence, 2), e.verdict.reason) for e in entries])
 
 
 def _minutes(periods: Sequence[Period]) -> list[Period]:

@@ -5,7 +5,8 @@ The slow part runs outside any transaction, and is thrown away if its ground has
 
 import logging
 import random
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
@@ -14,10 +15,11 @@ from sqlalchemy.orm import Session
 from gazeway_models.analysis import analyze
 from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
+from gazeway_models.timeline import Timeline
 from gazeway_service.pipeline.calibrating import finish_calibration
 from gazeway_service.pipeline.learning import learn_from
 from gazeway_service.pipeline.outcomes import outcome_of, store_outcomes
-from gazeway_service.pipeline.trips import Trip, contains, trip_of
+from gazeway_service.pipeline.trips import Trip, trip_of
 from gazeway_service.store import fleets, observations, profiles, recordings, standings
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Driver, Recording
@@ -25,12 +27,6 @@ from gazeway_service.store.tables import Driver, Recording
 LOTS = 256
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class _Loaded:
-    timeline: list[Observation]
-    chunks: dict[str, dict[float, list[Observation]]]
 
 
 def score_next(database: Database) -> bool:
@@ -83,9 +79,12 @@ def _score(database: Database, seed: Recording) -> None:
             return
         rules = fleets.rules_of(session, seed.fleet_id)
         prior = profiles.prior_for(session, trip.due[0], [member.id for member in trip.members])
-        loaded = _load(session, trip)
-    analysis = analyze(loaded.timeline, trip.window[1], prior, rules.zones, rules.policy)
-    outcomes = [outcome_of(row, trip, loaded.chunks[row.id], analysis) for row in trip.due]
+        speeds = {m.id: Speeds.model_validate(m.speeds) for m in trip.members if m.speeds}
+    timeline = Timeline(lambda: _runs(database, trip, speeds))
+    analysis = analyze(timeline, trip.window[1], prior, rules.zones, rules.policy)
+    outcomes = [
+        outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due
+    ]
 
     with database.write(seed.fleet_id) as session:
         current = session.get(Driver, driver_key)
@@ -108,17 +107,14 @@ def _earliest_trip(session: Session, recording_id: str) -> Trip | None:
     return trip if first is seed else trip_of(session, first)
 
 
-def _load(session: Session, trip: Trip) -> _Loaded:
-    loaded = _Loaded([], {})
-    for member in trip.members:
+def _runs(database: Database, trip: Trip, speeds: dict[str, Speeds]) -> Iterator[list[Observation]]:
+    """The trip's window a chunk at a time, each second from the member that supplies it."""
+    parts = [(period, member) for member in trip.members for period in trip.supplies[member.id]]
+    for (start, end), member in sorted(parts, key=lambda part: part[0]):
         offset, _ = trip.period(member)
-        stored = observations.load(session, member.id, *(edge - offset for edge in trip.window))
-        loaded.chunks[member.id] = stored
-        run = [seen for chunk in stored.values() for seen in chunk]
-        if member.speeds and run:
-            run = Speeds.model_validate(member.speeds).apply(run, member.started_at)
-        for seen in run:
-            t = round(offset + seen.t, 3)
-            if t < trip.window[1] and contains(trip.supplies[member.id], t):
-                loaded.timeline.append(replace(seen, t=t))
-    return loaded
+        first, end = max(start, trip.window[0]), min(end, trip.window[1])
+        for _, run in observations.runs(database, member.id, first - offset, end - offset):
+            if member.id in speeds:
+                run = speeds[member.id].apply(run, member.started_at)
+            moved = (replace(seen, t=round(offset + seen.t, 3)) for seen in run) if offset else run
+            yield [seen for seen in moved if start <= seen.t < end]

@@ -1,17 +1,21 @@
 """A recording's stored observations, and the frames and glances made of them."""
 
 import json
+import math
 import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
 from gazeway_service.shapes import Frame
+from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk
+
+PAGE = 16  # chunks read at a time
 
 
 def pack(rows: list[Any]) -> bytes:
@@ -22,18 +26,34 @@ def unpack(content: bytes | None) -> list[Any]:
     return list(json.loads(zlib.decompress(content))) if content else []
 
 
-def load(
-    session: Session, recording_id: str, start: float, end: float
-) -> dict[float, list[Observation]]:
-    """The chunks that touch a period, by their start."""
+def load(session: Session, recording_id: str, start: float, end: float) -> list[Observation]:
+    """Those of the chunks that touch a period."""
+    rows = session.execute(_touching(recording_id, start, end))
+    return [seen for _, content in rows for seen in chunks.decode(content)]
+
+
+def runs(
+    database: Database, recording_id: str, start: float = 0, end: float = math.inf
+) -> Iterator[tuple[float, list[Observation]]]:
+    """The same chunks one by one, each with its start. No transaction stays open between them."""
+    query, after = _touching(recording_id, start, end).limit(PAGE), -1.0
+    while True:
+        with database.read() as session:
+            page = session.execute(query.where(Chunk.start > after)).all()
+        for after, content in page:
+            yield after, chunks.decode(content)
+        if len(page) < PAGE:
+            return
+
+
+def _touching(recording_id: str, start: float, end: float) -> Select[float, bytes]:
     query = select(Chunk.start, Chunk.observations).order_by(Chunk.start)
-    query = query.where(Chunk.recording_id == recording_id, Chunk.end > start, Chunk.start < end)
-    return {at: chunks.decode(content) for at, content in session.execute(query)}
+    return query.where(Chunk.recording_id == recording_id, Chunk.end > start, Chunk.start < end)
 
 
 def frames_after(session: Session, recording_id: str, t: float) -> Iterator[Frame]:
     query = select(Chunk).where(Chunk.recording_id == recording_id, Chunk.end > t)
-    for chunk in session.scalars(query.order_by(Chunk.start).execution_options(yield_per=8)):
+    for chunk in session.scalars(query.order_by(Chunk.start).execution_options(yield_per=PAGE)):
         for seen, reading in zip(
             chunks.decode(chunk.observations), unpack(chunk.readings), strict=False
         ):

@@ -1,6 +1,10 @@
 """Cuts a video into time ranges that workers can decode apart. The file alone fixes them."""
 
 import re
+import sys
+from array import array
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
@@ -15,6 +19,7 @@ from gazeway_workers.video.container import Splicer, open_video, packets, video_
 SHORTEST_SEGMENT, LONGEST_SEGMENT = 8.0, 20.0
 LEAD_IN = 0.3  # seconds tracked before a segment's first observation
 MAX_SECONDS = 24 * 3600
+TIMED_FRAMES = 10_000  # the last of a video, which give its end and its frame rate
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,9 @@ class Segment:
 class Plan:
     duration: float
     segments: tuple[Segment, ...]
-    key_frames: tuple[Segment, ...]  # one for each, holding that frame alone
+    keys: Sequence[int]  # the timestamps of the key frames
+    unit: float  # of a timestamp, in seconds
+    interval: float  # between frames
     warnings: tuple[str, ...]
     tracks: int
 
@@ -52,11 +59,12 @@ class Plan:
         return self.segments[0].view
 
     def seen_as(self, view: View) -> "Plan":
-        segments, keys = (
-            tuple(replace(segment, view=view) for segment in group)
-            for group in (self.segments, self.key_frames)
-        )
-        return replace(self, segments=segments, key_frames=keys)
+        return replace(self, segments=tuple(replace(each, view=view) for each in self.segments))
+
+    def key_frame(self, index: int) -> Segment:
+        first, key = self.segments[0], self.keys[index]
+        t = (key - first.origin) * self.unit
+        return replace(first, start=t, end=t + self.interval, key=key, alone=True)
 
 
 def plan_video(file: BinaryIO, track: int = 0) -> Plan:
@@ -65,27 +73,26 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
         unit = float(stream.time_base or 0)
         declared = _declared_seconds(stream)
         tracks, splice = len(video_tracks(container)), Splicer(stream)
-        shown: list[int] = []
-        keys: list[int] = []
+        shown: deque[int] = deque(maxlen=TIMED_FRAMES)
+        keys, origin = array("q"), sys.maxsize
         for stored, packet in packets(container, stream):
             stamp = splice(stored)
             if packet.is_keyframe and (not keys or stamp > keys[-1]):
                 keys.append(stamp)
             if keys and stamp >= keys[0] and not packet.is_discard:
                 shown.append(stamp)
+                origin = min(origin, stamp)
     if not shown:
         raise InputError("The video has no frames.")
-    origin = min(shown)
-    times = (np.unique(shown) - origin) * unit
-    interval = float(np.median(np.diff(times))) if len(times) > 1 else 0.1
-    duration = round(float(times[-1]) + interval, 3)
+    interval = _usual_step(shown) * unit or 0.1
+    duration = round((max(shown) - origin) * unit + interval, 3)
     if duration > MAX_SECONDS:
         raise InputError("The video's timestamps span more than 24 hours.")
 
-    key_times = [(key - origin) * unit for key in keys]
     length = min(LONGEST_SEGMENT, max(SHORTEST_SEGMENT, duration / 4))
     cuts = [(0.0, keys[0])]
-    for key, t in zip(keys, key_times, strict=True):
+    for key in keys:
+        t = (key - origin) * unit
         if t + LEAD_IN - cuts[-1][0] >= length and t + LEAD_IN + 1 < duration:
             cuts.append((t + LEAD_IN, key))
     ends = [start for start, _ in cuts[1:]] + [duration]
@@ -100,18 +107,13 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
             f"The file is cut off: {duration:.1f} s of its {declared:.1f} s could be read."
         )
     same = origin, bool(splice.joins), View(track)
-    return Plan(
-        duration,
-        tuple(
-            Segment(start, end, key, *same) for (start, key), end in zip(cuts, ends, strict=True)
-        ),
-        tuple(
-            Segment(t, t + interval, key, *same, alone=True)
-            for key, t in zip(keys, key_times, strict=True)
-        ),
-        tuple(warnings),
-        tracks,
-    )
+    segments = (Segment(t, end, key, *same) for (t, key), end in zip(cuts, ends, strict=True))
+    return Plan(duration, tuple(segments), keys, unit, interval, tuple(warnings), tracks)
+
+
+def _usual_step(stamps: Sequence[int]) -> float:
+    steps = np.diff(np.unique(stamps))
+    return float(np.median(steps)) if len(steps) else 0.0
 
 
 def _declared_seconds(stream: VideoStream) -> float:

@@ -19,7 +19,7 @@ GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
 
 def glimpse(file: BinaryIO, plan: Plan) -> list[Shot]:
     """Two frames at least: the first alone may show someone still bent over the camera."""
-    if len(plan.key_frames) > 1:
+    if len(plan.keys) > 1:
         count = min(SURVEY_FRAMES, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
         return list(_key_frames(file, plan, count))
     later = max(0.3 * plan.duration, 0.1)
@@ -29,7 +29,7 @@ def glimpse(file: BinaryIO, plan: Plan) -> list[Shot]:
 def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
     """About `count` frames, and fewer of a short video."""
     enough, whole = count * ENOUGH_KEY_FRAMES / SURVEY_FRAMES, 0
-    for shot in _key_frames(file, plan, count) if len(plan.key_frames) >= enough else ():
+    for shot in _key_frames(file, plan, count) if len(plan.keys) >= enough else ():
         whole += 1
         yield shot
     # A camera that refreshes its picture a strip at a time marks frames that are no whole picture.
@@ -43,7 +43,7 @@ def spread(length: int, count: int) -> list[int]:
 
 
 def _key_frames(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
-    chosen = [plan.key_frames[index] for index in spread(len(plan.key_frames), count)]
+    chosen = [plan.key_frame(index) for index in spread(len(plan.keys), count)]
     return ((frame.t, frame.planes()) for frame in frames(file, chosen, None))
 
 
