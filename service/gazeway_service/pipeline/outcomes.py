@@ -14,7 +14,7 @@ from gazeway_models.attention.events import Event
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation
 from gazeway_service.pipeline.collect import SURVEYS
-from gazeway_service.pipeline.trips import Period, Trip, contains
+from gazeway_service.pipeline.trips import LONGEST_EVENT, Period, Trip, contains
 from gazeway_service.shapes import GazeMap, event_values
 from gazeway_service.store import events, ledger, outbox, standings, tables, views
 from gazeway_service.store.fleets import Options
@@ -134,7 +134,7 @@ def _ask_for_evidence(
         at = row.started_at + moment
         query = select(stored).filter_by(fleet_id=row.fleet_id, driver_id=row.driver_id, type=kind)
         query = query.where(stored.at <= at + 0.01, stored.at + stored.end - stored.start >= at)
-        query = query.where(~stored.withdrawn, stored.at > at - 86400)
+        query = query.where(~stored.withdrawn, stored.at > at - LONGEST_EVENT)
         if not row.dated:
             query = query.filter_by(recording_id=row.id)
         period = max(0, moment - CLIP_MARGIN), moment + CLIP_MARGIN

@@ -12,16 +12,17 @@ from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
-from gazeway_models.analysis import analyze
+from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
 from gazeway_service.pipeline.calibrating import finish_calibration
 from gazeway_service.pipeline.learning import learn_from
 from gazeway_service.pipeline.outcomes import outcome_of, store_outcomes
-from gazeway_service.pipeline.trips import Trip, trip_of
+from gazeway_service.pipeline.trips import LONGEST_EVENT, Trip, contains, trip_of
 from gazeway_service.store import fleets, observations, profiles, recordings, standings
 from gazeway_service.store.database import Database
+from gazeway_service.store.recordings import NEARBY
 from gazeway_service.store.tables import Driver, Recording
 
 LOTS = 256
@@ -38,6 +39,7 @@ def score_next(database: Database) -> bool:
         if seed.source == "calibration":
             finish_calibration(database, seed.fleet_id, seed.id)
         else:
+            _learn(database, seed)
             _score(database, seed)
     except SQLAlchemyError:
         raise
@@ -64,17 +66,17 @@ def next_due(session: Session) -> Recording | None:
     return session.get(Recording, random.choice(list(firsts.values()))) if firsts else None
 
 
-def _score(database: Database, seed: Recording) -> None:
-    driver_key = seed.fleet_id, seed.driver_id
+def _learn(database: Database, seed: Recording) -> None:
     with database.read() as session:
         trip = _earliest_trip(session, seed.id)
-    if trip is None:
-        return
-    if fresh := [member for member in trip.due if not member.scored]:
+    if trip and (fresh := [member for member in trip.due if not member.scored]):
         learn_from(database, max(fresh, key=lambda member: member.ended_at))
 
+
+def _score(database: Database, seed: Recording, reach: float = NEARBY) -> None:
+    driver_key = seed.fleet_id, seed.driver_id
     with database.read() as session:
-        trip, driver = _earliest_trip(session, seed.id), session.get(Driver, driver_key)
+        trip, driver = _earliest_trip(session, seed.id, reach), session.get(Driver, driver_key)
         if trip is None or driver is None or trip.due[0].driver_id != driver.id:
             return
         rules = fleets.rules_of(session, seed.fleet_id)
@@ -82,6 +84,9 @@ def _score(database: Database, seed: Recording) -> None:
         speeds = {m.id: Speeds.model_validate(m.speeds) for m in trip.members if m.speeds}
     timeline = Timeline(lambda: _runs(database, trip, speeds))
     analysis = analyze(timeline, trip.window[1], prior, rules.zones, rules.policy)
+    if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
+        _score(database, seed, 4 * reach)
+        return
     outcomes = [
         outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due
     ]
@@ -97,14 +102,22 @@ def _score(database: Database, seed: Recording) -> None:
             standings.refresh(session, *driver_key)
 
 
-def _earliest_trip(session: Session, recording_id: str) -> Trip | None:
+def _earliest_trip(session: Session, recording_id: str, reach: float = NEARBY) -> Trip | None:
     """The recording's trip, from its first stale member, so that shared events are seen whole."""
     seed = session.get(Recording, recording_id)
     if seed is None or not seed.stale:
         return None
-    trip = trip_of(session, seed)
+    trip = trip_of(session, seed, reach)
     first = next(member for member in trip.members if member.stale)
-    return trip if first is seed else trip_of(session, first)
+    return trip if first is seed else trip_of(session, first, reach)
+
+
+def _cuts_an_event(trip: Trip, analysis: Analysis) -> bool:
+    """Whether one that starts in a due member may still be under way as the window ends."""
+    periods, late = [trip.period(member) for member in trip.due], trip.window[1] - NEARBY / 2
+    return trip.goes_on and any(
+        e.end > late and contains(periods, e.start) for e in analysis.events
+    )
 
 
 def _runs(database: Database, trip: Trip, speeds: dict[str, Speeds]) -> Iterator[list[Observation]]:

@@ -1,5 +1,6 @@
 """Works out which of a driver's recordings form one timeline, and whose each second is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,10 +8,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.store.recordings import NEARBY, of_driver
-from gazeway_service.store.tables import Recording
+from gazeway_service.store.tables import Event, Recording
 
 JOIN_GAP = 2.0  # seconds between two clips of one trip; cameras round their start times
 BATCH_SECONDS = 1200.0  # of a long trip are scored at a time
+LONGEST_EVENT = 86400.0  # seconds for which one is followed from clip to clip
 
 Period = tuple[float, float]
 
@@ -23,6 +25,7 @@ class Trip:
     members: list[Recording]
     due: list[Recording]  # the members to score; the others are their context
     window: Period
+    goes_on: bool  # past the window
     supplies: dict[str, list[Period]]  # the part of the timeline that each member fills
     owns: dict[str, list[Period]]  # the part that counts for the driver
 
@@ -30,29 +33,47 @@ class Trip:
         return _period(recording, self.origin)
 
 
-def trip_of(session: Session, seed: Recording) -> Trip:
+def trip_of(session: Session, seed: Recording, reach: float = NEARBY) -> Trip:
+    """The window runs on for `reach` after the last member that is due."""
     mine = select(Recording).where(of_driver(seed.fleet_id, seed.driver_id), Recording.observed)
     if is_repeat(session, seed):
         whole = _period(seed, seed.started_at)
-        return Trip(seed.started_at, [seed], [seed], whole, {seed.id: [whole]}, {seed.id: []})
-    rivals = [seed]
+        return Trip(
+            seed.started_at, [seed], [seed], whole, False, {seed.id: [whole]}, {seed.id: []}
+        )
+    rivals, owners = [seed], []
     if seed.dated:  # a guessed date never joins a clip to another
+        owners = _with_events_under_way(session, seed)
         nearby = mine.where(
             Recording.dated,
-            Recording.ended_at > seed.started_at - NEARBY,
-            Recording.started_at < seed.ended_at + BATCH_SECONDS + NEARBY,
+            Recording.ended_at > min(row.started_at for row in (seed, *owners)) - NEARBY,
+            Recording.started_at < seed.ended_at + BATCH_SECONDS + reach,
         )
         rivals = [row for row in session.scalars(nearby) if not is_repeat(session, row)]
     usable = [row for row in rivals if not row.fixed]
     members = _chain(seed, [row for row in usable if _camera(row) == _camera(seed)])
     limit = seed.ended_at + BATCH_SECONDS
     due = [
-        m for m in members if m.stale and seed.started_at <= m.started_at and m.ended_at <= limit
+        m
+        for m in members
+        if m in owners or (m.stale and seed.started_at <= m.started_at and m.ended_at <= limit)
     ]
-    origin = members[0].started_at
-    end = min(max(m.ended_at for m in members), max(m.ended_at for m in due) + NEARBY)
-    window = max(0.0, seed.started_at - NEARBY - origin), round(end - origin, 3)
-    return Trip(origin, members, due, window, _share(members, origin), _share(rivals, origin))
+    origin, last = members[0].started_at, max(m.ended_at for m in members)
+    end = max(m.ended_at for m in due) + reach
+    window = max(0.0, due[0].started_at - NEARBY - origin), round(min(end, last) - origin, 3)
+    shares = _share(members, origin), _share(rivals, origin)
+    return Trip(origin, members, due, window, last >= end, *shares)
+
+
+def _with_events_under_way(session: Session, seed: Recording) -> list[Recording]:
+    """The recordings whose events run on into this one, and so may change with it."""
+    events = select(Event.recording_id).filter_by(fleet_id=seed.fleet_id, driver_id=seed.driver_id)
+    events = events.where(
+        Event.at.between(seed.started_at - LONGEST_EVENT, seed.started_at),
+        Event.at + Event.end - Event.start > seed.started_at,
+        ~Event.withdrawn,
+    )
+    return list(session.scalars(select(Recording).where(Recording.id.in_(events))))
 
 
 def is_repeat(session: Session, recording: Recording) -> bool:
@@ -82,12 +103,14 @@ def _period(recording: Recording, origin: float) -> Period:
 
 def _chain(seed: Recording, candidates: Sequence[Recording]) -> list[Recording]:
     chain: list[Recording] = []
+    end = -math.inf
     for recording in sorted(candidates, key=lambda row: (row.started_at, row.created_at)):
-        if chain and recording.started_at > max(row.ended_at for row in chain) + JOIN_GAP:
+        if recording.started_at > end + JOIN_GAP:
             if seed in chain:
                 break
             chain = []
         chain.append(recording)
+        end = max(end, recording.ended_at)
     return chain
 
 
