@@ -1,6 +1,6 @@
 """Measures the fault figures in docs/operations.md, with real processes, Redis and PostgreSQL.
 
-    python -m benchmarks.faults CLIPS [chaos memory]
+    python -m benchmarks.faults CLIPS
 
 Each clip is remade with the `ffmpeg` command.
 """
@@ -18,7 +18,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
-import psutil
 import redis
 
 from tests.support import servers
@@ -140,36 +139,7 @@ def chaos(folder, scratch):
         sys.exit(1)
 
 
-def memory(folder, scratch):
-    """At 2 frames a second, to keep it short. Scoring still works through the whole hour."""
-    piece = scratch / "piece.mp4"
-    small = "-an", "-vf", "fps=2,scale=360:-2", "-g", "8"
-    subprocess.run(
-        ["ffmpeg", "-v", "error", "-i", folder / "desk-turns.mp4", *small, piece], check=True
-    )
-    for minutes in (6, 60):
-        looped = "-stream_loop", "-1", "-i", piece, "-t", str(60 * minutes), "-c", "copy"
-        subprocess.run(
-            ["ffmpeg", "-v", "error", *looped, path := scratch / f"{minutes}.mp4"], check=True
-        )
-        with servers.serving(2) as client, path.open("rb") as video:
-            recording = client.post(
-                f"/drivers/m{minutes}/recordings", files={"video": video}
-            ).json()
-            gateway, peaks = psutil.Process(client.process.pid), [0, 0]
-            while recording["status"] not in ("done", "failed"):
-                recording = client.get(f"/recordings/{recording['id']}?wait=0.3").json()
-                worker = max(child.memory_info().rss for child in gateway.children(recursive=True))
-                peaks = [max(peaks[0], gateway.memory_info().rss), max(peaks[1], worker)]
-        print(
-            f"{minutes} minutes, {recording['status']}:",
-            f"gateway {peaks[0] >> 20} MB, worker {peaks[1] >> 20} MB",
-            flush=True,
-        )
-
-
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ("chaos", "memory"):
-        with tempfile.TemporaryDirectory() as temporary:
-            os.environ["GAZEWAY_DATA_DIR"] = f"{temporary}/data"
-            {"chaos": chaos, "memory": memory}[part](Path(sys.argv[1]), Path(temporary))
+    with tempfile.TemporaryDirectory() as temporary:
+        os.environ["GAZEWAY_DATA_DIR"] = f"{temporary}/data"
+        chaos(Path(sys.argv[1]), Path(temporary))

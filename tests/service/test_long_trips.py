@@ -1,5 +1,8 @@
+import time
+
 import pytest
 
+from gazeway_service.pipeline import retention, scoring
 from tests.support.timelines import drive, length, ordinary
 
 SLOW = {"fps": 2}
@@ -52,3 +55,16 @@ def test_a_long_event_is_joined_by_a_late_clip_and_split_by_its_deletion(service
     assert long_events(service) == [("camera_blocked", 2400)]
     service.delete(f"/recordings/{late['id']}", params={"wait": 30})
     assert long_events(service) == apart
+
+
+def test_an_event_stays_if_its_clip_expires_during_a_scoring(service, monkeypatch):
+    send(service, COVERED, [0, 400], 400)
+    analyze = scoring.analyze
+
+    def expire_first(*arguments):
+        retention.expire(service.gateway.database, time.time() + 10_000 * retention.DAY)
+        return analyze(*arguments)
+
+    monkeypatch.setattr(scoring, "analyze", expire_first)
+    send(service, COVERED, [800], 400)
+    assert ("camera_blocked", 725) in long_events(service)

@@ -36,6 +36,7 @@ def test_a_useless_calibration_or_bad_labels_are_refused_with_the_reason(service
         (calibrate(service, script=[(18, "road")]), "cannot be told apart"),
         (calibrate(service, labels="zone,start,end\nrood,0,3"), "did you mean `road`"),
         (calibrate(service, classifier="forest"), "`forest` backend"),
+        (calibrate(service, script=[*TOUR, (900, "no_face")]), "15 minutes at most"),
     ):
         assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
     assert service.items("/drivers/d1/profiles") == []

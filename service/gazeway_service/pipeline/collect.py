@@ -24,6 +24,7 @@ from gazeway_workers.surveying import Survey
 
 MAX_FAILURES = 3
 RETRY_SECONDS = 10.0
+MAX_CALIBRATION_MINUTES = 15  # its observations are held all at once
 SURVEYS = TypeAdapter(Survey)
 
 log = logging.getLogger(__name__)
@@ -71,6 +72,10 @@ def store_result(database: Database, result: Result) -> None:
 
 
 def _store_survey(session: Session, recording: Recording, task: SurveyTask, found: Survey) -> None:
+    if recording.source == "calibration" and found.duration > 60 * MAX_CALIBRATION_MINUTES:
+        limit = f"A calibration clip may last {MAX_CALIBRATION_MINUTES} minutes at most."
+        recordings.fail(session, recording, f"{limit} Cut it down to the labelled part.")
+        return
     recording.survey = SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
     recording.shows_driver = found.seating.driver is not None
     recording.status, recording.segments = "processing", len(found.segments)

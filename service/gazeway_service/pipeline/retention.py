@@ -65,7 +65,8 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
 
     marked = older(options.landmark_days).filter_by(backend="forest", landmarks_expired=False)
     for row in (faces := session.scalars(marked).all()):
-        for chunk in session.scalars(select(Chunk).filter_by(recording_id=row.id)):
+        for start in session.scalars(select(Chunk.start).filter_by(recording_id=row.id)).all():
+            chunk = session.get_one(Chunk, (row.id, start))
             plain = [replace(seen, landmarks=None) for seen in chunks.decode(chunk.observations)]
             chunk.observations = chunks.encode(plain)
         row.landmarks_expired = True

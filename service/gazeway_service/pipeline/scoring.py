@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
@@ -93,13 +93,17 @@ def _score(database: Database, seed: Recording, reach: float = NEARBY) -> None:
 
     with database.write(seed.fleet_id) as session:
         current = session.get(Driver, driver_key)
-        if current and (current.created_at, current.revision) == (
-            driver.created_at,
-            driver.revision,
-        ):
+        if current and _ground_holds(session, trip, driver, current):
             current.revision += 1
             store_outcomes(session, outcomes, rules.options)
             standings.refresh(session, *driver_key)
+
+
+def _ground_holds(session: Session, trip: Trip, before: Driver, now: Driver) -> bool:
+    """The observations were read bit by bit, so retention may have taken some meanwhile."""
+    members = Recording.id.in_(member.id for member in trip.members)
+    expired = session.scalar(select(exists().where(members, Recording.fixed)))
+    return not expired and (now.created_at, now.revision) == (before.created_at, before.revision)
 
 
 def _earliest_trip(session: Session, recording_id: str, reach: float = NEARBY) -> Trip | None:

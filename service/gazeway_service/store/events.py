@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -34,18 +35,24 @@ def reconcile(
     stored = session.scalars(
         select(Event).where(Event.recording_id.in_(recording.id for recording in recordings))
     ).all()
-    pairs = [
-        ((not row.withdrawn, row.review is not None, overlap), index, row)
-        for index, values in enumerate(found)
-        for row in stored
-        if (overlap := _overlap(row, values)) > 0
-    ]
+    starts = np.array([row.at for row in stored])
+    ends = starts + [row.end - row.start for row in stored]
+    pairs = []
+    for index, values in enumerate(found):
+        end = values["at"] + values["end"] - values["start"]
+        overlaps = np.minimum(ends, end) - np.maximum(starts, values["at"])
+        for at in np.flatnonzero(overlaps > 0).tolist():
+            if _same_kind(row := stored[at], values):
+                rank = not row.withdrawn, row.review is not None, overlaps[at]
+                pairs.append((rank, index, row))
     matched: dict[int, Event] = {}
+    left = set(stored)
     for _, index, row in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-        if index not in matched and row not in matched.values():
+        if index not in matched and row in left:
             matched[index] = row
+            left.remove(row)
 
-    for row in set(stored) - set(matched.values()):
+    for row in left:
         change(session, row, withdrawn=True)
     new = []
     for index, values in enumerate(found):
@@ -75,10 +82,7 @@ def drop_evidence(session: Session, **which: str) -> None:
         session.delete(item)
 
 
-def _overlap(row: Event, values: dict[str, Any]) -> float:
+def _same_kind(row: Event, values: dict[str, Any]) -> bool:
     if (row.type, row.counted) != (values["type"], values["counted"]):
-        return 0
-    if not row.counted and row.recording_id != values["recording_id"]:
-        return 0
-    end = min(row.at + row.end - row.start, values["at"] + values["end"] - values["start"])
-    return float(end - max(row.at, values["at"]))
+        return False
+    return row.counted or row.recording_id == values["recording_id"]

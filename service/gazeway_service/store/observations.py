@@ -32,10 +32,15 @@ def load(session: Session, recording_id: str, start: float, end: float) -> list[
     return [seen for _, content in rows for seen in chunks.decode(content)]
 
 
+def all_of(session: Session, recording_id: str) -> Iterator[list[Observation]]:
+    query = _touching(recording_id, 0, math.inf).execution_options(yield_per=PAGE)
+    return (chunks.decode(content) for _, content in session.execute(query))
+
+
 def runs(
     database: Database, recording_id: str, start: float = 0, end: float = math.inf
 ) -> Iterator[tuple[float, list[Observation]]]:
-    """The same chunks one by one, each with its start. No transaction stays open between them."""
+    """The chunks of a period, each with its start. No transaction stays open between them."""
     query, after = _touching(recording_id, start, end).limit(PAGE), -1.0
     while True:
         with database.read() as session:

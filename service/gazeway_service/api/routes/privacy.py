@@ -15,14 +15,13 @@ from fastapi.responses import StreamingResponse
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_models import chunks
 from gazeway_models.errors import NotFoundError
 from gazeway_service.api.access import Admin, Caller
 from gazeway_service.api.inputs import PathId
 from gazeway_service.api.paging import Page, Paged
 from gazeway_service.shapes import Shape, wall_time
 from gazeway_service.store import observations, tables, views
-from gazeway_service.store.tables import Chunk, Driver, Event, Evidence, Profile, Recording
+from gazeway_service.store.tables import Driver, Event, Evidence, Profile, Recording
 
 router = APIRouter(tags=["privacy"])
 
@@ -108,10 +107,8 @@ def _write_driver(
         with archive.open(
             f"recordings/{row.id}/observations.jsonl", "w", force_zip64=True
         ) as lines:
-            for chunk in session.scalars(
-                select(Chunk).filter_by(recording_id=row.id).order_by(Chunk.start)
-            ):
-                for seen in chunks.decode(chunk.observations):
+            for run in observations.all_of(session, row.id):
+                for seen in run:
                     values = {field.name: getattr(seen, field.name) for field in fields(seen)}
                     lines.write(
                         json.dumps(values, default=lambda array: array.tolist()).encode() + b"\n"
