@@ -109,12 +109,14 @@ def _evidence(samples: Samples, cabin: Cabin) -> np.ndarray:
     """The log-likelihood of each block of samples under each candidate."""
     axes = [np.arange(span, -span - 1, -STEP) for span in LIMIT + _GAZE_LIMIT]
     gaze = np.stack(np.meshgrid(*axes, indexing="ij"), -1)
-    zones = np.exp(-0.5 * cabin.squared_distances(gaze) / ZONE_SPREAD**2)
-    zones[..., cabin.names.index(ROAD)] = 0
+    others = [name != ROAD for name in cabin.names]
+    strips = np.array_split(gaze, 16)  # all at once takes 16 MB
+    nearest = np.concatenate([cabin.squared_distances(s)[..., others].min(-1) for s in strips])
+    zones = np.exp(-0.5 * nearest / ZONE_SPREAD**2)
     road = np.exp(-0.5 * ((gaze / ROAD_SPREAD) ** 2).sum(-1))
     ahead = ZONE_WEIGHT * np.exp(-0.5 * ((gaze / (14, 5)) ** 2).sum(-1))  # scanning the street
     stray = np.interp(gaze[..., 1], (0, 10), (STRAY_WEIGHT, ROOF_WEIGHT))
-    chances = np.log(road + ahead + ZONE_WEIGHT * zones.max(-1) + stray).astype(np.float32)
+    chances = np.log(road + ahead + ZONE_WEIGHT * zones + stray).astype(np.float32)
     # One sample's likelihood under every candidate is a window of that table.
     windows = np.lib.stride_tricks.sliding_window_view(chances, [len(axis) for axis in _AXES])
     cells = (
