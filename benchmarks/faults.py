@@ -20,6 +20,7 @@ from pathlib import Path
 import httpx
 import redis
 
+from benchmarks.remake import ffmpeg
 from tests.support import servers
 from tests.support.servers import GAZEWAY, KEY
 
@@ -86,7 +87,7 @@ def chaos(folder, scratch):
     videos = []
     for name, start in PIECES.items():
         cut = "-ss", str(start), "-i", folder / name, "-t", "3", "-an", "-vf", "fps=10,scale=360:-2"
-        subprocess.run(["ffmpeg", "-v", "error", *cut, scratch / name], check=True)
+        ffmpeg(*cut, scratch / name)
         videos.append((scratch / name).read_bytes())
     port, redis_port = servers.free_port(), servers.free_port()
     headers = {"Authorization": f"Bearer {KEY}"}

@@ -6,7 +6,6 @@ Each file is made from the clips with the `ffmpeg` command.
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +16,7 @@ import cv2
 import numpy as np
 
 from benchmarks.live import read
+from benchmarks.remake import ffmpeg
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.settings import WorkerSettings
 from tests.support import clips
@@ -89,9 +89,7 @@ def files(folder, scratch, pool):
         number, (name, ending, options, *harm) = numbered
         path = scratch / f"{number}.{ending}"
         words = [folder / NO_FACE if w == "ROAD" else w for w in options.split()]
-        subprocess.run(
-            ["ffmpeg", "-v", "error", "-i", folder / STARE, *words, "-an", path], check=True
-        )
+        ffmpeg("-i", folder / STARE, *words, "-an", path)
         content = bytearray(path.read_bytes())
         middle = len(content) * 6 // 10
         if "cut" in harm:

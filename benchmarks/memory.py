@@ -12,14 +12,11 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.remake import ffmpeg
 from tests.support import servers
 
 # Looks away, closed eyes and many glances, so that there are events and evidence too.
 CLIPS = "desk-turns.mp4", "desk-eyes-closed.mp4", "desk-stare-right.mp4"
-
-
-def ffmpeg(*arguments):
-    subprocess.run(["ffmpeg", "-v", "error", *map(str, arguments)], check=True)
 
 
 def film(folder, scratch, minutes):

@@ -7,7 +7,6 @@ It needs the `ffmpeg` command, Redis and PostgreSQL.
 
 import os
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,6 +20,7 @@ import numpy as np
 import psutil
 
 from benchmarks import history
+from benchmarks.remake import ffmpeg
 from benchmarks.speed import encoded
 from tests.support import servers
 from tests.support.servers import eventually, gazeway, serving, working
@@ -30,7 +30,7 @@ def looped(clips, scratch, seconds):
     """A clip with an event in every 16 s, at 720p with a key frame each second."""
     [source] = (c for c in encoded(clips, 720, "-g", "30") if c.stem == "desk-turns")
     how = "-stream_loop", "-1", "-i", source, "-t", str(seconds), "-c", "copy"
-    subprocess.run(["ffmpeg", "-v", "error", *how, path := scratch / f"{seconds}.mp4"], check=True)
+    ffmpeg(*how, path := scratch / f"{seconds}.mp4")
     return path
 
 

@@ -19,6 +19,7 @@ import av
 import numpy as np
 
 from benchmarks.accuracy import CAMERA, load_vision, uncalibrated
+from benchmarks.remake import ffmpeg
 from gazeway_service.cli import sources
 from gazeway_service.cli.benching import Bench
 from gazeway_workers.settings import WorkerSettings
@@ -38,7 +39,7 @@ def encoded(clips, height, *options):
         if not (target := folder / clip.name).exists():
             how = "-an", "-vf", scale, "-c:v", "libx264", "-pix_fmt", "yuv420p", *options
             partial = folder / "partial.mp4"
-            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", clip, *how, partial], check=True)
+            ffmpeg("-y", "-i", clip, *how, partial)
             partial.replace(target)
         yield target
 

@@ -1,7 +1,5 @@
 """Turns an observed calibration clip into a profile."""
 
-import math
-
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
@@ -29,7 +27,7 @@ def finish_calibration(database: Database, fleet_id: str, recording_id: str) -> 
         if recording is None or not recording.stale:
             return
         request = CalibrationRequest.model_validate(recording.request)
-        seen = observations.load(session, recording.id, 0, math.inf)
+        seen = list(observations.load(session, recording.id))
         try:
             store_calibration(session, recording, seen, request)
         except InputError as error:

@@ -26,15 +26,13 @@ def unpack(content: bytes | None) -> list[Any]:
     return list(json.loads(zlib.decompress(content))) if content else []
 
 
-def load(session: Session, recording_id: str, start: float, end: float) -> list[Observation]:
+def load(
+    session: Session, recording_id: str, start: float = 0, end: float = math.inf
+) -> Iterator[Observation]:
     """Those of the chunks that touch a period."""
-    rows = session.execute(_touching(recording_id, start, end))
-    return [seen for _, content in rows for seen in chunks.decode(content)]
-
-
-def all_of(session: Session, recording_id: str) -> Iterator[list[Observation]]:
-    query = _touching(recording_id, 0, math.inf).execution_options(yield_per=PAGE)
-    return (chunks.decode(content) for _, content in session.execute(query))
+    query = _touching(recording_id, start, end).execution_options(yield_per=PAGE)
+    for _, content in session.execute(query):
+        yield from chunks.decode(content)
 
 
 def runs(

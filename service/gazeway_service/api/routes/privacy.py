@@ -107,12 +107,10 @@ def _write_driver(
         with archive.open(
             f"recordings/{row.id}/observations.jsonl", "w", force_zip64=True
         ) as lines:
-            for run in observations.all_of(session, row.id):
-                for seen in run:
-                    values = {field.name: getattr(seen, field.name) for field in fields(seen)}
-                    lines.write(
-                        json.dumps(values, default=lambda array: array.tolist()).encode() + b"\n"
-                    )
+            for seen in observations.load(session, row.id):
+                values = {field.name: getattr(seen, field.name) for field in fields(seen)}
+                line = json.dumps(values, default=lambda array: array.tolist())
+                lines.write(line.encode() + b"\n")
         if row.video and views.Recording.of(row).video_kept:
             target = archive.open(f"recordings/{row.id}/video", "w", force_zip64=True)
             with target, caller.gateway.blobs.open(row.video) as video:

@@ -1,0 +1,7 @@
+"""The `ffmpeg` command, with which the benchmarks make their videos."""
+
+import subprocess
+
+
+def ffmpeg(*arguments):
+    subprocess.run(["ffmpeg", "-v", "error", *map(str, arguments)], check=True)
