@@ -112,7 +112,8 @@ class ZoneReader:
         if step.lids == "closed":
             sure = 1 - (seen.eye_openness or 0) / self._fit.profile.open_eyes
             return Reading(seen, EYES_CLOSED, sure, shut=True)
-        near = [s for s in self._window if s.seen.t <= seen.t + SMOOTHING]
+        # For `latest`, the window still holds what the frames before this one will need.
+        near = [s for s in self._window if seen.t - SMOOTHING <= s.seen.t <= seen.t + SMOOTHING]
         if len(near) > 2 and sum(s.seen.gaze is not None for s in near) == 1:
             return Reading(seen, UNKNOWN, reason="no_face")  # one frame alone is a false face
         start = max(seen.t - SMOOTHING, self._began - EDGE)
