@@ -169,6 +169,54 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/retry:
+    post:
+      tags:
+      - recordings
+      summary: Retry Recording
+      description: Analyse a failed recording again. Its video is kept for 7 days.
+      operationId: retry_recording
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 0
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: It ended within `wait`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
   /recordings/{recording_id}:
     get:
       tags:
@@ -2634,7 +2682,7 @@ paths:
       tags:
       - health
       summary: Get Readiness
-      description: 200 when the database, the blob store and the queue all answer.
+      description: 200 while the database answers. Every gateway loses the other parts at the same time.
       operationId: get_readiness
       responses:
         '200':
@@ -4415,9 +4463,16 @@ components:
           type: array
           title: Estimators
           description: Those that have a worker.
+        unavailable:
+          items:
+            type: string
+          type: array
+          title: Unavailable
+          description: '`blobs` or `queue`. The status is then `degraded`: polls work, and clips may not.'
       type: object
       required:
       - estimators
+      - unavailable
       title: Readiness
     Recording:
       properties:
@@ -4542,6 +4597,18 @@ components:
           type: boolean
           title: Rescoring
           description: Whether a change is still being worked into these results.
+        interruption:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Interruption
+          description: Why a stream was ended by Gazeway and not by its sender. Its results stop there.
+        queue_position:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Queue Position
+          description: 'While it is queued: its place among the fleet''s clips, from 1.'
       type: object
       required:
       - id
@@ -4569,6 +4636,8 @@ components:
       - counted_seconds
       - video_kept
       - rescoring
+      - interruption
+      - queue_position
       title: Recording
     Review:
       properties:

@@ -25,7 +25,13 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Jobs wait for {{ $labels.estimator }}, which no worker runs.
+          summary: Jobs wait for {{ $labels.estimator }}, which no fit worker runs.
+      - alert: GazewayWorkerUnfit
+        expr: max(gazeway_workers_refusing) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A worker refuses work. Its log says why.
       - alert: GazewayBacklogOld
         expr: max by (estimator) (gazeway_oldest_job_seconds) > 3600
         for: 10m
@@ -65,7 +71,13 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Over 10% of live frames are dropped, and at 20% new streams are refused.
+          summary: Over 10% of live frames are dropped.
+      - alert: GazewayLiveFramesFailing
+        expr: sum(rate(gazeway_live_frames_total{outcome="failed"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Live frames keep meeting errors. The gateway's log has them.
       - alert: GazewayLiveSlow
         expr: histogram_quantile(0.95, sum by (le) (rate(gazeway_live_seconds_bucket[5m]))) > 0.3
         for: 10m

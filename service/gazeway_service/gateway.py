@@ -6,17 +6,17 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Event, Thread
 
-from sqlalchemy.exc import OperationalError
-
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import GEOMETRY, ModelFiles
+from gazeway_service.parts import Parts
 from gazeway_service.pipeline import collect, dispatch, retention, scoring, tidying
 from gazeway_service.pipeline.webhooks import Sender
 from gazeway_service.settings import Settings
-from gazeway_service.store.database import Database
+from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
 from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQueue
 from gazeway_workers.queue.memory import MemoryQueue
+from gazeway_workers.queue.roster import Roster
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend
 from gazeway_workers.worker import gpu_batcher, working
@@ -36,7 +36,7 @@ class Gateway:
         self.frames: FrameQueue = MemoryFrameQueue()
         if settings.redis_url:
             self.frames = RedisFrameQueue(settings.redis_url)
-        self.running: set[str] | None = None  # the estimators that have a worker, once known
+        self.parts = Parts(self.queue, self.blobs)
         self._workers = workers
         # With no workers and no setting of its own, a gateway goes by what its workers run.
         self._models: dict[Backend, ModelFiles] = {}
@@ -48,12 +48,17 @@ class Gateway:
             settings.models().fetch_face_models()
         self.batcher = gpu_batcher("auto", self._models["onnx"]) if workers else None
 
+    @property
+    def running(self) -> set[str]:
+        """The estimators that have a worker."""
+        return (self.parts.roster or Roster()).estimators
+
     def estimator(self, backend: Backend) -> str:
         if backend in self._models:
             return self._models[backend].estimator
         forest = backend == "forest"
         default = self.settings.estimator("forest").estimator if forest else catalog.GAZE.name
-        offered = [name for name in self.running or () if name.startswith("forest-") == forest]
+        offered = [name for name in self.running if name.startswith("forest-") == forest]
         return min(offered, key=lambda n: (n != default, n == GEOMETRY, n), default=default)
 
     def finish_erasing(self, tickets: list[Ticket]) -> None:
@@ -68,20 +73,23 @@ class Gateway:
         """On the way out the workers drain first, and their last results are still stored."""
         database, queue = self.database, self.queue
         sender = Sender(database, self.settings.webhook_allow)
+        dispatcher = dispatch.Dispatcher(database, queue)
         # Each step says whether it has more to do. Otherwise it rests for so many seconds or,
         # if eager, until the next commit.
         eager: Steps = {
-            partial(dispatch.send_ready, database, queue): 1.0,
+            lambda: dispatcher.send_next(self.parts.roster or Roster()): 0.25,
             partial(scoring.score_next, database): 1.0,
             partial(tidying.end_recordings, database, self.blobs): 1.0,
+            partial(tidying.empty_trash, database, self.blobs): 1.0,
             sender.send_due: 1.0,
         }
         steady: Steps = {
-            partial(collect.collect, database, queue): 1.0,
+            partial(collect.collect, database, queue, self.blobs): 1.0,
             partial(dispatch.recover_lost, database, queue): 2.0,
-            partial(tidying.end_orphaned_streams, database): 5.0,
+            partial(tidying.end_orphaned_streams, database, set()): 10.0,
             partial(retention.expire, database): 60.0,
-            self._note_workers: 0.5,
+            self.parts.check_queue: 0.25,
+            self.parts.check_blobs: 5.0,
         }
         models = list(self._models.values())
         try:
@@ -93,10 +101,6 @@ class Gateway:
         finally:
             sender.close()
             database.engine.dispose()
-
-    def _note_workers(self) -> bool:
-        self.running = self.queue.estimators()
-        return False
 
     @contextmanager
     def _loops(self, eager: Steps, steady: Steps) -> Iterator[None]:
@@ -126,7 +130,7 @@ def _repeat(step: Callable[[], bool], rest: float, wake: Event, stop: Event) -> 
         try:
             if not step():
                 wake.wait(rest)
-        except (QueueUnavailableError, OperationalError) as error:
+        except (QueueUnavailableError, *DATABASE_AWAY) as error:
             log.warning("%s", str(error).partition("\n")[0])
             stop.wait(2)
         except Exception:

@@ -18,6 +18,7 @@ class Settings(WorkerSettings):
     api_key: SecretStr | None = None
     database_url: str | None = None
     max_upload_bytes: int = Field(default=8 * 2**30, gt=0)
+    max_silence_seconds: float = Field(default=60, gt=0)  # as nginx's client_body_timeout
     max_backlog: int = Field(default=50_000, gt=0)
     max_requests_per_second: float = Field(default=500, gt=0)
     max_streams: int = Field(default=16, ge=0)  # about what one Python process can receive

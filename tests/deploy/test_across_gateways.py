@@ -10,6 +10,7 @@ from obstore.store import from_url
 
 from gazeway_workers.heartbeat import BeatingQueue
 from gazeway_workers.queue.base import QueueUnavailableError
+from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.queue.streams import job_stream
 from tests.service.test_end_to_end import essence, post, results
 from tests.support import clips
@@ -54,7 +55,7 @@ def test_a_worker_without_redis_is_alive_but_not_ready(tmp_path):
     (tmp_path / "ready").touch()  # from before a restart
     queue = BeatingQueue(f"redis://127.0.0.1:{free_port()}", tmp_path)
     with pytest.raises(QueueUnavailableError):
-        queue.announce(["geometry"])
+        queue.announce(WorkerStatus(id="w", estimators=["geometry"]))
     assert [(tmp_path / name).exists() for name in ("alive", "ready")] == [True, False]
 
 

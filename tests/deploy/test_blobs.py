@@ -10,11 +10,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
-from obstore.exceptions import BaseError
 
 from gazeway_models.errors import GazewayError
 from gazeway_workers import blobs as module
-from gazeway_workers.blobs import Blobs
+from gazeway_workers.blobs import Blobs, StoreUnavailableError
 from gazeway_workers.jobs import Job, SurveyTask
 from gazeway_workers.tasks import perform
 
@@ -44,8 +43,10 @@ def blobs(request, tmp_path):
 @pytest.mark.parametrize("size", [0, 5, len(VIDEO)])
 def test_a_blob_reads_as_a_file_until_it_is_deleted(blobs, size):
     content = VIDEO[:size]
-    blobs.check()
+    assert (blobs.store_id(), blobs.has("videos/a")) == (None, False)
+    assert blobs.check() == blobs.check() == blobs.store_id()
     put(blobs, "videos/a", content)
+    assert blobs.has("videos/a")
     with blobs.open("videos/a") as file:
         assert file.read() == content
         assert file.seek(0, io.SEEK_END) == size
@@ -79,7 +80,17 @@ def test_nor_does_it_leave_hidden_parts_in_s3(s3, family):
 
 
 def test_s3_refuses_a_caller_with_no_key(s3):
-    assert httpx.get(f"{s3}/gazeway/ready", trust_env=False).status_code == 403
+    assert httpx.get(f"{s3}/gazeway/store-id", trust_env=False).status_code == 403
+
+
+def test_a_403_from_s3_is_not_the_clips_fault(s3, monkeypatch, vision):
+    put(Blobs("s3://denied"), "a", VIDEO[:5])
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+    job = Job(id="a", estimator="", task=SurveyTask(video="a", seat="left", mirrored=False))
+    result = perform(job, vision, blobs := Blobs("s3://denied"), lambda: None)
+    assert (result.error, result.blameless) == ("The blob store denies access.", True)
+    with pytest.raises(StoreUnavailableError, match="denies"):
+        blobs.store_id()
 
 
 @pytest.fixture
@@ -95,7 +106,7 @@ def point_at(monkeypatch):
 
 def test_a_silent_s3_fails_the_check_in_time(point_at, monkeypatch):
     monkeypatch.setattr(module, "CHECK_SECONDS", 0.2)
-    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(TimeoutError):
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(StoreUnavailableError):
         point_at(silent.getsockname()[1]).check()
 
 
@@ -113,7 +124,7 @@ def test_a_read_sits_out_an_outage_that_a_write_gives_up_on(point_at, monkeypatc
     with HTTPServer(("127.0.0.1", 0), Restarting) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         blobs, back_at = point_at(server.server_port), time.monotonic() + 0.5
-        with pytest.raises(BaseError, match="503"):
+        with pytest.raises(StoreUnavailableError):
             blobs.delete("videos/a")
         assert blobs.open("videos/a").read() == b""
         server.shutdown()

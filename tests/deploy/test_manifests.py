@@ -15,7 +15,6 @@ from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelCache
 from gazeway_service.cli.main import app
 from gazeway_service.settings import Settings
-from gazeway_workers.queue.streams import job_stream
 from tests.support.servers import passes, program
 
 ROOT = Path(__file__).parents[2]
@@ -121,8 +120,7 @@ def test_a_workers_health_check_fails_on_a_stale_or_missing_heartbeat(services, 
 def test_kubernetes_validate_accepts_the_manifests(rendered):
     report = passes("kubernetes-validate", "--strict", rendered)
     assert set(re.findall(r"schema for kind (\w+)", report)) == {
-        "ScaledObject",  # KEDA's own kinds
-        "TriggerAuthentication",
+        "ScaledObject"  # KEDA's own kind
     }
 
 
@@ -139,13 +137,17 @@ def test_every_pod_is_confined_and_runs_a_real_command(rendered):
             assert options["processes"] == int(container["resources"]["requests"]["cpu"])
 
 
-def test_keda_watches_the_stream_that_each_pool_reads(rendered, tmp_path):
+def test_keda_watches_the_backlog_of_each_pool(rendered, tmp_path):
     estimators = {
         "worker-onnx": catalog.GAZE.name,
         "worker-forest": ModelCache(tmp_path).forest_estimator().estimator,
     }
     scalers = of_kind(rendered, "ScaledObject").values()
-    watched = {s["scaleTargetRef"]["name"]: s["triggers"][0]["metadata"]["stream"] for s in scalers}
-    assert watched == {name: job_stream(estimator) for name, estimator in estimators.items()}
+    watched = {
+        s["scaleTargetRef"]["name"]: s["triggers"][0]["metadata"]["valueLocation"] for s in scalers
+    }
+    assert watched == {
+        name: f'gazeway_jobs{{estimator="{estimator}"}}' for name, estimator in estimators.items()
+    }
     assert {*watched} < {*of_kind(rendered, "Deployment")}
     assert all(scaler["minReplicaCount"] >= 1 for scaler in scalers)  # or live streams are refused

@@ -35,7 +35,8 @@ def scraped(tmp_path_factory):
         client.post("/drivers/private-name/recordings", files={"video": b"x"})
         client.request("MADEUP", "/drivers/private-name/recordings")
         del client.headers["Authorization"]
-        assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
+        assert client.get("/healthz").status_code == 200
+        assert client.get("/readyz").json()["unavailable"] == ["queue"]
         return list(text_string_to_metric_families(client.get("/metrics").text))
 
 
@@ -72,6 +73,8 @@ def test_each_alert_fires_in_its_trouble_and_none_in_calm(tmp_path):
         'gazeway_estimator_served{estimator="e"}': "1x60",
         'gazeway_oldest_job_seconds{estimator="e"}': "30x60",
         "gazeway_recordings_to_score": "5x60",
+        "gazeway_workers_refusing": "0x60",
+        'gazeway_live_frames_total{outcome="failed"}': "3x60",
         "gazeway_recordings_failed_last_hour": "1x60",
         "gazeway_webhooks_pending": "10x60",
         'gazeway_http_answers_total{status="200"}': "0+1000x60",
@@ -87,6 +90,8 @@ def test_each_alert_fires_in_its_trouble_and_none_in_calm(tmp_path):
         "GatewayDown": ('instance="b"', "0x60"),
         "PartDown": ("part_up", "0x60"),
         "NoWorker": ("served", "0x60"),
+        "WorkerUnfit": ("refusing", "1x60"),
+        "LiveFramesFailing": ('outcome="failed"', "0+5x60"),
         "BacklogOld": ("oldest", "4000x60"),
         "ScoringBehind": ("to_score", "500x60"),
         "RecordingsFailing": ("failed", "50x60"),

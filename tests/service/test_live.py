@@ -13,6 +13,7 @@ import httpx
 import numpy as np
 import pytest
 
+from benchmarks import shift
 from benchmarks.live import read, stream_clip
 from benchmarks.publisher import Publisher, as_frames, lone_offer
 from gazeway_service.live import ice
@@ -259,9 +260,11 @@ def test_whip_answers_as_its_rfc_says():
             (answer.headers["etag"], 9, 204),
             ('"old"', 9, 412),
             ("*", 9, 422),
+            (None, 9, 428),
             (answer.headers["etag"], "x", 400),
         ):
-            headers = {"Content-Type": "application/trickle-ice-sdpfrag", "If-Match": tag}
+            headers = {"Content-Type": "application/trickle-ice-sdpfrag"}
+            headers |= {"If-Match": tag} if tag else {}
             candidate = f"a=candidate:1 1 udp 1 127.0.0.1 {port} typ host\r\n"
             assert client.patch(session, content=candidate, headers=headers).status_code == status
         assert client.delete(session).status_code == 200
@@ -305,4 +308,9 @@ def test_gazeway_stream_prints_alerts_and_reconnects(tmp_path):
         vehicle.terminate()
         assert vehicle.wait() == 0
         assert client.get("/live").json()["items"] == []
-        assert len(client.get("/drivers/d1/recordings").json()["items"]) == 2
+        recordings = client.get("/drivers/d1/recordings").json()["items"]
+        assert [r["interruption"] for r in recordings] == [None, "The gateway was shut down."]
+
+
+def test_a_minute_from_chromium_on_a_busy_machine_is_one_recording_with_every_closure(data):
+    assert shift.drive(data / "clips", minutes=1) == []

@@ -1,4 +1,4 @@
-"""Minutes of a stream in a moment: its judge and recorder, fed by a script."""
+"""Minutes of a stream in a moment: its analysis and recorder, fed by a script."""
 
 import asyncio
 import time
@@ -12,13 +12,13 @@ from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.seating import Seating
 from gazeway_service.api.access import Caller
 from gazeway_service.api.intake import CameraForm, add_recording
-from gazeway_service.live import board as board_module
+from gazeway_service.live import bus as bus_module
 from gazeway_service.live import stream as stream_module
-from gazeway_service.live.board import MemoryBoard, RedisBoard
+from gazeway_service.live.analysis import LiveAnalysis
+from gazeway_service.live.bus import MemoryBus, RedisBus
 from gazeway_service.live.ice import offer_only
-from gazeway_service.live.judge import Judge
 from gazeway_service.live.recorder import Progress, Recorder
-from gazeway_service.live.watching import Watcher
+from gazeway_service.live.tracker import Tracker
 from gazeway_service.pipeline import tidying
 from gazeway_service.store import fleets, keys, profiles
 from gazeway_service.store.tables import Recording
@@ -40,19 +40,19 @@ def play(service, script, start=0, speeds=(), **how):
         columns = {"source": "live", "status": "live", "dated": True, "sha256": str(start)}
         row = add_recording(session, caller, "d1", CameraForm(), started_at=began, **columns)
         rules = fleets.rules_of(session, row.fleet_id)
-        judge = Judge(profiles.prior_for(session, row), rules)
+        analysis = LiveAnalysis(profiles.prior_for(session, row), rules)
     recorder, spans = Recorder(database, row, rules), []
     for seen in observe(script, **how):
         if seen.t in speeds:
-            judge.set_speed(speeds[seen.t])
-        spans += judge.push(seen, calibrating=False)
-        if recent := judge.due_for_fitting():
-            judge.use(judge.refit(recent))
+            analysis.set_speed(speeds[seen.t])
+        spans += analysis.push(seen, calibrating=False)
+        if recent := analysis.due_for_fitting():
+            analysis.use(analysis.refit(recent))
         if round(seen.t + 0.1, 1) % 5 == 0:
-            state = judge.monitor.glances.glances, judge.monitor.rules.events(), judge.fit
-            recorder.save(Progress(spans, *state, judge.speeds(), began, FACE, [], last=False))
+            state = analysis.monitor.glances.glances, analysis.monitor.rules.events(), analysis.fit
+            recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, [], last=False))
             spans = []
-    return row.id, judge
+    return row.id, analysis
 
 
 def test_what_was_saved_on_the_way_outlives_a_dead_gateway_and_agrees_with_the_final(service):
@@ -62,8 +62,11 @@ def test_what_was_saved_on_the_way_outlives_a_dead_gateway_and_agrees_with_the_f
     assert during["observed_seconds"] == pytest.approx(140, abs=0.5)
     assert len(service.items(f"{path}/frames")) == round(10 * during["observed_seconds"])
     assert service.patch(path, json={"driver_id": "d2"}).status_code == 409
-    tidying.end_orphaned_streams(service.gateway.database, time.time() + 61)
-    assert service.fetch(path, wait=30)["status"] == "done"
+    suspects = set()
+    for status in ("live", "done"):  # after an outage of the database, it gets time to save
+        tidying.end_orphaned_streams(service.gateway.database, suspects, time.time() + 61)
+        assert service.fetch(path, wait=30 * (status == "done"))["status"] == status
+    assert "gateway died" in service.fetch(path)["interruption"]
     assert service.distraction()["score"] == during["score"]
     assert [(e["id"], e["start"], e["end"]) for e in service.items("/events")] == [
         (event["id"], 58, 62)
@@ -72,33 +75,33 @@ def test_what_was_saved_on_the_way_outlives_a_dead_gateway_and_agrees_with_the_f
 
 def test_a_reconnecting_vehicle_carries_on_with_its_profile(service):
     play(service, ordinary(75), **OFF_AXIS)
-    _, judge = play(service, [(5, "lap")], start=80, **OFF_AXIS)
-    assert judge.fit.profile.calibration == "learned"
-    assert judge.fit.profile.road == pytest.approx((-36, 8), abs=1)
+    _, analysis = play(service, [(5, "lap")], start=80, **OFF_AXIS)
+    assert analysis.fit.profile.calibration == "learned"
+    assert analysis.fit.profile.road == pytest.approx((-36, 8), abs=1)
 
 
 def test_a_speed_that_is_not_renewed_becomes_unknown_and_is_stored_as_applied(service):
-    _, judge = play(service, [(60, "road")], speeds={2: 0, 30: 50, 35: 60, 40: None})
-    stored = judge.speeds().at(np.array([10, 16.5, 17.5, 25, 30, 34.9, 35, 40.5]), 0)
+    _, analysis = play(service, [(60, "road")], speeds={2: 0, 30: 50, 35: 60, 40: None})
+    stored = analysis.speeds().at(np.array([10, 16.5, 17.5, 25, 30, 34.9, 35, 40.5]), 0)
     assert stored == pytest.approx([0, 0, np.nan, np.nan, 50, 50, 60, np.nan], nan_ok=True)
 
 
 def test_a_passenger_does_not_become_the_driver_however_long_the_driver_is_gone():
     driver, passenger = Box(0.75, 0.4, 0.3), Box(0.25, 0.4, 0.3)
-    watcher = Watcher(Recording(seat="left", mirrored=False), "gateway")
+    tracker = Tracker(Recording(seat="left", mirrored=False), "gateway")
     for t, faces in enumerate([[driver, passenger]] * 3 + [[passenger]] * 60):
         result = FrameResult(
             job_id="", chunk=chunks.encode([Observation(t)]), last=None, faces=faces
         )
-        watcher.observation(result, np.full((2, 2), t, np.uint8))
-    assert watcher.seating.driver == driver
+        tracker.observation(result, np.full((2, 2), t, np.uint8))
+    assert tracker.seating.driver == driver
 
 
 def test_a_frozen_picture_becomes_unknown_before_it_can_be_a_long_glance():
-    watcher, reasons = Watcher(Recording(seat="left", mirrored=False), "gateway"), []
+    tracker, reasons = Tracker(Recording(seat="left", mirrored=False), "gateway"), []
     for seen in observe([(4, "lap")], fps=2):
         result = FrameResult(job_id="", chunk=chunks.encode([seen]), last=None, faces=None)
-        judged = watcher.observation(result, np.full((2, 2), 9 * (seen.t > 3), np.uint8))
+        judged = tracker.observation(result, np.full((2, 2), 9 * (seen.t > 3), np.uint8))
         reasons.append(None if judged.gaze else judged.absence)
     assert reasons == [None] * 4 + ["frozen"] * 3 + [None]
 
@@ -106,7 +109,7 @@ def test_a_frozen_picture_becomes_unknown_before_it_can_be_a_long_glance():
 def test_a_peer_that_vanishes_is_cleaned_up(service, monkeypatch):
     offer_only("127.0.0.1")
     monkeypatch.setattr(stream_module, "GONE_SECONDS", 0.3)
-    eventually(service.gateway.queue.estimators)
+    eventually(lambda: service.gateway.running)
     headers = {"Content-Type": "application/sdp"}
     assert (
         service.post("/drivers/d1/live", content=lone_offer(), headers=headers).status_code == 201
@@ -141,18 +144,19 @@ def test_both_frame_queues_keep_order_and_drop_what_is_stale_or_too_much(url, mo
     assert (queue.next_answer("g", 1), queue.next_answer("g", 0.05)) == (result, None)
 
 
-def test_both_boards_pass_messages_on_and_never_show_a_stale_state(url, monkeypatch):
-    monkeypatch.setattr(board_module, "FRESH_SECONDS", 0.3)
+def test_both_buses_pass_messages_on_and_never_show_a_stale_state(url, monkeypatch):
+    monkeypatch.setattr(bus_module, "FRESH_SECONDS", 0.3)
 
     async def check():
-        board = RedisBoard(url) if url else MemoryBoard()
-        async with board.listen("ours") as receive:
-            await board.publish("theirs", {"n": 0}, keep=True)
-            await board.publish("ours", {"n": 1}, keep=True)
-            await board.publish("ours", {"n": 2})
-            assert await board.present(["ours", "nobody"]) == [{"n": 1}, None]
-            assert [await receive(0.4) for _ in range(3)] == [{"n": 1}, {"n": 2}, None]
-        assert await board.present(["ours"]) == [None]
-        await board.close()
+        bus = RedisBus(url) if url else MemoryBus()
+        async with bus.listen("ours") as receive:
+            bus.post("theirs", {"n": 0}, keep=True)
+            bus.post("ours", {"n": 1}, keep=True)
+            assert await receive(1) == {"n": 1}
+            await bus.publish("ours", {"n": 2})
+            assert await bus.present(["ours", "nobody"]) == [{"n": 1}, None]
+            assert [await receive(0.4) for _ in range(2)] == [{"n": 2}, None]
+        assert await bus.present(["ours"]) == [None]
+        await bus.close()
 
     asyncio.run(check())

@@ -205,15 +205,6 @@ def test_bodies_that_are_too_large_or_cut_off_are_refused(data_dir):
         eventually(lambda: not videos(data_dir))
 
 
-def test_a_clip_that_keeps_crashing_fails_alone(service, data_dir):
-    bad = service.post("/drivers/d1/recordings", files={"video": b"poison"})
-    assert (bad.status_code, bad.json()["status"]) == (202, "queued")
-    assert service.upload(GLANCE)["status"] == "done"
-    failed = service.fetch(bad.headers["location"], wait=60)
-    assert (failed["status"], "crashed" in failed["error"]) == ("failed", True)
-    assert videos(data_dir) == []
-
-
 def test_an_accepted_clip_survives_a_restart(database_url):
     with scripted_service(database_url=database_url) as service:
         service.working.clear()

@@ -78,13 +78,15 @@ def gazeway(*arguments, binary=GAZEWAY, **variables):
 
 
 @contextmanager
-def serving(workers, binary=GAZEWAY, port=None, **variables):
+def serving(workers, binary=GAZEWAY, port=None, log=None, **variables):
     """`gazeway serve` as a process. Yields a client, which has the process as `.process`."""
     port = port or free_port()
     environment = os.environ | {"GAZEWAY_API_KEY": KEY} | variables
     command = binary, "serve", "--port", port, "--workers", workers
     with (
-        running(*command, env=environment, stdout=subprocess.PIPE, text=True) as process,
+        running(
+            *command, env=environment, stdout=subprocess.PIPE, stderr=log, text=True
+        ) as process,
         httpx.Client(
             base_url=f"http://127.0.0.1:{port}",
             headers={"Authorization": f"Bearer {KEY}"},

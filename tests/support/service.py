@@ -21,6 +21,7 @@ from gazeway_service.gateway import Gateway
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask
+from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.surveying import Survey
 from gazeway_workers.tasks import perform
 from gazeway_workers.video.plan import Segment
@@ -29,6 +30,7 @@ from tests.support.timelines import FACE, length, observe
 
 MORNING = datetime(2026, 5, 4, 8, tzinfo=UTC)
 ESTIMATORS = ["geometry", "forest-mesh"]
+WORKER = WorkerStatus(id="scripted", estimators=ESTIMATORS)
 _SKULL = np.random.default_rng(0).random((56, 3)) * 0.2
 
 
@@ -49,6 +51,11 @@ class Service(TestClient):
         answer = self.post(f"/drivers/{driver}/recordings?wait=60", files=files, data=form)
         assert answer.status_code == 200, answer.text
         return answer.json()
+
+    def queue(self, script, driver="d1", headers=None, **form):
+        """Returns the recording's path, without waiting for it."""
+        path, files = f"/drivers/{driver}/recordings", {"video": film(script)}
+        return self.post(path, files=files, data=form, headers=headers).headers["location"]
 
     def fetch(self, path, **params):
         answer = self.get(path, params=params)
@@ -71,20 +78,22 @@ class Service(TestClient):
 
 
 @contextmanager
-def scripted_service(**settings):
+def scripted_service(working=True, **settings):
     gateway = Gateway(Settings(gaze_model="geometry", **settings), workers=0)
     keys.ensure_first(gateway.database, KEY)
     client = Service(create_app(gateway), headers={"Authorization": f"Bearer {KEY}"})
     client.gateway, client.working, stop = gateway, threading.Event(), threading.Event()
-    client.working.set()
+    client.answer = answer
+    if working:
+        client.working.set()
 
     def work():
         while not stop.is_set():
             if client.working.is_set():
-                gateway.queue.announce(ESTIMATORS)
+                gateway.queue.announce(WORKER)
             taken = client.working.wait(0.02) and gateway.queue.take(ESTIMATORS, 0.02)
             if taken and client.working.wait(60):
-                gateway.queue.finish(taken.ticket, _answer(taken.job, gateway.blobs))
+                gateway.queue.finish(taken.ticket, client.answer(taken.job, gateway.blobs))
 
     worker = threading.Thread(target=work)
     with gateway.at_work(), client:
@@ -107,7 +116,7 @@ def _filmed(content):
     return [replace(o, t=round(o.t - first, 3)) for o in seen], round(last - first, 3)
 
 
-def _answer(job, blobs):
+def answer(job, blobs):
     task = job.task
     if isinstance(task, TrainTask):
         return perform(job, None, blobs, lambda: None)

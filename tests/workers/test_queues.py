@@ -1,12 +1,17 @@
 """One contract for both queues."""
 
-import pytest
+import subprocess
 
+import pytest
+import redis
+
+from deploy.servers import free_ports, listening
 from gazeway_workers.jobs import Job, Result, SurveyTask
 from gazeway_workers.queue.base import MAX_DELIVERIES, QueueUnavailableError, Ticket
 from gazeway_workers.queue.memory import MemoryQueue
-from gazeway_workers.queue.streams import RedisQueue
-from tests.support.servers import eventually, free_port
+from gazeway_workers.queue.roster import WorkerStatus
+from gazeway_workers.queue.streams import RESULTS, RedisQueue, job_stream
+from tests.support.servers import eventually, free_port, gazeway, program, running
 
 
 @pytest.fixture(params=["memory", "redis"])
@@ -69,11 +74,61 @@ def test_a_result_that_a_gateway_did_not_settle_comes_again(make):
     assert queue.reports(1) == eventually(lambda: queue.reports(0))
 
 
-def test_estimators_are_known_while_their_workers_announce_them(make):
+def test_workers_are_known_while_they_announce_themselves(make):
     queue = make(0.3)
-    queue.announce(["geometry"])
-    assert queue.estimators() == {"geometry"}
-    eventually(lambda: not queue.estimators())
+    queue.announce(WorkerStatus(id="a", estimators=["geometry"]))
+    queue.announce(WorkerStatus(id="b", estimators=["geometry", "other"], refusal="No store."))
+    queue.name_store("ours")
+    roster = queue.roster()
+    assert (roster.slots("geometry"), roster.why_waiting("geometry")) == (1, None)
+    assert roster.why_waiting("other").endswith("No store.")
+    assert queue.store_id() == "ours"
+    eventually(lambda: not queue.roster().workers)
+
+
+@pytest.mark.parametrize("body", [b"{", b"\xff\xfe", b'{"job_id": 7}', None])
+def test_a_message_that_cannot_be_read_becomes_an_error_and_holds_up_no_other(redis_url, body):
+    queue, raw = RedisQueue(redis_url), redis.Redis.from_url(redis_url)
+    for stream, name in ((RESULTS, "result"), (job_stream("geometry"), "job")):
+        raw.xadd(stream, {"id": f"bad {name}"} | ({name: body} if body else {}))
+    queue.put(job("a"))
+    queue.finish(eventually(lambda: queue.take(["geometry"], 0)).ticket, Result(job_id="a"))
+    reports = queue.reports(1)
+    assert [(r.result.job_id, bool(r.result.error)) for r in reports] == [
+        ("bad result", True),
+        ("bad job", True),
+        ("a", False),
+    ]
+    for report in reports:
+        queue.settle(report)
+    assert raw.xlen(RESULTS) == raw.xlen(job_stream("geometry")) == 0
+
+
+@pytest.mark.parametrize("damage", [("DEL", RESULTS), ("SET", RESULTS, "x")])
+def test_a_job_whose_result_is_gone_is_lost(redis_url, damage):
+    queue = RedisQueue(redis_url)
+    ticket = queue.put(job("a"))
+    queue.finish(queue.take(["geometry"], 0).ticket, Result(job_id="a"))
+    redis.Redis.from_url(redis_url).execute_command(*damage)
+    assert queue.reports(0) == []
+    assert queue.lost([ticket]) == [ticket]
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", 0, "--workers", 0), ("worker",)])
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        (("--maxmemory-policy", "allkeys-lru"), "noeviction"),
+        (("--cluster-enabled", "yes"), "Redis Cluster"),
+    ],
+)
+def test_a_redis_of_the_wrong_kind_is_refused_at_start(tmp_path, command, option, cause):
+    port, peers = free_ports(2)
+    options = "--bind", "127.0.0.1", "--port", port, "--cluster-port", peers, *option
+    with running(program("redis-server"), *options, cwd=tmp_path, stdout=subprocess.DEVNULL):
+        eventually(lambda: listening(port))
+        done = gazeway(*command, GAZEWAY_REDIS_URL=f"redis://127.0.0.1:{port}")
+    assert (done.returncode, cause in done.stderr) == (1, True)
 
 
 def test_a_redis_that_is_down_is_reported_as_such():

@@ -3,16 +3,17 @@
 import asyncio
 import io
 import os
-from collections.abc import AsyncIterable, AsyncIterator, Iterator
+import uuid
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import obstore
-from obstore.exceptions import BaseError, GenericError
+from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import LocalStore, from_url
 
 from gazeway_models.errors import GazewayError
@@ -26,10 +27,13 @@ CHECK_SECONDS = 3  # within an orchestrator's probe
 # For how long a failed request to S3 is tried again.
 WRITE_SECONDS = 5  # the sender can try again
 READ_SECONDS = 20  # after that, the job is sent again later
+STORE_ID = "store-id"  # a blob by which a worker knows that it sees the gateway's store
+
+T = TypeVar("T")
 
 
 class StoreUnavailableError(Exception):
-    """The store cannot be reached just now."""
+    """The store cannot be used just now. The message names no place, so a fleet may read it."""
 
 
 class Blobs:
@@ -53,24 +57,48 @@ class Blobs:
     def open(self, key: str) -> BinaryIO:
         return io.BufferedReader(_Ranges(self._reader, key), READ_SIZE)
 
-    def delete(self, key: str) -> None:
+    @contextmanager
+    def reading(self, key: str) -> Iterator[BinaryIO]:
+        """Raises the store's fault, even if a decoder took it for damage or the file's end."""
+        ranges = _Ranges(self._reader, key)
+        try:
+            with io.BufferedReader(ranges, READ_SIZE) as file:
+                yield file
+        finally:
+            if ranges.failure:
+                raise ranges.failure
+
+    def has(self, key: str) -> bool:
         with suppress(FileNotFoundError):
+            return bool(_briefly(lambda: obstore.head_async(self._checker, key)))
+        return False
+
+    def delete(self, key: str) -> None:
+        with _reaching(), suppress(FileNotFoundError):
             obstore.delete(self._writer, key)
         # A process killed during `put` leaves the blob's first part, which the store hides.
         for partial in self._folder.glob(f"{key}#*") if self._folder else ():
             partial.unlink(missing_ok=True)
 
-    def check(self) -> None:
-        """Raise if the store cannot be written to."""
+    def store_id(self) -> str | None:
+        """None if no gateway has used this store."""
 
-        async def write() -> None:
-            async with asyncio.timeout(CHECK_SECONDS):
-                await obstore.put_async(self._checker, "ready", b"ready")
+        async def read() -> str:
+            found = await obstore.get_async(self._checker, STORE_ID)
+            return bytes(await found.bytes_async()).decode(errors="replace")
 
+        with suppress(FileNotFoundError):
+            return _briefly(read)
+        return None
+
+    def check(self) -> str:
+        """The store's id, made on first use. Raises if the store cannot be written to."""
+        store_id = self.store_id() or uuid.uuid4().hex
         try:
-            asyncio.run(write())
-        except TimeoutError:
-            raise TimeoutError(f"The blob store was silent for {CHECK_SECONDS} s.") from None
+            _briefly(lambda: obstore.put_async(self._checker, STORE_ID, store_id.encode()))
+        except FileNotFoundError as error:
+            raise StoreUnavailableError("The blob store's bucket does not exist.") from error
+        return store_id
 
     async def _put_in_parts(self, key: str, pieces: AsyncIterable[bytes]) -> None:
         """An upload whose source fails is finished, and then deleted.
@@ -128,8 +156,21 @@ def _flush(path: Path) -> None:
 def _reaching() -> Iterator[None]:
     try:
         yield
-    except GenericError as error:
+    except FileNotFoundError:
+        raise
+    except (PermissionDeniedError, UnauthenticatedError, PermissionError) as error:
+        raise StoreUnavailableError("The blob store denies access.") from error
+    except (BaseError, OSError) as error:
         raise StoreUnavailableError("The blob store cannot be reached.") from error
+
+
+def _briefly(request: Callable[[], Awaitable[T]]) -> T:
+    async def within_limit() -> T:
+        async with asyncio.timeout(CHECK_SECONDS):
+            return await request()
+
+    with _reaching():
+        return asyncio.run(within_limit())
 
 
 class _Ranges(io.RawIOBase):
@@ -140,6 +181,7 @@ class _Ranges(io.RawIOBase):
         with _reaching():
             self._size = obstore.head(store, key)["size"]
         self._position = 0
+        self.failure: Exception | None = None
 
     def readable(self) -> bool:
         return True
@@ -159,10 +201,14 @@ class _Ranges(io.RawIOBase):
         view = memoryview(buffer)
         length = max(0, min(len(view), self._size - self._position))
         if length:
-            with _reaching():
-                part = obstore.get_range(
-                    self._store, self._key, start=self._position, length=length
-                )
+            try:
+                with _reaching():
+                    part = obstore.get_range(
+                        self._store, self._key, start=self._position, length=length
+                    )
+            except (StoreUnavailableError, FileNotFoundError) as error:
+                self.failure = error
+                raise
             view[:length] = memoryview(part)
             self._position += length
         return length

@@ -1,5 +1,6 @@
 """The job of one live frame. It carries the tracking state, so any worker can take any frame."""
 
+import logging
 from dataclasses import replace
 
 import cv2
@@ -11,6 +12,8 @@ from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_workers.jobs import Message
+
+log = logging.getLogger(__name__)
 
 
 class FrameJob(Message):
@@ -28,12 +31,21 @@ class FrameJob(Message):
 
 class FrameResult(Message):
     job_id: str
-    chunk: bytes
-    last: Square | None
-    faces: list[Box] | None
+    chunk: bytes | None = None  # None if the worker met an error on the frame
+    last: Square | None = None
+    faces: list[Box] | None = None
 
 
 def observe_frame(job: FrameJob, vision: Vision) -> FrameResult:
+    """Never raises: an error costs this frame, and not the process with its networks."""
+    try:
+        return _observe(job, vision)
+    except Exception:
+        log.exception("A live frame failed")
+        return FrameResult(job_id=job.id)
+
+
+def _observe(job: FrameJob, vision: Vision) -> FrameResult:
     picture = cv2.imdecode(np.frombuffer(job.jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert picture is not None  # the gateway encoded it
     width = picture.shape[1]

@@ -1,15 +1,15 @@
 """A worker has no port to ask, so it shows its health in the age of two files."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
+from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.queue.streams import RedisQueue
 
 
 class BeatingQueue(RedisQueue):
     """A warm worker announces itself about once a second, between jobs and during them.
 
-    `alive` is fresh while its loop turns, and `ready` while Redis also answers.
+    `alive` is fresh while its loop turns, and `ready` while Redis answers and it takes work.
     """
 
     def __init__(self, url: str, folder: Path) -> None:
@@ -19,7 +19,8 @@ class BeatingQueue(RedisQueue):
         for path in (self._alive, self._ready):  # a restarted container keeps its volumes
             path.unlink(missing_ok=True)
 
-    def announce(self, estimators: Sequence[str]) -> None:
+    def announce(self, status: WorkerStatus) -> None:
         self._alive.touch()
-        super().announce(estimators)
-        self._ready.touch()
+        super().announce(status)
+        if status.refusal is None:
+            self._ready.touch()

@@ -70,5 +70,6 @@ class Result(Message):
     error: str | None = None
     final: bool = True  # False if the error may pass, so that another try is worth it
     blameless: bool = False  # the job could not be tried, so this does not count as a try
+    missing: bool = False  # the worker found no such video; the gateway looks for itself
     survey: Survey | None = None
     files: dict[str, bytes] = {}

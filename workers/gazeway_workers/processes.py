@@ -1,11 +1,16 @@
 """How a worker's child processes start. This module imports nothing slow."""
 
 import multiprocessing
+import os
 import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Windows has no fork server
     from multiprocessing.context import ForkServerContext, SpawnContext
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def preload(*modules: str) -> None:

@@ -1,5 +1,6 @@
 """Runs jobs in a child process, so that a video which crashes or hangs a decoder fails alone."""
 
+import logging
 import os
 import signal
 import time
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
 
 HUNG_SECONDS = 120.0  # without a sign of progress
+NO_NETWORKS = "Its networks cannot be loaded; its log has the details."
+
+log = logging.getLogger(__name__)
 
 
 class Runner:
@@ -39,6 +43,7 @@ class Runner:
         self._arguments = (settings, models, niceness)
         self._connect = connect
         self._child: tuple[BaseProcess, Connection] | None = None
+        self._warm = False
 
     def launch(self) -> None:
         context = processes.context()
@@ -51,19 +56,26 @@ class Runner:
         self._child = process, ours
 
     def ready(self) -> None:
-        """Wait until the first estimator's networks are loaded."""
+        """Wait until a child has loaded the first estimator's networks, or raise why it cannot."""
+        if self._child is None:
+            self.launch()
         assert self._child
-        if isinstance(answer := self._child[1].recv(), GazewayError):
+        if self._warm:
+            return
+        try:
+            answer = self._child[1].recv()
+        except (EOFError, OSError):
+            answer = GazewayError("The worker's process ended while it loaded its networks.")
+        if isinstance(answer, GazewayError):
             self.stop()
             raise answer
+        self._warm = True
 
     def run(self, job: Job | FrameJob, waiting: Callable[[], None]) -> Result | FrameResult:
         """`waiting` is called about once a second until the job ends."""
+        self.ready()
         cause = "hung"
         try:
-            if self._child is None:
-                self.launch()
-                self.ready()
             assert self._child
             pipe = self._child[1]
             pipe.send(job)
@@ -85,7 +97,7 @@ class Runner:
             pipe.close()
             process.kill()
             process.join()
-        self._child = None
+        self._child, self._warm = None, False
 
 
 def _serve(
@@ -124,7 +136,12 @@ def _serve(
             job: Job | FrameJob = pipe.recv()
             if job.estimator not in visions:
                 files = next(files for files in models if files.estimator == job.estimator)
-                visions[job.estimator] = Vision(files, load)
+                try:
+                    visions[job.estimator] = Vision(files, load)
+                except Exception:
+                    log.exception("The networks of %s cannot be loaded", job.estimator)
+                    pipe.send(Result(job_id=job.id, error=NO_NETWORKS, final=False, blameless=True))
+                    continue
             vision = visions[job.estimator]
             if isinstance(job, FrameJob):
                 pipe.send(observe_frame(job, vision))

@@ -11,6 +11,8 @@ from gazeway_workers.blobs import Blobs, StoreUnavailableError
 from gazeway_workers.jobs import EvidenceTask, Job, Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.video.evidence import cut_evidence
 
+NO_VIDEO = "The video cannot be found in the blob store."
+
 log = logging.getLogger(__name__)
 
 
@@ -23,14 +25,11 @@ def perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) -
     except StoreUnavailableError as error:
         return Result(job_id=job.id, error=str(error), final=False, blameless=True)
     except FileNotFoundError:
-        cause = (
-            "The worker cannot find the video: it needs the gateway's GAZEWAY_DATA_DIR or "
-            "GAZEWAY_STORAGE_URL."
-        )
+        return Result(job_id=job.id, error=NO_VIDEO, final=False, missing=True)
     except Exception:
         log.exception("Job %s failed", job.id)
         cause = "The worker met an error on this video; its log has the details."
-    return Result(job_id=job.id, error=cause, final=False)
+        return Result(job_id=job.id, error=cause, final=False)
 
 
 def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) -> Result:
@@ -39,7 +38,7 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
         from gazeway_models.training.forest import train_forest  # scikit-learn is slow to import
 
         return Result(job_id=job.id, files={"forest": train_forest(task.shapes, alive).to_bytes()})
-    with blobs.open(task.video) as file:
+    with blobs.reading(task.video) as file:
         match task:
             case SurveyTask():
                 found = surveying.survey(vision, file, task.seat, task.mirrored, alive)

@@ -7,7 +7,7 @@ and uploads still get what is left of the core.
 import logging
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from threading import Event, Thread
 
@@ -15,9 +15,8 @@ from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.runtime import Device, OnnxNetwork, uses_cuda
 from gazeway_workers.batching import Batcher
-from gazeway_workers.frames import FrameResult
-from gazeway_workers.jobs import Result
-from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
+from gazeway_workers.loops import ClipLoop, LiveLoop
+from gazeway_workers.queue.base import Queue, QueueUnavailableError
 from gazeway_workers.queue.live import FrameQueue
 from gazeway_workers.runner import Runner
 from gazeway_workers.settings import WorkerSettings
@@ -48,7 +47,9 @@ def working(
     steps: dict[Runner, Callable[[], None]] = {}
     for _ in range(count):
         slow, live = runner(UPLOAD_NICENESS, UPLOAD_PATIENCE), runner(LIVE_NICENESS, LIVE_PATIENCE)
-        steps |= {slow: partial(_next_job, queue, slow), live: partial(_next_frame, frames, live)}
+        live_loop = LiveLoop(frames, live)
+        clip_loop = ClipLoop(queue, slow, settings.blobs(), live_loop)
+        steps |= {slow: clip_loop.step, live: live_loop.step}
     threads = [Thread(target=_repeat, args=(step, stop)) for step in steps.values()]
     with batcher.running() if batcher else nullcontext():
         try:
@@ -84,23 +85,3 @@ def _repeat(step: Callable[[], None], stop: Event) -> None:
         except Exception:
             log.exception("A worker's step failed, and will be tried again")
             stop.wait(2)
-
-
-def _next_job(queue: Queue, runner: Runner) -> None:
-    def waiting(ticket: Ticket) -> None:
-        with suppress(QueueUnavailableError):
-            queue.announce(runner.estimators)
-            queue.keep(ticket)
-
-    queue.announce(runner.estimators)
-    if delivery := queue.take(runner.estimators, timeout=0.5):
-        result = runner.run(delivery.job, partial(waiting, delivery.ticket))
-        assert isinstance(result, Result)
-        queue.finish(delivery.ticket, result)
-
-
-def _next_frame(frames: FrameQueue, runner: Runner) -> None:
-    """A frame that fails gets no answer, and its gateway counts it as dropped."""
-    job = frames.take(runner.estimators, timeout=0.5)
-    if job and isinstance(result := runner.run(job, lambda: None), FrameResult):
-        frames.answer(job.reply_to, result)

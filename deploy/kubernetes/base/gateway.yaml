@@ -45,7 +45,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             timeoutSeconds: 10
-            failureThreshold: 6 # all gateways would fail together, so sit out a restart of Redis
+            failureThreshold: 6 # all gateways would fail together, so sit out a failover of the database
 ---
 apiVersion: v1
 kind: Service

@@ -23,5 +23,3 @@ spec:
         - podSelector:
             matchExpressions:
               - {key: app, operator: In, values: [gateway, worker]}
-        - namespaceSelector:
-            matchLabels: {kubernetes.io/metadata.name: keda}

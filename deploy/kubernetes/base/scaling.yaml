@@ -1,16 +1,8 @@
-# Uploads: a job stays in its stream until its result is stored, so the length is the backlog.
-# Naming a consumer group would make KEDA count only the jobs already taken.
+# Uploads: the backlog waits in the database, and every gateway reports its size. Redis holds
+# little more than one job for each worker.
 #
 # Live frames are never in a backlog. They show as CPU, and a stream is refused while no worker
 # runs, so no pool goes down to zero.
-apiVersion: keda.sh/v1alpha1
-kind: TriggerAuthentication
-metadata:
-  name: redis
-spec:
-  secretTargetRef:
-    - {parameter: password, name: redis, key: password}
----
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
@@ -20,12 +12,12 @@ spec:
   minReplicaCount: 1
   maxReplicaCount: 50
   triggers:
-    - type: redis-streams
-      authenticationRef: {name: redis}
+    - type: metrics-api
       metadata:
-        address: redis.gazeway.svc:6379
-        stream: gazeway:jobs:gaze-estimation-adas-0002
-        streamLength: "30"
+        url: http://gateway.gazeway.svc/metrics
+        format: prometheus
+        valueLocation: gazeway_jobs{estimator="gaze-estimation-adas-0002"}
+        targetValue: "30"
     - type: cpu
       metricType: Utilization
       metadata: {value: "70"}
@@ -39,12 +31,12 @@ spec:
   minReplicaCount: 1
   maxReplicaCount: 10
   triggers:
-    - type: redis-streams
-      authenticationRef: {name: redis}
+    - type: metrics-api
       metadata:
-        address: redis.gazeway.svc:6379
-        stream: gazeway:jobs:forest-mesh
-        streamLength: "30"
+        url: http://gateway.gazeway.svc/metrics
+        format: prometheus
+        valueLocation: gazeway_jobs{estimator="forest-mesh"}
+        targetValue: "30"
     - type: cpu
       metricType: Utilization
       metadata: {value: "70"}

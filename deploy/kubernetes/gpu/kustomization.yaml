@@ -7,4 +7,4 @@ patches:
   - target: {kind: ScaledObject, name: worker-onnx}
     patch: |
       - {op: replace, path: /spec/maxReplicaCount, value: 8}
-      - {op: replace, path: /spec/triggers/0/metadata/streamLength, value: "240"}
+      - {op: replace, path: /spec/triggers/0/metadata/targetValue, value: "240"}

@@ -11,7 +11,7 @@ from fastapi_offline import FastAPIOffline
 
 from gazeway_service.api import problems
 from gazeway_service.api.limits import RateLimit
-from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, WhipCors
+from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, SilenceLimit, WhipCors
 from gazeway_service.api.routes import (
     demo,
     drivers,
@@ -78,6 +78,8 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         app.include_router(routes.router)
     app.add_middleware(ETags)
     app.add_middleware(BodyLimit)
+    if gateway:
+        app.add_middleware(SilenceLimit, gateway.settings.max_silence_seconds)
     app.add_middleware(WhipCors)
     app.add_middleware(RequestLog)
     problems.install(app)

@@ -17,7 +17,6 @@ from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input
 from gazeway_service.api.multipart import VIDEO, Upload
 from gazeway_service.store import fleets, ledger
 from gazeway_service.store.tables import NO_VEHICLE, Recording, Trash, Vehicle, new_id
-from gazeway_workers.jobs import SurveyTask
 
 ABANDONED_SECONDS = 86400.0  # after which an upload that was never accepted is deleted
 FILE_FIELDS = ("labels", "speed")
@@ -83,8 +82,7 @@ async def accept(
         with caller.write() as session:
             file = {"id": recording_id, "sha256": upload.sha256.hexdigest(), "video": blob}
             recording = add_recording(session, caller, driver_id, form, **file, **columns)
-            task = SurveyTask(video=blob, seat=recording.seat, mirrored=recording.mirrored)
-            ledger.add_jobs(session, recording, [task])
+            ledger.enqueue(session, recording)
             session.execute(delete(Trash).where(this_trash))
         log.info("Accepted", extra={"recording_id": recording_id})
         return recording

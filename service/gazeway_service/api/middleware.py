@@ -1,5 +1,6 @@
-"""What holds across routes: request ids, a limit on bodies, CORS for WHIP, and ETags."""
+"""What holds across routes: request ids, limits on bodies, CORS for WHIP, and ETags."""
 
+import asyncio
 import hashlib
 import logging
 import re
@@ -36,6 +37,29 @@ class BodyLimit:
                 raise HTTPException(413, "The body is larger than 32 MiB.")
             message = await receive()
             received += len(message.get("body", b""))
+            return message
+
+        return await self._app(scope, limited, send)
+
+
+class SilenceLimit:
+    """Ends a request whose body stops coming. A slow one may take as long as it needs."""
+
+    def __init__(self, app: ASGIApp, seconds: float) -> None:
+        self._app, self._seconds = app, seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        unfinished = scope["type"] == "http"
+
+        async def limited() -> Message:
+            nonlocal unfinished
+            try:  # after the body, a call waits for the client to leave
+                async with asyncio.timeout(self._seconds if unfinished else None):
+                    message = await receive()
+            except TimeoutError:
+                detail = f"Nothing of the body arrived for {self._seconds:g} s, so send it again."
+                raise HTTPException(408, detail, {"Connection": "close"}) from None
+            unfinished = unfinished and message.get("more_body", False)
             return message
 
         return await self._app(scope, limited, send)

@@ -9,15 +9,17 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from obstore.exceptions import BaseError as BlobError
 from pydantic import BaseModel
-from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError, describe
+from gazeway_service.store.database import DATABASE_AWAY
+from gazeway_workers.blobs import StoreUnavailableError
 from gazeway_workers.queue.base import QueueUnavailableError
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES = {InputError: 422, NotFoundError: 404, ConflictError: 409}
+_AWAY = *DATABASE_AWAY, BlobError, OSError, StoreUnavailableError, QueueUnavailableError
 
 log = logging.getLogger(__name__)
 
@@ -37,15 +39,7 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 def install(app: FastAPI) -> None:
     expected = (*_STATUSES, HTTPException, RequestValidationError, ClientDisconnect)
-    for kind in (
-        *expected,
-        exc.OperationalError,
-        exc.TimeoutError,
-        BlobError,
-        OSError,
-        QueueUnavailableError,
-        Exception,
-    ):
+    for kind in (*expected, *_AWAY, Exception):
         app.add_exception_handler(kind, _answer)
 
 
@@ -59,13 +53,7 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
             return problem(_STATUSES[type(error)], str(error))
         case ClientDisconnect():
             return problem(400, "The connection closed before the request was complete.")
-        case (
-            exc.OperationalError()
-            | exc.TimeoutError()
-            | BlobError()
-            | OSError()
-            | QueueUnavailableError()
-        ):
+        case _ if isinstance(error, _AWAY):
             log.warning("%s", str(error).partition("\n")[0])
             return problem(503, "The storage or the queue is unavailable.", {"Retry-After": "5"})
     return problem(500, "Something went wrong; the gateway's log has the details.")

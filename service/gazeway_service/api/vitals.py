@@ -4,15 +4,13 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from obstore.exceptions import BaseError as BlobError
 from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
-from sqlalchemy import exc, func, select
+from sqlalchemy import func, select
 
 from gazeway_service.gateway import Gateway
+from gazeway_service.store.database import DATABASE_AWAY
 from gazeway_service.store.tables import Delivery, Fleet, Job, Recording
-from gazeway_workers.queue.base import QueueUnavailableError
-
-_AWAY = (exc.OperationalError, exc.TimeoutError, BlobError, OSError, QueueUnavailableError)
+from gazeway_workers.queue.roster import Roster
 
 
 def check_database(gateway: Gateway) -> None:
@@ -24,24 +22,20 @@ def measure(gateway: Gateway) -> CollectorRegistry:
     """A part that is away is reported as such, since that is when metrics matter most."""
     ProcessCollector(registry=(registry := CollectorRegistry()))
     gauge = partial(Gauge, registry=registry)
-    running: set[str] = set()
-    steps: dict[str, Callable[[], None]] = {
-        "queue": lambda: running.update(gateway.queue.estimators()),
-        "database": lambda: _read_backlogs(gateway, gauge, running),
-        "blobs": gateway.blobs.check,
-    }
+    roster, away = gateway.parts.roster or Roster(), gateway.parts.unavailable()
+    try:
+        _read_backlogs(gateway, gauge, roster)
+    except DATABASE_AWAY:
+        away.append("database")
     up = gauge("gazeway_part_up", "Whether it answers this gateway", ["part"])
-    for part, step in steps.items():
-        try:
-            step()
-        except _AWAY:
-            up.labels(part).set(0)
-        else:
-            up.labels(part).set(1)
+    for part in ("queue", "database", "blobs"):
+        up.labels(part).set(part not in away)
+    refusing = sum(worker.refusal is not None for worker in roster.workers)
+    gauge("gazeway_workers_refusing", "Workers that found themselves unfit").set(refusing)
     return registry
 
 
-def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], running: set[str]) -> None:
+def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], roster: Roster) -> None:
     now = time.time()
     recent = Recording.created_at > now - 3600
     counts = {
@@ -52,7 +46,7 @@ def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], running: set[s
     }
     ledger = select(Job.estimator, func.count(), func.min(Job.created_at)).group_by(Job.estimator)
     with gateway.database.read() as session:
-        rows = [*((name, 0, now) for name in running), *session.execute(ledger)]
+        rows = [*((name, 0, now) for name in roster.estimators), *session.execute(ledger)]
         for name, condition in counts.items():
             count = session.scalars(select(func.count()).where(condition)).one()
             gauge(f"gazeway_{name}", name.replace("_", " ")).set(count)
@@ -62,4 +56,4 @@ def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], running: set[s
     for estimator, count, oldest in rows:
         jobs.labels(estimator).set(count)
         age.labels(estimator).set(now - oldest)
-        served.labels(estimator).set(estimator in running)
+        served.labels(estimator).set(roster.slots(estimator) > 0)

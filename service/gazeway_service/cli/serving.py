@@ -1,8 +1,8 @@
 """`gazeway serve` and `gazeway worker`."""
 
-import os
 import signal
 import socket
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
@@ -19,6 +19,8 @@ from gazeway_service.live.ice import offer_only
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_workers.heartbeat import BeatingQueue
+from gazeway_workers.processes import cores
+from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.live import RedisFrameQueue
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend, WorkerSettings
@@ -68,17 +70,15 @@ def worker(backend: Backend, device: Device, processes: int | None, heartbeat: P
         raise GazewayError("A worker needs GAZEWAY_REDIS_URL; without it, `serve` runs its own.")
     url = settings.redis_url
     queue = BeatingQueue(url, heartbeat) if heartbeat else RedisQueue(url)
+    with suppress(QueueUnavailableError):  # it waits for a Redis that is away
+        queue.check()
     files = settings.fetch_models(backend)
     logs.configure(settings.log_level)
     stop = Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: stop.set())
     batcher = gpu_batcher(device, files)
-    count = processes or (_cores() if batcher else 1)
+    count = processes or (cores() if batcher else 1)
     with working(count, queue, RedisFrameQueue(url), settings, [files], batcher):
         out.print(f"Worker ready: {files.estimator} on {'cuda' if batcher else 'cpu'}")
         stop.wait()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -64,6 +64,8 @@ class Cab:
                 )
             case {"type": "calibration", "error": detail} | {"type": "error", "detail": detail}:
                 out.print(detail)
+            case {"type": "ended", "error": str(cause)}:
+                out.print(f"The stream was cut short. {cause}")
 
     def _sound(self) -> None:
         self._sounded = self.heard

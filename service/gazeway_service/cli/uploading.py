@@ -60,6 +60,8 @@ def run(
                     recording |= _json(client.get(f"/recordings/{recording['id']}?wait=5"))
                     if recording["status"] == "queued" and recording["warnings"]:
                         bar.update(task, description=recording["warnings"][-1])
+                    elif place := recording["queue_position"]:
+                        bar.update(task, description=f"Number {place} in the fleet's queue")
                 bar.advance(task)
     except (httpx.TransportError, httpx.InvalidURL, UnicodeError) as error:
         raise GazewayError(

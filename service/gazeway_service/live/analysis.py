@@ -18,7 +18,7 @@ from gazeway_workers.seeing import STEADY_FPS
 SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
 
 
-class Judge:
+class LiveAnalysis:
     def __init__(self, prior: Profile, rules: Rules) -> None:
         self.rules = rules
         self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / STEADY_FPS)

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from typing import Any, Protocol
@@ -16,11 +16,15 @@ Message = dict[str, Any]
 Listener = Callable[[float], Awaitable[Message | None]]  # the next message, or None on timeout
 FRESH_SECONDS = 2.0  # a state that is not renewed within this is gone
 BACKLOG = 100  # messages for a listener that has fallen behind
+MAX_UNSENT = 1000
 
 
-class Board(Protocol):
-    async def publish(self, channel: str, message: Message, keep: bool = False) -> None:
-        """With `keep`, the message also becomes the channel's present state."""
+class Bus(Protocol):
+    def post(self, channel: str, message: Message, keep: bool = False) -> None:
+        """Never waits, and may lose it. With `keep`, it becomes the channel's present state."""
+
+    async def publish(self, channel: str, message: Message) -> None:
+        """Raises if it cannot be sent."""
 
     async def present(self, channels: list[str]) -> list[Message | None]: ...
 
@@ -29,12 +33,15 @@ class Board(Protocol):
     async def close(self) -> None: ...
 
 
-class MemoryBoard:
+class MemoryBus:
     def __init__(self) -> None:
         self._states: dict[str, tuple[float, Message]] = {}
         self._listeners: dict[str, list[asyncio.Queue[Message]]] = defaultdict(list)
 
-    async def publish(self, channel: str, message: Message, keep: bool = False) -> None:
+    async def publish(self, channel: str, message: Message) -> None:
+        self.post(channel, message)
+
+    def post(self, channel: str, message: Message, keep: bool = False) -> None:
         if keep:
             self._states.pop(channel, None)  # so that the stalest is always first
             self._states[channel] = time.monotonic() + FRESH_SECONDS, message
@@ -70,39 +77,41 @@ class MemoryBoard:
         self._states.clear()
 
     def _expire(self) -> None:
-        while (first := next(iter(self._states), None)) and self._states[first][
-            0
-        ] < time.monotonic():
+        now = time.monotonic()
+        while (first := next(iter(self._states), None)) and self._states[first][0] < now:
             del self._states[first]
 
 
-class RedisBoard:
+class RedisBus:
     def __init__(self, url: str) -> None:
         self._client: Any = redis.asyncio.Redis.from_url(
             url, protocol=2, socket_timeout=2, socket_connect_timeout=2, max_connections=10_000
         )
+        self._posted: deque[tuple[str, str, bool]] = deque(maxlen=MAX_UNSENT)
+        self._sending: asyncio.Task[None] | None = None
 
-    async def publish(self, channel: str, message: Message, keep: bool = False) -> None:
-        name, text = f"gazeway:live:{channel}", json.dumps(message)
-        batch = self._client.pipeline(transaction=False)
-        if keep:
-            batch.set(name, text, px=int(FRESH_SECONDS * 1000))
+    def post(self, channel: str, message: Message, keep: bool = False) -> None:
+        self._posted.append((f"gazeway:live:{channel}", json.dumps(message), keep))
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send_posted())
+
+    async def publish(self, channel: str, message: Message) -> None:
         with _reaching():
-            await batch.publish(name, text).execute()
+            await self._client.publish(f"gazeway:live:{channel}", json.dumps(message))
 
     async def present(self, channels: list[str]) -> list[Message | None]:
         with _reaching():
             texts = (
                 await self._client.mget([f"gazeway:live:{c}" for c in channels]) if channels else []
             )
-        return [text and json.loads(text) for text in texts]
+        return [_read(text) for text in texts]
 
     @asynccontextmanager
     async def listen(self, channel: str) -> AsyncIterator[Listener]:
         async def receive(timeout: float) -> Message | None:
             with _reaching():
                 found = await subscription.get_message(timeout=timeout)
-            return json.loads(found["data"]) if found and found["type"] == "message" else None
+            return _read(found["data"]) if found and found["type"] == "message" else None
 
         async with self._client.pubsub() as subscription:
             with _reaching():
@@ -111,7 +120,27 @@ class RedisBoard:
             yield receive
 
     async def close(self) -> None:
+        if self._sending:
+            await self._sending
         await self._client.aclose()
+
+    async def _send_posted(self) -> None:
+        """Apart from the streams, so that a silent Redis delays no alert to a cab."""
+        while self._posted:
+            batch = self._client.pipeline(transaction=False)
+            while self._posted:
+                name, text, keep = self._posted.popleft()
+                if keep:
+                    batch.set(name, text, px=int(FRESH_SECONDS * 1000))
+                batch.publish(name, text)
+            with suppress(redis.RedisError):
+                await batch.execute()
+
+
+def _read(text: bytes | None) -> Message | None:
+    with suppress(ValueError):
+        return message if isinstance(message := json.loads(text or "0"), dict) else None
+    return None
 
 
 @contextmanager

@@ -7,6 +7,8 @@ from aiortc.codecs.base import Decoder
 from aiortc.jitterbuffer import JitterFrame
 from av.frame import Frame
 
+from gazeway_service.live.capacity import CODECS
+
 MAX_PIXELS = 3840 * 2176
 
 
@@ -18,7 +20,8 @@ class _CarefulDecoder(Decoder):
 
     def decode(self, encoded_frame: JitterFrame) -> list[Frame]:
         # Browsers probe the bandwidth with empty frames, which FFmpeg takes for the stream's end.
-        return self._decoder.decode(encoded_frame) if encoded_frame.data else []
+        with CODECS.running():
+            return self._decoder.decode(encoded_frame) if encoded_frame.data else []
 
 
 def install() -> None:

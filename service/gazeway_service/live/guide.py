@@ -1,13 +1,13 @@
 """Guided calibration over a stream: prompt each zone, and keep what was seen of it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from gazeway_models.errors import InputError
 from gazeway_models.files.labels import Label
 from gazeway_models.observation import Observation
 from gazeway_models.zones.sets import OTHER, ZoneSet
-from gazeway_service.live.board import Message
+from gazeway_service.live.bus import Message
 from gazeway_service.live.messages import Calibrate
 
 
@@ -23,7 +23,7 @@ class Guide:
             self._collecting.append(seen)
 
     async def run(
-        self, request: Calibrate, say: Callable[[Message], Awaitable[None]]
+        self, request: Calibrate, say: Callable[[Message], None]
     ) -> tuple[list[Observation], list[Label]]:
         names = request.zones or [name for name in self._zones.names if name != OTHER]
         if strange := set(names) - set(self._zones.for_rules()):
@@ -32,9 +32,7 @@ class Guide:
             self._shown = {}
         timing = {"lead_seconds": request.lead_seconds, "seconds": request.seconds}
         for index, zone in enumerate(names):
-            await say(
-                {"type": "prompt", "zone": zone, "index": index, "count": len(names), **timing}
-            )
+            say({"type": "prompt", "zone": zone, "index": index, "count": len(names), **timing})
             await asyncio.sleep(request.lead_seconds)
             self._collecting = []
             await asyncio.sleep(request.seconds)

@@ -5,6 +5,7 @@ import json
 import re
 import time
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 
 from aiortc import (
     RTCBundlePolicy,
@@ -20,12 +21,11 @@ from av import VideoFrame
 
 from gazeway_models.errors import InputError
 from gazeway_service.live import codecs
+from gazeway_service.live.clock import StreamClock
 from gazeway_service.live.ice import reachable
 
 MAX_CANDIDATES = 40
 MAX_BUFFERED = 64_000  # bytes unsent on the data channel, beyond which states are skipped
-CLOCK_RATE = 90_000
-MAX_SKEW = 5.0  # seconds between a sender's clock and ours, beyond which ours is believed
 # Without these, Chromium stays near 300 kbit/s.
 _BITRATE = "x-google-start-bitrate=1000;x-google-min-bitrate=300"
 
@@ -86,22 +86,11 @@ class Peer:
     async def frames(self) -> AsyncIterator[tuple[float, VideoFrame]]:
         """Each decoded frame, with its seconds from the first by the sender's clock."""
         assert self._track
-        began, stamp, t = None, 0, 0.0
-        while True:
-            try:
-                frame = await self._track.recv()
-            except MediaStreamError:
-                return
-            if not isinstance(frame, VideoFrame) or frame.pts is None:
-                continue
-            if began is None:
-                began = time.monotonic()
-            else:  # modulo, as aiortc takes each B-frame for a wrap of the 32-bit clock
-                t += ((frame.pts - stamp + 2**31) % 2**32 - 2**31) / CLOCK_RATE
-            if abs(t - (time.monotonic() - began)) > MAX_SKEW:
-                t = time.monotonic() - began
-            stamp = frame.pts
-            yield t, frame
+        clock = StreamClock()
+        with suppress(MediaStreamError):
+            while frame := await self._track.recv():
+                if isinstance(frame, VideoFrame) and frame.pts is not None:
+                    yield clock.time_of(frame.pts, time.monotonic()), frame
 
     def send(self, message: dict[str, object]) -> None:
         channel = self._channel

@@ -1,5 +1,6 @@
 """Saves a stream as it goes. When it ends, it is scored again as a whole, like an upload."""
 
+import logging
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -28,6 +29,8 @@ from gazeway_workers.video.evidence import evidence_from
 
 MINUTE = standings.TALLY_SECONDS
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -42,6 +45,8 @@ class Progress:
     driver: Box | None
     pictures: list[tuple[float, bytes]]  # the last few seconds, as JPEG
     last: bool
+    failed_frames: int = 0
+    interruption: str | None = None
 
 
 @dataclass
@@ -72,6 +77,7 @@ class Recorder:
             if row is None or row.status != "live":
                 return None
             row.heard_at, row.started_at = time.time(), progress.started_at
+            row.failed_frames = progress.failed_frames or None
             after = saved
             if progress.spans:
                 after = self._save_time(session, row, progress)
@@ -83,7 +89,7 @@ class Recorder:
                     standings.refresh(session, row.fleet_id, row.driver_id)
             if progress.last:
                 row.speeds = progress.speeds.model_dump() if progress.speeds else None
-                recordings.end_stream(session, row)
+                recordings.end_stream(session, row, progress.interruption)
         self._saved = after
         return raised
 
@@ -172,7 +178,11 @@ class Recorder:
             (t, cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) for t, jpeg in chosen
         )
         decoded = ((t, picture) for t, picture in pictures if picture is not None)
-        return evidence_from(decoded, progress.driver, moment, kind == "clip")
+        try:
+            return evidence_from(decoded, progress.driver, moment, kind == "clip")
+        except Exception:  # the event stands without it
+            log.exception("Evidence could not be cut", extra={"recording_id": self._id})
+            return {}
 
 
 def _key(event: Event) -> tuple[float, str]:

@@ -2,179 +2,156 @@
 
 import asyncio
 import logging
-import math
 import time
-from collections import deque
 from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-from av import VideoFrame
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy.exc import SQLAlchemyError
+from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.spans import NO_FRAMES, Span
 from gazeway_models.errors import InputError, describe
-from gazeway_models.observation import Observation, tick_of
+from gazeway_models.observation import Observation
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import UNKNOWN
-from gazeway_service.live.board import Message, driver_channel, stream_channel
-from gazeway_service.live.guiding import Guide
-from gazeway_service.live.judge import Judge
+from gazeway_service.live.analysis import LiveAnalysis
+from gazeway_service.live.bus import Bus, Message, driver_channel, stream_channel
+from gazeway_service.live.frames import FrameFlow
+from gazeway_service.live.guide import Guide
 from gazeway_service.live.messages import Calibrate, SetSpeed, State
 from gazeway_service.live.peer import Peer
 from gazeway_service.live.recorder import Progress, Recorder
-from gazeway_service.live.watching import Watcher
+from gazeway_service.live.relay import Relay
+from gazeway_service.live.tracker import Tracker
 from gazeway_service.pipeline.calibrating import CalibrationRequest, store_calibration
 from gazeway_service.store import keys, profiles
+from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.tables import Key, Recording
-from gazeway_workers.frames import FrameResult
 from gazeway_workers.queue.base import QueueUnavailableError
-from gazeway_workers.queue.live import STALE_SECONDS
 from gazeway_workers.seeing import STEADY_FPS
 
-if TYPE_CHECKING:
-    from gazeway_service.live.hub import Hub
-
-IN_FLIGHT = 2  # frames of each stream, so that overload thins all streams alike
 SAVE_SECONDS = 5.0
+LAST_SAVE_TRIES = 6  # so that the end of a drive outlasts a restart of the database
 SILENT_SECONDS = 1.0  # without a decision, after which the state is `unknown`
 GONE_SECONDS = 30.0  # without a frame, after which the peer has vanished
 MAX_SECONDS = 12 * 3600.0
-EVIDENCE_FRAMES = 80
+BROKEN = "The server met an error; its log has the details."
 _COMMANDS: TypeAdapter[SetSpeed | Calibrate] = TypeAdapter(SetSpeed | Calibrate)
-
-Answer = tuple[FrameResult | None, np.ndarray]
 
 log = logging.getLogger(__name__)
 
 
 class Stream:
     def __init__(
-        self, hub: "Hub", peer: Peer, key: Key, recording: Recording, prior: Profile, rules: Rules
+        self,
+        database: Database,
+        bus: Bus,
+        relay: Relay,
+        peer: Peer,
+        key: Key,
+        recording: Recording,
+        prior: Profile,
+        rules: Rules,
     ) -> None:
-        self._hub, self._peer, self._key, self._recording = hub, peer, key, recording
+        self._database, self._bus, self._peer = database, bus, peer
+        self._key, self._recording = key, recording
         self._channel = driver_channel(recording.fleet_id, recording.driver_id)
-        self._watcher = Watcher(recording, hub.id)
-        self._judge = Judge(prior, rules)
+        self._tracker = Tracker(recording, relay.id)
+        self._flow = FrameFlow(relay, self._tracker, recording.id)
+        self._analysis = LiveAnalysis(prior, rules)
         self._guide = Guide(rules.zones)
-        self._recorder = Recorder(hub.database, recording, rules)
-        self._answers: asyncio.Queue[tuple[float, asyncio.Task[Answer]]] = asyncio.Queue()
-        self._in_flight = 0
+        self._recorder = Recorder(database, recording, rules)
         self._unsaved: list[Span] = []
-        self._pictures: deque[tuple[float, bytes]] = deque(maxlen=EVIDENCE_FRAMES)
-        self._started_at: float | None = None
-        self._received = self._decided = time.monotonic()
+        self._decided = time.monotonic()
+        self._interruption: str | None = None
         self._save_now = asyncio.Event()
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._about = {"recording_id": recording.id}
         peer.on_message = self._on_message
 
-    def stop(self) -> None:
+    def stop(self, interruption: str | None = None) -> None:
+        """`interruption` is the cause, if it lies with us."""
+        if not self._peer.ended.is_set():
+            self._interruption = interruption
         self._peer.ended.set()
 
     async def run(self) -> None:
-        for work in (self._receive(), self._decide(), self._watch_silence(), self._obey()):
+        deciding = self._flow.deliver(self._decide)
+        for work in (self._receive(), deciding, self._watch_silence(), self._obey()):
             self._spawn(work)
         saving = asyncio.create_task(self._keep_saving())
-        await self._peer.ended.wait()
-        with suppress(TimeoutError):  # the frames in flight still count
-            await asyncio.wait_for(self._answers.join(), 1)
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        self._save_now.set()
-        await saving
-        if self._judge.t:
-            self._unsaved += self._judge.monitor.finish(self._judge.t + 1 / STEADY_FPS)
-        await self._save(last=True)
-        await self._say({"type": "ended", "recording_id": self._recording.id}, keep=True)
-        await self._peer.close()
+        try:
+            await self._peer.ended.wait()
+            with suppress(TimeoutError):  # the frames in flight still count
+                await asyncio.wait_for(self._flow.idle.wait(), 1)
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            self._save_now.set()
+            await saving
+            await self._save_last()
+            self._say({"type": "ended", **self._about, "error": self._interruption}, True)
+        finally:
+            await self._peer.close()
 
-    def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         def finished(task: asyncio.Task[Any]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and (error := task.exception()):
-                log.error("Stream %s failed", self._recording.id, exc_info=error)
-                self.stop()
+                log.error("A stream failed", exc_info=error, extra=self._about)
+                self.stop(BROKEN)
 
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(finished)
-        return task
 
     async def _receive(self) -> None:
-        last_tick, usual_delay = -1, math.inf
-        async for t, frame in self._peer.frames():
-            self._received = time.monotonic()
-            self._started_at = self._started_at or round(time.time(), 3)
-            if (tick := tick_of(t, STEADY_FPS)) <= last_tick:
-                continue
-            last_tick = tick
-            # The shortest delay so far, which creeps up for a slow clock or a longer route.
-            delay = self._received - t
-            usual_delay = min(delay, usual_delay + 0.002)
-            if self._in_flight >= IN_FLIGHT or delay - usual_delay > STALE_SECONDS:
-                self._hub.count("dropped")
-                continue
-            self._in_flight += 1
-            self._answers.put_nowait((self._received, self._spawn(self._ask(round(t, 3), frame))))
+        await self._flow.receive(self._peer.frames())
         self.stop()
 
-    async def _ask(self, t: float, frame: VideoFrame) -> Answer:
-        jpeg, grey = await asyncio.to_thread(self._watcher.compress, frame)
-        self._pictures.append((t, jpeg))
-        return await self._hub.ask(self._watcher.job(t, jpeg)), grey
-
-    async def _decide(self) -> None:
-        """Takes the answers in the order of their frames, whichever worker was first."""
-        judge = self._judge
-        while True:
-            received, answer = await self._answers.get()
-            result, grey = await answer
-            self._in_flight -= 1
-            self._hub.count("analysed" if result else "dropped")
-            if result:
-                seen, alert = self._watcher.observation(result, grey), judge.monitor.rules.alert
-                self._guide.see(seen)
-                self._unsaved += judge.push(seen, calibrating=self._guide.active)
-                await self._say_state(seen.t, judge.monitor.reader.latest(), received)
-                if judge.monitor.rules.alert != alert:
-                    self._save_now.set()
-                if recent := judge.due_for_fitting():
-                    self._spawn(self._refit(recent))
-            self._answers.task_done()
+    def _decide(self, seen: Observation) -> None:
+        analysis = self._analysis
+        alert = analysis.monitor.rules.alert
+        self._guide.see(seen)
+        self._unsaved += analysis.push(seen, calibrating=self._guide.active)
+        if analysis.monitor.rules.alert != alert:
+            self._save_now.set()
+        if recent := analysis.due_for_fitting():
+            self._spawn(self._refit(recent))
+        self._say_state(seen.t, analysis.monitor.reader.latest())
+        self._decided = time.monotonic()
 
     async def _refit(self, recent: list[Observation]) -> None:
-        prior = self._judge.prior
-        fit = await asyncio.to_thread(self._judge.refit, recent)
-        if self._judge.prior is prior:  # no calibration came between
-            self._judge.use(fit)
+        prior = self._analysis.prior
+        try:
+            fit = await asyncio.to_thread(self._analysis.refit, recent)
+        except Exception:  # the last fit serves until the next
+            log.exception("A stream's profile could not be fitted", extra=self._about)
+            return
+        if self._analysis.prior is prior:  # no calibration came between
+            self._analysis.use(fit)
 
     async def _watch_silence(self) -> None:
-        while time.monotonic() - self._received < GONE_SECONDS and self._judge.t < MAX_SECONDS:
+        flow = self._flow
+        while time.monotonic() - flow.received < GONE_SECONDS and self._analysis.t < MAX_SECONDS:
             await asyncio.sleep(SILENT_SECONDS / 4)
             if time.monotonic() - self._decided > SILENT_SECONDS:
-                t = time.time() - (self._started_at or time.time())
-                await self._say_state(t, None, None)
+                self._say_state(time.time() - (flow.started_at or time.time()), None)
         self.stop()
 
-    async def _say_state(self, t: float, reading: Reading | None, received: float | None) -> None:
+    def _say_state(self, t: float, reading: Reading | None) -> None:
         reading = reading or Reading(Observation(t), UNKNOWN, reason=NO_FRAMES)
-        alert, profile = self._judge.monitor.rules.alert, self._judge.fit.profile
+        alert, profile = self._analysis.monitor.rules.alert, self._analysis.fit.profile
         state = State.now(self._recording.id, t, reading, alert, profile.calibration)
-        if received:
-            self._decided = time.monotonic()
-            self._hub.latency.observe(self._decided - received)
-        await self._say(state.model_dump(mode="json"), keep=True)
+        self._say(state.model_dump(mode="json"), keep=True)
 
-    async def _say(self, message: Message, keep: bool = False) -> None:
+    def _say(self, message: Message, keep: bool = False) -> None:
         self._peer.send(message)
-        with suppress(QueueUnavailableError):
-            await self._hub.board.publish(self._channel, message, keep)
+        self._bus.post(self._channel, message, keep)
 
     async def _keep_saving(self) -> None:
         while not self._peer.ended.is_set():
@@ -183,49 +160,71 @@ class Stream:
             self._save_now.clear()
             await self._save(last=False)
 
-    async def _save(self, last: bool) -> None:
-        judge, spans = self._judge, list(self._unsaved)
-        glances = judge.monitor.glances.glances
-        progress = Progress(
-            spans,
-            [*glances[:-1], *map(replace, glances[-1:])],  # the last one is still growing
-            judge.monitor.rules.events(),
-            judge.fit,
-            judge.speeds(),
-            self._started_at or self._recording.started_at,
-            self._watcher.seating.driver,
-            list(self._pictures),
-            last,
-        )
+    async def _save_last(self) -> None:
         try:
-            allowed = await asyncio.to_thread(self._reread)
-            raised = await asyncio.to_thread(self._recorder.save, progress)
-        except SQLAlchemyError as error:  # the driver is still warned, and the next save catches up
-            log.warning(
-                "Stream %s could not be saved: %s", self._recording.id, type(error).__name__
+            if self._analysis.t:
+                self._unsaved += self._analysis.monitor.finish(self._analysis.t + 1 / STEADY_FPS)
+        except Exception:
+            log.exception("A stream's last frames failed", extra=self._about)
+        for _ in range(LAST_SAVE_TRIES):
+            if await self._save(last=True):
+                return
+            await asyncio.sleep(SAVE_SECONDS)
+        self._interruption = self._interruption or "The end of the stream could not be saved."
+
+    async def _save(self, last: bool) -> bool:
+        """If it fails the driver is still warned, and the next save catches up."""
+        analysis, spans = self._analysis, list(self._unsaved)
+        glances = analysis.monitor.glances.glances
+        try:
+            progress = Progress(
+                spans,
+                [*glances[:-1], *map(replace, glances[-1:])],  # the last one is still growing
+                analysis.monitor.rules.events(),
+                analysis.fit,
+                analysis.speeds(),
+                self._flow.started_at or self._recording.started_at,
+                self._tracker.seating.driver,
+                list(self._flow.pictures),
+                last,
+                self._flow.failed,
+                self._interruption,
             )
-            return
+            # Not in the threads of the frames, which a slow database would otherwise fill.
+            allowed = await run_in_threadpool(self._reread)
+            raised = await run_in_threadpool(self._recorder.save, progress)
+        except Exception as error:
+            trace = None if isinstance(error, DATABASE_AWAY) else error
+            log.warning("A stream could not be saved", exc_info=trace, extra=self._about)
+            return False
         del self._unsaved[: len(spans)]
-        if raised is None or not allowed:
-            self.stop()
+        if raised is None:
+            self.stop("Its recording was deleted, or ended elsewhere.")
+        elif not allowed:
+            self.stop("Its key was revoked.")
         for event in raised or ():
-            await self._say({"type": "event", "event": event.model_dump(mode="json")})
+            self._say({"type": "event", "event": event.model_dump(mode="json")})
+        return True
 
     def _reread(self) -> bool:
         """Pick up a forest that has finished growing. False if the stream's key was revoked."""
-        with self._hub.database.read() as session:
-            if self._judge.prior.classifier == "forest" and not self._judge.prior.forest:
-                self._judge.prior = profiles.prior_for(session, self._recording)
+        with self._database.read() as session:
+            if self._analysis.prior.classifier == "forest" and not self._analysis.prior.forest:
+                self._analysis.prior = profiles.prior_for(session, self._recording)
             return session.get(Key, self._key.id) is not None
 
     async def _obey(self) -> None:
         """Commands from the API, which may have reached another gateway."""
         while True:
-            with suppress(QueueUnavailableError):
-                async with self._hub.board.listen(stream_channel(self._recording.id)) as receive:
+            try:
+                async with self._bus.listen(stream_channel(self._recording.id)) as receive:
                     while True:
                         if command := await receive(1):
                             await self.command(command)
+            except QueueUnavailableError:
+                pass
+            except Exception:
+                log.exception("A command to a stream failed", extra=self._about)
             await asyncio.sleep(1)
 
     async def command(self, command: Message) -> None:
@@ -243,7 +242,7 @@ class Stream:
             self._peer.send({"type": "error", "detail": describe(error.errors())})
             return
         if isinstance(command, SetSpeed):
-            self._judge.set_speed(command.speed_kmh)
+            self._analysis.set_speed(command.speed_kmh)
         elif keys.allows(self._key, "calibrate"):
             self._spawn(self._calibrate(command))
         else:  # or a driver could teach it that their lap is the road
@@ -257,7 +256,7 @@ class Stream:
             return
 
         def store(seen: list[Observation], wanted: CalibrationRequest) -> tuple[Profile, Message]:
-            with self._hub.database.write(self._recording.fleet_id) as session:
+            with self._database.write(self._recording.fleet_id) as session:
                 row = store_calibration(
                     session, session.get_one(Recording, self._recording.id), seen, wanted
                 )
@@ -265,14 +264,17 @@ class Stream:
 
         self._guide.active = True
         try:
-            if (self._judge.speed or 0) > 0:
+            if (self._analysis.speed or 0) > 0:
                 raise InputError("Park the car before calibrating.")
             seen, labels = await self._guide.run(request, self._say)
-            profile, outcome = await asyncio.to_thread(
+            profile, outcome = await run_in_threadpool(
                 store, seen, CalibrationRequest(labels=labels)
             )
-            self._judge.start_from(profile)
+            self._analysis.start_from(profile)
         except InputError as error:
             outcome = {"profile_id": None, "quality": None, "error": str(error)}
+        except Exception:
+            log.exception("A calibration failed", extra=self._about)
+            outcome = {"profile_id": None, "quality": None, "error": BROKEN}
         self._guide.active = False
-        await self._say({"type": "calibration", **outcome})
+        self._say({"type": "calibration", **outcome})

@@ -8,9 +8,11 @@ import numpy as np
 from av import VideoFrame
 
 from gazeway_models import chunks
+from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.seating import Seating, find_seating
+from gazeway_service.live.capacity import CODECS
 from gazeway_service.store.tables import Recording, new_id
 from gazeway_workers.frames import FrameJob, FrameResult
 from gazeway_workers.video.frame import Frame
@@ -20,7 +22,7 @@ MAX_SIDE = 1280
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
 
 
-class Watcher:
+class Tracker:
     """Keeps, between frames, what the workers do not: the seating and the last face."""
 
     def __init__(self, recording: Recording, gateway: str) -> None:
@@ -33,8 +35,9 @@ class Watcher:
 
     def compress(self, frame: VideoFrame) -> tuple[bytes, np.ndarray]:
         """The slow part, for another thread: the picture as JPEG, and a small grey copy."""
-        picture = Frame(0, frame).bgr(MAX_SIDE)
-        _, jpeg = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 90))
+        with CODECS.running():
+            picture = Frame(0, frame).bgr(MAX_SIDE)
+            _, jpeg = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 90))
         return jpeg.tobytes(), picture[::4, ::4, 1].copy()
 
     def job(self, t: float, jpeg: bytes) -> FrameJob:
@@ -56,6 +59,8 @@ class Watcher:
         )
 
     def observation(self, result: FrameResult, grey: np.ndarray) -> Observation:
+        if result.chunk is None:
+            raise GazewayError("The worker met an error on a frame; its log has the details.")
         [seen] = chunks.decode(result.chunk)
         self._last = result.last
         if self._last is None:

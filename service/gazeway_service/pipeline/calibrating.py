@@ -49,7 +49,7 @@ def store_calibration(
     assert profile.guide
     if profile.classifier == "forest":
         task = TrainTask(shapes=profile.guide.shapes, owner_id=row.id)
-        ledger.add_jobs(session, recording, [task])
+        ledger.add_prompt(session, recording, [task])
     else:
         profiles.rescore_provisional(session, row)
     if profile.guide.shapes:

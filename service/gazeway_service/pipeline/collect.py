@@ -7,8 +7,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gazeway_models import chunks
 from gazeway_service.store import events, forests, ledger, profiles, recordings
-from gazeway_service.store.database import Database
+from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.tables import (
     Chunk,
     Event,
@@ -17,24 +18,38 @@ from gazeway_service.store.tables import (
     Profile,
     Recording,
 )
-from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask, WatchTask
+from gazeway_workers.blobs import Blobs, StoreUnavailableError
+from gazeway_workers.jobs import Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.queue.base import Queue
 from gazeway_workers.seeing import STEADY_FPS
 from gazeway_workers.surveying import Survey
 
 MAX_FAILURES = 3
-RETRY_SECONDS = 10.0
 MAX_CALIBRATION_MINUTES = 15  # its observations are held all at once
 SURVEYS = TypeAdapter(Survey)
 
 log = logging.getLogger(__name__)
 
 
-def collect(database: Database, queue: Queue) -> bool:
+def collect(database: Database, queue: Queue, blobs: Blobs) -> bool:
+    """Every report is settled, unless the database is away. None can hold up the rest."""
     for report in queue.reports(timeout=0.5):
-        store_result(database, report.result)
+        result = report.result
+        try:
+            if result.missing and not _is_gone(database, blobs, result.job_id):
+                result = result.model_copy(update={"blameless": True})
+            store_result(database, result)
+        except DATABASE_AWAY:
+            raise
+        except Exception:
+            log.exception("A result cannot be stored")
+            store_failure(database, result.job_id, "The worker's result could not be stored.")
         queue.settle(report)
     return True
+
+
+def store_failure(database: Database, job_id: str, error: str) -> None:
+    store_result(database, Result(job_id=job_id, error=error, final=False))
 
 
 def store_result(database: Database, result: Result) -> None:
@@ -45,33 +60,52 @@ def store_result(database: Database, result: Result) -> None:
     with database.write(fleet_id) as session:
         if (job := session.get(Job, result.job_id)) is None:
             return
+        recording = session.get(Recording, job.recording_id) if job.recording_id else None
         if result.error:
             log.warning("%s", result.error, extra={"recording_id": job.recording_id})
-        if result.blameless:
-            job.state, job.due_at = "ready", time.time() + RETRY_SECONDS
-            return
-        if result.error and not result.final and job.failures + 1 < MAX_FAILURES:
-            job.failures += 1
-            job.state, job.due_at = "ready", time.time() + job.failures
+            _store_error(session, job, recording, result)
             return
         task = ledger.TASKS.validate_python(job.task)
-        recording = session.get(Recording, job.recording_id) if job.recording_id else None
-        ledger.complete(session, job)
-        if result.error:
-            # Results stand without their evidence, and the fleet without its global forest.
-            if recording and not isinstance(task, EvidenceTask):
-                recordings.fail(session, recording, result.error)
-        elif isinstance(task, TrainTask):
+        session.delete(job)
+        if isinstance(task, TrainTask):
             _store_forest(session, task.owner_id, result.files["forest"])
-        elif recording and isinstance(task, SurveyTask) and result.survey:
-            _store_survey(session, recording, task, result.survey)
-        elif recording and isinstance(task, WatchTask):
+            return
+        assert recording
+        if isinstance(task, SurveyTask):
+            assert result.survey
+            _store_survey(session, job, recording, task, result.survey)
+        elif isinstance(task, WatchTask):
             _store_chunk(session, recording, task, result.files["chunk"])
-        elif recording and isinstance(task, EvidenceTask):
+        else:
             _store_evidence(session, recording, task.event_id, result.files)
 
 
-def _store_survey(session: Session, recording: Recording, task: SurveyTask, found: Survey) -> None:
+def _is_gone(database: Database, blobs: Blobs, job_id: str) -> bool:
+    """A worker's word is not enough: it may be looking in the wrong place."""
+    with database.read() as session:
+        video = session.scalar(select(Recording.video).join(Job).where(Job.id == job_id))
+    try:
+        return not (video and blobs.has(video))
+    except StoreUnavailableError:
+        return False
+
+
+def _store_error(session: Session, job: Job, recording: Recording | None, result: Result) -> None:
+    assert result.error
+    job.failures += not result.blameless
+    if result.blameless or (not result.final and job.failures < MAX_FAILURES):
+        job.state, job.due_at = "ready", time.time() + max(1, job.failures)
+        return
+    # Results stand without their evidence, and the fleet without its global forest.
+    fatal = job.task.get("kind") != "evidence"
+    session.delete(job)
+    if recording and fatal:
+        recordings.fail(session, recording, result.error)
+
+
+def _store_survey(
+    session: Session, job: Job, recording: Recording, task: SurveyTask, found: Survey
+) -> None:
     if recording.source == "calibration" and found.duration > 60 * MAX_CALIBRATION_MINUTES:
         limit = f"A calibration clip may last {MAX_CALIBRATION_MINUTES} minutes at most."
         recordings.fail(session, recording, f"{limit} Cut it down to the labelled part.")
@@ -90,10 +124,12 @@ def _store_survey(session: Session, recording: Recording, task: SurveyTask, foun
         )
         for segment in found.segments
     ]
-    ledger.add_jobs(session, recording, tasks)
+    assert tasks
+    ledger.add_segments(session, job, tasks)
 
 
 def _store_chunk(session: Session, recording: Recording, task: WatchTask, content: bytes) -> None:
+    chunks.decode(content)  # damage found now costs one segment another try
     owner = {"fleet_id": recording.fleet_id, "recording_id": recording.id}
     session.add(
         Chunk(**owner, start=task.segment.start, end=task.segment.end, observations=content)

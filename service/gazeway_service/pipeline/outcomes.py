@@ -151,7 +151,7 @@ def _ask_for_evidence(
             for event in session.scalars(query)
             if not event.evidence
         ]
-    ledger.add_jobs(session, row, tasks)
+    ledger.add_prompt(session, row, tasks)
 
 
 def _moment(analysis: Analysis, event: Event, start: float, end: float) -> float:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
@@ -22,6 +22,7 @@ from gazeway_service.store.tables import (
 DAY = 86400
 WEBHOOK_LOG_DAYS = 30
 AUDIT_DAYS = 730
+FAILED_VIDEO_DAYS = 7  # from the failure, for a retry
 BATCH = 20
 
 
@@ -53,7 +54,9 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
     for event_id in (shown := session.scalars(stills).all()):
         events.drop_evidence(session, event_id=event_id)
 
-    videos = session.scalars(older(options.video_days).where(Recording.video.is_not(None))).all()
+    spared = func.coalesce(Recording.failed_at, 0) > now - FAILED_VIDEO_DAYS * DAY
+    kept = older(options.video_days).where(Recording.video.is_not(None))
+    videos = session.scalars(kept.where(~spared)).all()
     for row in videos:
         session.add(Trash(fleet_id=fleet_id, blob=row.video))
         row.video = None

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sqlalchemy import exists, select
-from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis, analyze
@@ -21,7 +20,7 @@ from gazeway_service.pipeline.learning import learn_from
 from gazeway_service.pipeline.outcomes import outcome_of, store_outcomes
 from gazeway_service.pipeline.trips import LONGEST_EVENT, Trip, contains, trip_of
 from gazeway_service.store import fleets, observations, profiles, recordings, standings
-from gazeway_service.store.database import Database
+from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.recordings import NEARBY
 from gazeway_service.store.tables import Driver, Recording
 
@@ -41,7 +40,7 @@ def score_next(database: Database) -> bool:
         else:
             _learn(database, seed)
             _score(database, seed)
-    except SQLAlchemyError:
+    except DATABASE_AWAY:
         raise
     except Exception:
         # It would fail the same way again, and hold up every other recording.

@@ -12,11 +12,14 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import Connection, create_engine, event, make_url, select, text
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import GazewayError, NotFoundError
 from gazeway_service.store.tables import Base, Fleet
+
+DATABASE_AWAY = OperationalError, InterfaceError, PoolTimeoutError  # and so worth another try
 
 Row = TypeVar("Row", bound=Base)
 

@@ -1,41 +1,89 @@
-"""Every job that is still to be done. The queue only carries copies."""
+"""Every job that is still to be done, and the order of a fleet's. The queue only carries copies.
 
+A job waits in a lane, and in it for its turn. Each vehicle has one clip in a turn, so a card of
+hundreds delays another vehicle by one clip. A clip's later jobs keep the place of its first.
+"""
+
+import time
 from collections.abc import Sequence
+from enum import IntEnum
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from gazeway_service.store.tables import Job, Recording
-from gazeway_workers.jobs import Task
+from gazeway_workers.jobs import SurveyTask, Task
 from gazeway_workers.queue.base import Ticket
 
-# Of one recording at a time, so that an hour of video does not hold up everyone's short clips.
-IN_FLIGHT = 16
+TURN_SEGMENTS = 32  # over ten minutes of video, the longest file that dashcams usually write
 TASKS: TypeAdapter[Task] = TypeAdapter(Task)
+ORDER = Job.lane, Job.turn, Job.created_at, Job.position
 
 
-def add_jobs(session: Session, recording: Recording, tasks: Sequence[Task]) -> None:
+class Lane(IntEnum):
+    PROMPT = 0  # evidence, which ends a recording, and calibrations, for which a person waits
+    TRIGGERED = 1
+    BULK = 2
+
+
+def enqueue(session: Session, recording: Recording) -> None:
+    """Give a video its first job, in its vehicle's next turn."""
+    assert recording.video
+    task = SurveyTask(video=recording.video, seat=recording.seat, mirrored=recording.mirrored)
     session.flush()
+    job = new_job(recording.fleet_id, recording.estimator, task)
+    job.recording_id, job.sender = recording.id, recording.vehicle_id or f"/{recording.driver_id}"
+    if recording.source != "calibration":
+        job.lane = Lane.TRIGGERED if recording.triggered else Lane.BULK
+    turns = select(Job.turn).filter_by(fleet_id=job.fleet_id, lane=job.lane).limit(1)
+    current = session.scalar(turns.filter_by(estimator=job.estimator).order_by(Job.turn))
+    last = session.scalar(turns.filter_by(sender=job.sender).order_by(Job.turn.desc()))
+    job.turn = max(current or 0, 0 if last is None else last + 1)
+    session.add(job)
+
+
+def add_segments(session: Session, survey: Job, tasks: Sequence[Task]) -> None:
+    """A long video takes several turns, and its vehicle's other clips move back by as many."""
+    if more := (len(tasks) - 1) // TURN_SEGMENTS:
+        later = update(Job).filter_by(fleet_id=survey.fleet_id, sender=survey.sender)
+        later = later.where(Job.lane == survey.lane, Job.turn > survey.turn)
+        session.execute(later.values(turn=Job.turn + more))
     for position, task in enumerate(tasks):
-        job = new_job(recording.fleet_id, recording.estimator, task)
-        job.recording_id, job.position = recording.id, position
-        job.state = "ready" if position < IN_FLIGHT else "held"
+        job = new_job(survey.fleet_id, survey.estimator, task)
+        job.recording_id, job.sender, job.lane = survey.recording_id, survey.sender, survey.lane
+        job.turn, job.position = survey.turn + position // TURN_SEGMENTS, position
+        job.created_at = survey.created_at
         session.add(job)
 
 
+def add_prompt(session: Session, recording: Recording, tasks: Sequence[Task]) -> None:
+    session.flush()
+    for task in tasks:
+        session.add(job := new_job(recording.fleet_id, recording.estimator, task))
+        job.recording_id = recording.id
+
+
 def new_job(fleet_id: str, estimator: str, task: Task) -> Job:
-    return Job(fleet_id=fleet_id, estimator=estimator, task=task.model_dump(mode="json"))
+    task_json = task.model_dump(mode="json")
+    return Job(fleet_id=fleet_id, estimator=estimator, task=task_json, lane=Lane.PROMPT)
+
+
+def due() -> tuple[ColumnElement[bool], ...]:
+    return Job.state == "ready", Job.due_at <= time.time()
+
+
+def place_of(session: Session, recording: Recording) -> int | None:
+    """Among its fleet's clips that are not yet analysed, from 1."""
+    if (job := session.scalar(select(Job).filter_by(recording_id=recording.id).limit(1))) is None:
+        return None
+    ahead = select(func.count(Job.recording_id.distinct()))
+    ahead = ahead.filter_by(fleet_id=job.fleet_id, estimator=job.estimator)
+    own = job.lane, job.turn, job.created_at, job.position
+    return session.scalars(ahead.where(tuple_(*ORDER) < own)).one() + 1
 
 
 def tickets_of(session: Session, *conditions: ColumnElement[bool]) -> list[Ticket]:
     """The queued jobs of the recordings that meet the conditions."""
     sent = session.scalars(select(Job).join(Recording).where(*conditions))
     return [Ticket(job.estimator, job.ticket) for job in sent if job.ticket]
-
-
-def complete(session: Session, job: Job) -> None:
-    session.delete(job)
-    held = select(Job).filter_by(recording_id=job.recording_id, state="held")
-    if following := session.scalar(held.order_by(Job.position).limit(1)):
-        following.state = "ready"

@@ -1,9 +1,12 @@
 """Moving and removing recordings, and marking those whose results are out of date."""
 
+import time
+
 from sqlalchemy import ColumnElement, and_, delete, or_, select, update
 from sqlalchemy.orm import Session
 
-from gazeway_service.store import events, fleets, standings
+from gazeway_models.errors import ConflictError
+from gazeway_service.store import events, fleets, ledger, standings
 from gazeway_service.store.tables import Delivery, Driver, Event, Job, Recording, Tally, Trash
 
 NEARBY = 300.0  # seconds within which one recording can change the results of another
@@ -40,16 +43,34 @@ def disturb(session: Session, recording: Recording) -> None:
 
 
 def fail(session: Session, recording: Recording, error: str) -> None:
-    """It ends as `failed` once its video has been deleted."""
-    recording.error, recording.status = error, "processing"
+    """It ends as `failed` a moment later, as every recording does."""
+    recording.error, recording.status, recording.failed_at = error, "processing", time.time()
     recording.observed, recording.stale = False, 0
     session.execute(delete(Job).where(Job.recording_id == recording.id))
 
 
-def end_stream(session: Session, recording: Recording) -> None:
+def retry(session: Session, recording: Recording, estimator: str) -> None:
+    """From its video or, for a stream that could not be scored, from its observations."""
+    if recording.status != "failed":
+        raise ConflictError(f"Only a failed recording can be retried; this is {recording.status}.")
+    if recording.video:
+        recording.status, recording.estimator = "queued", estimator
+        recording.segments = recording.segments_done = 0
+        recording.expired = recording.landmarks_expired = False
+        ledger.enqueue(session, recording)
+    elif recording.source == "live" and recording.duration and not recording.fixed:
+        recording.status, recording.observed = "processing", True
+        disturb(session, recording)
+    else:
+        raise ConflictError("Its video is not kept any more, so send it again.")
+    recording.error = recording.failed_at = None
+
+
+def end_stream(session: Session, recording: Recording, interruption: str | None) -> None:
     """From here on it is like an upload whose observations are all in."""
+    recording.interruption = interruption
     if not recording.duration:
-        fail(session, recording, "No video arrived.")
+        fail(session, recording, interruption or "No video arrived.")
         return
     recording.status, recording.observed = "processing", True
     disturb(session, recording)

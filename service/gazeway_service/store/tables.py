@@ -8,7 +8,7 @@ import time
 import uuid
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, Text
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, Text, text
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
@@ -22,6 +22,7 @@ from gazeway_workers.settings import Backend
 NO_VEHICLE = ""
 Json = dict[str, Any]
 _TEXT: tuple[object, ...] = (str, Seat, Backend, Status, Calibration, EventType, Severity)
+SENT = text("state = 'sent'")  # as a literal, or the planners pass over its partial index
 _JSON: tuple[object, ...] = (Json, list[Any], list[str])
 
 
@@ -121,6 +122,9 @@ class Recording(_Row, Base):
     source: Mapped[str]  # upload, live, calibration or demo
     status: Mapped[Status] = mapped_column(default="queued", index=True)
     error: Mapped[str | None]
+    failed_at: Mapped[float | None]
+    interruption: Mapped[str | None]  # why we, and not its sender, ended a stream
+    failed_frames: Mapped[int | None]  # of a stream, on which we met an error
     started_at: Mapped[float]
     ended_at: Mapped[float]
     dated: Mapped[bool]  # False if `started_at` is only the time of the upload
@@ -182,11 +186,19 @@ class Job(_Row, Base):
     """The ledger. A job is deleted in the transaction that stores its result."""
 
     __tablename__ = "jobs"
+    __table_args__ = (
+        Index("ix_jobs_order", "fleet_id", "estimator", "lane", "turn", "created_at", "position"),
+        Index("ix_jobs_sender", "fleet_id", "sender", "lane", "turn"),
+        Index("ix_jobs_sent", "estimator", sqlite_where=SENT, postgresql_where=SENT),
+    )
 
     recording_id: Mapped[str | None] = _of_recording(index=True)
     estimator: Mapped[str]
     task: Mapped[Json] = mapped_column(deferred=True)
-    state: Mapped[str] = mapped_column(default="ready", index=True)  # held, ready or sent
+    state: Mapped[str] = mapped_column(default="ready")  # or sent
+    lane: Mapped[int]
+    sender: Mapped[str | None]  # whose turns it takes: a vehicle's, or a driver's who named none
+    turn: Mapped[int] = mapped_column(default=0)
     position: Mapped[int] = mapped_column(default=0)
     ticket: Mapped[str | None]
     due_at: Mapped[float] = mapped_column(default=0.0)

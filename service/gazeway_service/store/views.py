@@ -1,6 +1,5 @@
 """Recordings and events as the API and the webhooks show them."""
 
-from collections.abc import Collection
 from datetime import datetime
 from typing import Literal, Self
 
@@ -23,19 +22,26 @@ class Recording(ClipResult):
     video_kept: bool
     rescoring: bool
     """Whether a change is still being worked into these results."""
+    interruption: str | None
+    """Why a stream was ended by Gazeway and not by its sender. Its results stop there."""
+    queue_position: int | None
+    """While it is queued: its place among the fleet's clips, from 1."""
 
     @classmethod
-    def of(cls, row: tables.Recording, running: Collection[str] | None = None) -> Self:
-        """`running` holds the estimators that have a worker, where that is known."""
+    def of(cls, row: tables.Recording, place: int | None = None, delay: str | None = None) -> Self:
+        """`delay` says why no worker takes it."""
         ended = row.status in ("done", "failed")
-        warnings = row.warnings
-        if not ended and running is not None and row.estimator not in running:
-            warnings = [*warnings, f"Waiting for a worker that runs `{row.estimator}`."]
+        warnings = [*row.warnings, *filter(None, [delay])]
+        if row.failed_frames:
+            warnings.append(f"An error on the server cost {row.failed_frames} of its frames.")
+        if row.interruption and not row.error:
+            warnings.append(f"The stream was cut short. {row.interruption}")
         derived = {
             "progress": 1.0 if ended else round(0.99 * row.segments_done / (row.segments or 1), 2),
             "started_at": wall_time(row.started_at),
             "vehicle_id": row.vehicle_id or None,
             "warnings": warnings,
+            "queue_position": place,
             "error": row.error if ended else None,
             "video_kept": ended and row.video is not None,
             "rescoring": row.scored and row.stale > 0,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from gazeway_workers.jobs import Job, Result
+from gazeway_workers.queue.roster import Roster, WorkerStatus
 
 LEASE_SECONDS = 10.0  # a worker silent for this long is taken for dead
 MAX_DELIVERIES = 5
@@ -23,7 +24,9 @@ class Ticket:
 
 
 @dataclass(frozen=True)
-class Delivery:
+class Lease:
+    """A job in a worker's hands."""
+
     ticket: Ticket
     job: Job
 
@@ -36,11 +39,14 @@ class Report:
 
 
 class Queue(Protocol):
+    def check(self) -> None:
+        """Raise GazewayError if the server is of a kind that cannot carry this queue."""
+
     # The gateway's side
     def put(self, job: Job) -> Ticket: ...
 
     def lost(self, tickets: Sequence[Ticket]) -> list[Ticket]:
-        """Those of the tickets that the queue knows nothing of."""
+        """Those of the tickets for which the queue holds neither the job nor a result."""
 
     def reports(self, timeout: float) -> list[Report]:
         """Results, each offered again after a lease unless it is settled."""
@@ -50,13 +56,17 @@ class Queue(Protocol):
     def discard(self, ticket: Ticket) -> None:
         """Remove a job that nobody wants any more."""
 
-    def estimators(self) -> set[str]:
-        """Those that some living worker runs."""
+    def roster(self) -> Roster: ...
+
+    def name_store(self, store_id: str) -> None:
+        """Tell the workers which blob store the videos are in."""
 
     # A worker's side
-    def announce(self, estimators: Sequence[str]) -> None: ...
+    def announce(self, status: WorkerStatus) -> None: ...
 
-    def take(self, estimators: Sequence[str], timeout: float) -> Delivery | None:
+    def store_id(self) -> str | None: ...
+
+    def take(self, estimators: Sequence[str], timeout: float) -> Lease | None:
         """The oldest job that is new, or whose worker has gone silent."""
 
     def keep(self, ticket: Ticket) -> None:
@@ -66,4 +76,5 @@ class Queue(Protocol):
 
 
 def abandoned(job: Job) -> Result:
-    return Result(job_id=job.id, error="Every worker that took this video stopped answering.")
+    error = "Every worker that took this video stopped answering."
+    return Result(job_id=job.id, error=error, final=False)

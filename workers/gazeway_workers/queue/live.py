@@ -8,7 +8,7 @@ from threading import Condition
 from typing import Protocol
 
 from gazeway_workers.frames import FrameJob, FrameResult
-from gazeway_workers.queue.streams import RedisClient
+from gazeway_workers.queue.server import RedisClient, parsed
 
 STALE_SECONDS = 0.5
 MAX_FRAMES = 1000
@@ -72,7 +72,7 @@ class RedisFrameQueue:
         with self._redis.use() as client:
             found = client.blpop([f"gazeway:frames:{name}" for name in estimators], timeout)
             content = found and client.getdel(f"gazeway:frame:{found[1]}")
-        return FrameJob.model_validate_json(content) if content else None
+        return parsed(FrameJob, content) if content else None
 
     def answer(self, gateway: str, result: FrameResult) -> None:
         answers = f"gazeway:answers:{gateway}"
@@ -82,4 +82,4 @@ class RedisFrameQueue:
     def next_answer(self, gateway: str, timeout: float) -> FrameResult | None:
         with self._redis.use() as client:
             found = client.blpop([f"gazeway:answers:{gateway}"], timeout)
-        return FrameResult.model_validate_json(found[1]) if found else None
+        return parsed(FrameResult, found[1]) if found else None

@@ -11,11 +11,12 @@ from gazeway_workers.jobs import Job, Result
 from gazeway_workers.queue.base import (
     LEASE_SECONDS,
     MAX_DELIVERIES,
-    Delivery,
+    Lease,
     Report,
     Ticket,
     abandoned,
 )
+from gazeway_workers.queue.roster import Roster, WorkerStatus
 
 T = TypeVar("T")
 
@@ -32,8 +33,12 @@ class MemoryQueue:
     def __init__(self, lease: float = LEASE_SECONDS) -> None:
         self._lease = lease
         self._entries: dict[Ticket, _Entry] = {}
-        self._announced: dict[str, float] = {}
+        self._announced: dict[str, tuple[float, WorkerStatus]] = {}
+        self._store_id: str | None = None
         self._changed = Condition()
+
+    def check(self) -> None:
+        """It has no server."""
 
     def put(self, job: Job) -> Ticket:
         ticket = Ticket(job.estimator, uuid.uuid4().hex)
@@ -63,21 +68,28 @@ class MemoryQueue:
         with self._changed:
             self._entries.pop(ticket, None)
 
-    def estimators(self) -> set[str]:
+    def roster(self) -> Roster:
         with self._changed:
-            return {name for name, until in self._announced.items() if until > time.monotonic()}
+            now = time.monotonic()
+            return Roster(tuple(each for until, each in self._announced.values() if until > now))
 
-    def announce(self, estimators: Sequence[str]) -> None:
+    def name_store(self, store_id: str) -> None:
+        self._store_id = store_id
+
+    def announce(self, status: WorkerStatus) -> None:
         with self._changed:
-            self._announced |= dict.fromkeys(estimators, time.monotonic() + self._lease)
+            self._announced[status.id] = time.monotonic() + self._lease, status
 
-    def take(self, estimators: Sequence[str], timeout: float) -> Delivery | None:
-        def first() -> Delivery | None:
+    def store_id(self) -> str | None:
+        return self._store_id
+
+    def take(self, estimators: Sequence[str], timeout: float) -> Lease | None:
+        def first() -> Lease | None:
             for ticket, entry in self._entries.items():
                 if ticket.estimator in estimators and not entry.result and self._claim(entry):
                     entry.deliveries += 1
                     if entry.deliveries <= MAX_DELIVERIES:
-                        return Delivery(ticket, entry.job)
+                        return Lease(ticket, entry.job)
                     self.finish(ticket, abandoned(entry.job))
             return None
 

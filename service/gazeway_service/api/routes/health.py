@@ -18,6 +18,8 @@ class Health(Shape):
 class Readiness(Health):
     estimators: list[str]
     """Those that have a worker."""
+    unavailable: list[str]
+    """`blobs` or `queue`. The status is then `degraded`: polls work, and clips may not."""
 
 
 @router.get("/healthz")
@@ -27,11 +29,12 @@ async def get_liveness() -> Health:
 
 @router.get("/readyz")
 def get_readiness(request: Request) -> Readiness:
-    """200 when the database, the blob store and the queue all answer."""
+    """200 while the database answers. Every gateway loses the other parts at the same time."""
     gateway: Gateway = request.app.state.gateway
     vitals.check_database(gateway)
-    gateway.blobs.check()
-    return Readiness(estimators=sorted(gateway.queue.estimators()))
+    away = gateway.parts.unavailable()
+    status = "degraded" if away else "ok"
+    return Readiness(status=status, estimators=sorted(gateway.running), unavailable=away)
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -12,6 +12,7 @@ from aiortc.sdp import candidate_from_sdp
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError
@@ -22,15 +23,16 @@ from gazeway_service.api.inputs import PathId
 from gazeway_service.api.intake import CameraForm, add_recording
 from gazeway_service.api.paging import Page, Paged
 from gazeway_service.live import ice
-from gazeway_service.live.board import driver_channel
-from gazeway_service.live.hub import Hub
+from gazeway_service.live.bus import driver_channel
+from gazeway_service.live.hub import Hub, NoRoomError
 from gazeway_service.live.messages import Calibrate, State
 from gazeway_service.live.peer import MalformedSdpError, Peer
 from gazeway_service.live.stream import Stream
 from gazeway_service.shapes import Shape, wall_time
 from gazeway_service.store import fleets, profiles
-from gazeway_service.store.tables import Key, Recording, new_id
+from gazeway_service.store.tables import Key, Recording, Vehicle, new_id
 from gazeway_workers.queue.base import QueueUnavailableError
+from gazeway_workers.queue.roster import WorkerStatus
 
 router = APIRouter(tags=["live"])
 SDP, FRAGMENT = "application/sdp", "application/trickle-ice-sdpfrag"
@@ -59,7 +61,7 @@ class LiveStream(Shape):
 async def present_states(hub: Hub, fleet_id: str, driver_ids: list[str]) -> list[State | None]:
     """None for a driver whose stream has ended, or whose gateway has gone quiet."""
     try:
-        found = await hub.board.present([driver_channel(fleet_id, name) for name in driver_ids])
+        found = await hub.bus.present([driver_channel(fleet_id, name) for name in driver_ids])
     except QueueUnavailableError:
         return [None] * len(driver_ids)
     return [State.model_validate(m) if m and m["type"] == "state" else None for m in found]
@@ -89,22 +91,23 @@ async def publish(
 ) -> Response:
     """Start a stream. It replaces the driver's last one. Past capacity the answer is 503."""
     offer = await _body(request, SDP)
-    if hub.is_full():
-        raise HTTPException(503, "There is no room for another stream just now.", RETRY)
+    workers, older = await run_in_threadpool(_prospects, caller, driver_id, form)
     servers = _ice_servers(caller)
-    peer = Peer(servers)
-    hub.negotiating += 1
     try:
-        answer = await peer.answer(offer)
-        recording, prior, rules, older = await run_in_threadpool(_begin, caller, driver_id, form)
-    except BaseException as error:
-        await peer.close()
-        if isinstance(error, MalformedSdpError):
-            raise HTTPException(400, str(error)) from error
-        raise
-    finally:
-        hub.negotiating -= 1
-    hub.start(recording.id, Stream(hub, peer, caller.key, recording, prior, rules))
+        with hub.admitted(workers, older):
+            peer = Peer(servers)
+            try:
+                answer = await peer.answer(offer)
+                begun, older = await run_in_threadpool(_begin, caller, driver_id, form)
+            except BaseException:
+                await peer.close()
+                raise
+    except NoRoomError as error:
+        raise HTTPException(503, "There is no room for another stream just now.", RETRY) from error
+    except MalformedSdpError as error:
+        raise HTTPException(400, str(error)) from error
+    recording, database = begun[0], caller.gateway.database
+    hub.start(recording.id, Stream(database, hub.bus, hub.relay, peer, caller.key, *begun))
     for recording_id in older:  # a vehicle that lost its connection could not say so
         with suppress(QueueUnavailableError):
             await hub.command(recording_id, {"type": "stop"})
@@ -133,10 +136,11 @@ async def trickle(
     """Add ICE candidates. An ICE restart is refused with 422: start a new stream instead."""
     await run_in_threadpool(_stream, caller, recording_id, driver_id)
     lines = (await _body(request, FRAGMENT)).splitlines()
-    tag = request.headers.get("if-match")
+    if (tag := request.headers.get("if-match")) is None:  # RFC 9725, section 4.3.1
+        raise HTTPException(428, "Send the stream's ETag as `If-Match`.")
     if tag in ("*", '"*"'):
         raise InputError("ICE restarts are not supported; start a new stream.")
-    if tag not in (None, f'"{recording_id}"'):
+    if tag != f'"{recording_id}"':
         raise HTTPException(412, "`If-Match` is not this stream's ETag.")
     candidates = [line for line in lines if line.startswith("a=candidate:")]
     try:
@@ -207,7 +211,7 @@ async def watch(driver_id: PathId, caller: Reader, hub: Live) -> StreamingRespon
 
     async def messages() -> AsyncIterator[str]:
         with suppress(QueueUnavailableError):
-            async with hub.board.listen(driver_channel(caller.fleet_id, driver_id)) as receive:
+            async with hub.bus.listen(driver_channel(caller.fleet_id, driver_id)) as receive:
                 while await run_in_threadpool(still_allowed):
                     yield ": listening\n\n"
                     until = time.monotonic() + KEEP_ALIVE_SECONDS
@@ -239,27 +243,36 @@ def _with_links(response: Response, servers: list[RTCIceServer]) -> Response:
     return response
 
 
+def _prospects(
+    caller: Caller, driver_id: str, form: CameraForm
+) -> tuple[list[WorkerStatus], list[str]]:
+    """The workers that would serve a stream, and the streams that it would replace."""
+    with caller.read() as session:
+        older = _under_way(session, caller, driver_id)
+        known = session.get(Vehicle, (caller.fleet_id, form.vehicle_id or ""))
+    estimator = caller.gateway.estimator(form.backend or (known.backend if known else "onnx"))
+    if not (workers := caller.gateway.queue.roster().running(estimator)):
+        raise HTTPException(503, f"No worker runs `{estimator}` just now.", RETRY)
+    return workers, older
+
+
+def _under_way(session: Session, caller: Caller, driver_id: str) -> list[str]:
+    live = select(Recording.id).filter_by(fleet_id=caller.fleet_id, status="live")
+    return list(session.scalars(live.filter_by(driver_id=driver_id)))
+
+
 def _begin(
     caller: Caller, driver_id: str, form: CameraForm
-) -> tuple[Recording, Profile, fleets.Rules, list[str]]:
-    running, now = caller.gateway.queue.estimators(), round(time.time(), 3)
-    older = select(Recording.id).filter_by(
-        fleet_id=caller.fleet_id, driver_id=driver_id, status="live"
-    )
+) -> tuple[tuple[Recording, Profile, fleets.Rules], list[str]]:
+    now = round(time.time(), 3)
     with caller.write() as session:
-        replaced = list(session.scalars(older))
+        older = _under_way(session, caller, driver_id)
         # Its id stands in for a file's checksum, since no stream repeats another.
         identity = {"id": (recording_id := new_id()), "sha256": recording_id, "source": "live"}
         timing = {"status": "live", "started_at": now, "heard_at": now, "dated": True}
         row = add_recording(session, caller, driver_id, form, **identity, **timing)
-        if row.estimator not in running:
-            raise HTTPException(503, f"No worker runs `{row.estimator}` just now.", RETRY)
-        return (
-            row,
-            profiles.prior_for(session, row),
-            fleets.rules_of(session, row.fleet_id),
-            replaced,
-        )
+        rules = fleets.rules_of(session, row.fleet_id)
+        return (row, profiles.prior_for(session, row), rules), older
 
 
 def _stream(caller: Caller, recording_id: str, driver_id: str) -> Recording:

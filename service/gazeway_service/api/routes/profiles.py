@@ -140,7 +140,7 @@ async def import_profile(
         except ValidationError as error:
             raise InputError(f"This is not a profile: {describe(error.errors())}") from error
         gateway = caller.gateway
-        usable = {gateway.estimator("onnx"), gateway.estimator("forest"), *(gateway.running or ())}
+        usable = {gateway.estimator("onnx"), gateway.estimator("forest"), *gateway.running}
         if profile.estimator not in usable:
             names = " and ".join(f"`{name}`" for name in sorted(usable))
             raise InputError(f"The profile is for `{profile.estimator}`, but this runs {names}.")

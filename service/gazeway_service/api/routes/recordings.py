@@ -56,12 +56,26 @@ async def post_recording(
     """Upload a clip. It is answered as soon as it is safely stored."""
     row = await accept(request, caller, driver_id, UploadForm, _upload_details)
     response.headers["Location"] = f"/recordings/{row.id}"
-    if not wait:
-        return views.Recording.of(row, caller.gateway.running)
-    if await waiting.ended(caller, row.id, wait):
-        response.status_code = 200
-        await waiting.settled(caller, min(wait, 10), driver_id)
-    return await run_in_threadpool(_view, caller, row.id)
+    return await _outcome(caller, row, response, wait)
+
+
+@router.post(
+    "/recordings/{recording_id}/retry",
+    status_code=202,
+    responses={200: {"model": views.Recording, "description": "It ended within `wait`"}},
+)
+async def retry_recording(
+    recording_id: PathId, response: Response, caller: Admin, wait: Wait = 0
+) -> views.Recording:
+    """Analyse a failed recording again. Its video is kept for 7 days."""
+
+    def apply() -> Recording:
+        with caller.write() as session:
+            row = caller.find(session, Recording, recording_id)
+            recordings.retry(session, row, caller.gateway.estimator(row.backend))
+            return row
+
+    return await _outcome(caller, await run_in_threadpool(apply), response, wait)
 
 
 @router.get("/drivers/{driver_id}/recordings")
@@ -79,7 +93,7 @@ def list_recordings(
             session,
             query.filter_by(sha256=sha256) if sha256 else query,
             (Recording.started_at, Recording.id),
-            lambda row: views.Recording.of(row, caller.gateway.running),
+            lambda row: _shown(session, caller, row),
             newest_first=True,
         )
 
@@ -215,10 +229,26 @@ async def delete_recording(recording_id: PathId, caller: Admin, wait: Wait = 10)
     await waiting.settled(caller, wait, await run_in_threadpool(apply))
 
 
+async def _outcome(
+    caller: Caller, row: Recording, response: Response, wait: float
+) -> views.Recording:
+    if wait and await waiting.ended(caller, row.id, wait):
+        response.status_code = 200
+        await waiting.settled(caller, min(wait, 10), row.driver_id)
+    return await run_in_threadpool(_view, caller, row.id)
+
+
 def _view(caller: Caller, recording_id: str) -> views.Recording:
     with caller.read() as session:
-        row = caller.find(session, Recording, recording_id)
-        return views.Recording.of(row, caller.gateway.running)
+        return _shown(session, caller, caller.find(session, Recording, recording_id))
+
+
+def _shown(session: Session, caller: Caller, row: Recording) -> views.Recording:
+    place = ledger.place_of(session, row) if row.status == "queued" else None
+    roster = caller.gateway.parts.roster
+    waits = row.video and row.status in ("queued", "processing")
+    delay = roster.why_waiting(row.estimator) if roster and waits else None
+    return views.Recording.of(row, place, delay)
 
 
 def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:

@@ -30,7 +30,7 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
   async function connection() {
     const links = (await request(endpoint, { method: "OPTIONS" })).headers.get("Link");
     const peer = new RTCPeerConnection({ iceServers: iceServers(links), bundlePolicy: "max-bundle" });
-    let session, heard = Date.now();
+    let session, broken, heard = Date.now();
     const hangUp = () => {
       if (session) request(session, { method: "DELETE", keepalive: true }).catch(() => {});
       session = null;
@@ -42,7 +42,9 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
       channel = peer.createDataChannel("gazeway");
       channel.onmessage = ({ data }) => {
         heard = Date.now();
-        if (!signal.aborted) onMessage(JSON.parse(data));
+        const message = JSON.parse(data);
+        if (message.type === "ended") broken = message.error;
+        if (!signal.aborted) onMessage(message);
       };
       await peer.setLocalDescription();
       for (let wait = 0; wait < 30 && peer.iceGatheringState !== "complete"; wait++) await pause(50);
@@ -51,6 +53,7 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
       session = answer.headers.get("Location");
       await peer.setRemoteDescription({ type: "answer", sdp: await answer.text() });
       while (!signal.aborted && channel.readyState !== "closed" && Date.now() - heard < SILENCE) await pause(100);
+      return new Error(broken ? `The stream was cut short. ${broken}` : "The connection was lost.");
     } finally {
       removeEventListener("pagehide", hangUp);
       hangUp();
@@ -59,7 +62,7 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
 
   (async () => {
     while (!signal.aborted) {
-      const error = await connection().then(() => new Error("The connection was lost."), (reason) => reason);
+      const error = await connection().catch((reason) => reason);
       if (signal.aborted) return;
       const final = error.status >= 400 && error.status < 500;
       onProblem(error.message + (final ? "" : " Trying again…"));

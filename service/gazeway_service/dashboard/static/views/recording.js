@@ -48,7 +48,8 @@ export default function recording({ signal, id, can }) {
   const base = path`recordings/${id}`;
 
   function details(item) {
-    if (item.status === "failed") return h("p.alert.alert-danger", item.error);
+    const retry = can("admin") && item.video_kept && action("Analyse again", () => send("POST", `${base}/retry`));
+    if (item.status === "failed") return [h("p.alert.alert-danger", item.error), retry];
     if (item.status === "live") return card(null, "This stream is live. ", h("a", { href: path`#/watch/${item.driver_id}` }, "Watch it"));
     if (item.status !== "done") return card(words(item.status), h("progress.w-100", { value: item.progress, "aria-label": "Progress" }));
     const load = () => Promise.all([all(`${base}/glances`, 10000), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`)]);

@@ -22,7 +22,8 @@ function add(file, { driver, ...fields }) {
   async function follow(recording) {
     localVideos.set(recording.id, URL.createObjectURL(file));
     while (["queued", "processing"].includes(recording.status)) {
-      fill(note, (recording.status === "queued" && recording.warnings[0]) || "Analysing");
+      const place = recording.queue_position > 1 && `Number ${recording.queue_position} in the queue`;
+      fill(note, (recording.status === "queued" && recording.warnings[0]) || place || "Analysing");
       progress.value = 0.3 + 0.7 * recording.progress;
       try {
         recording = await get(path`recordings/${recording.id}?wait=1`);

@@ -1,0 +1,53 @@
+"""A stream's frames on their way to a worker. Networks deliver them in bunches, and all count."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from gazeway_models.observation import tick_of
+from gazeway_workers.seeing import STEADY_FPS
+
+MAX_WAITING = 50  # frames, each held as a whole picture
+HURRY_SECONDS = 0.25  # of waiting, after which frames are skipped to catch up
+WIDEST_STEP = 0.35  # seconds between those that are left; over 0.5 s the time would be unknown
+MAX_WAIT = 1.5  # seconds, after which a frame is of no use to the cab
+
+Picture = TypeVar("Picture")
+
+
+@dataclass(frozen=True)
+class Arrival(Generic[Picture]):
+    t: float
+    received: float
+    picture: Picture
+
+
+class Backlog(Generic[Picture]):
+    def __init__(self) -> None:
+        self._waiting: deque[Arrival[Picture]] = deque()
+        self._tick = -1
+        self._taken = -math.inf
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def put(self, t: float, picture: Picture, now: float) -> int:
+        """Keeps the first frame of each tick. Returns how many older ones had to make room."""
+        if (tick := tick_of(t, STEADY_FPS)) > self._tick:
+            self._tick = tick
+            self._waiting.append(Arrival(round(max(t, 0.0), 3), now, picture))
+        if full := len(self._waiting) > MAX_WAITING:
+            self._waiting.popleft()
+        return int(full)
+
+    def take(self, now: float) -> tuple[Arrival[Picture], int]:
+        """The next frame to analyse, and how many were skipped for it."""
+        before = len(self._waiting)
+        frame = self._waiting.popleft()
+        while self._waiting and (waited := now - frame.received) > HURRY_SECONDS:
+            if waited < MAX_WAIT and self._waiting[0].t - self._taken > WIDEST_STEP:
+                break
+            frame = self._waiting.popleft()
+        self._taken = frame.t
+        return frame, before - len(self._waiting) - 1

@@ -1,0 +1,121 @@
+"""A worker's two loops: one takes clips' jobs while it is fit to, and one takes live frames."""
+
+import logging
+import socket
+import time
+import uuid
+from collections import deque
+from contextlib import suppress
+from statistics import mean
+
+from gazeway_models.errors import GazewayError
+from gazeway_workers.blobs import Blobs, StoreUnavailableError
+from gazeway_workers.frames import FrameResult
+from gazeway_workers.jobs import Result
+from gazeway_workers.queue.base import Lease, Queue, QueueUnavailableError
+from gazeway_workers.queue.live import FrameQueue
+from gazeway_workers.queue.roster import WorkerStatus
+from gazeway_workers.runner import NO_NETWORKS, Runner
+
+POLL_SECONDS = 0.5
+CHECK_SECONDS = 5.0  # between two looks at the blob store
+LONGEST_REST = 30.0  # seconds, after job upon job that could not be tried
+LOAD_SECONDS = 2.0  # over which the live load is measured
+OTHER_STORE = (
+    "It does not see the gateway's blob store, so it needs the same GAZEWAY_DATA_DIR or "
+    "GAZEWAY_STORAGE_URL."
+)
+
+log = logging.getLogger(__name__)
+
+
+class LiveLoop:
+    def __init__(self, frames: FrameQueue, runner: Runner) -> None:
+        self._frames, self._runner = frames, runner
+        self._recent: deque[tuple[float, float]] = deque()  # each frame's end and seconds
+        self.load = 0.0
+        self.frame_seconds: float | None = None
+
+    def step(self) -> None:
+        self._runner.ready()
+        if job := self._frames.take(self._runner.estimators, POLL_SECONDS):
+            began = time.monotonic()
+            result = self._runner.run(job, lambda: None)
+            answer = result if isinstance(result, FrameResult) else FrameResult(job_id=job.id)
+            self._frames.answer(job.reply_to, answer)
+            self._recent.append((time.monotonic(), time.monotonic() - began))
+        while self._recent and self._recent[0][0] < time.monotonic() - LOAD_SECONDS:
+            self._recent.popleft()
+        times = [seconds for _, seconds in self._recent]
+        # A stream's first frames search for the face, and would overstate the rest.
+        self.frame_seconds = mean(times) if len(times) >= 10 else None
+        self.load = sum(times) / LOAD_SECONDS
+
+
+class ClipLoop:
+    """A worker that is set up wrongly would fail every clip, so it checks itself first."""
+
+    def __init__(self, queue: Queue, runner: Runner, blobs: Blobs, live: LiveLoop) -> None:
+        self._queue, self._runner, self._blobs, self._live = queue, runner, blobs, live
+        self._id = uuid.uuid4().hex
+        self._refusal: str | None = None
+        self._check_at = 0.0
+        self._store_id: str | None = None  # as the gateway last named it
+        self._untried = 0  # jobs in a row
+
+    def step(self) -> None:
+        if (named := self._queue.store_id()) and named != self._store_id:
+            self._store_id, self._check_at = named, 0.0
+        if time.monotonic() >= self._check_at:
+            self._refuse(self._fault(), CHECK_SECONDS)
+        self._announce()
+        if self._refusal:
+            time.sleep(POLL_SECONDS)
+        elif lease := self._queue.take(self._runner.estimators, POLL_SECONDS):
+            self._work(lease)
+
+    def _work(self, lease: Lease) -> None:
+        def waiting() -> None:
+            with suppress(QueueUnavailableError):
+                self._announce()
+                self._queue.keep(lease.ticket)
+
+        result = self._runner.run(lease.job, waiting)
+        assert isinstance(result, Result)
+        self._untried = self._untried + 1 if result.blameless or result.missing else 0
+        if self._untried > 1:  # the checks pass, so only its record shows that it is unfit
+            self._refuse(result.error, min(LONGEST_REST, 2.0 ** min(self._untried - 2, 10)))
+            self._announce()
+        elif not result.final:
+            self._check_at = 0.0
+        self._queue.finish(lease.ticket, result)
+
+    def _fault(self) -> str | None:
+        try:
+            self._runner.ready()
+            own = self._blobs.store_id()
+        except StoreUnavailableError as error:
+            return str(error)
+        except GazewayError as error:
+            log.warning("%s", error)
+            return NO_NETWORKS
+        return OTHER_STORE if self._store_id not in (None, own) else None
+
+    def _refuse(self, refusal: str | None, seconds: float) -> None:
+        if refusal and refusal != self._refusal:
+            log.error("This worker refuses work. %s", refusal)
+        elif self._refusal and not refusal:
+            log.info("This worker takes work again")
+        self._refusal, self._check_at = refusal, time.monotonic() + seconds
+
+    def _announce(self) -> None:
+        self._queue.announce(
+            WorkerStatus(
+                id=self._id,
+                estimators=tuple(self._runner.estimators),
+                refusal=self._refusal,
+                host=socket.gethostname(),
+                live_load=self._live.load,
+                frame_seconds=self._live.frame_seconds,
+            )
+        )
