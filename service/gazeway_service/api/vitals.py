@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
 from sqlalchemy import exc, func, select
 
 from gazeway_service.gateway import Gateway
-from gazeway_service.store.tables import Delivery, Fleet, Job, Recording
+from gazeway_service.store.tables import Fleet, Job, Recording, WebhookMessage
 from gazeway_workers.queue.base import QueueUnavailableError
 
 _AWAY = (exc.OperationalError, exc.TimeoutError, BlobError, OSError, QueueUnavailableError)
@@ -48,7 +48,7 @@ def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], running: set[s
         "recordings_unfinished": Recording.status.in_(("queued", "processing")),
         "recordings_to_score": Recording.stale > 0,
         "recordings_failed_last_hour": (Recording.status == "failed") & recent,
-        "webhooks_pending": Delivery.due_at >= 0,
+        "webhooks_pending": WebhookMessage.due_at >= 0,
     }
     ledger = select(Job.estimator, func.count(), func.min(Job.created_at)).group_by(Job.estimator)
     with gateway.database.read() as session:

@@ -12,11 +12,11 @@ from gazeway_service.store.database import Database
 from gazeway_service.store.tables import (
     AuditEntry,
     Chunk,
-    Delivery,
     Evidence,
     Fleet,
     Recording,
     Trash,
+    WebhookMessage,
 )
 
 DAY = 86400
@@ -71,8 +71,8 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
             chunk.observations = chunks.encode(plain)
         row.landmarks_expired = True
 
-    sent = delete(Delivery).filter_by(fleet_id=fleet_id, due_at=None)
-    session.execute(sent.where(Delivery.created_at < now - WEBHOOK_LOG_DAYS * DAY))
+    sent = delete(WebhookMessage).filter_by(fleet_id=fleet_id, due_at=None)
+    session.execute(sent.where(WebhookMessage.created_at < now - WEBHOOK_LOG_DAYS * DAY))
     audited = delete(AuditEntry).filter_by(fleet_id=fleet_id)
     session.execute(audited.where(AuditEntry.created_at < now - AUDIT_DAYS * DAY))
     return bool(shown or videos or observed or faces)

@@ -15,7 +15,7 @@ from sqlalchemy import select, update
 
 from gazeway_models.errors import InputError
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Delivery, Webhook
+from gazeway_service.store.tables import Webhook, WebhookMessage
 
 Networks = Sequence[IPv4Network | IPv6Network]
 RETRY_SECONDS = (5, 300, 1800, 7200, 18000, 36000, 50400)  # after each failed try
@@ -76,7 +76,7 @@ class Sender:
         self._closed = False
 
     def send_due(self) -> bool:
-        waiting = select(Delivery.webhook_id).where(Delivery.due_at <= time.time())
+        waiting = select(WebhookMessage.webhook_id).where(WebhookMessage.due_at <= time.time())
         with self._database.read() as session:
             for webhook_id in set(session.scalars(waiting.distinct())) - self._busy:
                 self._busy.add(webhook_id)
@@ -98,13 +98,13 @@ class Sender:
             self._busy.discard(webhook_id)
 
     def _send_next(self, webhook_id: str) -> bool:
-        due = Delivery.due_at <= time.time()
-        oldest = select(Delivery.id).where(Delivery.webhook_id == webhook_id, due)
-        oldest = oldest.order_by(Delivery.created_at).limit(1)
-        claim = update(Delivery).where(Delivery.id == oldest.scalar_subquery(), due)
+        due = WebhookMessage.due_at <= time.time()
+        oldest = select(WebhookMessage.id).where(WebhookMessage.webhook_id == webhook_id, due)
+        oldest = oldest.order_by(WebhookMessage.created_at).limit(1)
+        claim = update(WebhookMessage).where(WebhookMessage.id == oldest.scalar_subquery(), due)
         with self._database.write(None) as session:
             claim = claim.values(due_at=time.time() + CLAIM_SECONDS)
-            delivery = session.scalar(claim.returning(Delivery))
+            delivery = session.scalar(claim.returning(WebhookMessage))
             webhook = session.get(Webhook, webhook_id)
         if not delivery or not webhook:
             return False
@@ -114,11 +114,11 @@ class Sender:
         if error and len(attempts) <= len(RETRY_SECONDS):
             outcome = {"due_at": time.time() + RETRY_SECONDS[len(attempts) - 1]}
         with self._database.write(None) as session:
-            this = update(Delivery).where(Delivery.id == delivery.id)
+            this = update(WebhookMessage).where(WebhookMessage.id == delivery.id)
             session.execute(this.values(attempts=attempts, **outcome))
         return error is None
 
-    def _post(self, webhook: Webhook, delivery: Delivery) -> tuple[int | None, str | None]:
+    def _post(self, webhook: Webhook, delivery: WebhookMessage) -> tuple[int | None, str | None]:
         url = httpx.URL(webhook.url)
         headers = signed_headers(webhook.secret, delivery.id, delivery.payload)
         name = url.raw_host.decode()

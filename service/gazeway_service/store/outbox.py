@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.shapes import wall_time
-from gazeway_service.store.tables import Delivery, Driver, Event, Recording, Webhook
+from gazeway_service.store.tables import Driver, Event, Recording, Webhook, WebhookMessage
 
 MessageType = Literal["event.created", "recording.ended"]
 
@@ -24,7 +24,7 @@ def announce(
             now = wall_time(time.time()).isoformat()
             payload = {"type": kind, "timestamp": now, "data": data.model_dump(mode="json")}
             session.add(
-                Delivery(
+                WebhookMessage(
                     fleet_id=about.fleet_id,
                     webhook_id=webhook.id,
                     driver_id=about.driver_id,

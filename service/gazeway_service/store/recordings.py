@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, and_, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_service.store import events, fleets, standings
-from gazeway_service.store.tables import Delivery, Driver, Event, Job, Recording, Tally, Trash
+from gazeway_service.store.tables import Driver, Event, Job, Recording, Tally, Trash, WebhookMessage
 
 NEARBY = 300.0  # seconds within which one recording can change the results of another
 
@@ -98,7 +98,7 @@ def erase_driver(session: Session, driver: Driver) -> None:
     session.add_all(
         Trash(fleet_id=driver.fleet_id, blob=blob) for blob in session.scalars(videos).all()
     )
-    for table in (Event, Recording, Delivery):
+    for table in (Event, Recording, WebhookMessage):
         session.execute(delete(table).filter_by(**theirs))
     session.delete(driver)
 

@@ -300,7 +300,7 @@ class Webhook(_Row, Base):
     types: Mapped[list[str]]
 
 
-class Delivery(_Row, Base):
+class WebhookMessage(_Row, Base):
     """The outbox, and afterwards the log."""
 
     __tablename__ = "deliveries"

@@ -87,8 +87,8 @@ def list_deliveries(webhook_id: PathId, caller: Admin, pager: Paged) -> Page[Del
         caller.find(session, tables.Webhook, webhook_id)
         return pager.query(
             session,
-            select(tables.Delivery).filter_by(webhook_id=webhook_id),
-            (tables.Delivery.created_at, tables.Delivery.id),
+            select(tables.WebhookMessage).filter_by(webhook_id=webhook_id),
+            (tables.WebhookMessage.created_at, tables.WebhookMessage.id),
             lambda row: Delivery.model_validate(row, from_attributes=True),
             newest_first=True,
         )
