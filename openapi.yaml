@@ -2483,6 +2483,46 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/NewWebhook'
+      callbacks:
+        receive_message:
+          '{$request.body#/url}':
+            post:
+              summary: Receive Message
+              description: What Gazeway sends. Any 2xx acknowledges it.
+              operationId: receive_message__request_body__url__post
+              parameters:
+              - name: webhook-id
+                in: header
+                required: true
+                schema:
+                  type: string
+                  title: Webhook-Id
+              - name: webhook-timestamp
+                in: header
+                required: true
+                schema:
+                  type: integer
+                  title: Webhook-Timestamp
+              - name: webhook-signature
+                in: header
+                required: true
+                schema:
+                  type: string
+                  title: Webhook-Signature
+              requestBody:
+                required: true
+                content:
+                  application/json:
+                    schema:
+                      anyOf:
+                      - $ref: '#/components/schemas/EventCreated'
+                      - $ref: '#/components/schemas/RecordingEnded'
+                      title: Message
+              responses:
+                '204':
+                  description: Successful Response
+                default:
+                  description: A failure
       responses:
         '201':
           description: Successful Response
@@ -2536,11 +2576,142 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /webhooks/{webhook_id}:
+    get:
+      tags:
+      - webhooks
+      summary: Get Webhook
+      operationId: get_webhook
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    patch:
+      tags:
+      - webhooks
+      summary: Change Webhook
+      description: 'Enabling sends nothing old: replay what it missed.'
+      operationId: change_webhook
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookChange'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     delete:
       tags:
       - webhooks
       summary: Delete Webhook
       operationId: delete_webhook
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks/{webhook_id}/rotate:
+    post:
+      tags:
+      - webhooks
+      summary: Rotate Secret
+      description: Makes a new secret. During the overlap, a message is signed with the old one too.
+      operationId: rotate_secret
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      requestBody:
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/Rotation'
+              - type: 'null'
+              title: Rotation
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks/{webhook_id}/old-secrets:
+    delete:
+      tags:
+      - webhooks
+      summary: End Overlap
+      description: From now on only the newest secret signs.
+      operationId: end_overlap
       security:
       - HTTPBearer: []
       parameters:
@@ -2579,6 +2750,18 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Webhook Id
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - pending
+            - delivered
+            - failed
+            type: string
+          - type: 'null'
+          title: Status
       - name: cursor
         in: query
         required: false
@@ -2604,6 +2787,84 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Page_Delivery_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks/{webhook_id}/deliveries/{delivery_id}/replay:
+    post:
+      tags:
+      - webhooks
+      summary: Replay Delivery
+      description: Sends one message again under the same `webhook-id`, whatever its status.
+      operationId: replay_delivery
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      - name: delivery_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Delivery Id
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /webhooks/{webhook_id}/replay:
+    post:
+      tags:
+      - webhooks
+      summary: Replay Failed
+      description: Sends the period's failed messages again, oldest first, each under its `webhook-id`.
+      operationId: replay_failed
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: webhook_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Webhook Id
+      requestBody:
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/ReplayPeriod'
+              - type: 'null'
+              title: Period
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Replay'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -2988,6 +3249,13 @@ components:
             $ref: '#/components/schemas/Attempt'
           type: array
           title: Attempts
+          description: Empty for a failed message that met a disabled webhook.
+        next_attempt_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Next Attempt At
       type: object
       required:
       - id
@@ -3258,6 +3526,24 @@ components:
       - review
       - evidence
       title: Event
+    EventCreated:
+      properties:
+        type:
+          type: string
+          const: event.created
+          title: Type
+        timestamp:
+          type: string
+          format: date-time
+          title: Timestamp
+        data:
+          $ref: '#/components/schemas/Event'
+      type: object
+      required:
+      - type
+      - timestamp
+      - data
+      title: EventCreated
     Factor:
       properties:
         name:
@@ -4570,6 +4856,51 @@ components:
       - video_kept
       - rescoring
       title: Recording
+    RecordingEnded:
+      properties:
+        type:
+          type: string
+          const: recording.ended
+          title: Type
+        timestamp:
+          type: string
+          format: date-time
+          title: Timestamp
+        data:
+          $ref: '#/components/schemas/Recording'
+      type: object
+      required:
+      - type
+      - timestamp
+      - data
+      title: RecordingEnded
+    Replay:
+      properties:
+        replayed:
+          type: integer
+          title: Replayed
+      type: object
+      required:
+      - replayed
+      title: Replay
+    ReplayPeriod:
+      properties:
+        from:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      additionalProperties: false
+      type: object
+      title: ReplayPeriod
+      description: When the messages were made. An end that is left out is open.
     Review:
       properties:
         status:
@@ -4599,6 +4930,18 @@ components:
       - by
       - at
       title: Review
+    Rotation:
+      properties:
+        overlap_seconds:
+          type: integer
+          maximum: 604800.0
+          minimum: 0.0
+          title: Overlap Seconds
+          description: How long the old secret signs too. With 0, every old secret stops at once.
+          default: 86400
+      additionalProperties: false
+      type: object
+      title: Rotation
     State:
       properties:
         t:
@@ -4796,12 +5139,79 @@ components:
             - recording.ended
           type: array
           title: Types
+        enabled:
+          type: boolean
+          title: Enabled
+        disabled_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Disabled At
+        disabled_reason:
+          anyOf:
+          - type: string
+            enum:
+            - gone
+            - failing
+            - manual
+          - type: 'null'
+          title: Disabled Reason
+          description: '`gone` after a 410, `failing` after days without a success, or `manual`.'
+        paused_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Paused Until
+          description: The receiver asked for a pause, or is overloaded.
+        old_secrets_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Old Secrets Until
+          description: When the overlap after a rotation ends.
       type: object
       required:
       - id
       - url
       - types
+      - enabled
+      - disabled_at
+      - disabled_reason
+      - paused_until
+      - old_secrets_until
       title: Webhook
+    WebhookChange:
+      properties:
+        url:
+          anyOf:
+          - type: string
+            maxLength: 2083
+            minLength: 1
+            format: uri
+          - type: 'null'
+          title: Url
+        types:
+          anyOf:
+          - items:
+              type: string
+              enum:
+              - event.created
+              - recording.ended
+            type: array
+            minItems: 1
+          - type: 'null'
+          title: Types
+        enabled:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Enabled
+      additionalProperties: false
+      type: object
+      title: WebhookChange
     WebhookWithSecret:
       properties:
         id:
@@ -4818,6 +5228,39 @@ components:
             - recording.ended
           type: array
           title: Types
+        enabled:
+          type: boolean
+          title: Enabled
+        disabled_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Disabled At
+        disabled_reason:
+          anyOf:
+          - type: string
+            enum:
+            - gone
+            - failing
+            - manual
+          - type: 'null'
+          title: Disabled Reason
+          description: '`gone` after a 410, `failing` after days without a success, or `manual`.'
+        paused_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Paused Until
+          description: The receiver asked for a pause, or is overloaded.
+        old_secrets_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Old Secrets Until
+          description: When the overlap after a rotation ends.
         secret:
           type: string
           title: Secret
@@ -4827,6 +5270,11 @@ components:
       - id
       - url
       - types
+      - enabled
+      - disabled_at
+      - disabled_reason
+      - paused_until
+      - old_secrets_until
       - secret
       title: WebhookWithSecret
     Zone:

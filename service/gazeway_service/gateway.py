@@ -10,8 +10,8 @@ from sqlalchemy.exc import OperationalError
 
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import GEOMETRY, ModelFiles
+from gazeway_service.fleet.webhooks.sender import Sender
 from gazeway_service.pipeline import collect, dispatch, retention, scoring, tidying
-from gazeway_service.pipeline.webhooks import Sender
 from gazeway_service.settings import Settings
 from gazeway_service.store.database import Database
 from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
@@ -67,7 +67,7 @@ class Gateway:
     def at_work(self) -> Iterator[None]:
         """On the way out the workers drain first, and their last results are still stored."""
         database, queue = self.database, self.queue
-        sender = Sender(database, self.settings.webhook_allow)
+        sender = Sender(database, self.settings)
         # Each step says whether it has more to do. Otherwise it rests for so many seconds or,
         # if eager, until the next commit.
         eager: Steps = {

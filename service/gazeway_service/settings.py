@@ -1,5 +1,6 @@
 """The gateway's settings, read from GAZEWAY_* variables."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr
@@ -24,6 +25,7 @@ class Settings(WorkerSettings):
     ice_servers: Annotated[list[IceUrl], NoDecode, BeforeValidator(_split)] = []
     turn_secret: SecretStr | None = None
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
+    webhook_ca_file: Path | None = None
 
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.data_folder() / 'gazeway.db'}"

@@ -191,6 +191,7 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "profile_id": service.items("/drivers/secret/profiles")[0]["id"],
         "key_id": service.items("/keys")[0]["id"],
         "webhook_id": service.post("/webhooks", json={"url": "http://127.0.0.1:1/"}).json()["id"],
+        "delivery_id": "secret",
     }
     rival, before = service.key_of("rival", "admin"), service.distraction("secret")
     bodies = {"review": {"json": {"status": "dismissed"}}, "speed": {"content": "t,kmh\n0,0"}}

@@ -1,17 +1,22 @@
-"""Queues webhook messages in the transaction that makes them true, so each is made once."""
+"""Queues webhook messages in the transaction that makes them true, so each is made once.
+
+A disabled webhook has no pending messages. They are kept as failed, for a replay.
+"""
 
 import json
 import time
 from typing import Literal
 
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
+from gazeway_models.errors import ConflictError
 from gazeway_service.shapes import wall_time
 from gazeway_service.store.tables import Driver, Event, Recording, Webhook, WebhookMessage
 
 MessageType = Literal["event.created", "recording.ended"]
+DisabledReason = Literal["gone", "failing", "manual"]
 
 
 def announce(
@@ -21,14 +26,41 @@ def announce(
         return
     for webhook in session.scalars(select(Webhook).filter_by(fleet_id=about.fleet_id)).all():
         if kind in webhook.types:
-            now = wall_time(time.time()).isoformat()
-            payload = {"type": kind, "timestamp": now, "data": data.model_dump(mode="json")}
+            now = time.time()
+            timestamp = wall_time(now).isoformat()
+            payload = {"type": kind, "timestamp": timestamp, "data": data.model_dump(mode="json")}
             session.add(
                 WebhookMessage(
                     fleet_id=about.fleet_id,
                     webhook_id=webhook.id,
                     driver_id=about.driver_id,
                     type=kind,
-                    payload=json.dumps(payload),
+                    payload=json.dumps(payload, separators=(",", ":")),
+                    status="pending" if webhook.enabled else "failed",
+                    due_at=now if webhook.enabled else None,
                 )
             )
+
+
+def disable(session: Session, webhook: Webhook, reason: DisabledReason) -> None:
+    webhook.disabled_at, webhook.disabled_reason = time.time(), reason
+    pending = update(WebhookMessage).filter_by(webhook_id=webhook.id, status="pending")
+    session.execute(pending.values(status="failed", due_at=None))
+
+
+def enable(webhook: Webhook) -> None:
+    webhook.disabled_at = webhook.disabled_reason = None
+    forget_failures(webhook)
+
+
+def forget_failures(webhook: Webhook) -> None:
+    webhook.failing_since, webhook.paused_until = None, 0.0
+
+
+def replay(session: Session, webhook: Webhook, *which: ColumnElement[bool]) -> int:
+    """Start these messages on the schedule afresh, and count them."""
+    if not webhook.enabled:
+        raise ConflictError("The webhook is disabled. Enable it first.")
+    again = update(WebhookMessage).filter_by(webhook_id=webhook.id).where(*which)
+    again = again.values(status="pending", due_at=time.time(), failures=0)
+    return len(session.scalars(again.returning(WebhookMessage.id)).all())

@@ -298,6 +298,15 @@ class Webhook(_Row, Base):
     url: Mapped[str]
     secret: Mapped[str]
     types: Mapped[list[str]]
+    old_secrets: Mapped[list[Any]] = mapped_column(default=list)  # each a `secret` and `until`
+    paused_until: Mapped[float] = mapped_column(default=0.0)
+    failing_since: Mapped[float | None]  # the first failed try after the last success
+    disabled_at: Mapped[float | None]
+    disabled_reason: Mapped[str | None]
+
+    @property
+    def enabled(self) -> bool:
+        return self.disabled_at is None
 
 
 class WebhookMessage(_Row, Base):
@@ -311,7 +320,8 @@ class WebhookMessage(_Row, Base):
     type: Mapped[str]
     payload: Mapped[str]
     status: Mapped[str] = mapped_column(default="pending")  # then delivered or failed
-    due_at: Mapped[float | None] = mapped_column(default=0.0, index=True)
+    due_at: Mapped[float | None] = mapped_column(index=True)  # only while it is pending
+    failures: Mapped[int] = mapped_column(default=0)  # since it was made or replayed
     attempts: Mapped[list[Any]] = mapped_column(default=list)
 
 

@@ -1,23 +1,29 @@
-"""Webhooks, and the log of their deliveries."""
+"""Webhooks, their secrets, and the log of their deliveries."""
 
+import time
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Header
 from pydantic import Field, HttpUrl
 from sqlalchemy import func, select
 
-from gazeway_models.errors import ConflictError
+from gazeway_models.errors import ConflictError, InputError, NotFoundError
 from gazeway_service.api.access import Admin
-from gazeway_service.api.inputs import Input, PathId
+from gazeway_service.api.inputs import Input, Moment, PathId
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.pipeline.webhooks import check_target, new_secret
-from gazeway_service.shapes import Shape
-from gazeway_service.store import tables
-from gazeway_service.store.outbox import MessageType
+from gazeway_service.fleet.webhooks import signatures
+from gazeway_service.fleet.webhooks.targets import check_target
+from gazeway_service.shapes import Shape, wall_time
+from gazeway_service.store import outbox, tables, views
+from gazeway_service.store.outbox import DisabledReason, MessageType
+from gazeway_service.store.tables import WebhookMessage
 
 router = APIRouter(tags=["webhooks"])
 MAX_WEBHOOKS = 20
+DAY = 86400
+
+DeliveryStatus = Literal["pending", "delivered", "failed"]
 
 
 class NewWebhook(Input):
@@ -25,10 +31,50 @@ class NewWebhook(Input):
     types: list[MessageType] = Field(default=list(get_args(MessageType)), min_length=1)
 
 
+class WebhookChange(Input):
+    url: HttpUrl | None = None
+    types: list[MessageType] | None = Field(default=None, min_length=1)
+    enabled: bool | None = None
+
+
+class Rotation(Input):
+    overlap_seconds: int = Field(default=DAY, ge=0, le=7 * DAY)
+    """How long the old secret signs too. With 0, every old secret stops at once."""
+
+
+class ReplayPeriod(Input):
+    """When the messages were made. An end that is left out is open."""
+
+    start: Moment | None = Field(default=None, alias="from")
+    to: Moment | None = None
+
+
+class Replay(Shape):
+    replayed: int
+
+
 class Webhook(Shape):
     id: str
     url: str
     types: list[MessageType]
+    enabled: bool
+    disabled_at: datetime | None
+    disabled_reason: DisabledReason | None
+    """`gone` after a 410, `failing` after days without a success, or `manual`."""
+    paused_until: datetime | None
+    """The receiver asked for a pause, or is overloaded."""
+    old_secrets_until: datetime | None
+    """When the overlap after a rotation ends."""
+
+    @classmethod
+    def of(cls, row: tables.Webhook, **more: str) -> Self:
+        overlaps = [old["until"] for old in signatures.old_secrets(row)]
+        plain = ("id", "url", "types", "enabled", "disabled_at", "disabled_reason")
+        times = {
+            "paused_until": row.paused_until if row.paused_until > time.time() else None,
+            "old_secrets_until": max(overlaps, default=None),
+        }
+        return cls.model_validate({name: getattr(row, name) for name in plain} | times | more)
 
 
 class WebhookWithSecret(Webhook):
@@ -46,21 +92,59 @@ class Delivery(Shape):
     id: str
     """The message's `webhook-id`."""
     type: MessageType
-    status: Literal["pending", "delivered", "failed"]
+    status: DeliveryStatus
     created_at: datetime
     attempts: list[Attempt]
+    """Empty for a failed message that met a disabled webhook."""
+    next_attempt_at: datetime | None = None
+
+    @classmethod
+    def of(cls, row: WebhookMessage, webhook: tables.Webhook) -> Self:
+        delivery = cls.model_validate(row, from_attributes=True)
+        if row.due_at is not None:
+            due = max(row.due_at, row.created_at, webhook.paused_until)
+            delivery.next_attempt_at = wall_time(due)
+        return delivery
 
 
-@router.post("/webhooks", status_code=201)
+class EventCreated(Shape):
+    type: Literal["event.created"]
+    timestamp: datetime
+    data: views.Event
+
+
+class RecordingEnded(Shape):
+    type: Literal["recording.ended"]
+    timestamp: datetime
+    data: views.Recording
+
+
+_receiver = APIRouter()  # never served: it puts the messages into the OpenAPI document
+
+
+@_receiver.post(
+    "{$request.body#/url}", status_code=204, responses={"default": {"description": "A failure"}}
+)
+def receive_message(
+    message: EventCreated | RecordingEnded,
+    webhook_id: Annotated[str, Header()],
+    webhook_timestamp: Annotated[int, Header()],
+    webhook_signature: Annotated[str, Header()],
+) -> None:
+    """What Gazeway sends. Any 2xx acknowledges it."""
+
+
+@router.post("/webhooks", status_code=201, callbacks=_receiver.routes)
 def create_webhook(wanted: NewWebhook, caller: Admin) -> WebhookWithSecret:
     check_target(url := str(wanted.url), caller.gateway.settings.webhook_allow)
     count = select(func.count()).where(tables.Webhook.fleet_id == caller.fleet_id)
-    row = tables.Webhook(fleet_id=caller.fleet_id, url=url, secret=new_secret(), types=wanted.types)
+    secret = signatures.new_secret()
+    row = tables.Webhook(fleet_id=caller.fleet_id, url=url, secret=secret, types=wanted.types)
     with caller.write() as session:
         if session.scalars(count).one() >= MAX_WEBHOOKS:
             raise ConflictError(f"A fleet can have {MAX_WEBHOOKS} webhooks at most.")
         session.add(row)
-    return WebhookWithSecret.model_validate(row, from_attributes=True)
+    return WebhookWithSecret.of(row, secret=secret)
 
 
 @router.get("/webhooks")
@@ -70,8 +154,32 @@ def list_webhooks(caller: Admin, pager: Paged) -> Page[Webhook]:
             session,
             select(tables.Webhook).filter_by(fleet_id=caller.fleet_id),
             (tables.Webhook.created_at, tables.Webhook.id),
-            lambda row: Webhook.model_validate(row, from_attributes=True),
+            Webhook.of,
         )
+
+
+@router.get("/webhooks/{webhook_id}")
+def get_webhook(webhook_id: PathId, caller: Admin) -> Webhook:
+    with caller.read() as session:
+        return Webhook.of(caller.find(session, tables.Webhook, webhook_id))
+
+
+@router.patch("/webhooks/{webhook_id}")
+def change_webhook(webhook_id: PathId, change: WebhookChange, caller: Admin) -> Webhook:
+    """Enabling sends nothing old: replay what it missed."""
+    with caller.write() as session:
+        row = caller.find(session, tables.Webhook, webhook_id)
+        if change.url and (url := str(change.url)) != row.url:
+            check_target(url, caller.gateway.settings.webhook_allow)
+            row.url = url
+            outbox.forget_failures(row)
+        if change.types:
+            row.types = [*change.types]
+        if change.enabled and not row.enabled:
+            outbox.enable(row)
+        elif change.enabled is False and row.enabled:
+            outbox.disable(session, row, "manual")
+    return Webhook.of(row)
 
 
 @router.delete("/webhooks/{webhook_id}", status_code=204)
@@ -80,15 +188,63 @@ def delete_webhook(webhook_id: PathId, caller: Admin) -> None:
         session.delete(caller.find(session, tables.Webhook, webhook_id))
 
 
+@router.post("/webhooks/{webhook_id}/rotate")
+def rotate_secret(
+    webhook_id: PathId, caller: Admin, rotation: Rotation | None = None
+) -> WebhookWithSecret:
+    """Makes a new secret. During the overlap, a message is signed with the old one too."""
+    with caller.write() as session:
+        row = caller.find(session, tables.Webhook, webhook_id)
+        signatures.rotate(row, (rotation or Rotation()).overlap_seconds)
+    return WebhookWithSecret.of(row, secret=row.secret)
+
+
+@router.delete("/webhooks/{webhook_id}/old-secrets", status_code=204)
+def end_overlap(webhook_id: PathId, caller: Admin) -> None:
+    """From now on only the newest secret signs."""
+    with caller.write() as session:
+        caller.find(session, tables.Webhook, webhook_id).old_secrets = []
+
+
 @router.get("/webhooks/{webhook_id}/deliveries")
-def list_deliveries(webhook_id: PathId, caller: Admin, pager: Paged) -> Page[Delivery]:
+def list_deliveries(
+    webhook_id: PathId, caller: Admin, pager: Paged, status: DeliveryStatus | None = None
+) -> Page[Delivery]:
     """Newest first, for 30 days."""
+    messages = select(WebhookMessage).filter_by(webhook_id=webhook_id)
     with caller.read() as session:
-        caller.find(session, tables.Webhook, webhook_id)
+        webhook = caller.find(session, tables.Webhook, webhook_id)
         return pager.query(
             session,
-            select(tables.WebhookMessage).filter_by(webhook_id=webhook_id),
-            (tables.WebhookMessage.created_at, tables.WebhookMessage.id),
-            lambda row: Delivery.model_validate(row, from_attributes=True),
+            messages.filter_by(status=status) if status else messages,
+            (WebhookMessage.created_at, WebhookMessage.id),
+            lambda row: Delivery.of(row, webhook),
             newest_first=True,
         )
+
+
+@router.post("/webhooks/{webhook_id}/deliveries/{delivery_id}/replay", status_code=202)
+def replay_delivery(webhook_id: PathId, delivery_id: PathId, caller: Admin) -> Delivery:
+    """Sends one message again under the same `webhook-id`, whatever its status."""
+    with caller.write() as session:
+        webhook = caller.find(session, tables.Webhook, webhook_id)
+        if not outbox.replay(session, webhook, WebhookMessage.id == delivery_id):
+            raise NotFoundError(f"There is no delivery with the id {delivery_id!r}.")
+        return Delivery.of(session.get_one(WebhookMessage, delivery_id), webhook)
+
+
+@router.post("/webhooks/{webhook_id}/replay", status_code=202)
+def replay_failed(webhook_id: PathId, caller: Admin, period: ReplayPeriod | None = None) -> Replay:
+    """Sends the period's failed messages again, oldest first, each under its `webhook-id`."""
+    period = period or ReplayPeriod()
+    if period.start and period.to and period.start > period.to:
+        raise InputError("`from` must not come after `to`.")
+    which = [WebhookMessage.status == "failed"]
+    # The log shows times rounded, and one that is copied from it must find its message.
+    if period.start:
+        which.append(WebhookMessage.created_at >= period.start.timestamp() - 1e-6)
+    if period.to:
+        which.append(WebhookMessage.created_at <= period.to.timestamp() + 1e-6)
+    with caller.write() as session:
+        webhook = caller.find(session, tables.Webhook, webhook_id)
+        return Replay(replayed=outbox.replay(session, webhook, *which))

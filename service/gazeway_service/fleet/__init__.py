@@ -1,0 +1,1 @@
+"""What a fleet manages, and what it is told."""
