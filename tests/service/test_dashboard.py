@@ -7,11 +7,13 @@ from contextlib import ExitStack, closing, contextmanager
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from standardwebhooks import Webhook
 
 from benchmarks.live import read
 from tests.support import clips
 from tests.support.browser import browser, camera_file
 from tests.support.clips import cabin, swaying
+from tests.support.receivers import receiving
 from tests.support.servers import KEY, eventually, serving
 
 HOSTILE = '<img src=x onerror="alert(1)">'
@@ -201,6 +203,28 @@ def test_settings_reach_the_api(api):
     assert api.get("/policy").json()["long_glance_seconds"] == 2.5
     assert api.get("/zones").json()["zones"][-1]["name"] == "meter"
     assert api.get("/options").json()["evidence_days"] == 7
+
+
+def test_a_webhook_that_is_gone_is_enabled_rotated_and_replayed(tmp_path):
+    with receiving() as receiver, serving(workers=1, GAZEWAY_WEBHOOK_ALLOW="127.0.0.1/32") as api:
+        receiver.answers += [410]
+        api.post("/webhooks", json={"url": receiver.url})
+        clip = clips.write(tmp_path / "clip.mp4", [(1, cabin())])
+        api.post("/drivers/d1/recordings?wait=60", files={"video": clip.read_bytes()})
+        eventually(lambda: not api.get("/webhooks").json()["items"][0]["enabled"])
+        with signed_in(api) as page:
+            page.on("dialog", lambda dialog: dialog.accept())
+            page.visit("settings")
+            check_layout(page, "The receiver answered 410 Gone.")
+            for button in ("Enable", "Rotate the secret", "Stop the old secret"):
+                page.get_by_role("button", name=button).click()
+            expect(page.get_by_text("The old secret signs too")).to_have_count(0)
+            check_layout(page, "Copy this signing secret")
+            secret = page.locator("kbd.user-select-all").inner_text()
+            page.get_by_role("button", name="Replay failed").click()
+            expect(page.get_by_text("Messages queued again: 1.")).to_be_visible()
+        [(headers, body)] = eventually(lambda: receiver.received[1:])
+    assert Webhook(secret).verify(body, headers)["type"] == "recording.ended"
 
 
 def test_it_pages_5000_drivers_and_recovers_when_the_server_returns(data_dir):

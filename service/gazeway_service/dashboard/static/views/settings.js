@@ -4,6 +4,7 @@ import { when, words } from "../format.js";
 import { action, badge, card, empty, field, form, heading, list, loaded, select } from "../parts.js";
 
 const PRESETS = { euro_ncap: "Modelled on Euro NCAP", eu_addw: "Modelled on EU ADDW", attend: "Modelled on AttenD" };
+const DISABLED = { gone: "The receiver answered 410 Gone.", failing: "Nothing got through for five days.", manual: "An admin turned it off." };
 const MAIN = ["long_glance_seconds", "time_sharing_seconds", "closure_seconds", "min_speed_kmh"];
 
 const grid = (fields) => h("div.row.gx-3", fields.map((item) => h("div.col-sm-6", item)));
@@ -93,8 +94,32 @@ function keys(signal, me) {
 function webhooks(signal) {
   const log = (hook) => loaded(signal, () => get(path`webhooks/${hook.id}/deliveries?limit=1`), ({ items: [last] }) =>
     h("span.small.text-body-secondary", last ? `Last message ${when(last.created_at)}: ${last.status}. ${last.attempts.at(-1)?.error ?? ""}` : "Nothing sent yet."));
-  const region = removable(signal, "webhooks", "No webhooks.", (hook) => [hook.url, log(hook)]);
-  return [region, form("Add a webhook", field("URL for events and ended recordings", h("input", { name: "url", type: "url", required: true })), async (body) => {
+  // Outside the list, since drawing that again would take a new secret away.
+  const outcome = h("p.text-break", { role: "status" });
+  const control = (label, work) => action(label, async () => {
+    const text = await work();
+    if (text) fill(outcome, text);
+    await region.refresh();
+  }, "btn-outline-secondary.btn-sm");
+  const describe = (hook) => {
+    const url = path`webhooks/${hook.id}`;
+    const rotate = async () => confirm("Make a new secret? The old one signs too for 24 hours.")
+      && secret("signing secret", (await send("POST", `${url}/rotate`, {})).secret);
+    const replay = async () => `Messages queued again: ${(await send("POST", `${url}/replay`, {})).replayed}.`;
+    return [
+      h("div.text-break", hook.url, " ", !hook.enabled && badge("Disabled", "danger"), hook.paused_until && badge(`Paused until ${when(hook.paused_until)}`, "warning")),
+      !hook.enabled && h("div.small", `${DISABLED[hook.disabled_reason]} Since ${when(hook.disabled_at)}, its messages are kept for a replay.`),
+      hook.old_secrets_until && h("div.small", `The old secret signs too until ${when(hook.old_secrets_until)}.`),
+      log(hook),
+      h("div.d-flex.flex-wrap.gap-1.mt-1",
+        control(hook.enabled ? "Disable" : "Enable", async () => { await send("PATCH", url, { enabled: !hook.enabled }); }),
+        hook.enabled && control("Replay failed", replay),
+        control("Rotate the secret", rotate),
+        hook.old_secrets_until && control("Stop the old secret", () => send("DELETE", `${url}/old-secrets`))),
+    ];
+  };
+  const region = removable(signal, "webhooks", "No webhooks.", describe);
+  return [region, outcome, form("Add a webhook", field("URL for events and ended recordings", h("input", { name: "url", type: "url", required: true })), async (body) => {
     const made = await send("POST", "webhooks", body);
     region.refresh();
     return secret("signing secret", made.secret);
