@@ -75,7 +75,7 @@ def labelled_time_right(data, analyses):
     right = total = 0
     for label in rows_of(data / "clips/labels.csv"):
         looking, start, end = label["looking"], float(label["start"]), float(label["end"])
-        for entry in analyses[label["clip"]].record if looking in RIGHT_ZONES else ():
+        for entry in analyses[label["clip"]].decisions if looking in RIGHT_ZONES else ():
             zone = entry.verdict.zone
             fits = zone in RIGHT_ZONES[looking]
             if fits and zone == "other":
@@ -168,7 +168,7 @@ def driving_figures(data):
     analysis = uncalibrated(table.observations, table.duration)
     t = np.array([seen.t for seen in table.observations])
     on_road = np.array([row["on_road"] == "1" for row in rows_of(path)])
-    zones = np.array([entry.verdict.zone for entry in analysis.record])
+    zones = np.array([entry.verdict.zone for entry in analysis.decisions])
     off, on = np.isin(zones, list(OFF_ROAD)), ~np.isin(zones, [*OFF_ROAD, "unknown"])
 
     long, first = [], 0
@@ -222,7 +222,7 @@ def main(data, parts):
             print(
                 name,
                 "coverage",
-                analysis.summary(0, list(analysis.record)[-1].end).coverage,
+                analysis.summary(0, list(analysis.decisions)[-1].end).coverage,
                 events,
             )
         plain = labelled_time_right(data, analyse_clips(data, load_vision("geometry")))

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.engine import RulesEngine
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance, GlanceTracker
 from gazeway_models.attention.policy import Policy
-from gazeway_models.attention.record import Record
 from gazeway_models.attention.score import Score, score
 from gazeway_models.attention.spans import NO_FRAMES, Span, SpanMaker
 from gazeway_models.attention.tally import Tally, count_up
@@ -64,18 +64,18 @@ class Analysis:
     fit: Fit
     zones: ZoneSet
     policy: Policy
-    record: Record
+    decisions: DecisionLog
     glances: list[Glance]
     events: list[Event]
 
     def tally(self, start: float, end: float) -> Tally:
         events = [event for event in self.events if event.start < end and event.end > start]
-        return count_up(self.record.within(start, end), self.glances, events)
+        return count_up(self.decisions.within(start, end), self.glances, events)
 
     def summary(self, start: float, end: float) -> Summary:
         seconds: dict[str, float] = defaultdict(float)
         gaps = []
-        for entry in self.record.within(start, end):
+        for entry in self.decisions.within(start, end):
             seconds[entry.verdict.zone] += entry.seconds
             if entry.verdict.reason == NO_FRAMES:
                 gaps.append(entry)
@@ -115,14 +115,14 @@ def analyze(
     stages = stages_of(timeline, prior, zones)
     stage = next(stages)
     fit, monitor = stage.fit, Monitor(stage.fit, zones, policy, stage.interval)
-    record = Record(policy.min_speed_kmh)
+    decisions = DecisionLog(policy.min_speed_kmh)
     for seen in timeline:
         while seen.t >= stage.until:
             monitor.enter(stage := next(stages))
             fit = _summed_up(fit, stage.fit)
-        record.extend(monitor.push(seen))
-    record.extend(monitor.finish(duration))
-    return Analysis(fit, zones, policy, record, monitor.glances.glances, monitor.rules.events())
+        decisions.extend(monitor.push(seen))
+    decisions.extend(monitor.finish(duration))
+    return Analysis(fit, zones, policy, decisions, monitor.glances.glances, monitor.rules.events())
 
 
 def _summed_up(earlier: Fit, later: Fit) -> Fit:

@@ -8,8 +8,8 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from gazeway_models.attention import events
+from gazeway_models.attention.decision_log import Entry
 from gazeway_models.attention.events import EventType, Severity
-from gazeway_models.attention.record import Entry
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation, Seat
 from gazeway_models.zones.profile import Calibration, Profile

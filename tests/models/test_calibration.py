@@ -95,8 +95,11 @@ def test_popovs_classifiers_follow_their_samples_and_do_not_hide_the_lap(method)
 
 def test_pruning_answers_unknown_between_two_zones():
     profile = with_method(calibrated()[0], "centroid", 3)
-    record = drive([(2, "road"), (2, (2, -12.5))], profile, SIX).record
-    assert (record.at(0.5).verdict.zone, record.at(3).verdict.reason) == ("road", "low_confidence")
+    decisions = drive([(2, "road"), (2, (2, -12.5))], profile, SIX).decisions
+    assert (decisions.at(0.5).verdict.zone, decisions.at(3).verdict.reason) == (
+        "road",
+        "low_confidence",
+    )
 
 
 def turned_shapes(turn):

@@ -31,7 +31,7 @@ def test_a_look_across_two_stages_is_one_event():
 def test_a_break_does_not_leave_the_driving_before_it_provisional():
     script = [*ordinary(25), (1500, "no_face"), *ordinary(75)]
     analysis = drive(script, fps=5, camera=CAMERA)
-    assert analysis.record.at(2).verdict.zone == "road"
+    assert analysis.decisions.at(2).verdict.zone == "road"
     assert [(e.type, e.start, e.end) for e in analysis.events] == [("driver_not_visible", 25, 1525)]
 
 
@@ -39,7 +39,7 @@ def test_a_stage_spent_on_a_phone_keeps_the_road_of_the_stage_before():
     phone = [(6, (-20, -30)), (1.2, "road")] * 100
     analysis = drive([*ordinary(500), *phone], fps=5, noise=1)
     assert analysis.fit.profile.road == pytest.approx((0, 0), abs=2)
-    assert analysis.record.at(1200).verdict.zone != "road"
+    assert analysis.decisions.at(1200).verdict.zone != "road"
 
 
 def test_a_camera_that_is_moved_on_the_way_is_followed_and_reported():

@@ -179,7 +179,7 @@ def test_glances_survive_a_flicker_a_blink_and_a_lost_face():
 
 
 def alert_after(*script):
-    monitor = Monitor(Fit(PROFILE, RoadTrack.fixed(PROFILE.road)), FULL, Policy(), 0.1)
+    monitor = Monitor(Fit(PROFILE, RoadTrack.constant(PROFILE.road)), FULL, Policy(), 0.1)
     for seen in observe([ROAD, *script]):
         monitor.push(seen)
     alert = monitor.rules.alert

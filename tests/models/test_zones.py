@@ -25,7 +25,7 @@ def judge(observations, duration):
 
 
 def zones_of(analysis):
-    return {entry.verdict.zone for entry in analysis.record}
+    return {entry.verdict.zone for entry in analysis.decisions}
 
 
 def test_each_zone_is_found_where_a_typical_cabin_has_it():
@@ -162,7 +162,7 @@ def test_a_clip_that_begins_with_a_nod_still_tells_the_lap_from_sleep():
 def test_hidden_eyes_lower_the_confidence():
     seen = observe([(3, "road")])
     hidden = [replace(o, eyes_seen=0, eye_openness=None) for o in seen]
-    clear, dim = (judge(run, 3).record.at(0.5) for run in (seen, hidden))
+    clear, dim = (judge(run, 3).decisions.at(0.5) for run in (seen, hidden))
     assert clear.verdict.zone == dim.verdict.zone == "road"
     assert dim.confidence < 0.7 < clear.confidence
 

@@ -30,7 +30,7 @@ def test_a_long_recording_gives_what_analyze_gives(service):
         summary.zone_seconds,
     )
     assert [(f["t"], f["zone"]) for f in service.items(f"{path}/frames")] == [
-        (entry.start, entry.verdict.zone) for entry in expected.record
+        (entry.start, entry.verdict.zone) for entry in expected.decisions
     ]
     assert [(e["start"], list(e["evidence"])) for e in service.items(f"{path}/events")] == [
         (538, ["still"]),

@@ -65,7 +65,10 @@ def ordinary(seconds):
 def share_right(analysis, script):
     ends = list(accumulate(seconds for seconds, _ in script))
     return np.mean(
-        [e.verdict.zone == script[bisect_left(ends, e.start + 0.001)][1] for e in analysis.record]
+        [
+            e.verdict.zone == script[bisect_left(ends, e.start + 0.001)][1]
+            for e in analysis.decisions
+        ]
     )
 
 

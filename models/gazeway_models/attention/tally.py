@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from gazeway_models.attention.decision_log import Entry
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance
-from gazeway_models.attention.record import Entry
 from gazeway_models.attention.score import FACTOR_OF
 from gazeway_models.zones.sets import UNKNOWN
 

@@ -86,7 +86,7 @@ def _decide(case: Case, profile: Profile, zones: ZoneSet) -> list[Decision]:
     run = case.test.runs[profile.estimator]
     return [
         Decision(case.truth[entry.start], entry.verdict.zone, entry.confidence)
-        for entry in analyze(run, case.test.duration, profile, zones, Policy()).record
+        for entry in analyze(run, case.test.duration, profile, zones, Policy()).decisions
         if entry.start in case.truth
     ]
 

@@ -82,7 +82,7 @@ def calibrate(
     kept = [z for z in centres if z not in astray | on_road]
     _refuse_if_useless(frames, kept, astray, problems)
 
-    track = RoadTrack.fixed(road)
+    track = RoadTrack.constant(road)
     frame = landmark_frame(frames[ROAD], track, None)
     shown = {z: Angles(*centres[z].tolist()) for z in kept}
     ratios = [

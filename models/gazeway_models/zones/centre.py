@@ -45,7 +45,7 @@ class RoadTrack:
     centres: list[Angles]
 
     @classmethod
-    def fixed(cls, centre: Angles) -> "RoadTrack":
+    def constant(cls, centre: Angles) -> "RoadTrack":
         return cls([0.0], [centre])
 
     def at(self, t: np.ndarray) -> np.ndarray:

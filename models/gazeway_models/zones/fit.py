@@ -39,7 +39,7 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
     eyes = open_eyes(observations, prior)
     samples = take_samples(observations, 1.5 * SHUT * eyes)
     if not samples.seconds:
-        return Fit(prior, RoadTrack.fixed(prior.road))
+        return Fit(prior, RoadTrack.constant(prior.road))
     face = usual_face(observations)
     moved = has_moved(face, prior.face)
     trusted = prior.calibration != "provisional" and not moved
@@ -53,12 +53,12 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
         calibration = "guided" if prior.guide else "learned"
     elif trusted:
         centre = centre_near(samples, cabin, prior.road, POSTURE_REACH, POSTURE_PATIENCE)
-        track = RoadTrack.fixed(centre)
+        track = RoadTrack.constant(centre)
     else:
         centre = _provisional_centre(samples, cabin, prior.road)
         if moved and centre == prior.road:  # nothing rests near the old centre
             centre = _provisional_centre(samples, cabin, Angles(0, 0))
-        track = RoadTrack.fixed(centre)
+        track = RoadTrack.constant(centre)
 
     learned = {
         "calibration": calibration,

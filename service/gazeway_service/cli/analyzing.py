@@ -135,7 +135,7 @@ def _print_json(report: Report, timeline: Timeline, analysis: Analysis) -> None:
     """The frames go out one by one, so that they are never all held."""
     print(report.model_dump_json().removesuffix("}"), end=',"frames":[')
     for index, seen in enumerate(timeline):
-        entry = analysis.record.at(seen.t)
+        entry = analysis.decisions.at(seen.t)
         frame = Frame.of(seen, entry.verdict.zone, entry.confidence, entry.verdict.reason)
         print("," * bool(index), frame.model_dump_json(), sep="", end="")
     print("]}")

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.record import Entry, Verdict
+from gazeway_models.attention.decision_log import Entry, Verdict
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.observation import Box, Observation
 from gazeway_models.zones.sets import EYES_CLOSED
@@ -45,7 +45,7 @@ def draw_overlay(
                     footer = _timeline(analysis, footage.duration, picture.shape[1])
                 while coming and coming.t <= t + 0.001:
                     seen, coming = coming, next(observations, None)
-                entry = analysis.record.at(t + 0.001)
+                entry = analysis.decisions.at(t + 0.001)
                 if seen and entry.verdict.reason != NO_FRAMES:
                     _draw_face(picture, seen, entry.verdict, mirrored)
                 header = _header(entry, analysis, t, picture.shape[1])
@@ -113,7 +113,7 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
 def _timeline(analysis: Analysis, duration: float, width: int) -> np.ndarray:
     """Zones in a band, events as white bars under it, and the key to the colours."""
     footer = np.full((FOOTER, width, 3), BLACK, np.uint8)
-    for entry in analysis.record:
+    for entry in analysis.decisions:
         left, right = (_x(t, duration, width) for t in (entry.start, entry.end))
         footer[10:38, left:right] = _colour(entry.verdict)
     for event in analysis.events:

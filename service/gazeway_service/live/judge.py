@@ -36,7 +36,7 @@ class Judge:
         self.use(_as_known(prior))
 
     def use(self, fit: Fit) -> None:
-        self.fit = replace(fit, track=RoadTrack.fixed(fit.profile.road))
+        self.fit = replace(fit, track=RoadTrack.constant(fit.profile.road))
         self.monitor.reader.refit(self.fit)
 
     def set_speed(self, kmh: float | None) -> None:
@@ -88,4 +88,4 @@ class Judge:
 
 
 def _as_known(prior: Profile) -> Fit:
-    return Fit(prior, RoadTrack.fixed(prior.road))
+    return Fit(prior, RoadTrack.constant(prior.road))

@@ -9,9 +9,9 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance
-from gazeway_models.attention.record import Record
 from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.files.speeds import Speeds
@@ -96,9 +96,9 @@ class Recorder:
         minutes = np.arange(spans[0].start // MINUTE * MINUTE, end, MINUTE).tolist()
         for start in minutes:
             stop = min(start + MINUTE, end)
-            record = Record(self._rules.policy.min_speed_kmh)
-            record.extend(minute := within(spans, start, stop))
-            tally = count_up(record, progress.glances, progress.events)
+            decisions = DecisionLog(self._rules.policy.min_speed_kmh)
+            decisions.extend(minute := within(spans, start, stop))
+            tally = count_up(decisions, progress.glances, progress.events)
             total.add(tally)
             before.add(tally, start != minutes[-1])
             period = {"start": row.started_at + start, "end": row.started_at + stop}

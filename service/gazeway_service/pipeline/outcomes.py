@@ -65,7 +65,7 @@ def outcome_of(
         "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
         "gaze_map": GazeMap.of(
-            profile, analysis.zones, analysis.record.within(start, end)
+            profile, analysis.zones, analysis.decisions.within(start, end)
         ).model_dump(),
     }
     tallies = [
@@ -159,14 +159,14 @@ def _moment(analysis: Analysis, event: Event, start: float, end: float) -> float
     period = max(start, event.start), min(end, event.end)
     showing = [
         entry.start
-        for entry in analysis.record.within(*period)
+        for entry in analysis.decisions.within(*period)
         if event.zone in (entry.verdict.zone, entry.verdict.target or "")
     ]
     return median_high(showing) if showing else sum(period) / 2
 
 
 def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:
-    entries = (analysis.record.at(offset + seen.t) for seen in run)
+    entries = (analysis.decisions.at(offset + seen.t) for seen in run)
     return pack([(e.verdict.zone, round(e.confidence, 2), e.verdict.reason) for e in entries])
 
 

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Record:
+class DecisionLog:
     """Its spans follow one another with no gap."""
 
     min_speed: float
