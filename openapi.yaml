@@ -2169,6 +2169,27 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - HTTPBearer: []
+  /policy/event-types:
+    get:
+      tags:
+      - fleet
+      summary: List Event Types
+      operationId: list_event_types
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_EventTypeInfo_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
   /zones:
     get:
       tags:
@@ -3258,6 +3279,44 @@ components:
       - review
       - evidence
       title: Event
+    EventTypeInfo:
+      properties:
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Type
+        factor:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Factor
+          description: The factor of the score that it adds to. Null if it reports a system that cannot
+            see.
+        behaviour:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Behaviour
+          description: The same for all the types that one event can pass through as it grows.
+      type: object
+      required:
+      - type
+      - factor
+      - behaviour
+      title: EventTypeInfo
     Factor:
       properties:
         name:
@@ -3773,6 +3832,23 @@ components:
       - items
       - next
       title: Page[Driver]
+    Page_EventTypeInfo_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/EventTypeInfo'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[EventTypeInfo]
     Page_Event_:
       properties:
         items:

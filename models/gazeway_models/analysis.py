@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gazeway_models.attention.decision_log import DecisionLog
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.engine import RulesEngine
-from gazeway_models.attention.events import Event
 from gazeway_models.attention.glances import Glance, GlanceTracker
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.score import Score, score
@@ -66,7 +66,7 @@ class Analysis:
     policy: Policy
     decisions: DecisionLog
     glances: list[Glance]
-    events: list[Event]
+    events: list[Detection]
 
     def tally(self, start: float, end: float) -> Tally:
         events = [event for event in self.events if event.start < end and event.end > start]

@@ -7,8 +7,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from gazeway_models.attention import events
 from gazeway_models.attention.decision_log import Entry
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import EventType, Severity
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation, Seat
@@ -77,7 +77,7 @@ class ClipEvent(Shape):
     """If not, the car counted as moving."""
 
 
-def event_values(event: events.Event, offset: float = 0.0) -> dict[str, object]:
+def event_values(event: Detection, offset: float = 0.0) -> dict[str, object]:
     return {
         "type": event.type,
         "zone": event.zone,

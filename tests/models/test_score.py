@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from gazeway_models import chunks
 from gazeway_models.analysis import analyze
+from gazeway_models.attention.events import FACTOR_OF
 from gazeway_models.attention.policy import Policy
-from gazeway_models.attention.score import FACTOR_OF, WEIGHTS, score
+from gazeway_models.attention.score import WEIGHTS, score
 from gazeway_models.attention.tally import Tally
 from gazeway_models.zones.sets import FULL
 from tests.support.timelines import PROFILE, drive, length, observe, ordinary

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from gazeway_models.attention.blindness import CameraBlocked, DriverNotVisible
-from gazeway_models.attention.events import Event, EventType, Rule
-from gazeway_models.attention.looking_away import AttentionBuffer, LongGlance, TimeSharing
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import DEFINITIONS, FACTOR_OF, EventType
 from gazeway_models.attention.policy import Policy
-from gazeway_models.attention.sleepiness import Drowsiness, EyesClosed
+from gazeway_models.attention.rules import RULES
 from gazeway_models.attention.spans import Span, reaches
 
-_BLIND = ("driver_not_visible", "camera_blocked")
+_BLIND = DEFINITIONS.keys() - FACTOR_OF
 UNKNOWN_SPEED = " The speed is unknown, so the car counts as moving."
 
 
@@ -23,10 +22,10 @@ class Alert:
 class RulesEngine:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        glance = AttentionBuffer if policy.buffer_seconds else LongGlance
-        # In the order in which they get the alert.
-        kinds = (EyesClosed, glance, TimeSharing, Drowsiness, CameraBlocked, DriverNotVisible)
-        self._rules: list[Rule] = [kind(policy) for kind in kinds]
+        enabled = [rule for kind in RULES if (rule := kind(policy)).enabled]
+        replaced = {rule.replaces for rule in enabled}
+        self._rules = [rule for rule in enabled if type(rule) not in replaced]
+        self._rules.sort(key=lambda rule: -rule.urgency)
         self._on_road = 0.0
         self.alert: Alert | None = None
 
@@ -40,9 +39,11 @@ class RulesEngine:
             rule.push(span)
         self._update_alert(span)
 
-    def events(self) -> list[Event]:
+    def events(self) -> list[Detection]:
         """All so far, those still under way too."""
         events = [event for rule in self._rules for event in (*rule.ended, rule.current) if event]
+        if undeclared := {event.type for event in events} - DEFINITIONS.keys():
+            raise TypeError(f"No rule declares {undeclared}, so it would score nothing.")
         return [
             replace(e, explanation=e.explanation + UNKNOWN_SPEED) if e.speed_kmh is None else e
             for e in sorted(events, key=lambda event: (event.start, event.type))
@@ -68,5 +69,5 @@ class RulesEngine:
             steps = self._policy.alert_step_seconds
             level = 1 + sum(reaches(span.end - alert.since, step) for step in steps)
             self.alert = Alert(
-                level, alert.type if cause in (None, *_BLIND) else cause, alert.since
+                level, alert.type if cause is None or cause in _BLIND else cause, alert.since
             )

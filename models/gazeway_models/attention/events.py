@@ -1,58 +1,22 @@
-"""Events, and what every rule that raises them has in common."""
+"""The event types that the rules declare."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from gazeway_models.attention.policy import Policy
-from gazeway_models.attention.spans import Span
+from gazeway_models.attention.detection import Severity
+from gazeway_models.attention.rules import RULES
 
-EventType = Literal[
-    "long_glance",
-    "time_sharing",
-    "phone_glances",
-    "eyes_closed",
-    "drowsiness",
-    "driver_not_visible",
-    "camera_blocked",
-]
-Severity = Literal["low", "medium", "high"]
+__all__ = ["DEFINITIONS", "FACTOR_OF", "EventType", "Severity", "behaviour_of"]
+
+DEFINITIONS = {event.type: event for rule in RULES for event in rule.events}
+FACTOR_OF = {name: event.factor for name, event in DEFINITIONS.items() if event.factor}
+
+if TYPE_CHECKING:  # a type checker cannot follow a computed Literal; pydantic and SQLAlchemy can
+    EventType = str
+else:
+    EventType = Literal[tuple(DEFINITIONS)]
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
-    type: EventType
-    zone: str | None
-    start: float
-    end: float
-    severity: Severity
-    seconds: float  # of the behaviour itself, between start and end
-    speed_kmh: float | None  # the highest known
-    explanation: str
-
-
-class Rule(ABC):
-    """A state machine over spans. `current` is the event under way, once it has become one."""
-
-    def __init__(self, policy: Policy) -> None:
-        self.policy = policy
-        self.current: Event | None = None
-        self.ended: list[Event] = []
-        self.reset()
-
-    @abstractmethod
-    def push(self, span: Span) -> None: ...
-
-    @abstractmethod
-    def reset(self) -> None:
-        """Forget what was building up."""
-
-    def close(self) -> None:
-        if self.current:
-            self.ended.append(self.current)
-        self.current = None
-        self.reset()
-
-
-def faster(speed: float | None, other: float | None) -> float | None:
-    return other if speed is None else max(speed, other or 0)
+def behaviour_of(event_type: EventType) -> EventType:
+    """The same for all the types that one event can pass through as it grows."""
+    event = DEFINITIONS.get(event_type)  # a stored event may outlive its rule
+    return behaviour_of(event.grows_from) if event and event.grows_from else event_type

@@ -4,14 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gazeway_models.attention.events import FACTOR_OF
+
 OFF_ROAD = "eyes_off_road"
-FACTOR_OF = {
-    "long_glance": "long_glances",
-    "time_sharing": "time_sharing",
-    "phone_glances": "phone_glances",
-    "eyes_closed": "eyes_closed",
-    "drowsiness": "drowsiness",
-}
 # What a second of an event weighs, against a second of a short look at something distracting.
 WEIGHTS = {"low": 2.0, "medium": 5.0, "high": 10.0}
 MIN_OBSERVED = 1.0  # seconds; a glimpse is no ground for a score

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from gazeway_models.attention.decision_log import Entry
-from gazeway_models.attention.events import Event
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import FACTOR_OF
 from gazeway_models.attention.glances import Glance
-from gazeway_models.attention.score import FACTOR_OF
 from gazeway_models.zones.sets import UNKNOWN
 
 LONG = 2.0  # seconds: NHTSA's line between a glance and a long one
@@ -38,7 +38,9 @@ class Tally:
             self.figures[name] += share * value
 
 
-def count_up(entries: Iterable[Entry], glances: Sequence[Glance], events: Sequence[Event]) -> Tally:
+def count_up(
+    entries: Iterable[Entry], glances: Sequence[Glance], events: Sequence[Detection]
+) -> Tally:
     """A glance counts, whole, where it starts."""
     tally, start_of = Tally(), attrgetter("start")
     scored = deque(sorted((event for event in events if event.type in FACTOR_OF), key=start_of))

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.attention.decision_log import DecisionLog
-from gazeway_models.attention.events import Event
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.glances import Glance
 from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
@@ -35,7 +35,7 @@ class Progress:
 
     spans: list[Span]  # since the last save
     glances: list[Glance]
-    events: list[Event]
+    events: list[Detection]
     fit: Fit
     speeds: Speeds | None
     started_at: float
@@ -52,7 +52,7 @@ class _Saved:
     before: Tally = field(default_factory=Tally)  # the whole minutes
     zone_seconds: dict[str, float] = field(default_factory=dict)
     fit: Fit | None = None
-    events: dict[tuple[float, str], tuple[str, Event]] = field(default_factory=dict)
+    events: dict[tuple[float, str], tuple[str, Detection]] = field(default_factory=dict)
 
 
 class Recorder:
@@ -136,7 +136,7 @@ class Recorder:
         row: Recording,
         progress: Progress,
         files: dict[tuple[float, str], dict[str, bytes]],
-    ) -> tuple[dict[tuple[float, str], tuple[str, Event]], list[views.Event]]:
+    ) -> tuple[dict[tuple[float, str], tuple[str, Detection]], list[views.Event]]:
         known, raised = dict(self._saved.events), []
         for event in progress.events:
             event_id, before = known.get(_key(event), (new_id(), None))
@@ -161,7 +161,7 @@ class Recorder:
                 outbox.announce(session, "event.created", stored, raised[-1])
         return known, raised
 
-    def _evidence(self, event: Event, progress: Progress) -> dict[str, bytes]:
+    def _evidence(self, event: Detection, progress: Progress) -> dict[str, bytes]:
         """Every rule fires on a frame that shows the behaviour, so its end so far is the moment."""
         kind, moment = self._rules.options.evidence, event.end - 0.3
         if kind == "off" or not progress.pictures:
@@ -175,7 +175,7 @@ class Recorder:
         return evidence_from(decoded, progress.driver, moment, kind == "clip")
 
 
-def _key(event: Event) -> tuple[float, str]:
+def _key(event: Detection) -> tuple[float, str]:
     # Time sharing may turn into phone use as it goes on, and is still the same event.
     return event.start, "time_sharing" if event.type == "phone_glances" else event.type
 

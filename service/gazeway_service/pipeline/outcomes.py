@@ -10,7 +10,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.events import Event
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation
 from gazeway_service.pipeline.collect import SURVEYS
@@ -154,7 +154,7 @@ def _ask_for_evidence(
     ledger.add_jobs(session, row, tasks)
 
 
-def _moment(analysis: Analysis, event: Event, start: float, end: float) -> float:
+def _moment(analysis: Analysis, event: Detection, start: float, end: float) -> float:
     """The middle of the time spent on the event's own zone, which its middle need not be."""
     period = max(start, event.start), min(end, event.end)
     showing = [

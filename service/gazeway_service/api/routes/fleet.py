@@ -8,6 +8,7 @@ from pydantic import Field
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
+from gazeway_models.attention.events import DEFINITIONS, EventType, behaviour_of
 from gazeway_models.attention.policy import PRESETS, Policy
 from gazeway_models.errors import ConflictError
 from gazeway_models.observation import Seat
@@ -47,6 +48,14 @@ class KeyWithSecret(Key):
     """Shown only now."""
 
 
+class EventTypeInfo(Shape):
+    type: EventType
+    factor: str | None
+    """The factor of the score that it adds to. Null if it reports a system that cannot see."""
+    behaviour: EventType
+    """The same for all the types that one event can pass through as it grows."""
+
+
 @router.get("/policy")
 def get_policy(caller: Reader) -> Policy:
     return _rules(caller).policy
@@ -55,6 +64,15 @@ def get_policy(caller: Reader) -> Policy:
 @router.get("/policy/presets")
 def list_presets(_: Reader) -> Page[Policy]:
     return Page(items=[Policy.model_validate({"preset": name}) for name in PRESETS], next=None)
+
+
+@router.get("/policy/event-types")
+def list_event_types(_: Reader) -> Page[EventTypeInfo]:
+    items = [
+        EventTypeInfo(type=name, factor=event.factor, behaviour=behaviour_of(name))
+        for name, event in DEFINITIONS.items()
+    ]
+    return Page(items=items, next=None)
 
 
 @router.put("/policy")

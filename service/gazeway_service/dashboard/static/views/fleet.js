@@ -3,8 +3,6 @@ import { h } from "../dom.js";
 import { FLAGS, NONE, percent, when, words } from "../format.js";
 import { action, badge, bar, card, columns, driverLink, empty, heading, list, loaded, paging, severity, table } from "../parts.js";
 
-const BLIND = ["camera_blocked", "driver_not_visible"];
-
 function welcome(can, refresh) {
   const offer = (title, text, control) => h("div.col-md-4", card(title, h("p", text), control));
   if (!can("admin")) return card(null, empty("This fleet has no drivers yet."));
@@ -55,7 +53,11 @@ function liveNow(signal) {
 }
 
 function cameras(signal) {
-  const load = () => Promise.all(BLIND.map((type) => get(`events${query({ type, review: "pending" })}`)));
+  let blind;
+  const load = async () => {
+    blind ??= (await get("policy/event-types")).items.filter(({ factor }) => !factor);
+    return Promise.all(blind.map(({ type }) => get(`events${query({ type, review: "pending" })}`)));
+  };
   return card("Cameras that need attention", loaded(signal, load, (pages) => {
     const events = pages.flatMap((page) => page.items).sort((a, b) => b.started_at.localeCompare(a.started_at));
     const groups = [...Map.groupBy(events, (event) => event.vehicle_id ?? event.driver_id)].slice(0, 8);

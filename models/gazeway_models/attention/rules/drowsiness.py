@@ -1,47 +1,28 @@
-"""The rules about the driver's eyelids."""
+"""PERCLOS: the share of a window for which the lids are shut."""
 
 from collections import deque
+from typing import Annotated
 
-from gazeway_models.attention.events import Event, Rule, faster
+from pydantic import Field
+
+from gazeway_models.attention.detection import Detection, faster
+from gazeway_models.attention.rule import EventDefinition, Rule, Seconds, Thresholds
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import EYES_CLOSED
 
 RECOVERED = 0.7  # of the PERCLOS limit, so that hovering at it makes one event
 
 
-class EyesClosed(Rule):
-    def reset(self) -> None:
-        self._start: float | None = None
-        self._end = self._open = 0.0
-        self._speed: float | None = None
-
-    def push(self, span: Span) -> None:
-        policy = self.policy
-        if span.reading.zone == EYES_CLOSED or (self._start is not None and span.reading.shut):
-            self._start = span.start if self._start is None else self._start
-            self._end, self._open = span.end, 0.0
-            self._speed = faster(self._speed, span.speed)
-            if reaches(length := span.end - self._start, policy.closure_seconds):
-                self.current = Event(
-                    "eyes_closed",
-                    EYES_CLOSED,
-                    self._start,
-                    span.end,
-                    "high" if reaches(length, policy.sleep_seconds) else "medium",
-                    length,
-                    self._speed,
-                    f"Eyes closed for {length:.1f} s; the limit is {policy.closure_seconds:g} s.",
-                )
-        elif self._start is not None:
-            self._open += span.seconds if span.kind else 0
-            lost = not reaches(policy.gap_seconds, span.end - self._end)
-            # Eyes reopen faster than a gaze returns, so half a flicker is enough.
-            if lost or (span.kind and self._open > policy.flicker_seconds / 2 + 0.01):
-                self.close()
+class DrowsinessThresholds(Thresholds):
+    perclos: Annotated[float, Field(gt=0, le=1)] = 0.15
+    """Eyes shut for this share of the window are `drowsiness`."""
+    perclos_window: Seconds = 60.0
 
 
-class Drowsiness(Rule):
-    """PERCLOS: the share of a window for which the lids are shut."""
+class Drowsiness(Rule[DrowsinessThresholds]):
+    events = (EventDefinition("drowsiness", factor="drowsiness"),)
+    thresholds = DrowsinessThresholds
+    urgency = 30
 
     def reset(self) -> None:
         self._shut: deque[Span] = deque()
@@ -68,7 +49,7 @@ class Drowsiness(Rule):
             self._in_event = self._in_window
         self._peak = max(self._peak, self._in_window / window)
         self._speed = faster(self._speed, span.speed)
-        self.current = Event(
+        self.current = Detection(
             "drowsiness",
             EYES_CLOSED,
             start,

@@ -1,0 +1,26 @@
+"""An event as a rule finds it, before it has an id, a driver or a review."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["low", "medium", "high"]
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    type: str  # one that its rule declares
+    zone: str | None
+    start: float
+    end: float
+    severity: Severity
+    seconds: float  # of the behaviour itself, between start and end
+    speed_kmh: float | None  # the highest known
+    explanation: str
+
+
+def faster(speed: float | None, other: float | None) -> float | None:
+    return other if speed is None else max(speed, other or 0)
+
+
+def spoken(zone: str) -> str:
+    return "something else" if zone == "other" else f"the {zone.replace('_', ' ')}"

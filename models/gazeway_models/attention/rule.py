@@ -1,0 +1,78 @@
+"""What every rule declares, and the state that every rule keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.spans import Span
+
+Seconds = Annotated[float, Field(gt=0, le=600)]
+Speed = Annotated[float, Field(ge=0, le=300)]
+Preset = Literal["euro_ncap", "eu_addw", "attend"]
+
+
+class Thresholds(BaseModel):
+    """Those that all rules share. A rule adds its own in a subclass."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    preset: Preset = "euro_ncap"
+    min_speed_kmh: Speed = 20.0
+    """Slower than this, the car counts as standing: no events, and no time."""
+    flicker_seconds: Annotated[float, Field(ge=0, le=5)] = 0.4
+    """A shorter return to the road does not end a look away."""
+    gap_seconds: Annotated[float, Field(ge=0, le=10)] = 2.0
+    """A look away carries on through this much unknown time, if it is seen again after."""
+
+
+@dataclass(frozen=True)
+class EventDefinition:
+    type: str
+    # The factor of the score that it adds to. There is no default, so it cannot be forgotten.
+    # None is for a system that cannot see: that accuses nobody, and its alert does not step up.
+    factor: str | None
+    # The type that it grows out of, if both are one behaviour.
+    grows_from: str | None = None
+
+
+T = TypeVar("T", bound=Thresholds)
+
+
+class Rule(ABC, Generic[T]):
+    """A state machine over spans. `current` is the event under way, once it has become one."""
+
+    events: ClassVar[tuple[EventDefinition, ...]]
+    thresholds: ClassVar[type[Thresholds]]
+    # How each preset differs from the thresholds' defaults, which are modelled on Euro NCAP.
+    presets: ClassVar[Mapping[Preset, Mapping[str, object]]] = {}
+    urgency: ClassVar[int]  # of the rules with an event under way, the highest gets the alert
+    replaces: ClassVar["type[Rule[Any]] | None"] = None  # while this one is enabled
+
+    def __init__(self, policy: T) -> None:
+        self.policy = policy
+        self.current: Detection | None = None
+        self.ended: list[Detection] = []
+        self.reset()
+
+    @property
+    def enabled(self) -> bool:
+        return True
+
+    @abstractmethod
+    def push(self, span: Span) -> None: ...
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget what was building up."""
+
+    def close(self) -> None:
+        if self.current:
+            self.ended.append(self.current)
+        self.current = None
+        self.reset()
