@@ -3414,6 +3414,12 @@ components:
           - type: number
           - type: 'null'
           title: Eye Openness
+        speed_kmh:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Speed Kmh
+          description: The speed that it was judged at. Null where that is unknown.
       type: object
       required:
       - t
@@ -3423,6 +3429,7 @@ components:
       - gaze
       - head
       - eye_openness
+      - speed_kmh
       title: Frame
     Gaze:
       properties:
@@ -4705,6 +4712,12 @@ components:
           - type: number
           - type: 'null'
           title: Eye Openness
+        speed_kmh:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Speed Kmh
+          description: The speed that it was judged at. Null where that is unknown.
         type:
           type: string
           const: state
@@ -4755,6 +4768,7 @@ components:
       - gaze
       - head
       - eye_openness
+      - speed_kmh
       - recording_id
       - at
       - kind

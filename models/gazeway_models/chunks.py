@@ -1,80 +1,84 @@
-"""The stored form of observations: versioned, compressed columns of whole numbers."""
+"""The stored form of observations: versioned, compressed columns of whole numbers.
+
+A chunk is its version in one byte, and then, deflated: a line of JSON with the number of rows
+and each column's name and steps to the unit, the columns, and any landmarks. It names its own
+columns, so signals and their precision can change with no new version.
+"""
 
 import io
+import json
+import math
+import zlib
 from collections.abc import Sequence
-from typing import get_args
 
 import numpy as np
 
 from gazeway_models.errors import InputError
-from gazeway_models.observation import Absence, Angles, Box, Observation
+from gazeway_models.observation import Observation
+from gazeway_models.signals.columns import SIGNALS, to_columns, to_observations
 
-VERSION = 1
-# Steps to the unit of each column: t, gaze (2), head (2), roll, openness, eyes seen, box (3),
-# absence.
-_STEPS = np.array([1000, 10, 10, 10, 10, 10, 100, 100, 1000, 1000, 1000, 1])
-# The head's angles and the box are rounded to several steps: finer is noise, which does not pack.
-_ROUNDING = np.array([1, 1, 1, 5, 5, 5, 1, 5, 5, 5, 5, 1])
+VERSION = 2
+_STEPS = {"t": 1000} | {name: f.signal.steps for f in SIGNALS.values() for name in f.columns}
 _LANDMARK_STEPS = 10_000
-_MISSING = -(2**15)
-_ABSENCES = get_args(Absence)
+_MISSING = -(2**30)  # the step from here to any value still fits 32 bits
+
+# Version 1 is a NumPy archive with these columns, by position.
+_V1_MARK = b"PK"
+_V1_MISSING = -(2**15)
+_V1_STEPS = {
+    "t": 1000,
+    **dict.fromkeys(("gaze_yaw", "gaze_pitch", "head_yaw", "head_pitch", "roll"), 10),
+    **dict.fromkeys(("eye_openness", "eyes_seen"), 100),
+    **dict.fromkeys(("box_x", "box_y", "box_size"), 1000),
+    "absence": 1,
+}
 
 
 def encode(observations: Sequence[Observation]) -> bytes:
-    """Speed is left out: it is stored as it was sent, and may arrive later."""
-    rows = [
-        (
-            o.t,
-            *(o.gaze or (None,) * 2),
-            *(o.head or (None,) * 2),
-            o.roll,
-            o.eye_openness,
-            o.eyes_seen,
-            *(o.box or (None,) * 3),
-            _ABSENCES.index(o.absence),
-        )
-        for o in observations
-    ]
-    table = np.array(rows, float).reshape(-1, len(_STEPS)) * _STEPS
-    table = (table / _ROUNDING).round() * _ROUNDING
-    arrays = {"version": np.array(VERSION), "table": _pack(np.nan_to_num(table, nan=_MISSING))}
+    columns = to_columns(observations)
+    steps = {name: _STEPS[name] for name in columns}
+    table = np.column_stack([columns[name] * step for name, step in steps.items()])
+    header: dict[str, object] = {"rows": len(table), "steps": steps}
+    body = _pack(np.nan_to_num(table, nan=_MISSING))
     if shapes := {i: o.landmarks for i, o in enumerate(observations) if o.landmarks is not None}:
         points = np.reshape(list(shapes.values()), (len(shapes), -1)) * _LANDMARK_STEPS
-        arrays["landmarks"] = _pack(np.column_stack([list(shapes), points]))
-    buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
-    return buffer.getvalue()
+        header["landmarks"] = len(shapes)
+        body += _pack(np.column_stack([list(shapes), points]))
+    line = json.dumps(header, separators=(",", ":")).encode()
+    return bytes([VERSION]) + zlib.compress(line + b"\n" + body)
 
 
 def decode(content: bytes) -> list[Observation]:
-    with np.load(io.BytesIO(content)) as stored:
-        if stored["version"] > VERSION:
-            raise InputError("These observations were stored by a newer Gazeway.")
-        whole = _unpack(stored["table"])
-        rows = _unpack(stored["landmarks"]) if "landmarks" in stored else ()
-    shapes = {row[0]: row[1:].reshape(-1, 2) / _LANDMARK_STEPS for row in rows}
-    table = (whole / _STEPS).astype(object)
-    table[whole == _MISSING] = None
-    return [
-        Observation(
-            t=row[0],
-            gaze=None if row[1] is None else Angles(*row[1:3]),
-            head=None if row[3] is None else Angles(*row[3:5]),
-            roll=row[5],
-            eye_openness=row[6],
-            eyes_seen=row[7],
-            box=None if row[8] is None else Box(*row[8:11]),
-            absence=_ABSENCES[int(row[11])],
-            landmarks=shapes.get(index),
-        )
-        for index, row in enumerate(table.tolist())
-    ]
+    if content.startswith(_V1_MARK):
+        with np.load(io.BytesIO(content)) as stored:
+            points = _unpack(stored["landmarks"]) if "landmarks" in stored else None
+            return _observations(_unpack(stored["table"]), _V1_STEPS, _V1_MISSING, points)
+    if content[0] > VERSION:
+        raise InputError("These observations were stored by a newer Gazeway.")
+    line, _, body = zlib.decompress(content[1:]).partition(b"\n")
+    header, planes = json.loads(line), np.frombuffer(body, np.uint8)
+    if not header["rows"]:
+        return []
+    shape = 4 * len(header["steps"]), header["rows"]
+    table, rest = np.split(planes, [math.prod(shape)])
+    points = _unpack(rest.reshape(-1, header["landmarks"])) if len(rest) else None
+    return _observations(_unpack(table.reshape(shape)), header["steps"], _MISSING, points)
 
 
-def _pack(table: np.ndarray) -> np.ndarray:
+def _observations(
+    table: np.ndarray, steps: dict[str, int], missing: int, points: np.ndarray | None
+) -> list[Observation]:
+    numbers = np.where(table == missing, np.nan, table / list(steps.values()))
+    landmarks: list[np.ndarray | None] = [None] * len(table)
+    for row in () if points is None else points:
+        landmarks[row[0]] = row[1:].reshape(-1, 2) / _LANDMARK_STEPS
+    return to_observations(dict(zip(steps, numbers.T, strict=True)), landmarks)
+
+
+def _pack(table: np.ndarray) -> bytes:
     """Neighbouring frames are alike, so their differences, sorted by byte, compress best."""
     changes = np.diff(table.round(), axis=0, prepend=0).astype("<i4", order="C")
-    return np.ascontiguousarray(changes.view(np.uint8).T)
+    return changes.view(np.uint8).T.tobytes()
 
 
 def _unpack(planes: np.ndarray) -> np.ndarray:

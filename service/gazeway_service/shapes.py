@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from gazeway_models.attention.decision_log import Entry
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import EventType, Severity
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation, Seat
+from gazeway_models.signals.columns import SIGNALS
 from gazeway_models.zones.profile import Calibration, Profile
 from gazeway_models.zones.sets import EYES_CLOSED, Kind, ZoneSet
 
@@ -33,7 +34,7 @@ class Head(Gaze):
     roll: float | None
 
 
-class Frame(Shape):
+class _Decision(Shape):
     t: float
     zone: str
     confidence: float
@@ -41,8 +42,20 @@ class Frame(Shape):
     """Why the zone is `unknown`."""
     gaze: Gaze | None
     head: Head | None
-    eye_openness: float | None
 
+
+_FRAME_SIGNALS: dict[str, Any] = {
+    name: (field.type | None, Field(description=field.signal.description))
+    for name, field in SIGNALS.items()
+    if field.signal.in_frames
+}
+if TYPE_CHECKING:  # a type checker cannot follow computed fields
+    _WithSignals = _Decision
+else:
+    _WithSignals = create_model("_WithSignals", __base__=_Decision, **_FRAME_SIGNALS)
+
+
+class Frame(_WithSignals):
     @classmethod
     def of(cls, seen: Observation, zone: str, confidence: float, reason: str | None) -> Self:
         gaze = None if zone == EYES_CLOSED else seen.gaze
@@ -53,7 +66,7 @@ class Frame(Shape):
             reason=reason,
             gaze=gaze and Gaze(yaw=gaze.yaw, pitch=gaze.pitch),
             head=seen.head and Head(yaw=seen.head.yaw, pitch=seen.head.pitch, roll=seen.roll),
-            eye_openness=seen.eye_openness,
+            **{name: getattr(seen, name) for name in _FRAME_SIGNALS},
         )
 
 

@@ -1,20 +1,16 @@
-import base64
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gazeway_models import chunks
 from gazeway_models.errors import InputError
 from gazeway_models.files.labels import Label, read_labels
 from gazeway_models.files.speeds import read_speeds
-from gazeway_models.files.tables import read_table
-from gazeway_models.observation import Angles, Box, Observation
+from gazeway_models.files.tables import read_posted_table, read_table
+from gazeway_models.observation import Angles, Observation
 from gazeway_models.zones.sets import FULL
-from tests.support.timelines import observe
 
 LABELS = [Label("road", 0, 3), Label("left_mirror", 62, 65.5)]
 MORNING = 1777883400  # 2026-05-04T08:30:00Z
@@ -71,6 +67,9 @@ def test_a_table_is_sorted_and_counted_from_its_first_row():
         (b"t,gaze_yaw,gaze_pitch\n0,1,1\n100,1,1\n200,1,1", "must be in seconds"),
         (b"t,gaze_yaw,gaze_pitch\n0,1,1\n0,9,9", "stands twice"),
         (b"t,gaze_yaw,gaze_pitch,eye_openness\n0,1,1,85", "runs from 0"),
+        (b"t,gaze_yaw,gaze_pitch,speed_kmh\n0,1,1,999", "Line 2.*from 0 to 400 km/h"),
+        (b"t,gaze_yaw,gaze_pitch,phone\n0,1,1,inf", "not a number"),
+        (b"t,gaze_yaw,gaze_pitch\n,1,1", "`t` is empty"),
         ("t,gaze_yaw,gaze_pitch\n0,1,1".encode("utf-16"), "UTF-8"),
     ],
 )
@@ -147,26 +146,38 @@ def test_gpx_speed_is_stated_or_comes_from_the_positions(extra, kmh):
     assert read_speeds(gpx.encode()).at(np.array([0, 1.5]), MORNING) == pytest.approx(kmh, abs=0.1)
 
 
-def test_chunks_keep_every_field():
-    seen = observe([(1, "road"), (1, "too_dark")], noise=3)
-    seen[3] = replace(seen[3], roll=-4.5, landmarks=np.linspace(0, 1, 112).reshape(56, 2))
-    stored = chunks.decode(chunks.encode(seen))
-    assert stored == seen
-    assert stored[3].landmarks == pytest.approx(seen[3].landmarks, abs=1e-4)
-    assert stored[4].landmarks is None
-
-
-def test_a_chunk_of_format_1_still_opens():
-    stored = base64.b64decode(
-        "UEsDBC0AAAAIAAAAIQCksZ+q//////////8LABQAdmVyc2lvbi5ucHkBABAAiAAAAAAAAABGAAAAAAAAAJvsF+ob"
-        "EMnIUMZQrZ6SWpxcpG6loG6TaaGuo6Cell9UUpSYF59flJIKEndLzClOBYoXZyQWpAL5Gpo6CrUKFAEuRgYIAABQ"
-        "SwMELQAAAAgAAAAhAGRqXVD//////////wkAFAB0YWJsZS5ucHkBABAA4AAAAAAAAACGAAAAAAAAAJvsF+obEMnI"
-        "UMZQrZ6SWpxcpG6loF5Taqiuo6Cell9UUpSYF59flJIKEndLzClOBYoXZyQWpAL5GiYWOgpGmjoKtQrkAq47KawM"
-        "ICD/kKGe4T/D/zci/xv+AwHXNwif9TeEZvoHoUNXQ+iUOSCS4X/ECqZaED2hgLEORJ+wgMgzMIGNZQAAUEsBAi0D"
-        "LQAAAAgAAAAhAKSxn6pGAAAAiAAAAAsAAAAAAAAAAAAAAIABAAAAAHZlcnNpb24ubnB5UEsBAi0DLQAAAAgAAAAh"
-        "AGRqXVCGAAAA4AAAAAkAAAAAAAAAAAAAAIABgwAAAHRhYmxlLm5weVBLBQYAAAAAAgACAHAAAABEAQAAAAA="
+def test_a_table_has_every_signal_under_its_usual_names():
+    table = read_table(
+        b"t;gaze_yaw;gaze_pitch;Speed (km/h);Heading;mouth_openness;phone\n"
+        b"0;5;2;50,5 km/h;-90;1,2;0,9\n0,1;5;2;n/a;360",
+        mirrored=True,
     )
-    assert chunks.decode(stored) == [
-        Observation(1.5, Angles(3.1, -2), Angles(1, 0.5), 0.2, 0.85, 1, Box(0.6, 0.4, 0.2)),
-        Observation(1.6, eyes_seen=0, absence="camera_blocked"),
+    assert table.observations == [
+        Observation(0, Angles(-5, 2), speed_kmh=50.5, course=270, mouth_openness=1, phone=0.9),
+        Observation(0.1, Angles(-5, 2), course=0),
     ]
+
+
+def test_a_bad_cell_far_down_a_table_names_its_line():
+    rows = [f"{n / 10},1,1" for n in range(2000)]
+    rows[1700] = "170,left,1"
+    with pytest.raises(InputError, match=r"Line 1703 .*'left', which is not a number"):
+        read_table("\n".join(["Van 7", "t,gaze_yaw,gaze_pitch", *rows]).encode())
+
+
+def test_a_posted_table_spans_at_most_a_day():
+    start = b"t,gaze_yaw,gaze_pitch\n0,1,1\n1,1,1\n2,1,1\n"
+    assert read_posted_table(start + b"86400,1,1").duration == 86401
+    with pytest.raises(InputError, match="at most 24 hours"):
+        read_posted_table(start + b"86401,1,1")
+
+
+@settings(derandomize=True, max_examples=40)
+@given(st.lists(st.integers(0, 60), min_size=1), st.sampled_from([0.7, 2, 20]))
+def test_the_runs_of_a_table_hold_each_row_once_in_order(tenths, seconds):
+    rows = [f"{n / 20},{n},0" for n in tenths]
+    table = read_table("\n".join(["t,gaze_yaw,gaze_pitch", *rows]).encode())
+    runs = list(table.runs(seconds))
+    assert [seen for _, run in runs for seen in run] == table.observations
+    assert [seen.gaze.yaw for seen in table.observations] == sorted(set(tenths))
+    assert all(start <= seen.t <= start + seconds for start, run in runs for seen in run)

@@ -5,16 +5,25 @@ import io
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
 
 from gazeway_models.errors import InputError
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
-_NOTHING = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
+_BLOCK = 500  # rows: enough to spread the cost of NumPy's calls, and few enough to stay in cache
+_NOTHING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _UNIT = re.compile(r"[(\[](s|sec|secs|seconds|deg|degrees|°|mm:ss|utc)[)\]]")
 _UNIT_CELL = re.compile(r"[(\[]?(|-|s|sec|seconds|deg|degrees|°|mm:ss)[)\]]?")  # or an empty one
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d*)?)")
+
+
+def line_error(what: str, line: int, problem: str) -> InputError:
+    return InputError(f"Line {line} of {what}: {problem}.")
 
 
 @dataclass(frozen=True)
@@ -24,7 +33,7 @@ class Row:
     cells: dict[str, str]
 
     def error(self, problem: str) -> InputError:
-        return InputError(f"Line {self.line} of {self.what}: {problem}.")
+        return line_error(self.what, self.line, problem)
 
     def text(self, column: str) -> str:
         value = self.cells.get(column, "")
@@ -51,31 +60,94 @@ class Row:
         return value
 
 
+@dataclass(frozen=True)
+class Block:
+    """Rows by column, for long files. Plain numbers are read at once, and others as `Row` does."""
+
+    what: str
+    lines: Sequence[int]
+    cells: dict[str, Sequence[str]]
+
+    def row(self, index: int) -> Row:
+        cells = {name: column[index].strip() for name, column in self.cells.items()}
+        return Row(self.what, self.lines[index], cells)
+
+    def texts(self, column: str) -> list[str]:
+        return ["" if t.lower() in _NOTHING else t for t in map(str.strip, self.cells[column])]
+
+    def numbers(self, column: str, unit: str) -> np.ndarray:
+        """NaN where a cell is empty."""
+        if (values := self._plain(column)) is not None:
+            return values
+        return np.array([row.number(column, unit) for row in self._rows(column)], float)
+
+    def seconds(self, column: str) -> np.ndarray:
+        if (values := self._plain(column)) is not None and not np.isnan(values).any():
+            return values
+        return np.array([row.seconds(column) for row in self._rows(column)], float)
+
+    def _plain(self, column: str) -> np.ndarray | None:
+        with suppress(ValueError):
+            values = np.array([float(c.replace(",", ".") or "nan") for c in self.cells[column]])
+            return None if np.isinf(values).any() else values
+        return None
+
+    def _rows(self, column: str) -> Iterator[Row]:
+        for line, cell in zip(self.lines, self.cells[column], strict=True):
+            yield Row(self.what, line, {column: cell.strip()})
+
+
 def read_rows(
     content: bytes, what: str, required: Sequence[str], aliases: Mapping[str, str] = {}
 ) -> Iterator[Row]:
     """The rows under the first line that names every required column."""
+    for line, header, cells in _records(content, what, required, aliases):
+        yield Row(what, line, dict(zip(header, map(str.strip, cells), strict=False)))
+
+
+def read_blocks(content: bytes, what: str, required: Sequence[str]) -> Iterator[Block]:
+    """The same rows as `read_rows` gives. Each block has every column of the header."""
+    records = _records(content, what, required, {})
+    while batch := list(islice(records, _BLOCK)):
+        lines, (header, *_), rows = zip(*batch, strict=True)
+        padded = (row + [""] * (len(header) - len(row)) for row in rows)
+        columns = zip(*padded, strict=False)
+        yield Block(what, lines, dict(zip(header, columns, strict=False)))
+
+
+def _records(
+    content: bytes, what: str, required: Sequence[str], aliases: Mapping[str, str]
+) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each row's line, the header, and the row's cells."""
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig")
     try:
-        lines = list(io.StringIO(content.decode("utf-8-sig"), newline=None))
-    except UnicodeDecodeError as error:
-        raise InputError(f"Cannot read {what}: save it as CSV in UTF-8.") from error
-    start, separator, header = _find_header(lines, what, required, aliases)
-    reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True)
-    try:
+        top = list(islice(text, _HEADER_WITHIN))
+        start, separator, header = _find_header(top, what, required, aliases)
+        lines = chain(top[start + 1 :], text)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        key, width = header.index(required[0]), len(header)
         for raw in reader:
+            line = start + 1 + reader.line_num
+            # Most rows are plainly data, and skip the slower checks.
+            if key < len(raw) <= width and raw[key][-1:].isdigit() and "#" not in raw[0]:
+                yield line, header, raw
+                continue
             cells = [cell.strip() for cell in raw]
             comment = bool(cells) and cells[0].startswith("# ")
             if comment or all(map(_UNIT_CELL.fullmatch, cells)) or _names(cells, aliases) == header:
                 continue
-            row = Row(what, start + 1 + reader.line_num, dict(zip(header, cells, strict=False)))
-            if any(cells[len(header) :]):
-                raise row.error(
+            if any(cells[width:]):
+                raise line_error(
+                    what,
+                    line,
                     "it has more cells than the header (with decimal commas, separate the "
-                    "columns by semicolons)"
+                    "columns by semicolons)",
                 )
-            yield row
+            yield line, header, cells
+    except UnicodeDecodeError as error:
+        raise InputError(f"Cannot read {what}: save it as CSV in UTF-8.") from error
     except csv.Error as error:
-        raise InputError(f"Line {start + 1 + reader.line_num} of {what}: {error}.") from error
+        raise line_error(what, start + 1 + reader.line_num, str(error)) from error
 
 
 def has_columns(content: bytes, columns: Sequence[str]) -> bool:
@@ -90,7 +162,7 @@ def _find_header(
     lines: list[str], what: str, required: Sequence[str], aliases: Mapping[str, str]
 ) -> tuple[int, str, list[str]]:
     missing = list(required)
-    for index, line in enumerate(lines[:_HEADER_WITHIN]):
+    for index, line in enumerate(lines):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             header = _names(cells, aliases)

@@ -12,8 +12,9 @@ from pydantic import BaseModel
 from gazeway_models.errors import InputError
 from gazeway_models.files.sheet import Row, read_rows
 from gazeway_models.observation import Observation
+from gazeway_models.signals import schema
 
-MAX_KMH = 400
+MAX_KMH = schema.MAX_KMH
 MAX_GAP = 15.0  # seconds between two points, beyond which the speed between them is unknown
 EDGE = 1.0  # seconds for which a point holds beside a gap
 EARTH_RADIUS_M = 6_371_000

@@ -1,64 +1,115 @@
-"""Observation tables: gaze angles from any tracker, as CSV."""
+"""Observation tables: signals from any tracker, as CSV."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
 
 from gazeway_models.errors import InputError
-from gazeway_models.files.sheet import Row, read_rows
+from gazeway_models.files.sheet import Block, line_error, read_blocks
 from gazeway_models.observation import Angles, Observation
-from gazeway_models.timeline import in_order
-from gazeway_models.zones.samples import frame_interval
+from gazeway_models.signals.columns import SIGNALS, Columns, SignalField, to_observations
+from gazeway_models.zones.samples import usual_step
 
 ESTIMATOR = "table"
 SUFFIXES = (".csv", ".tsv", ".txt")
 MAX_SECONDS = 7 * 24 * 3600
+MAX_POSTED_HOURS = 24
+MAX_INTERVAL = 5.0  # seconds; rows further apart are most likely in milliseconds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
-    observations: list[Observation]
+    columns: Columns  # in order of time, from 0
     duration: float
     zones: dict[float, str]  # the `zone` column, by time
 
+    @cached_property
+    def observations(self) -> list[Observation]:
+        return to_observations(self.columns)
+
+    def runs(self, seconds: float) -> Iterator[tuple[float, list[Observation]]]:
+        """Each period of that length that has rows, with its start. Only one is held at a time."""
+        periods, firsts = np.unique(self.columns["t"] // seconds, return_index=True)
+        for period, rows in zip(periods.tolist(), pairwise([*firsts, None]), strict=True):
+            part = {name: column[slice(*rows)] for name, column in self.columns.items()}
+            yield period * seconds, to_observations(part)
+
+
+def read_posted_table(content: bytes, mirrored: bool = False) -> Table:
+    """A table that is to become one recording."""
+    table = read_table(content, mirrored=mirrored)
+    if (hours := table.columns["t"][-1] / 3600) > MAX_POSTED_HOURS:
+        raise InputError(
+            f"The table spans {hours:.1f} hours: send at most {MAX_POSTED_HOURS} hours at a time."
+        )
+    return table
+
 
 def read_table(content: bytes, what: str = "the table", mirrored: bool = False) -> Table:
-    rows = list(read_rows(content, what, ("t", "gaze_yaw", "gaze_pitch")))
-    if not rows:
+    parts: list[Columns] = []
+    zones: list[str] = []
+    lines: list[int] = []
+    for block in read_blocks(content, what, ("t", "gaze_yaw", "gaze_pitch")):
+        parts.append(_columns(block))
+        lines += block.lines
+        zones += block.texts("zone") if "zone" in block.cells else []
+    if not parts:
         raise InputError(f"There are no rows under the header of {what}.")
-    seen = [_observation(row, -1 if mirrored else 1) for row in rows]
-    if sum(o.gaze is not None for o in seen) < sum(bool(r.text("gaze_yaw")) for r in rows) / 2:
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    with_yaw = np.count_nonzero(~np.isnan(columns["gaze_yaw"]))
+    _settle_angles(columns, mirrored)
+    if np.count_nonzero(~np.isnan(columns["gaze_yaw"])) < with_yaw / 2:
         raise InputError(f"Most rows of {what} lack a gaze of two angles within 180 degrees.")
-    origin = min(o.t for o in seen)
-    seen = [replace(o, t=round(o.t - origin, 3)) for o in seen]
-    first: dict[float, Observation] = {}
-    for row, observation in zip(rows, seen, strict=True):
-        if first.setdefault(observation.t, observation) != observation:
-            raise row.error(f"the time {row.text('t')} stands twice, with other values")
-    ordered = in_order(seen)
-    interval = frame_interval(ordered)
-    if interval > 5 or ordered[-1].t > MAX_SECONDS:
-        raise InputError(f"The rows of {what} are too far apart: `t` must be in seconds.")
-    zones = {o.t: row.text("zone") for o, row in zip(seen, rows, strict=True) if row.text("zone")}
-    return Table(ordered, round(ordered[-1].t + interval, 3), zones)
+
+    stated = columns["t"].tolist()
+    origin = min(stated)
+    too_far = InputError(f"The rows of {what} are too far apart: `t` must be in seconds.")
+    if max(stated) - origin > MAX_SECONDS:
+        raise too_far
+    times = [round(t - origin, 3) for t in stated]
+    columns["t"] = np.array(times)
+    _, firsts, same = np.unique(columns["t"], return_index=True, return_inverse=True)
+    for column in columns.values():
+        agree = np.isclose(column, column[firsts[same]], rtol=0, atol=0, equal_nan=True)
+        if not agree[row := agree.argmin()]:
+            problem = f"the time {stated[row]:.15g} stands twice, with other values"
+            raise line_error(what, lines[row], problem)
+    columns = {name: column[firsts] for name, column in columns.items()}
+    if (interval := usual_step(columns["t"])) > MAX_INTERVAL:
+        raise too_far
+    duration = round(float(columns["t"][-1]) + interval, 3)
+    return Table(columns, duration, {t: z for t, z in zip(times, zones, strict=False) if z})
 
 
-def _observation(row: Row, sign: int) -> Observation:
-    openness, speed = row.number("eye_openness"), row.number("speed_kmh", "km/h")
-    if openness is not None and not 0 <= openness <= 1.5:
-        raise row.error(f"`eye_openness` is {openness:g}, but runs from 0 (shut) to 1 (open)")
-    if speed is not None and speed < 0:
-        raise row.error("`speed_kmh` is negative")
-    return Observation(
-        row.seconds("t"),
-        gaze=_angles(row, "gaze", sign),
-        head=_angles(row, "head", sign),
-        eye_openness=None if openness is None else min(openness, 1),
-        speed_kmh=speed,
-    )
+def _columns(block: Block) -> Columns:
+    columns = {"t": block.seconds("t")}
+    for field in SIGNALS.values():
+        for name in field.columns if field.signal.in_tables else ():
+            if title := next((n for n in (name, *field.signal.aliases) if n in block.cells), None):
+                columns[name] = _numbers(block, title, field)
+    return columns
 
 
-def _angles(row: Row, name: str, sign: int) -> Angles | None:
-    yaw, pitch = row.number(f"{name}_yaw"), row.number(f"{name}_pitch")
-    # Trackers give impossible angles when they lose the face.
-    if yaw is None or pitch is None or max(abs(yaw), abs(pitch)) > 180:
-        return None
-    return Angles(sign * yaw, pitch)
+def _numbers(block: Block, title: str, field: SignalField) -> np.ndarray:
+    signal, values = field.signal, block.numbers(title, field.signal.unit)
+    if field.type is Angles:
+        return values
+    low, high = signal.range
+    if (outside := (values < low) | (values > high + signal.slack)).any():
+        row = int(outside.argmax())
+        limits = f"from {low:g} to {high:g} {signal.unit}".strip()
+        raise block.row(row).error(f"`{title}` is {values[row]:g}, but runs {limits}")
+    return np.asarray(np.minimum(values, high))
+
+
+def _settle_angles(columns: Columns, mirrored: bool) -> None:
+    """Trackers give impossible angles when they lose the face, so those are unknown."""
+    for field in SIGNALS.values():
+        if field.type is Angles and all(name in columns for name in field.columns):
+            yaw, pitch = (columns[name] for name in field.columns)
+            lost = ~(np.maximum(abs(yaw), abs(pitch)) <= field.signal.range[1])
+            yaw[lost] = pitch[lost] = np.nan
+            yaw *= -1 if mirrored else 1

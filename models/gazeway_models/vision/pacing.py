@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from gazeway_models.observation import Angles, Observation, tick_of
+from gazeway_models.observation import Observation, tick_of
+from gazeway_models.signals.interpolation import interpolate
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.gaze import blend
 
 STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
 STILL_DEGREES = 4.0
@@ -90,9 +90,8 @@ def _filled(a: Observation, frames: Sequence[Timed], b: Observation) -> Iterator
     last, end = tick_of(a.t, FILLED_FPS), tick_of(b.t, FILLED_FPS)
     for frame in frames:
         if last < (tick := tick_of(frame.t, FILLED_FPS)) < end:
-            last, share = tick, (frame.t - a.t) / (b.t - a.t)
-            gaze: Angles | None = a.gaze and b.gaze and blend(a.gaze, b.gaze, share)
-            yield Look(replace(a if share <= 0.5 else b, t=frame.t, gaze=gaze), None)
+            last = tick
+            yield Look(interpolate(a, b, frame.t), None)
 
 
 def _midway(a: Square | None, b: Square | None) -> Square | None:

@@ -27,7 +27,11 @@ class Samples:
 
 
 def frame_interval(observations: Sequence[Observation]) -> float:
-    steps = np.diff([o.t for o in observations])
+    return usual_step(np.array([o.t for o in observations]))
+
+
+def usual_step(times: np.ndarray) -> float:
+    steps = np.diff(times)
     if not len(steps):
         return 1 / RATE
     # The mean, as frames picked from a video come unevenly, but without the gaps.

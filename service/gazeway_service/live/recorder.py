@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -107,7 +107,8 @@ class Recorder:
             seen = [s.reading for s in minute if s.start == s.reading.seen.t]
             seen = [reading for reading in seen if reading.reason != NO_FRAMES]
             readings = pack([(r.zone, round(r.confidence, 2), r.reason) for r in seen])
-            content = chunks.encode([reading.seen for reading in seen])
+            # The speeds are kept with the recording, where a correction replaces them whole.
+            content = chunks.encode([replace(reading.seen, speed_kmh=None) for reading in seen])
             session.merge(
                 Chunk(**owner, start=start, end=stop, observations=content, readings=readings)
             )

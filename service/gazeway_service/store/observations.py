@@ -10,10 +10,11 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
 from gazeway_service.shapes import Frame
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Chunk
+from gazeway_service.store.tables import Chunk, Recording
 
 PAGE = 16  # chunks read at a time
 
@@ -55,10 +56,13 @@ def _touching(recording_id: str, start: float, end: float) -> Select[float, byte
 
 
 def frames_after(session: Session, recording_id: str, t: float) -> Iterator[Frame]:
+    """With the speeds that scoring applies: the recording's, over any that a chunk has."""
+    recording = session.get_one(Recording, recording_id)
+    speeds = Speeds.model_validate(recording.speeds) if recording.speeds else None
     query = select(Chunk).where(Chunk.recording_id == recording_id, Chunk.end > t)
     for chunk in session.scalars(query.order_by(Chunk.start).execution_options(yield_per=PAGE)):
-        for seen, reading in zip(
-            chunks.decode(chunk.observations), unpack(chunk.readings), strict=False
-        ):
+        run = chunks.decode(chunk.observations)
+        run = speeds.apply(run, recording.started_at) if speeds else run
+        for seen, reading in zip(run, unpack(chunk.readings), strict=False):
             if seen.t > t:
                 yield Frame.of(seen, *reading)
