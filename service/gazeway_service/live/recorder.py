@@ -3,16 +3,16 @@
 import logging
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
-from gazeway_models.attention.events import Event
+from gazeway_models.attention.decision_log import DecisionLog
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.glances import Glance
-from gazeway_models.attention.record import Record
 from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.files.speeds import Speeds
@@ -38,7 +38,7 @@ class Progress:
 
     spans: list[Span]  # since the last save
     glances: list[Glance]
-    events: list[Event]
+    events: list[Detection]
     fit: Fit
     speeds: Speeds | None
     started_at: float
@@ -57,7 +57,7 @@ class _Saved:
     before: Tally = field(default_factory=Tally)  # the whole minutes
     zone_seconds: dict[str, float] = field(default_factory=dict)
     fit: Fit | None = None
-    events: dict[tuple[float, str], tuple[str, Event]] = field(default_factory=dict)
+    events: dict[tuple[float, str], tuple[str, Detection]] = field(default_factory=dict)
 
 
 class Recorder:
@@ -102,9 +102,9 @@ class Recorder:
         minutes = np.arange(spans[0].start // MINUTE * MINUTE, end, MINUTE).tolist()
         for start in minutes:
             stop = min(start + MINUTE, end)
-            record = Record(self._rules.policy.min_speed_kmh)
-            record.extend(minute := within(spans, start, stop))
-            tally = count_up(record, progress.glances, progress.events)
+            decisions = DecisionLog(self._rules.policy.min_speed_kmh)
+            decisions.extend(minute := within(spans, start, stop))
+            tally = count_up(decisions, progress.glances, progress.events)
             total.add(tally)
             before.add(tally, start != minutes[-1])
             period = {"start": row.started_at + start, "end": row.started_at + stop}
@@ -113,7 +113,8 @@ class Recorder:
             seen = [s.reading for s in minute if s.start == s.reading.seen.t]
             seen = [reading for reading in seen if reading.reason != NO_FRAMES]
             readings = pack([(r.zone, round(r.confidence, 2), r.reason) for r in seen])
-            content = chunks.encode([reading.seen for reading in seen])
+            # The speeds are kept with the recording, where a correction replaces them whole.
+            content = chunks.encode([replace(reading.seen, speed_kmh=None) for reading in seen])
             session.merge(
                 Chunk(**owner, start=start, end=stop, observations=content, readings=readings)
             )
@@ -142,7 +143,7 @@ class Recorder:
         row: Recording,
         progress: Progress,
         files: dict[tuple[float, str], dict[str, bytes]],
-    ) -> tuple[dict[tuple[float, str], tuple[str, Event]], list[views.Event]]:
+    ) -> tuple[dict[tuple[float, str], tuple[str, Detection]], list[views.Event]]:
         known, raised = dict(self._saved.events), []
         for event in progress.events:
             event_id, before = known.get(_key(event), (new_id(), None))
@@ -167,7 +168,7 @@ class Recorder:
                 outbox.announce(session, "event.created", stored, raised[-1])
         return known, raised
 
-    def _evidence(self, event: Event, progress: Progress) -> dict[str, bytes]:
+    def _evidence(self, event: Detection, progress: Progress) -> dict[str, bytes]:
         """Every rule fires on a frame that shows the behaviour, so its end so far is the moment."""
         kind, moment = self._rules.options.evidence, event.end - 0.3
         if kind == "off" or not progress.pictures:
@@ -185,7 +186,7 @@ class Recorder:
             return {}
 
 
-def _key(event: Event) -> tuple[float, str]:
+def _key(event: Detection) -> tuple[float, str]:
     # Time sharing may turn into phone use as it goes on, and is still the same event.
     return event.start, "time_sharing" if event.type == "phone_glances" else event.type
 

@@ -10,7 +10,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.events import Event
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.tally import Tally
 from gazeway_models.observation import Observation
 from gazeway_service.pipeline.collect import SURVEYS
@@ -65,7 +65,7 @@ def outcome_of(
         "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
         "gaze_map": GazeMap.of(
-            profile, analysis.zones, analysis.record.within(start, end)
+            profile, analysis.zones, analysis.decisions.within(start, end)
         ).model_dump(),
     }
     tallies = [
@@ -154,19 +154,19 @@ def _ask_for_evidence(
     ledger.add_prompt(session, row, tasks)
 
 
-def _moment(analysis: Analysis, event: Event, start: float, end: float) -> float:
+def _moment(analysis: Analysis, event: Detection, start: float, end: float) -> float:
     """The middle of the time spent on the event's own zone, which its middle need not be."""
     period = max(start, event.start), min(end, event.end)
     showing = [
         entry.start
-        for entry in analysis.record.within(*period)
+        for entry in analysis.decisions.within(*period)
         if event.zone in (entry.verdict.zone, entry.verdict.target or "")
     ]
     return median_high(showing) if showing else sum(period) / 2
 
 
 def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:
-    entries = (analysis.record.at(offset + seen.t) for seen in run)
+    entries = (analysis.decisions.at(offset + seen.t) for seen in run)
     return pack([(e.verdict.zone, round(e.confidence, 2), e.verdict.reason) for e in entries])
 
 
