@@ -1,11 +1,14 @@
 """A decoded frame, which costs nothing more until its picture is asked for."""
 
+import math
+import struct
 from dataclasses import dataclass, field
 from functools import cache
 
 import av
 import cv2
 import numpy as np
+from av.sidedata.sidedata import Type
 from av.video.reformatter import ColorRange
 
 from gazeway_models.vision.picture import Planes
@@ -29,7 +32,7 @@ class Frame:
         """As a player would show it."""
         width, height = self._size(max_side)
         picture = self.decoded.to_ndarray(width=width, height=height, format="bgr24", threads=1)
-        return _in_view(_turned(picture, self._turns), self.view)
+        return _in_view(_displayed(picture, *_orientation(self.decoded)), self.view)
 
     def planes(self) -> Planes:
         """The same picture, for the vision. A plain frame is not even copied."""
@@ -39,16 +42,13 @@ class Frame:
             frame = frame.reformat(
                 width, height, "yuv420p", dst_color_range=ColorRange.MPEG, threads=1
             )
+        orientation = _orientation(self.decoded)
         y, u, v = (
-            _turned(np.asarray(p, np.uint8).reshape(p.height, -1)[:, : p.width], self._turns)
+            _displayed(np.asarray(p, np.uint8).reshape(p.height, -1)[:, : p.width], *orientation)
             for p in frame.planes
         )
         colours = _to_bgr(frame.colorspace, frame.color_range == ColorRange.JPEG)
         return seen_as(Planes(y, u, v, colours), self.view)
-
-    @property
-    def _turns(self) -> int:
-        return round(self.decoded.rotation / 90) % 4
 
     def _size(self, max_side: int) -> tuple[int, int]:
         width, height = self.decoded.width * self.pixel_aspect, self.decoded.height
@@ -65,6 +65,23 @@ def _in_view(pixels: np.ndarray, view: View) -> np.ndarray:
     if view.half is not None:
         pixels = np.array_split(pixels, 2, axis=1)[view.half]
     return _turned(pixels, view.turns)
+
+
+def _orientation(frame: av.VideoFrame) -> tuple[bool, int]:
+    """Whether to flip it top to bottom, and the quarter turns to the left that follow.
+
+    The display matrix takes (x, y) to (ax + cy, bx + dy): see FFmpeg's libavutil/display.h.
+    `frame.rotation` reads only where the x axis goes, which that flip leaves alone.
+    """
+    matrix = frame.side_data.get(Type.DISPLAYMATRIX)
+    if matrix is None:
+        return False, 0
+    a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+    return a * d < b * c, round(math.atan2(-b, a) / (math.pi / 2)) % 4
+
+
+def _displayed(pixels: np.ndarray, flipped: bool, turns: int) -> np.ndarray:
+    return _turned(cv2.flip(pixels, 0) if flipped else pixels, turns)
 
 
 def _turned(pixels: np.ndarray, turns: int) -> np.ndarray:
