@@ -1,11 +1,12 @@
 """Prints the tables in docs/files.md: what real files and hard scenes give.
 
-    python -m benchmarks.files CLIPS [files scenes stills]
+    python -m benchmarks.files CLIPS [files refresh scenes stills]
 
 Each file is made from the clips with the `ffmpeg` command.
 """
 
 import json
+import struct
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,7 @@ SAME_SECONDS = 0.35
 X264 = "-c:v libx264 -preset veryfast -g 20"
 VP9 = "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -b:v 1M"
 HEVC = "-c:v libx265 -preset ultrafast -x265-params log-level=none"
+REFRESH = "-c:v libx264 -preset veryfast -x264-params intra-refresh=1:scenecut=0"
 BESIDE = "-i ROAD -filter_complex [0]pad=1280:960:370[c];[1]scale=1280:960[r];"
 
 # The name, the file's ending, ffmpeg's options, and what is then done to the bytes.
@@ -48,6 +50,9 @@ FILES = [
     ("4K", "mp4", f"{X264} -preset ultrafast -vf scale=2160:3840"),
     ("Upside down, no tag", "mp4", f"{X264} -vf hflip,vflip"),
     ("On its side, no tag", "mp4", f"{X264} -vf transpose=1"),
+    ("Tagged as flipped left to right", "mp4", f"{X264} -vf hflip", (-1, 0, 0, 1)),
+    ("Tagged as flipped top to bottom", "mp4", f"{X264} -vf vflip", (1, 0, 0, -1)),
+    ("Tagged as turned and flipped", "mp4", f"{X264} -vf transpose=0", (0, 1, 1, 0)),
     ("Variable frame rate", "mp4", f"{X264} -vf select='lt(t,2)+not(mod(n,3))' -fps_mode vfr"),
     ("Timestamps start late", "mkv", "-c copy -output_ts_offset 5000"),
     ("Timestamps wrap", "ts", f"{X264} -output_ts_offset 95440"),
@@ -96,11 +101,31 @@ def files(folder, scratch, pool):
             del content[middle:]
         if "damage" in harm:
             content[middle : middle + 9000] = np.random.default_rng(0).bytes(9000)
+        if harm and isinstance(harm[0], tuple):  # a display matrix's a, b, c and d
+            a, b, c, d = (n << 16 for n in harm[0])
+            struct.pack_into(">5i", content, content.rindex(b"tkhd") + 44, a, b, 0, c, d)
         path.write_bytes(content)
         return f"| {name} | {verdict(analyse(path), original)} |"
 
     for line in pool.map(row, enumerate(FILES)):
         print(line, flush=True)
+
+
+def refresh(folder, scratch, pool):
+    """The clip eight times over, which makes several segments, with and without intra refresh."""
+
+    def looped(numbered):
+        path = scratch / f"refresh{numbered[0]}.mp4"
+        ffmpeg("-stream_loop", 7, "-i", folder / STARE, *numbered[1].split(), "-an", path)
+        return analyse(path)
+
+    periods = 10, 50, 250
+    original, *reports = pool.map(
+        looped, enumerate([X264, *(f"{REFRESH} -g {n}" for n in periods)])
+    )
+    for period, report in zip(periods, reports, strict=True):
+        name = f"Intra refresh every {period} frames"
+        print(f"| {name} | {report['coverage']:.0%} | {verdict(report, original)} |", flush=True)
 
 
 def dark(picture, face):
@@ -187,7 +212,6 @@ def face_boxes(vision, picture):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(2) as threads:
-        for part in sys.argv[2:] or ("files", "scenes", "stills"):
-            {"files": files, "scenes": scenes, "stills": stills}[part](
-                Path(sys.argv[1]), Path(temporary), threads
-            )
+        parts = {"files": files, "refresh": refresh, "scenes": scenes, "stills": stills}
+        for part in sys.argv[2:] or parts:
+            parts[part](Path(sys.argv[1]), Path(temporary), threads)

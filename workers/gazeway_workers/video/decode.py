@@ -2,22 +2,25 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
 from typing import BinaryIO
 
 import av
 import numpy as np
-from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from gazeway_models.observation import tick_of
-from gazeway_workers.video.container import Splicer, VideoPacket, open_video, packets
+from gazeway_workers.video.container import VideoPacket
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import Segment
+from gazeway_workers.video.seek import key_before, opened_at_key
 
 FRAMES_TO_SPARE = 25  # a second; with fewer, skipping one would blur the edges of glances
+MAX_RUN_UPS = 6  # tries at a segment; two usually do, and the limit is for ruined files
+MAX_HELD = 16  # frames that an H.264 decoder may hold back to reorder them
 
 
 def frames(
@@ -29,6 +32,9 @@ def frames(
     only frames that must be decoded anyway are taken.
     """
     for segment in segments:
+        if segment.alone:
+            yield from _alone(file, segment)
+            continue
         last = -math.inf
         for frame in _frames(file, segment, fps, sure_fps):
             if frame.t >= segment.end:
@@ -45,21 +51,48 @@ def pictures(
     return ((frame.t, frame.bgr()) for frame in frames(file, segments, fps))
 
 
-def from_nearest_key(file: BinaryIO, segment: Segment, t: float) -> Segment:
-    """The segment from its last key frame before `t`. Finding that decodes nothing."""
-    key = segment.key
-    for stream, source in _opened_at_key(file, segment):
-        for packet in source:
-            if ((packet.pts or 0) - segment.origin) * float(stream.time_base or 1) > t:
-                break
-            key = (packet.pts or 0) if packet.is_keyframe else key
-    return replace(segment, key=key)
-
-
 def _frames(
     file: BinaryIO, segment: Segment, fps: float | None, sure_fps: float | None
 ) -> Iterator[Frame]:
-    for stream, source in _opened_at_key(file, segment):
+    """With intra refresh, a key frame only begins a sweep of strips that makes a whole picture.
+
+    FFmpeg gives no frame until the sweep ends, which may be several key frames on. Decoding then
+    begins that much earlier.
+    """
+    key = segment.key
+    for tries_left in reversed(range(MAX_RUN_UPS)):
+        decoded = _decoded_from(file, replace(segment, key=key), fps, sure_fps, key < segment.key)
+        first = next(decoded, None)
+        whole = first and (first[0] <= segment.key or first[1].decoded.key_frame)
+        if whole or key <= segment.origin or not tries_left:
+            following = chain([first] if first else [], decoded)
+            yield from (frame for stamp, frame in following if stamp >= segment.key)
+            return
+        decoded.close()
+        sweep = first[0] - key if first else 2 * (segment.key - key)
+        key = key_before(file, segment, min(key - 1, segment.key - sweep))
+
+
+def _alone(file: BinaryIO, segment: Segment) -> Iterator[Frame]:
+    """The key frame or, with intra refresh, the first whole picture after it."""
+    found = [frame for _, frame in _decoded_from(file, segment)]
+    if not found and segment.key > segment.origin:
+        with closing(_decoded_from(file, replace(segment, alone=False), strict=True)) as onward:
+            found = [frame for _, frame in islice(onward, 1) if not frame.decoded.key_frame]
+    return (frame for frame in found if frame.t >= 0)
+
+
+def _decoded_from(
+    file: BinaryIO,
+    segment: Segment,
+    fps: float | None = None,
+    sure_fps: float | None = None,
+    strict: bool = False,
+) -> Generator[tuple[int, Frame], None, None]:
+    """FFmpeg cannot begin at every sweep. Unless `strict`, it passes a smear as whole."""
+    for stream, source in opened_at_key(file, segment):
+        if strict:
+            stream.codec_context.options["err_detect"] = "explode"
         unit, aspect = float(stream.time_base or 1), float(stream.sample_aspect_ratio or 1)
         if sure_fps and (stream.guessed_rate or 0) >= FRAMES_TO_SPARE:
             fps = sure_fps
@@ -69,40 +102,7 @@ def _frames(
             source = _sparing(stream, source, segment.origin, fps)
         for stamp, frame in _decoded(stream, source):
             if stamp >= segment.key:
-                yield Frame((stamp - segment.origin) * unit, frame, aspect, segment.view)
-
-
-def _opened_at_key(
-    file: BinaryIO, segment: Segment
-) -> Iterator[tuple[VideoStream, Iterator[VideoPacket]]]:
-    """Yields once, or never if the key frame cannot be reached."""
-    # MPEG-TS seeks by decode time and may land late, and some files cannot be sought at all.
-    at_start = segment.spliced or segment.key <= segment.origin
-    for seconds_back in (None,) if at_start else (0, 2, 30, None):
-        with open_video(file, segment.view.track) as (container, stream):
-            try:
-                if seconds_back is not None:
-                    back = int(seconds_back / float(stream.time_base or 1))
-                    container.seek(segment.key - back, stream=stream)
-            except av.FFmpegError:
-                continue
-            following = _from_key(container, stream, segment)
-            if first := next(following, None):
-                yield stream, chain([first], following)
-                return
-
-
-def _from_key(
-    container: InputContainer, stream: VideoStream, segment: Segment
-) -> Iterator[VideoPacket]:
-    found, splice = False, Splicer(stream)
-    for stamp, packet in packets(container, stream):
-        packet.pts = splice(stamp) if segment.spliced else stamp
-        found = found or (packet.pts == segment.key and packet.is_keyframe)
-        if found:
-            yield packet
-        elif packet.is_keyframe and packet.pts > segment.key:
-            return
+                yield stamp, Frame((stamp - segment.origin) * unit, frame, aspect, segment.view)
 
 
 def _sparing(
@@ -127,20 +127,32 @@ def _is_avi(stream: VideoStream) -> bool:
 def _decoded(
     stream: VideoStream, source: Iterable[VideoPacket]
 ) -> Iterator[tuple[int, av.VideoFrame]]:
-    """After damage, frames are a smear until the next key frame. That time stays unknown."""
+    """After damage, frames are a smear until the next key frame. That time stays unknown.
+
+    With intra refresh no such frame comes, and it lasts until a whole sweep has passed.
+    """
     # AVI stamps its packets in the order of decoding, so they go to the frames in turn.
-    stamps: deque[int | None] = deque(maxlen=16 if _is_avi(stream) else 0)
-    damaged = False
+    stamps: deque[int | None] = deque(maxlen=MAX_HELD if _is_avi(stream) else 0)
+    keys: deque[int | None] = deque(maxlen=MAX_HELD)
+    damaged, sweeps, fresh = False, 0, True  # `sweeps` have begun since the last damage
     for packet in chain(source, [None]):
+        if packet and packet.is_keyframe:
+            keys.append(packet.pts)
         stamps.append(packet.pts if packet else None)
         try:
             ready = stream.decode(packet)
         except av.FFmpegError:
-            damaged = True
+            damaged, sweeps = True, 0
             stamps.clear()
             continue
+        if ready and fresh and not ready[0].key_frame:  # those of the sweep never come
+            held = stream.codec_context.reorder_depth if packet else 1
+            while len(stamps) > len(ready) + held:
+                stamps.popleft()
         for frame in ready:
             stamp = stamps.popleft() if stamps else frame.pts
-            damaged = frame.is_corrupt or (damaged and not frame.key_frame)
+            sweeps = 0 if frame.is_corrupt else sweeps + (frame.pts in keys)
+            healed, fresh = frame.key_frame or sweeps > 1, False
+            damaged = frame.is_corrupt or (damaged and not healed)
             if stamp is not None and not damaged:
                 yield stamp, frame

@@ -11,8 +11,9 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Box
-from gazeway_workers.video.decode import frames, from_nearest_key
+from gazeway_workers.video.decode import frames
 from gazeway_workers.video.plan import Segment
+from gazeway_workers.video.seek import from_nearest_key
 
 SIDE = 480  # pixels, at most
 FACE_WIDTHS = 2.8

@@ -21,7 +21,8 @@ def glimpse(file: BinaryIO, plan: Plan) -> list[Shot]:
     """Two frames at least: the first alone may show someone still bent over the camera."""
     if len(plan.keys) > 1:
         count = min(SURVEY_FRAMES, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
-        return list(_key_frames(file, plan, count))
+        if len(shots := list(_key_frames(file, plan, count))) > 1:
+            return shots
     later = max(0.3 * plan.duration, 0.1)
     return list(_steady(file, plan, 1 / later, later + 0.25))
 
@@ -32,8 +33,7 @@ def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
     for shot in _key_frames(file, plan, count) if len(plan.keys) >= enough else ():
         whole += 1
         yield shot
-    # A camera that refreshes its picture a strip at a time marks frames that are no whole picture.
-    if whole < enough / 2:
+    if whole < enough / 2:  # too few key frames, or too few that can be decoded
         seconds = min(max(SURVEY_FRAMES, plan.duration), 4 * plan.duration)
         yield from _steady(file, plan, count / seconds, plan.duration)
 
@@ -44,7 +44,11 @@ def spread(length: int, count: int) -> list[int]:
 
 def _key_frames(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
     chosen = [plan.key_frame(index) for index in spread(len(plan.keys), count)]
-    return ((frame.t, frame.planes()) for frame in frames(file, chosen, None))
+    last = -1.0
+    for frame in frames(file, chosen, None):
+        if frame.t > last:  # with intra refresh, two key frames can lead to one picture
+            last = frame.t
+            yield frame.t, frame.planes()
 
 
 def _steady(file: BinaryIO, plan: Plan, fps: float, end: float) -> Iterator[Shot]:
