@@ -14,6 +14,7 @@ import typer
 from pydantic import ValidationError
 
 from gazeway_models.errors import GazewayError, describe
+from gazeway_service.garbage import collect_between_bytecodes
 from gazeway_workers.processes import preload
 
 app = typer.Typer(
@@ -70,9 +71,7 @@ def serve(
     ] = min(4, os.cpu_count() or 1),
 ) -> None:
     """Run the gateway."""
-    # Fewer collections save time. They also make it far less likely that one starts inside
-    # dict.copy() while another thread changes the dict, which crashes CPython 3.11.
-    gc.set_threshold(30_000)
+    _set_up_collector()
     if workers:
         preload(__name__)
     from gazeway_service.cli import serving
@@ -95,6 +94,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one worker, which takes its jobs from Redis."""
+    _set_up_collector()
     preload(__name__)
     from gazeway_service.cli import serving
 
@@ -320,6 +320,12 @@ def revoke_key(key_id: str) -> None:
     from gazeway_service.cli import admin
 
     admin.revoke_key(key_id)
+
+
+def _set_up_collector() -> None:
+    """For every command that runs threads for long."""
+    gc.set_threshold(30_000)  # fewer collections save time
+    collect_between_bytecodes()
 
 
 def main() -> None:
