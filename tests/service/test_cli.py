@@ -41,6 +41,10 @@ def test_analyze_prints_a_summary_or_one_object(cli):
     assert report["frames"][100]["gaze"] == {"yaw": 13, "pitch": -50}
 
 
+def test_the_licences_name_the_gpl_encoders(cli):
+    assert "x264 and x265 under the GPL" in cli("models")
+
+
 def test_analyze_takes_a_policy_zones_and_speed(cli, tmp_path):
     (tmp_path / "policy.yaml").write_text("long_glance_seconds: 5")
     (tmp_path / "zones.json").write_text('{\n\t"zones": ["road", "center_stack"]\n}')

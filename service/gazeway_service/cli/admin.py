@@ -36,6 +36,10 @@ def models(source: Path | None, fetch: bool) -> None:
         "\ndlib's 68-point predictor may not be used commercially. It is never fetched, and runs "
         "only if GAZEWAY_DLIB_PREDICTOR names it."
     )
+    out.print(
+        "\nVideo goes through PyAV, whose wheel carries x264 and x265 under the GPL. "
+        "x264 writes the evidence clips and overlays."
+    )
 
 
 def migrate() -> None:
