@@ -113,16 +113,28 @@ class ModelCache:
         with self._lock("write"):
             if self.has(model):  # another process was first
                 return
-            path, converted = self.folder / model.filename, model.convert(*contents)
-            if model.to_int8:
-                _write(catalog.int8_path(path), model.to_int8(converted))
-            _write(path, converted)
+            _convert(model, contents, self.folder / model.filename)
 
     @contextmanager
     def _lock(self, name: str) -> Iterator[None]:
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / f".{name}.lock"):
             yield
+
+
+def _convert(model: Model, contents: Sequence[bytes], path: Path) -> None:
+    # Imported on use: the converters take a second to load, and run once.
+    from gazeway_models.vision.convert import from_openvino, from_tflite
+    from gazeway_models.vision.convert.quantize import quantize
+    from gazeway_models.vision.runtime import int8_path
+
+    if model.tflite:
+        converted = from_tflite.convert(contents[0], model.tflite.black, dict(model.tflite.outputs))
+    else:
+        converted = from_openvino.convert(*contents)
+    if model.int8:
+        _write(int8_path(path), quantize(converted))
+    _write(path, converted)
 
 
 def _write(path: Path, content: bytes) -> None:

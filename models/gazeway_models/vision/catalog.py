@@ -1,9 +1,7 @@
 """The published models that Gazeway runs: where they come from, and on what terms."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 WHEEL = "mediapipe==0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
@@ -26,50 +24,31 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Tflite:
+    """What the converter must be told of a TensorFlow Lite network."""
+
+    black: float  # the input value of a black pixel
+    outputs: tuple[tuple[str, str], ...]  # its maker's name for each, and ours
+
+
+@dataclass(frozen=True)
 class Model:
     name: str
     purpose: str
     maker: str
     licence: str
     sources: tuple[Source, ...]
-    convert: Callable[..., bytes]  # takes the content of each source
-    to_int8: Callable[[bytes], bytes] | None = None
+    tflite: Tflite | None = None  # otherwise it is in OpenVINO's format
+    int8: bool = False  # whether it gets an 8-bit copy
 
     @property
     def filename(self) -> str:
         return f"{self.name}.v{CONVERTER_VERSION}.onnx"
 
 
-def int8_path(path: Path) -> Path:
-    return path.with_suffix(".int8.onnx")
-
-
-# The converters are imported on use: they take a second to load, and run once.
-def _tflite(black: float, outputs: dict[str, str]) -> Callable[[bytes], bytes]:
-    def convert(content: bytes) -> bytes:
-        from gazeway_models.vision.convert import from_tflite
-
-        return from_tflite.convert(content, black, outputs)
-
-    return convert
-
-
-def _openvino(xml: bytes, weights: bytes) -> bytes:
-    from gazeway_models.vision.convert import from_openvino
-
-    return from_openvino.convert(xml, weights)
-
-
-def _quantize(content: bytes) -> bytes:
-    from gazeway_models.vision.convert.quantize import quantize
-
-    return quantize(content)
-
-
 def _mediapipe(name: str, purpose: str, source: Source, black: float, **outputs: str) -> Model:
-    return Model(
-        name, purpose, "Google MediaPipe", "Apache-2.0", (source,), _tflite(black, outputs)
-    )
+    tflite = Tflite(black, tuple(outputs.items()))
+    return Model(name, purpose, "Google MediaPipe", "Apache-2.0", (source,), tflite)
 
 
 NEAR_DETECTOR = _mediapipe(
@@ -124,8 +103,7 @@ GAZE = Model(
             "0aed599f452258243b07154fadc09b56ef90418b94210bd33f47bbba90cbb98c",
         ),
     ),
-    _openvino,
-    _quantize,
+    int8=True,
 )
 
 FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH)

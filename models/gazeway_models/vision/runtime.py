@@ -12,7 +12,6 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from gazeway_models.errors import ModelError
-from gazeway_models.vision.catalog import int8_path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # only read during the import
 import onnxruntime
@@ -106,6 +105,10 @@ class OnnxNetwork(Network):
         if self._cuda and _CUDA not in session.get_providers():
             raise ModelError("CUDA is not usable: ONNX Runtime found no GPU, driver or cuDNN.")
         return session
+
+
+def int8_path(path: Path) -> Path:
+    return path.with_suffix(".int8.onnx")
 
 
 @cache
