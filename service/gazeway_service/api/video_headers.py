@@ -2,6 +2,9 @@
 
 It runs in the gateway, so it uses no FFmpeg and holds little. What it cannot make out is let
 through: the worker has the last word.
+
+PyAV cannot do this. It opens an MP4 only with all of its index, which for a day of video is many
+megabytes and takes some 200 MB in memory, and it would parse that in C in the gateway's process.
 """
 
 import struct
