@@ -31,11 +31,12 @@ from gazeway_models.vision.seating import find_seating
 from gazeway_models.zones.classifiers import OnLandmarks
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import BUILT_IN, FULL, SIX
-from gazeway_service.cli import evaluating, sources
+from gazeway_service.cli.evaluate import run as run_evaluate
+from gazeway_workers.offline import footage
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.evidence import write_mp4
 
-CAMERA = sources.Camera("onnx", "left", mirrored=False)
+CAMERA = footage.Camera("onnx", "left", mirrored=False)
 TUNING_DRIVERS = ("d01", "d04", "d07", "d10", "d13")
 POSES = dict(
     zip(SIX.names, [(0, 0), (30, -30), (0, -30), (30, 15), (-45, 0), (60, 0)], strict=True)
@@ -65,10 +66,10 @@ def uncalibrated(observations, duration):
 
 
 def analyse_clips(data, vision):
-    footage = {
-        p.name: sources.watch(p, vision, CAMERA, "auto") for p in (data / "clips").glob("*.mp4")
+    watched = {
+        p.name: footage.watch(p, vision, CAMERA, "auto") for p in (data / "clips").glob("*.mp4")
     }
-    return {name: uncalibrated(f.observations, f.duration) for name, f in sorted(footage.items())}
+    return {name: uncalibrated(f.observations, f.duration) for name, f in sorted(watched.items())}
 
 
 def labelled_time_right(data, analyses):
@@ -88,7 +89,7 @@ def labelled_time_right(data, analyses):
 def eyes_only_error(data, vision, step=1):
     labels, errors = rows_of(data / "eyes-only/labels.csv"), []
     for clip in sorted({label["clip"] for label in labels})[::step]:
-        run = list(sources.watch(data / "eyes-only" / clip, vision, CAMERA, "auto").observations)
+        run = list(footage.watch(data / "eyes-only" / clip, vision, CAMERA, "auto").observations)
         offsets = np.array(
             [
                 np.subtract(seen.gaze or (0, 0), (float(label["yaw"]), float(label["pitch"])))
@@ -195,8 +196,8 @@ def driving_figures(data):
 def forest_milliseconds(data):
     with tempfile.TemporaryDirectory() as folder:
         clip = write_pose_clips(data, Path(folder)).with_name("1-1.mp4")
-        run = list(sources.load(clip, replace(CAMERA, backend="forest"), 10).observations)
-        profile, _ = calibrate(run, sources.labels_for(clip, None, SIX), "forest", "left", SIX)
+        run = list(footage.load(clip, replace(CAMERA, backend="forest"), 10).observations)
+        profile, _ = calibrate(run, footage.labels_for(clip, None, SIX), "forest", "left", SIX)
     forest = OnLandmarks(train_forest(profile.guide.shapes), np.array(profile.landmark_frame))
     times = []
     for seen in run * 10:
@@ -240,7 +241,7 @@ def main(data, parts):
     if "poses" in parts:
         with tempfile.TemporaryDirectory() as folder:
             manifest = write_pose_clips(data, Path(folder))
-            evaluating.run([manifest], None, "six", "left", False, False, None)
+            run_evaluate([manifest], None, "six", "left", False, False, None)
     if "driving" in parts:
         print(driving_figures(data))
     if "speed" in parts:

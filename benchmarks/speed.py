@@ -20,8 +20,8 @@ import numpy as np
 
 from benchmarks.accuracy import CAMERA, load_vision, uncalibrated
 from benchmarks.remake import ffmpeg
-from gazeway_service.cli import sources
-from gazeway_service.cli.benching import Bench
+from gazeway_workers.offline import footage
+from gazeway_workers.offline.bench import Bench
 from gazeway_workers.settings import WorkerSettings
 
 CACHE = Path(__file__).parent.parent / ".cache"
@@ -110,7 +110,7 @@ def compare_glances(clips):
     """How many of the glances of 0.3 s or more that `--fps all` finds the default finds too."""
     vision, errors = load_vision(), []
     for clip in clips:
-        runs = (sources.watch(clip, vision, CAMERA, fps) for fps in ("all", "auto"))
+        runs = (footage.watch(clip, vision, CAMERA, fps) for fps in ("all", "auto"))
         every, default = (uncalibrated(run.observations, run.duration).glances for run in runs)
         for glance in (g for g in every if g.end - g.start > 0.298):
             apart = [

@@ -33,7 +33,7 @@ from gazeway_models.vision.face_gaze import eye_centres
 from gazeway_models.vision.observer import Observer
 from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_models.zones.classifiers import Neighbours
-from gazeway_service.cli.examples import sources_of
+from gazeway_workers.offline.examples import sources_of
 
 SETS = ("head-poses", "eyes-only")
 SEEDS = (0, 1, 2)

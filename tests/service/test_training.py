@@ -25,9 +25,9 @@ from gazeway_models.vision.face_gaze import FRAMING_KEY, eye_centres, face_angle
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.seating import find_seating
-from gazeway_service.cli.examples import sources_of
 from gazeway_service.cli.main import main
-from gazeway_service.cli.sources import Camera
+from gazeway_workers.offline.examples import sources_of
+from gazeway_workers.offline.footage import Camera
 from gazeway_workers.settings import WorkerSettings
 from tests.support import clips
 from tests.support.faces import PORTRAIT, Painter

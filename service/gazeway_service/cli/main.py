@@ -121,9 +121,9 @@ def analyze(
     min_ratio: MinRatio = None,
 ) -> None:
     """Analyse a video or an observation table, with no server."""
-    from gazeway_service.cli import analyzing
+    from gazeway_service.cli.analyze import run
 
-    analyzing.run(
+    run(
         source,
         as_json=as_json,
         overlay=overlay,
@@ -155,10 +155,11 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Make a profile from 2 to 3 labelled seconds on each zone."""
-    from gazeway_service.cli import calibrating, sources
+    from gazeway_service.cli.calibrate import run
+    from gazeway_workers.offline.footage import Camera
 
-    camera = sources.Camera(backend or "onnx", seat or "left", mirrored)
-    calibrating.run(source, labels, out, camera, zones, classifier, min_ratio or 1, as_json)
+    camera = Camera(backend or "onnx", seat or "left", mirrored)
+    run(source, labels, out, camera, zones, classifier, min_ratio or 1, as_json)
 
 
 @app.command()
@@ -174,9 +175,9 @@ def evaluate(
     html: Annotated[Path | None, typer.Option(help="Write a report with plots here.")] = None,
 ) -> None:
     """Compare every zone method on labelled data."""
-    from gazeway_service.cli import evaluating
+    from gazeway_service.cli.evaluate import run
 
-    evaluating.run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
+    run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
 
 
 @app.command()
@@ -189,9 +190,10 @@ def bench(
     as_json: AsJson = False,
 ) -> None:
     """Measure what a second of video costs on this machine's CPU, stage by stage."""
-    from gazeway_service.cli import benching, sources
+    from gazeway_service.cli.bench import run
+    from gazeway_workers.offline.footage import Camera
 
-    benching.run(clips, sources.Camera(backend or "onnx", seat or "left", mirrored), fps, as_json)
+    run(clips, Camera(backend or "onnx", seat or "left", mirrored), fps, as_json)
 
 
 @app.command()
@@ -222,11 +224,12 @@ def train(
     if not (find_spec("torch") and find_spec("h5py")):
         raise GazewayError('Training needs the `train` extra: run `pip install ".[train]"`.')
     from gazeway_models.training.network.recipe import Recipe
-    from gazeway_service.cli import sources, training
+    from gazeway_service.cli.train import run
+    from gazeway_workers.offline.footage import Camera
 
     recipe = Recipe(architecture, colour, target, epochs, seed)
-    camera = sources.Camera("onnx", seat or "left", mirrored)
-    training.run(inputs, out, recipe, camera, holdout, resume, device)
+    camera = Camera("onnx", seat or "left", mirrored)
+    run(inputs, out, recipe, camera, holdout, resume, device)
 
 
 @app.command()

@@ -1,9 +1,14 @@
 """Results go to stdout, and progress to stderr. A user's text is never read as markup."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
+
+from gazeway_workers.offline.display import Advance
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -21,6 +26,13 @@ def progress_bar() -> Progress:
     )
 
 
+@contextmanager
+def progress(step: str) -> Iterator[Advance]:
+    with progress_bar() as bar:
+        task = bar.add_task(step, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
 def table(*headers: str) -> Table:
     made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for header in headers:
@@ -32,8 +44,3 @@ def table(*headers: str) -> Table:
 def show(made: Table) -> None:
     out.print()
     out.print(made, soft_wrap=False)
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds, 1), 60)
-    return f"{minutes:.0f}:{rest:04.1f}"

@@ -1,25 +1,25 @@
 """`gazeway analyze`."""
 
-import math
 import uuid
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import AwareDatetime, TypeAdapter, ValidationError
-
-from gazeway_models.analysis import Analysis, analyze
-from gazeway_models.attention.policy import PRESETS, Policy
-from gazeway_models.errors import InputError, describe
-from gazeway_models.files.speeds import MAX_KMH, Speeds, read_speeds
+from gazeway_models.analysis import Analysis
+from gazeway_models.errors import InputError
 from gazeway_models.observation import Seat
 from gazeway_models.timeline import Timeline
-from gazeway_models.training.guided import with_method
-from gazeway_models.zones.profile import Method, Profile
-from gazeway_service.cli import sources
-from gazeway_service.cli.calibrating import with_forest
-from gazeway_service.cli.overlay import draw_overlay
-from gazeway_service.cli.terminal import clock, out, show, table
+from gazeway_models.zones.profile import Method
+from gazeway_service.cli import options
+from gazeway_service.cli.terminal import out, progress, show, table
 from gazeway_service.shapes import ClipEvent, ClipResult, Figures, Frame, Glance, event_values
+from gazeway_workers.offline.display import clock
+from gazeway_workers.offline.drive import analysis_of, camera_for, with_speeds
+from gazeway_workers.offline.footage import (
+    Camera,
+    Footage,
+    load,
+)
+from gazeway_workers.offline.overlay import draw_overlay
 from gazeway_workers.settings import Backend
 
 
@@ -50,50 +50,32 @@ def run(
     min_ratio: float | None,
 ) -> None:
     # Every option is checked before the slow part.
-    zone_set, rules, rate = sources.zone_set(zones), _policy(policy), sources.rate(fps)
-    start = _moment(started_at)
-    speeds = _speeds(speed, start) if speed else None
-    prior = _profile(profile_file, classifier, min_ratio)
-    if prior and seat and prior.seat != seat:
-        raise InputError(f"The profile is for a driver on the {prior.seat}, not the {seat}.")
-    forest = prior and prior.estimator.startswith("forest-")
-    camera = sources.Camera(
-        backend or ("forest" if forest else "onnx"),
-        prior.seat if prior else seat or "left",
-        mirrored,
-    )
-    if prior and prior.estimator != (estimator := sources.estimator_for(source, camera.backend)):
-        raise InputError(
-            f"The profile was made with the estimator `{prior.estimator}`, "
-            f"and does not hold for `{estimator}`."
-        )
+    zone_set, rules, rate = options.zone_set(zones), options.policy(policy), options.rate(fps)
+    start = options.moment(started_at)
+    speeds = options.speeds(speed, start) if speed else None
+    prior = options.profile(profile_file, classifier, min_ratio)
+    camera = camera_for(source, prior, backend, seat, mirrored)
     if overlay:
         _check_overlay(overlay, source)
 
-    footage = sources.load(source, camera, rate)
-    seen = footage.observations
+    footage = load(source, camera, rate, progress)
     if speeds:
-        origin = start.timestamp() if start else 0
-        if not speeds.touches(origin, footage.duration):
-            raise InputError("No speed in the file lies within the recording; check the time zone.")
-        runs = footage.observations.runs
-        seen = Timeline(lambda: (speeds.apply(run, origin) for run in runs()))
-    prior = prior or Profile(estimator=footage.estimator, seat=camera.seat)
-    analysis = analyze(seen, footage.duration, prior, zone_set, rules)
+        footage = with_speeds(footage, speeds, start)
+    analysis = analysis_of(footage, camera.seat, prior, zone_set, rules)
     if overlay:
-        draw_overlay(overlay, source, footage, analysis, mirrored)
+        draw_overlay(overlay, source, footage, analysis, mirrored, progress)
     report = _report(source, footage, analysis, camera, start)
     if as_json:
-        _print_json(report, seen, analysis)
+        _print_json(report, footage.observations, analysis)
     else:
         _print_summary(report)
 
 
 def _report(
     source: Path,
-    footage: sources.Footage,
+    footage: Footage,
     analysis: Analysis,
-    camera: sources.Camera,
+    camera: Camera,
     started_at: datetime | None,
 ) -> Report:
     summary, profile = analysis.summary(0, footage.duration), analysis.fit.profile
@@ -170,54 +152,6 @@ def _print_summary(report: Report) -> None:
         show(events)
     else:
         out.print("\nNo events.")
-
-
-def _policy(choice: str) -> Policy:
-    if (name := choice.lower().replace("-", "_")) in PRESETS:
-        return Policy.model_validate({"preset": name})
-    return sources.settings_file(choice, Policy, "--policy", list(PRESETS))
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
-
-
-def _moment(text: str | None) -> datetime | None:
-    try:
-        return TypeAdapter(AwareDatetime).validate_python(text) if text else None
-    except ValidationError as error:
-        raise InputError("--started-at must look like 2026-05-04T08:30:00+02:00.") from error
-
-
-def _speeds(choice: str, started_at: datetime | None) -> Speeds:
-    if 0 <= _number(choice) <= MAX_KMH:
-        return Speeds(kmh=[float(choice)])
-    if not (path := Path(choice)).is_file():
-        raise InputError(f"--speed must be from 0 to {MAX_KMH} km/h, or a file, not {choice!r}.")
-    speeds = read_speeds(path.read_bytes(), path.name)
-    if speeds.wall_clock and not started_at:
-        raise InputError("Speeds with times of day need --started-at.")
-    return speeds
-
-
-def _profile(
-    path: Path | None, classifier: Method | None, min_ratio: float | None
-) -> Profile | None:
-    if path is None:
-        if classifier not in (None, "default") or min_ratio:
-            raise InputError("--classifier and --min-ratio need a --profile from `calibrate`.")
-        return None
-    try:
-        profile = Profile.model_validate_json(path.read_text("utf-8-sig", "replace"))
-    except ValidationError as error:
-        raise InputError(f"{path.name} is not a profile: {describe(error.errors())}") from error
-    if classifier or min_ratio:
-        method, ratio = classifier or profile.classifier, min_ratio or profile.min_ratio
-        return with_forest(with_method(profile, method, ratio))
-    return profile
 
 
 def _check_overlay(overlay: Path, source: Path) -> None:

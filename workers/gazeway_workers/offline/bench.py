@@ -1,9 +1,8 @@
-"""`gazeway bench`: the core-seconds that each stage takes for a second of video."""
+"""Measures the core-seconds that each stage takes for a second of video."""
 
-import json
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +16,8 @@ from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL
-from gazeway_service.cli import sources
-from gazeway_service.cli.terminal import out, progress_bar, show, table
 from gazeway_workers import seeing, surveying
-from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.offline.footage import Camera
 from gazeway_workers.video.frame import Frame
 
 STAGES = {
@@ -82,7 +79,7 @@ class Bench:
         self._vision = Vision(files, self._load)
 
     def measure(
-        self, clip: Path, camera: sources.Camera, fps: seeing.Rate
+        self, clip: Path, camera: Camera, fps: seeing.Rate
     ) -> tuple[float, dict[str, float]]:
         """The clip's duration, and each stage's core-seconds."""
         vision, stage, observations = self._vision, self._stopwatch.stage, []
@@ -113,33 +110,3 @@ class Bench:
             if frame is None:
                 return
             yield frame
-
-
-def run(clips: Sequence[Path], camera: sources.Camera, fps: str, as_json: bool) -> None:
-    rate = sources.rate(fps)
-    for clip in clips:
-        sources.check_video(clip)
-    files = WorkerSettings().fetch_models(camera.backend)
-    bench = Bench(files)
-    with progress_bar() as bar:
-        runs = [bench.measure(c, camera, rate) for c in bar.track(clips, description="Measuring")]
-    seconds = sum(duration for duration, _ in runs)
-    stages = {name: sum(costs[name] for _, costs in runs) / seconds for name in STAGES}
-    cost = sum(stages.values())
-    if as_json:
-        report = {
-            "estimator": files.estimator,
-            "video_seconds": round(seconds, 3),
-            "stages": {name: round(value, 5) for name, value in stages.items()},
-            "core_seconds_per_second": round(cost, 5),
-            "vehicles_per_core": round(1 / cost, 1),
-        }
-        print(json.dumps(report))
-        return
-    out.print(f"{seconds:.1f} s of video, with {files.estimator} and --fps {fps}")
-    listing = table("Stage", "Core-seconds a second", "Share")
-    for name, value in stages.items():
-        listing.add_row(STAGES[name], f"{value:.4f}", f"{value / cost:.0%}")
-    listing.add_row("Total", f"{cost:.4f}", "100%")
-    show(listing)
-    out.print(f"\nOne core keeps up with {1 / cost:.1f} vehicles that record without a break.")

@@ -4,18 +4,21 @@ import json
 from pathlib import Path
 
 from gazeway_models.errors import InputError
-from gazeway_models.training.guided import Quality, calibrate, with_method
-from gazeway_models.zones.profile import Method, Profile
-from gazeway_service.cli import sources
-from gazeway_service.cli.terminal import out, progress_bar, show, table
-from gazeway_workers.seeing import STEADY_FPS
+from gazeway_models.training.guided import Quality
+from gazeway_models.zones.profile import Method
+from gazeway_service.cli import options
+from gazeway_service.cli.terminal import out, progress, show, table
+from gazeway_workers.offline.calibration import calibrated
+from gazeway_workers.offline.footage import (
+    Camera,
+)
 
 
 def run(
     source: Path,
     labels_file: Path | None,
     target: Path,
-    camera: sources.Camera,
+    camera: Camera,
     zones: str,
     classifier: Method | None,
     min_ratio: float,
@@ -23,28 +26,14 @@ def run(
 ) -> None:
     if target.exists() and any(target.samefile(path) for path in (source, labels_file) if path):
         raise InputError("--out would overwrite an input.")
-    zone_set = sources.zone_set(zones)
-    labels = sources.labels_for(source, labels_file, zone_set)
-    footage = sources.load(source, camera, STEADY_FPS)
-    profile, quality = calibrate(
-        list(footage.observations), labels, footage.estimator, camera.seat, zone_set
+    profile, quality = calibrated(
+        source, labels_file, camera, options.zone_set(zones), classifier, min_ratio, progress
     )
-    profile = with_forest(with_method(profile, classifier, min_ratio))
     target.write_text(profile.model_dump_json())
     if as_json:
         print(json.dumps({"profile": str(target), "quality": quality.model_dump(mode="json")}))
     else:
         _print_quality(quality, target)
-
-
-def with_forest(profile: Profile) -> Profile:
-    if profile.classifier != "forest" or profile.forest or not profile.guide:
-        return profile
-    from gazeway_models.training.forest import train_forest  # scikit-learn is slow to import
-
-    with progress_bar() as bar:
-        bar.add_task("Growing the forest", total=None)
-        return profile.model_copy(update={"forest": train_forest(profile.guide.shapes).to_bytes()})
 
 
 def _print_quality(quality: Quality, target: Path) -> None:

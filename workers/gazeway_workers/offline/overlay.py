@@ -13,8 +13,10 @@ from gazeway_models.attention.record import Entry, Verdict
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.observation import Box, Observation
 from gazeway_models.zones.sets import EYES_CLOSED
-from gazeway_service.cli.sources import Footage
-from gazeway_service.cli.terminal import clock, progress_bar
+from gazeway_workers.offline.display import Progress, clock, unseen
+from gazeway_workers.offline.footage import (
+    Footage,
+)
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.evidence import write_mp4
 
@@ -33,13 +35,17 @@ COLOURS: dict[str, Colour] = {
 
 
 def draw_overlay(
-    target: Path, source: Path, footage: Footage, analysis: Analysis, mirrored: bool
+    target: Path,
+    source: Path,
+    footage: Footage,
+    analysis: Analysis,
+    mirrored: bool,
+    progress: Progress = unseen,
 ) -> None:
     def frames() -> Iterator[tuple[float, np.ndarray]]:
         footer, observations = None, iter(footage.observations)
         seen, coming = None, next(observations, None)
-        with progress_bar() as bar:
-            task = bar.add_task(f"Drawing {target.name}", total=footage.duration)
+        with progress(f"Drawing {target.name}") as advance:
             for t, picture in _pictures(source, footage):
                 if footer is None:
                     footer = _timeline(analysis, footage.duration, picture.shape[1])
@@ -52,7 +58,7 @@ def draw_overlay(
                 frame = np.vstack([header, picture, footer])
                 x, top = _x(t, footage.duration, frame.shape[1]), len(frame) - FOOTER
                 cv2.line(frame, (x, top + 4), (x, top + 54), WHITE, 2)
-                bar.update(task, completed=t)
+                advance(t, footage.duration)
                 yield t, frame
 
     with target.open("wb") as file:

@@ -1,5 +1,6 @@
 """Turns what `gazeway train` is given into labelled faces."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +18,11 @@ from gazeway_models.training.network.stills import face_in, read_picture
 from gazeway_models.training.network.teacher import ClearFrames
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.observer import Observer, Vision
-from gazeway_service.cli.sources import Camera
 from gazeway_workers import seeing, surveying
+from gazeway_workers.offline.display import Progress, unseen
+from gazeway_workers.offline.footage import (
+    Camera,
+)
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.decode import pictures
 
@@ -27,6 +31,8 @@ SPACING = 0.5  # seconds between the frames taken from a labelled stretch; close
 ONE_FRAME = 1 / 30  # until a clip has shown two
 
 Found = Iterator[Example | None]  # None for a label whose face was not found
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,28 @@ class Source:
 
 def sources_of(inputs: Sequence[Path]) -> list[Source]:
     return [source for path in dict.fromkeys(inputs) for source in _sources(path)]
+
+
+def examples_of(
+    sources: list[Source], vision: Vision, camera: Camera, progress: Progress = unseen
+) -> Iterator[Example]:
+    missed, empty = [], []
+    with progress("Finding faces") as advance:
+        for done, source in enumerate(sources):
+            advance(done, len(sources))
+            count = 0
+            for example in source.examples(vision, camera):
+                count += 1
+                if example:
+                    yield example
+                else:
+                    missed.append(source.file)
+            if not count:
+                empty.append(source.file)
+    if missed:
+        log.warning("Labels left out for want of a face: %d, first in %s.", len(missed), missed[0])
+    if empty:
+        log.warning("Files with no clear frame of a driver: %d, first %s.", len(empty), empty[0])
 
 
 def _sources(path: Path) -> list[Source]:

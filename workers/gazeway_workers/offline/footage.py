@@ -1,15 +1,11 @@
-"""Reads what the commands without a server are given: videos, tables and settings files."""
+"""Reads a video or an observation table into observations."""
 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
-
-import yaml
-from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gazeway_models import chunks
-from gazeway_models.errors import InputError, describe
+from gazeway_models.errors import InputError
 from gazeway_models.files import tables
 from gazeway_models.files.labels import Label, labels_of_table, read_labels
 from gazeway_models.files.tables import Table, read_table
@@ -17,15 +13,12 @@ from gazeway_models.observation import Seat
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
-from gazeway_models.zones.sets import BUILT_IN, ZoneSet
-from gazeway_service.cli.terminal import progress_bar
+from gazeway_models.zones.sets import ZoneSet
 from gazeway_workers import seeing, surveying
+from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.settings import Backend, WorkerSettings
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.plan import Segment
-
-Model = TypeVar("Model", bound=BaseModel)
-_RATES: TypeAdapter[seeing.Rate] = TypeAdapter(seeing.Rate)
 
 
 @dataclass(frozen=True)
@@ -53,13 +46,13 @@ def estimator_for(path: Path, backend: Backend) -> str:
     return tables.ESTIMATOR if is_table(path) else _files(backend).estimator
 
 
-def load(path: Path, camera: Camera, fps: seeing.Rate) -> Footage:
+def load(path: Path, camera: Camera, fps: seeing.Rate, progress: Progress = unseen) -> Footage:
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
         rows = Timeline(lambda: [table.observations])
         return Footage(rows, table.duration, tables.ESTIMATOR, table=table)
     check_video(path)
-    return watch(path, vision_of(_files(camera.backend)), camera, fps)
+    return watch(path, vision_of(_files(camera.backend)), camera, fps, progress)
 
 
 def check_video(path: Path) -> None:
@@ -68,16 +61,17 @@ def check_video(path: Path) -> None:
         pass
 
 
-def watch(path: Path, vision: Vision, camera: Camera, fps: seeing.Rate) -> Footage:
+def watch(
+    path: Path, vision: Vision, camera: Camera, fps: seeing.Rate, progress: Progress = unseen
+) -> Footage:
     stored = []
-    with path.open("rb") as file, progress_bar() as bar:
-        task = bar.add_task(f"Watching {path.name}", total=None)
+    with path.open("rb") as file, progress(f"Watching {path.name}") as advance:
         found = surveying.survey(vision, file, camera.seat, camera.mirrored)
         for segment in found.segments:
             run = []
             for seen in seeing.watch(vision, file, segment, found.seating, camera.mirrored, fps):
                 run.append(seen)
-                bar.update(task, completed=seen.t, total=found.duration)
+                advance(seen.t, found.duration)
             # Rounded as the gateway stores them, so that both give the very same results.
             stored.append(chunks.encode(run))
     observations = Timeline(lambda: map(chunks.decode, stored))
@@ -92,32 +86,6 @@ def labels_for(path: Path, labels: Path | None, zones: ZoneSet) -> list[Label]:
     if not is_table(path):
         raise InputError(f"{path.name} needs --labels: a CSV with `zone`, `start` and `end`.")
     return labels_of_table(read_table(path.read_bytes(), path.name), zones, path.name)
-
-
-def rate(choice: str) -> seeing.Rate:
-    try:
-        return _RATES.validate_python(choice.lower())
-    except ValidationError as error:
-        raise InputError(
-            f"--fps must be `auto`, `all` or a number from 1 to 1000, not {choice!r}."
-        ) from error
-
-
-def zone_set(choice: str) -> ZoneSet:
-    return BUILT_IN.get(choice.lower()) or settings_file(choice, ZoneSet, "--zones", list(BUILT_IN))
-
-
-def settings_file(choice: str, model: type[Model], option: str, names: list[str]) -> Model:
-    """YAML, of which JSON is a part."""
-    path = Path(choice)
-    if not path.is_file():
-        raise InputError(f"{option} must be {', '.join(names)} or a file, not {choice!r}.")
-    try:
-        return model.model_validate(yaml.safe_load(path.read_bytes().replace(b"\t", b"  ")))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path.name} is neither JSON nor YAML.") from error
-    except ValidationError as error:
-        raise InputError(f"In {path.name}, {describe(error.errors())}") from error
 
 
 @cache

@@ -3,8 +3,8 @@
 import hashlib
 import logging
 import shlex
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -13,30 +13,24 @@ from gazeway_models.errors import InputError
 from gazeway_models.training.network import split
 from gazeway_models.training.network.checks import label_warnings
 from gazeway_models.training.network.export import export
-from gazeway_models.training.network.fit import Trainer, predict, torch_device
+from gazeway_models.training.network.fit import Trainer, torch_device
+from gazeway_models.training.network.holdout import Tested, tested
 from gazeway_models.training.network.recipe import Recipe
-from gazeway_models.training.network.samples import Example, Samples
+from gazeway_models.training.network.samples import Samples
 from gazeway_models.training.network.workspace import CHECKPOINT, folder_for, workspace
-from gazeway_models.vision.cache import GEOMETRY, ModelFiles
+from gazeway_models.vision.cache import GEOMETRY
 from gazeway_models.vision.runtime import Device
 from gazeway_service.cli import terminal
-from gazeway_service.cli.examples import Source, sources_of
-from gazeway_service.cli.sources import Camera, vision_of
+from gazeway_workers.offline.examples import examples_of, sources_of
+from gazeway_workers.offline.footage import (
+    Camera,
+    vision_of,
+)
 from gazeway_workers.settings import WorkerSettings
 
 REPORTS = 10  # lines of progress in a run
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Tested:
-    labels: str
-    people: int
-    faces: int
-    error: float
-    less_offsets: float
-    guessing: float  # the error of always answering the mean of the labels learned from
 
 
 def run(
@@ -61,7 +55,8 @@ def run(
             if Samples.lie_in(folder):
                 samples = Samples(folder, recipe.framing)
             else:
-                samples = Samples.write(folder, recipe.framing, _examples(sources, files, camera))
+                examples = examples_of(sources, vision_of(files), camera, terminal.progress)
+                samples = Samples.write(folder, recipe.framing, examples)
             _train(samples, folder, out, recipe, holdout, device, files.estimator)
             del samples  # Windows cannot delete a file that is mapped
     except KeyboardInterrupt:
@@ -76,25 +71,6 @@ def _check_output(out: Path) -> None:
         raise InputError(f"--out must name an .onnx file, not {out}.")
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent} to write {out.name} in.")
-
-
-def _examples(sources: list[Source], files: ModelFiles, camera: Camera) -> Iterator[Example]:
-    vision, missed, empty = vision_of(files), [], []
-    with terminal.progress_bar() as bar:
-        for source in bar.track(sources, description="Finding faces"):
-            count = 0
-            for example in source.examples(vision, camera):
-                count += 1
-                if example:
-                    yield example
-                else:
-                    missed.append(source.file)
-            if not count:
-                empty.append(source.file)
-    if missed:
-        log.warning("Labels left out for want of a face: %d, first in %s.", len(missed), missed[0])
-    if empty:
-        log.warning("Files with no clear frame of a driver: %d, first %s.", len(empty), empty[0])
 
 
 def _train(
@@ -123,7 +99,7 @@ def _train(
         trainer.load(folder / CHECKPOINT)
         terminal.out.print(f"Going on after epoch {trainer.epoch}.")
     _fit(trainer, folder / CHECKPOINT)
-    results = list(_test(trainer, samples, held))
+    results = list(tested(trainer, samples, held))
     _show(results, sorted(set(samples.people[held].tolist())))
     difference = export(trainer.net, samples, out, notes | {"tested": list(map(asdict, results))})
     terminal.out.print(f"\nWrote {out}, which agrees with PyTorch to {difference:.1g}°.")
@@ -137,18 +113,6 @@ def _fit(trainer: Trainer, checkpoint: Path) -> None:
             trainer.save(checkpoint)
             if trainer.epoch == 1 or trainer.epoch % max(1, trainer.epochs // REPORTS) == 0:
                 bar.console.print(f"Epoch {trainer.epoch} of {trainer.epochs}: loss {loss:.4f}")
-
-
-def _test(trainer: Trainer, samples: Samples, held: np.ndarray) -> Iterator[Tested]:
-    """Kept apart, as agreeing with a model is not the same as being right."""
-    usual = samples.labels["gaze"][~held].mean(0)
-    for name, by_model in (("given", False), ("model-labelled", True)):
-        chosen = np.flatnonzero(held & (samples.labels["model_labelled"] == by_model))
-        if len(chosen):
-            truth, people = samples.labels["gaze"][chosen], samples.people[chosen]
-            errors = split.errors(predict(trainer.net, samples, chosen), truth, people)
-            guessing = float(split.degrees_apart(usual, truth).mean())
-            yield Tested(name, len(set(people)), len(chosen), *errors, guessing)
 
 
 def _show(results: list[Tested], people: list[str]) -> None:
