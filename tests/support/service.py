@@ -21,7 +21,7 @@ from gazeway_service.gateway import Gateway
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask
-from gazeway_workers.surveying import Survey
+from gazeway_workers.survey import Survey
 from gazeway_workers.tasks import perform
 from gazeway_workers.video.plan import Segment
 from tests.support.servers import KEY

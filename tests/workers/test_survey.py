@@ -4,10 +4,10 @@ import av
 import numpy as np
 import pytest
 
-from gazeway_workers.seeing import watch
-from gazeway_workers.surveying import survey
+from gazeway_workers.survey import survey
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import View, plan_video
+from gazeway_workers.watcher import watch
 from tests.support import clips
 
 CABIN, ROAD = clips.cabin(0.7), 255 - clips.cabin()

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from gazeway_models.observation import Box, Seat
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
-from gazeway_workers.seeing import Rate
-from gazeway_workers.surveying import Survey
+from gazeway_workers.survey import Survey
 from gazeway_workers.video.plan import Segment
+from gazeway_workers.watcher import Rate
 
 
 class Message(BaseModel):

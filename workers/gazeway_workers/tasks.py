@@ -6,7 +6,7 @@ from collections.abc import Callable
 from gazeway_models import chunks
 from gazeway_models.errors import InputError
 from gazeway_models.vision.observer import Vision
-from gazeway_workers import seeing, surveying
+from gazeway_workers import survey, watcher
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
 from gazeway_workers.jobs import EvidenceTask, Job, Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.video.evidence import cut_evidence
@@ -42,11 +42,11 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
     with blobs.open(task.video) as file:
         match task:
             case SurveyTask():
-                found = surveying.survey(vision, file, task.seat, task.mirrored, alive)
+                found = survey.survey(vision, file, task.seat, task.mirrored, alive)
                 return Result(job_id=job.id, survey=found)
             case WatchTask():
                 observations = []
-                for seen in seeing.watch(
+                for seen in watcher.watch(
                     vision, file, task.segment, task.seating, task.mirrored, task.fps
                 ):
                     observations.append(seen)

@@ -18,10 +18,10 @@ from aiortc import MediaStreamTrack
 
 from gazeway_models.errors import InputError
 from gazeway_models.observation import tick_of
-from gazeway_workers.seeing import STEADY_FPS
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import plan_video
+from gazeway_workers.watcher import STEADY_FPS
 
 MAX_SIDE = 1280
 CLOCK = Fraction(1, 90_000)

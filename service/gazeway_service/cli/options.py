@@ -15,14 +15,14 @@ from gazeway_models.training.guided import with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.cli.terminal import progress
-from gazeway_workers import seeing
+from gazeway_workers import watcher
 from gazeway_workers.offline.calibration import with_forest
 
 Model = TypeVar("Model", bound=BaseModel)
-_RATES: TypeAdapter[seeing.Rate] = TypeAdapter(seeing.Rate)
+_RATES: TypeAdapter[watcher.Rate] = TypeAdapter(watcher.Rate)
 
 
-def rate(choice: str) -> seeing.Rate:
+def rate(choice: str) -> watcher.Rate:
     try:
         return _RATES.validate_python(choice.lower())
     except ValidationError as error:

@@ -13,7 +13,7 @@ from gazeway_models.zones.fit import LEARNED_SECONDS, Fit, fit_profile
 from gazeway_models.zones.profile import Profile
 from gazeway_service.pipeline.learning import MEMORY_SECONDS
 from gazeway_service.store.fleets import Rules
-from gazeway_workers.seeing import STEADY_FPS
+from gazeway_workers.watcher import STEADY_FPS
 
 SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
 

@@ -35,7 +35,7 @@ from gazeway_service.store.tables import Key, Recording
 from gazeway_workers.frames import FrameResult
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.live import STALE_SECONDS
-from gazeway_workers.seeing import STEADY_FPS
+from gazeway_workers.watcher import STEADY_FPS
 
 if TYPE_CHECKING:
     from gazeway_service.live.hub import Hub

@@ -19,8 +19,8 @@ from gazeway_service.store.tables import (
 )
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.queue.base import Queue
-from gazeway_workers.seeing import STEADY_FPS
-from gazeway_workers.surveying import Survey
+from gazeway_workers.survey import Survey
+from gazeway_workers.watcher import STEADY_FPS
 
 MAX_FAILURES = 3
 RETRY_SECONDS = 10.0

@@ -16,7 +16,7 @@ from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL
-from gazeway_workers import seeing, surveying
+from gazeway_workers import survey, watcher
 from gazeway_workers.offline.footage import Camera
 from gazeway_workers.video.frame import Frame
 
@@ -79,19 +79,19 @@ class Bench:
         self._vision = Vision(files, self._load)
 
     def measure(
-        self, clip: Path, camera: Camera, fps: seeing.Rate
+        self, clip: Path, camera: Camera, fps: watcher.Rate
     ) -> tuple[float, dict[str, float]]:
         """The clip's duration, and each stage's core-seconds."""
         vision, stage, observations = self._vision, self._stopwatch.stage, []
         self._stopwatch.seconds.clear()
         with clip.open("rb") as file:
             with stage("survey"):
-                found = surveying.survey(vision, file, camera.seat, camera.mirrored)
+                found = survey.survey(vision, file, camera.seat, camera.mirrored)
             for segment in found.segments:
                 with stage("measure"):
-                    decoded = self._decoding(seeing.decode(file, segment, fps))
+                    decoded = self._decoding(watcher.decode(file, segment, fps))
                     where = segment, found.seating, camera.mirrored
-                    run = list(seeing.observe(vision, decoded, *where, fps))
+                    run = list(watcher.observe(vision, decoded, *where, fps))
                     observations += chunks.decode(chunks.encode(run))
         with stage("score"):
             prior = Profile(estimator=vision.estimator, seat=camera.seat)

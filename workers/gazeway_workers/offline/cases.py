@@ -16,8 +16,8 @@ from gazeway_workers.offline.footage import (
     vision_of,
     watch,
 )
-from gazeway_workers.seeing import STEADY_FPS
 from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.watcher import STEADY_FPS
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from gazeway_models.training.network.stills import face_in, read_picture
 from gazeway_models.training.network.teacher import ClearFrames
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.observer import Observer, Vision
-from gazeway_workers import seeing, surveying
+from gazeway_workers import survey, watcher
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.offline.footage import (
     Camera,
@@ -147,7 +147,7 @@ def _labelled_clip(labels: list[AngleLabel], vision: Vision, camera: Camera) -> 
 
 def _unlabelled_clip(file: Path, person: str, vision: Vision, camera: Camera) -> Found:
     clear = ClearFrames()
-    for t, picture, observer in _frames(file, vision, camera, seeing.STEADY_FPS):
+    for t, picture, observer in _frames(file, vision, camera, watcher.STEADY_FPS):
         seen = observer.observe(t, picture)
         if clear.takes(seen) and seen.gaze and (face := observer.track(picture)):
             yield Example(picture, face, seen.gaze, person, model_labelled=True)
@@ -157,7 +157,7 @@ def _frames(
     path: Path, vision: Vision, camera: Camera, fps: float | None
 ) -> Iterator[tuple[float, np.ndarray, Observer]]:
     with path.open("rb") as file, _naming(path):
-        found = surveying.survey(vision, file, camera.seat, camera.mirrored)
+        found = survey.survey(vision, file, camera.seat, camera.mirrored)
         observer = Observer(vision, found.seating, mirrored=False)  # angles as pictured
         for segment in found.segments:
             for t, picture in pictures(file, [segment], fps):

@@ -14,7 +14,7 @@ from gazeway_models.timeline import Timeline
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.zones.sets import ZoneSet
-from gazeway_workers import seeing, surveying
+from gazeway_workers import survey, watcher
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.settings import Backend, WorkerSettings
 from gazeway_workers.video.container import open_video
@@ -46,7 +46,7 @@ def estimator_for(path: Path, backend: Backend) -> str:
     return tables.ESTIMATOR if is_table(path) else _files(backend).estimator
 
 
-def load(path: Path, camera: Camera, fps: seeing.Rate, progress: Progress = unseen) -> Footage:
+def load(path: Path, camera: Camera, fps: watcher.Rate, progress: Progress = unseen) -> Footage:
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
         rows = Timeline(lambda: [table.observations])
@@ -62,14 +62,14 @@ def check_video(path: Path) -> None:
 
 
 def watch(
-    path: Path, vision: Vision, camera: Camera, fps: seeing.Rate, progress: Progress = unseen
+    path: Path, vision: Vision, camera: Camera, fps: watcher.Rate, progress: Progress = unseen
 ) -> Footage:
     stored = []
     with path.open("rb") as file, progress(f"Watching {path.name}") as advance:
-        found = surveying.survey(vision, file, camera.seat, camera.mirrored)
+        found = survey.survey(vision, file, camera.seat, camera.mirrored)
         for segment in found.segments:
             run = []
-            for seen in seeing.watch(vision, file, segment, found.seating, camera.mirrored, fps):
+            for seen in watcher.watch(vision, file, segment, found.seating, camera.mirrored, fps):
                 run.append(seen)
                 advance(seen.t, found.duration)
             # Rounded as the gateway stores them, so that both give the very same results.
