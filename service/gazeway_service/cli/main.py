@@ -14,6 +14,7 @@ import typer
 from pydantic import ValidationError
 
 from gazeway_models.errors import GazewayError, describe
+from gazeway_service.garbage import collect_between_bytecodes
 from gazeway_workers.processes import preload
 
 app = typer.Typer(
@@ -70,9 +71,7 @@ def serve(
     ] = min(4, os.cpu_count() or 1),
 ) -> None:
     """Run the gateway."""
-    # Fewer collections save time. They also make it far less likely that one starts inside
-    # dict.copy() while another thread changes the dict, which crashes CPython 3.11.
-    gc.set_threshold(30_000)
+    _set_up_collector()
     if workers:
         preload(__name__)
     from gazeway_service.cli import serving
@@ -95,6 +94,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one worker, which takes its jobs from Redis."""
+    _set_up_collector()
     preload(__name__)
     from gazeway_service.cli import serving
 
@@ -121,9 +121,9 @@ def analyze(
     min_ratio: MinRatio = None,
 ) -> None:
     """Analyse a video or an observation table, with no server."""
-    from gazeway_service.cli import analyzing
+    from gazeway_service.cli.analyze import run
 
-    analyzing.run(
+    run(
         source,
         as_json=as_json,
         overlay=overlay,
@@ -155,10 +155,11 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Make a profile from 2 to 3 labelled seconds on each zone."""
-    from gazeway_service.cli import calibrating, sources
+    from gazeway_service.cli.calibrate import run
+    from gazeway_workers.offline.footage import Camera
 
-    camera = sources.Camera(backend or "onnx", seat or "left", mirrored)
-    calibrating.run(source, labels, out, camera, zones, classifier, min_ratio or 1, as_json)
+    camera = Camera(backend or "onnx", seat or "left", mirrored)
+    run(source, labels, out, camera, zones, classifier, min_ratio or 1, as_json)
 
 
 @app.command()
@@ -174,9 +175,9 @@ def evaluate(
     html: Annotated[Path | None, typer.Option(help="Write a report with plots here.")] = None,
 ) -> None:
     """Compare every zone method on labelled data."""
-    from gazeway_service.cli import evaluating
+    from gazeway_service.cli.evaluate import run
 
-    evaluating.run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
+    run(inputs, labels, zones, seat or "left", mirrored, as_json, html)
 
 
 @app.command()
@@ -189,9 +190,10 @@ def bench(
     as_json: AsJson = False,
 ) -> None:
     """Measure what a second of video costs on this machine's CPU, stage by stage."""
-    from gazeway_service.cli import benching, sources
+    from gazeway_service.cli.bench import run
+    from gazeway_workers.offline.footage import Camera
 
-    benching.run(clips, sources.Camera(backend or "onnx", seat or "left", mirrored), fps, as_json)
+    run(clips, Camera(backend or "onnx", seat or "left", mirrored), fps, as_json)
 
 
 @app.command()
@@ -222,11 +224,12 @@ def train(
     if not (find_spec("torch") and find_spec("h5py")):
         raise GazewayError('Training needs the `train` extra: run `pip install ".[train]"`.')
     from gazeway_models.training.network.recipe import Recipe
-    from gazeway_service.cli import sources, training
+    from gazeway_service.cli.train import run
+    from gazeway_workers.offline.footage import Camera
 
     recipe = Recipe(architecture, colour, target, epochs, seed)
-    camera = sources.Camera("onnx", seat or "left", mirrored)
-    training.run(inputs, out, recipe, camera, holdout, resume, device)
+    camera = Camera("onnx", seat or "left", mirrored)
+    run(inputs, out, recipe, camera, holdout, resume, device)
 
 
 @app.command()
@@ -320,6 +323,12 @@ def revoke_key(key_id: str) -> None:
     from gazeway_service.cli import admin
 
     admin.revoke_key(key_id)
+
+
+def _set_up_collector() -> None:
+    """For every command that runs threads for long."""
+    gc.set_threshold(30_000)  # fewer collections save time
+    collect_between_bytecodes()
 
 
 def main() -> None:

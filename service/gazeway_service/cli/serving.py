@@ -1,5 +1,6 @@
 """`gazeway serve` and `gazeway worker`."""
 
+import gc
 import signal
 import socket
 from contextlib import suppress
@@ -61,6 +62,7 @@ def serve(host: str, port: int, workers: int) -> None:
             out.print(f"Workers: {workers}, on {'cuda' if gateway.batcher else 'cpu'}")
         elif not settings.redis_url:
             out.print("With no workers and no GAZEWAY_REDIS_URL, clips are stored but wait.")
+        gc.freeze()  # a full collection that walked all the imports would stall every stream
         server.run([listener])
 
 

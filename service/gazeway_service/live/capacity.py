@@ -12,7 +12,7 @@ import numpy as np
 
 from gazeway_workers.processes import cores
 from gazeway_workers.queue.roster import WorkerStatus
-from gazeway_workers.seeing import STEADY_FPS
+from gazeway_workers.watcher import STEADY_FPS
 
 WINDOW_SECONDS = 4.0
 # Seconds for each analysed frame of 480p at 30 frames a second, until streams show their own.

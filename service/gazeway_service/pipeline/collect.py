@@ -21,8 +21,8 @@ from gazeway_service.store.tables import (
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
 from gazeway_workers.jobs import Result, SurveyTask, TrainTask, WatchTask
 from gazeway_workers.queue.base import Queue
-from gazeway_workers.seeing import STEADY_FPS
-from gazeway_workers.surveying import Survey
+from gazeway_workers.survey import Survey
+from gazeway_workers.watcher import STEADY_FPS
 
 MAX_FAILURES = 3
 MAX_CALIBRATION_MINUTES = 15  # its observations are held all at once

@@ -1,5 +1,6 @@
 """Turns what `gazeway train` is given into labelled faces."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +18,11 @@ from gazeway_models.training.network.stills import face_in, read_picture
 from gazeway_models.training.network.teacher import ClearFrames
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.observer import Observer, Vision
-from gazeway_service.cli.sources import Camera
-from gazeway_workers import seeing, surveying
+from gazeway_workers import survey, watcher
+from gazeway_workers.offline.display import Progress, unseen
+from gazeway_workers.offline.footage import (
+    Camera,
+)
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.decode import pictures
 
@@ -27,6 +31,8 @@ SPACING = 0.5  # seconds between the frames taken from a labelled stretch; close
 ONE_FRAME = 1 / 30  # until a clip has shown two
 
 Found = Iterator[Example | None]  # None for a label whose face was not found
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,28 @@ class Source:
 
 def sources_of(inputs: Sequence[Path]) -> list[Source]:
     return [source for path in dict.fromkeys(inputs) for source in _sources(path)]
+
+
+def examples_of(
+    sources: list[Source], vision: Vision, camera: Camera, progress: Progress = unseen
+) -> Iterator[Example]:
+    missed, empty = [], []
+    with progress("Finding faces") as advance:
+        for done, source in enumerate(sources):
+            advance(done, len(sources))
+            count = 0
+            for example in source.examples(vision, camera):
+                count += 1
+                if example:
+                    yield example
+                else:
+                    missed.append(source.file)
+            if not count:
+                empty.append(source.file)
+    if missed:
+        log.warning("Labels left out for want of a face: %d, first in %s.", len(missed), missed[0])
+    if empty:
+        log.warning("Files with no clear frame of a driver: %d, first %s.", len(empty), empty[0])
 
 
 def _sources(path: Path) -> list[Source]:
@@ -119,7 +147,7 @@ def _labelled_clip(labels: list[AngleLabel], vision: Vision, camera: Camera) -> 
 
 def _unlabelled_clip(file: Path, person: str, vision: Vision, camera: Camera) -> Found:
     clear = ClearFrames()
-    for t, picture, observer in _frames(file, vision, camera, seeing.STEADY_FPS):
+    for t, picture, observer in _frames(file, vision, camera, watcher.STEADY_FPS):
         seen = observer.observe(t, picture)
         if clear.takes(seen) and seen.gaze and (face := observer.track(picture)):
             yield Example(picture, face, seen.gaze, person, model_labelled=True)
@@ -129,7 +157,7 @@ def _frames(
     path: Path, vision: Vision, camera: Camera, fps: float | None
 ) -> Iterator[tuple[float, np.ndarray, Observer]]:
     with path.open("rb") as file, _naming(path):
-        found = surveying.survey(vision, file, camera.seat, camera.mirrored)
+        found = survey.survey(vision, file, camera.seat, camera.mirrored)
         observer = Observer(vision, found.seating, mirrored=False)  # angles as pictured
         for segment in found.segments:
             for t, picture in pictures(file, [segment], fps):
