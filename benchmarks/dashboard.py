@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from gazeway_service.dashboard import demo
+from gazeway_service.ingest import demo
 from gazeway_service.settings import Settings
 from gazeway_service.store import fleets, keys
 from gazeway_service.store.database import Database

@@ -12,7 +12,8 @@ from contextlib import ExitStack
 import numpy as np
 import psycopg
 
-from gazeway_service.store import keys, standings
+from gazeway_service.fleet import standings
+from gazeway_service.store import keys
 from gazeway_service.store.database import Database
 from tests.support.servers import serving
 

@@ -22,7 +22,7 @@ import numpy as np
 import psutil
 
 from benchmarks.publisher import Publisher, as_frames, encoded_loop
-from gazeway_service.live.ice import offer_only
+from gazeway_service.ingest.live.ice import offer_only
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import plan_video
 from tests.support.servers import GAZEWAY, KEY, running, serving

@@ -26,11 +26,13 @@ LOW_COVERAGE = 0.7
 class Monitor:
     """Applies a fit and a policy to one observation at a time."""
 
-    def __init__(self, fit: Fit, zones: ZoneSet, policy: Policy, interval: float) -> None:
+    def __init__(
+        self, fit: Fit, zones: ZoneSet, policy: Policy, interval: float, start: float = 0.0
+    ) -> None:
         self.reader = ZoneReader(fit, zones)
         self.rules = RulesEngine(policy)
         self.glances = GlanceTracker(policy.gap_seconds)
-        self._spans = SpanMaker(interval)
+        self._spans = SpanMaker(interval, start)
 
     def enter(self, stage: Stage) -> None:
         self.reader.refit(stage.fit)
@@ -60,13 +62,30 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class Leg:
+    """A stretch of a timeline with one driver, and what was known of them before."""
+
+    start: float
+    end: float
+    timeline: Timeline | Sequence[Observation]
+    prior: Profile
+
+
+@dataclass(frozen=True)
 class Analysis:
-    fit: Fit
+    fits: list[tuple[float, Fit]]  # each leg's, with its end
     zones: ZoneSet
     policy: Policy
     decisions: DecisionLog
     glances: list[Glance]
     events: list[Detection]
+
+    @property
+    def fit(self) -> Fit:
+        return self.fits[-1][1]
+
+    def fit_at(self, t: float) -> Fit:
+        return next((fit for end, fit in self.fits if t < end), self.fit)
 
     def tally(self, start: float, end: float) -> Tally:
         events = [event for event in self.events if event.start < end and event.end > start]
@@ -81,7 +100,8 @@ class Analysis:
                 gaps.append(entry)
         tally = self.tally(start, end)
         events = [(e.type, e.severity, e.seconds) for e in self.events if start <= e.start < end]
-        warnings = list(self.fit.warnings)
+        fits = [self.fit_at(t) for t in (start, *(t for t, _ in self.fits if start < t < end))]
+        warnings = list(dict.fromkeys(warning for fit in fits for warning in fit.warnings))
         if (coverage := tally.coverage) is None:
             coverage = round(1 - seconds[UNKNOWN] / (end - start), 3)
             slowest = self.policy.min_speed_kmh
@@ -110,19 +130,30 @@ def analyze(
     zones: ZoneSet,
     policy: Policy,
 ) -> Analysis:
-    """One pass fits, a stage ahead of the pass that judges. Neither keeps the observations."""
     timeline = observations if isinstance(observations, Timeline) else in_order(observations)
-    stages = stages_of(timeline, prior, zones)
-    stage = next(stages)
-    fit, monitor = stage.fit, Monitor(stage.fit, zones, policy, stage.interval)
-    decisions = DecisionLog(policy.min_speed_kmh)
-    for seen in timeline:
-        while seen.t >= stage.until:
-            monitor.enter(stage := next(stages))
-            fit = _summed_up(fit, stage.fit)
-        decisions.extend(monitor.push(seen))
-    decisions.extend(monitor.finish(duration))
-    return Analysis(fit, zones, policy, decisions, monitor.glances.glances, monitor.rules.events())
+    return analyze_legs([Leg(0.0, duration, timeline, prior)], zones, policy)
+
+
+def analyze_legs(legs: Sequence[Leg], zones: ZoneSet, policy: Policy) -> Analysis:
+    """Each leg begins where the last ended. No fit, glance or event reaches from one to the next.
+
+    One pass fits, a stage ahead of the pass that judges. Neither keeps the observations.
+    """
+    analysis = Analysis([], zones, policy, DecisionLog(policy.min_speed_kmh), [], [])
+    for leg in legs:
+        stages = stages_of(leg.timeline, leg.prior, zones)
+        stage = next(stages)
+        fit, monitor = stage.fit, Monitor(stage.fit, zones, policy, stage.interval, leg.start)
+        for seen in leg.timeline:
+            while seen.t >= stage.until:
+                monitor.enter(stage := next(stages))
+                fit = _summed_up(fit, stage.fit)
+            analysis.decisions.extend(monitor.push(seen))
+        analysis.decisions.extend(monitor.finish(leg.end))
+        analysis.fits.append((leg.end, fit))
+        analysis.glances.extend(monitor.glances.glances)
+        analysis.events.extend(monitor.rules.events())
+    return analysis
 
 
 def _summed_up(earlier: Fit, later: Fit) -> Fit:

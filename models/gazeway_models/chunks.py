@@ -9,13 +9,13 @@ import io
 import json
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Observation
-from gazeway_models.signals.columns import SIGNALS, to_columns, to_observations
+from gazeway_models.signals.columns import SIGNALS, Columns, to_columns, to_observations
 
 VERSION = 2
 _STEPS = {"t": 1000} | {name: f.signal.steps for f in SIGNALS.values() for name in f.columns}
@@ -35,12 +35,17 @@ _V1_STEPS = {
 
 
 def encode(observations: Sequence[Observation]) -> bytes:
-    columns = to_columns(observations)
+    shapes = {i: o.landmarks for i, o in enumerate(observations) if o.landmarks is not None}
+    return encode_columns(to_columns(observations), shapes)
+
+
+def encode_columns(columns: Columns, shapes: Mapping[int, np.ndarray] = {}) -> bytes:
+    """`shapes` holds the landmarks of the rows that have any."""
     steps = {name: _STEPS[name] for name in columns}
     table = np.column_stack([columns[name] * step for name, step in steps.items()])
     header: dict[str, object] = {"rows": len(table), "steps": steps}
     body = _pack(np.nan_to_num(table, nan=_MISSING))
-    if shapes := {i: o.landmarks for i, o in enumerate(observations) if o.landmarks is not None}:
+    if shapes:
         points = np.reshape(list(shapes.values()), (len(shapes), -1)) * _LANDMARK_STEPS
         header["landmarks"] = len(shapes)
         body += _pack(np.column_stack([list(shapes), points]))

@@ -16,7 +16,8 @@ PAUSE = 0.02  # seconds between looks at the counts: Python's four switch interv
 
 
 def collect_between_bytecodes() -> None:
-    """Call it before any thread starts. It lasts for the process, and obeys `gc.set_threshold`."""
+    """Call it before any thread starts. It is for every process that runs threads for long."""
+    gc.set_threshold(30_000)  # fewer collections save time
     if sys.version_info < (3, 12) and gc.isenabled():
         gc.disable()
         Thread(target=_collect, name="garbage collector", daemon=True).start()

@@ -6,7 +6,7 @@ import av
 import pytest
 
 from gazeway_service.cli.main import main
-from gazeway_service.cli.uploading import start_time
+from gazeway_service.cli.upload import start_time
 from tests.support import clips
 from tests.support.timelines import as_csv, ordinary
 

@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from gazeway_service.api.app import openapi_yaml
-from gazeway_service.pipeline import retention
+from gazeway_service.fleet import retention
 from gazeway_service.store import keys
 from gazeway_service.store.tables import Base
 from tests.support.service import at
@@ -192,6 +192,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "key_id": service.items("/keys")[0]["id"],
         "webhook_id": service.post("/webhooks", json={"url": "http://127.0.0.1:1/"}).json()["id"],
         "delivery_id": "secret",
+        "assignment_id": service.assign("secret", 0, 9, "secret").rpartition("/")[2],
+        "group_id": service.put("/groups/secret", json={}).json()["id"],
     }
     rival, before = service.key_of("rival", "admin"), service.distraction("secret")
     bodies = {"review": {"json": {"status": "dismissed"}}, "speed": {"content": "t,kmh\n0,0"}}
@@ -205,7 +207,7 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
             if template.endswith("/watch"):
                 continue  # it never ends; test_live.py covers it
             if method == "post" or (
-                method == "put" and re.search("(driver|vehicle)_id}$", template)
+                method == "put" and re.search("(driver|vehicle|group)_id}$", template)
             ):
                 continue  # these make the rival's own
             answer = service.request(method, path, headers=rival, **body)

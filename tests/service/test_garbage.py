@@ -44,14 +44,14 @@ def collects(*_):
     print("done" if gone.wait(60) else "kept")
 
 check = globals()[sys.argv.pop()]
-cli.serving = types.SimpleNamespace(serve=check, worker=check)
+cli.serve = types.SimpleNamespace(serve=check, worker=check, scorer=check)
 main.preload = lambda *_: None
 main.main()
 """
 
 
 @pytest.mark.parametrize("check", ["copies", "collects"])
-@pytest.mark.parametrize("command", ["serve", "worker"])
+@pytest.mark.parametrize("command", ["serve", "worker", "scorer"])
 def test_dicts_are_copied_whole_and_garbage_still_goes(command, check):
     done = subprocess.run([sys.executable, "-c", COMMAND, command, check], capture_output=True)
     assert (done.returncode, done.stdout.strip()) == (0, b"done"), done.stderr

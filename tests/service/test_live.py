@@ -16,7 +16,7 @@ import pytest
 from benchmarks import shift
 from benchmarks.live import read, stream_clip
 from benchmarks.publisher import Publisher, as_frames, lone_offer
-from gazeway_service.live import ice
+from gazeway_service.ingest.live import ice
 from tests.support import clips
 from tests.support.browser import browser, camera_file
 from tests.support.clips import cabin, swaying

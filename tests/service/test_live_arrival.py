@@ -2,8 +2,10 @@
 
 import asyncio
 import random
+import time
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,20 +16,21 @@ from benchmarks.publisher import lone_offer
 from gazeway_models import chunks
 from gazeway_models.attention.policy import Policy
 from gazeway_models.zones.sets import FULL
-from gazeway_service.live import capacity, frames, ice
-from gazeway_service.live.analysis import LiveAnalysis
-from gazeway_service.live.backlog import Backlog
-from gazeway_service.live.capacity import Capacity, Usage
-from gazeway_service.live.clock import CLOCK_RATE, StreamClock
-from gazeway_service.live.messages import State
-from gazeway_service.live.peer import Peer
-from gazeway_service.live.relay import Relay
-from gazeway_service.live.tracker import Tracker
+from gazeway_service.ingest.live import capacity, frames, ice
+from gazeway_service.ingest.live.analysis import LiveAnalysis
+from gazeway_service.ingest.live.backlog import Backlog
+from gazeway_service.ingest.live.bus import MemoryBus
+from gazeway_service.ingest.live.capacity import Capacity, Usage
+from gazeway_service.ingest.live.clock import CLOCK_RATE, StreamClock
+from gazeway_service.ingest.live.messages import State
+from gazeway_service.ingest.live.peer import Peer
+from gazeway_service.ingest.live.relay import Relay
+from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.store.fleets import Options, Rules
 from gazeway_workers.frames import FrameResult
 from gazeway_workers.queue.roster import WorkerStatus
 from tests.support.servers import eventually
-from tests.support.service import scripted_service
+from tests.support.service import MORNING, scripted_service
 from tests.support.timelines import PROFILE, observe
 
 RULES = Rules(Policy(), FULL, Options())
@@ -129,11 +132,11 @@ def scripted_stream(monkeypatch):
     monkeypatch.setattr(Relay, "ask", ask)
     monkeypatch.setattr(Tracker, "compress", lambda *_: (b"no JPEG", noise.random((4, 4)) * 99))
 
-    def run(service):
+    def run(service, owner="/drivers/d1"):
         ice.offer_only("127.0.0.1")
         eventually(lambda: service.gateway.running)
         sdp = {"content": lone_offer(), "headers": {"Content-Type": "application/sdp"}}
-        name = service.post("/drivers/d1/live", **sdp).headers["location"].rpartition("/")[2]
+        name = service.post(f"{owner}/live", **sdp).headers["location"].rpartition("/")[2]
         recording = service.fetch(f"/recordings/{name}", wait=60)
         return recording, eventually(lambda: [m for m in said if m["type"] == "ended"])[0]
 
@@ -174,6 +177,30 @@ def test_a_stream_that_we_broke_says_so(scripted_stream, monkeypatch):
     assert "met an error" in recording["interruption"]
     assert ended["error"] == recording["interruption"]
     assert "cut short" in recording["warnings"][-1]
+
+
+def test_a_stream_follows_its_vehicles_assignments(scripted_stream, monkeypatch):
+    """The change of driver falls in the middle of the closure."""
+    said = []
+    monkeypatch.setattr(MemoryBus, "post", lambda _, channel, message, __: said.append((channel, message)))
+    with scripted_service() as service:
+        began = time.time() + 15  # within what a stream reads ahead
+        monkeypatch.setattr(frames, "time", SimpleNamespace(time=lambda: began, monotonic=time.monotonic))
+        handover = began + 7.45 - MORNING.timestamp()
+        service.assign("early", 0, handover)
+        service.assign("late", handover, None)
+        recording, _ = scripted_stream(service, "/vehicles/car")
+        found = [(e["driver_id"], e["start"], e["end"]) for e in service.items("/events")]
+    assert (recording["driver_id"], recording["vehicle_id"]) == (None, "car")
+    assert found == [
+        ("late", pytest.approx(7.45, abs=0.01), pytest.approx(9.7, abs=0.36)),
+        ("early", pytest.approx(5.2, abs=0.36), pytest.approx(7.45, abs=0.01)),
+    ]
+    states = [(channel.rpartition(":")[2], m) for channel, m in said if m["type"] == "state"]
+    assert {(name, m["driver_id"], m["t"] > 7.45) for name, m in states if m["gaze"]} == {
+        *(("early", "early", False), ("car", "early", False)),
+        *(("late", "late", True), ("car", "late", True)),
+    }
 
 
 def room(loop=0.004, frame_seconds=0.008, delay=0.02, elsewhere=0.0, running=4, host=""):

@@ -11,15 +11,15 @@ from gazeway_models import chunks
 from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.seating import Seating
 from gazeway_service.api.access import Caller
-from gazeway_service.api.intake import CameraForm, add_recording
-from gazeway_service.live import bus as bus_module
-from gazeway_service.live import stream as stream_module
-from gazeway_service.live.analysis import LiveAnalysis
-from gazeway_service.live.bus import MemoryBus, RedisBus
-from gazeway_service.live.ice import offer_only
-from gazeway_service.live.recorder import Progress, Recorder
-from gazeway_service.live.tracker import Tracker
-from gazeway_service.pipeline import tidying
+from gazeway_service.ingest.arrival import Origin, add_stream
+from gazeway_service.ingest import cleanup
+from gazeway_service.ingest.live import bus as bus_module
+from gazeway_service.ingest.live import stream as stream_module
+from gazeway_service.ingest.live.analysis import LiveAnalysis
+from gazeway_service.ingest.live.bus import MemoryBus, RedisBus
+from gazeway_service.ingest.live.ice import offer_only
+from gazeway_service.ingest.live.recorder import Progress, Recorder
+from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.store import fleets, keys, profiles
 from gazeway_service.store.tables import Recording
 from gazeway_workers.frames import FrameJob, FrameResult
@@ -34,13 +34,11 @@ OFF_AXIS = {"camera": (-36, 8), "noise": 1}
 def play(service, script, start=0, speeds=(), **how):
     """Streams the script, saving every 5 s, and leaves the recording live."""
     database, began = service.gateway.database, MORNING.timestamp() + start
-    with database.read() as session:
-        caller = Caller(service.gateway, keys.find(session, KEY))
-    with caller.write() as session:
-        columns = {"source": "live", "status": "live", "dated": True, "sha256": str(start)}
-        row = add_recording(session, caller, "d1", CameraForm(), started_at=began, **columns)
-        rules = fleets.rules_of(session, row.fleet_id)
-        analysis = LiveAnalysis(profiles.prior_for(session, row), rules)
+    fleet_id = keys.fleet_named(database, keys.DEFAULT_FLEET).id
+    with database.write(fleet_id) as session:
+        row = add_stream(session, fleet_id, Origin("d1"), service.gateway.estimator, began)
+        rules = fleets.rules_of(session, fleet_id)
+        analysis = LiveAnalysis(profiles.prior_for(session, row, "d1"), rules)
     recorder, spans = Recorder(database, row, rules), []
     for seen in observe(script, **how):
         if seen.t in speeds:
@@ -50,7 +48,7 @@ def play(service, script, start=0, speeds=(), **how):
             analysis.use(analysis.refit(recent))
         if round(seen.t + 0.1, 1) % 5 == 0:
             state = analysis.monitor.glances.glances, analysis.monitor.rules.events(), analysis.fit
-            recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, [], last=False))
+            recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, [], False, "d1"))
             spans = []
     return row.id, analysis
 
@@ -64,7 +62,7 @@ def test_what_was_saved_on_the_way_outlives_a_dead_gateway_and_agrees_with_the_f
     assert service.patch(path, json={"driver_id": "d2"}).status_code == 409
     suspects = set()
     for status in ("live", "done"):  # after an outage of the database, it gets time to save
-        tidying.end_orphaned_streams(service.gateway.database, suspects, time.time() + 61)
+        cleanup.end_orphaned_streams(service.gateway.database, suspects, time.time() + 61)
         assert service.fetch(path, wait=30 * (status == "done"))["status"] == status
     assert "gateway died" in service.fetch(path)["interruption"]
     assert service.distraction()["score"] == during["score"]

@@ -1,8 +1,9 @@
 import time
 
 import pytest
+from gazeway_service.fleet import retention
+from gazeway_service.scoring import scorer
 
-from gazeway_service.pipeline import retention, scoring
 from tests.support.timelines import drive, length, ordinary
 
 SLOW = {"fps": 2}
@@ -59,12 +60,12 @@ def test_a_long_event_is_joined_by_a_late_clip_and_split_by_its_deletion(service
 
 def test_an_event_stays_if_its_clip_expires_during_a_scoring(service, monkeypatch):
     send(service, COVERED, [0, 400], 400)
-    analyze = scoring.analyze
+    analyze = scorer.analyze_legs
 
     def expire_first(*arguments):
         retention.expire(service.gateway.database, time.time() + 10_000 * retention.DAY)
         return analyze(*arguments)
 
-    monkeypatch.setattr(scoring, "analyze", expire_first)
+    monkeypatch.setattr(scorer, "analyze_legs", expire_first)
     send(service, COVERED, [800], 400)
     assert ("camera_blocked", 725) in long_events(service)

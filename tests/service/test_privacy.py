@@ -7,7 +7,7 @@ import redis
 from sqlalchemy import select
 
 from gazeway_models import chunks
-from gazeway_service.pipeline import retention
+from gazeway_service.fleet import retention
 from gazeway_service.store.tables import Chunk
 from tests.support.servers import eventually
 from tests.support.service import film, scripted_service
@@ -84,6 +84,7 @@ def test_erasure_reaches_the_queue_and_the_database_files(redis_url, data_dir):
         service.put("/drivers/d1", json={"name": "a name to forget"})
         service.upload(GLANCE)
         service.working.clear()
+        time.sleep(0.1)  # for its worker's last look at the queue
         service.post("/drivers/d1/recordings", files={"video": film(GLANCE * 2)})
         with redis.Redis.from_url(redis_url) as raw:
             eventually(lambda: raw.xlen("gazeway:jobs:geometry"))

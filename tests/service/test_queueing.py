@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from gazeway_service.pipeline import retention
+from gazeway_service.fleet import retention
 from gazeway_workers.blobs import StoreUnavailableError
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, WatchTask
 from tests.support.servers import eventually
@@ -150,7 +150,7 @@ def test_results_do_not_wait_for_a_blob_store_that_cannot_delete(data_dir, monke
     def away(_):
         raise StoreUnavailableError("The blob store cannot be reached.")
 
-    monkeypatch.setattr("gazeway_service.pipeline.tidying.RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("gazeway_service.ingest.cleanup.RETRY_SECONDS", 0.1)
     with scripted_service() as service:
         with monkeypatch.context() as patch:
             patch.setattr(service.gateway.blobs, "delete", away)

@@ -157,10 +157,12 @@ def test_a_recording_moves_to_the_right_driver_with_its_reviews(service):
     assert moved["review"]["status"] == "confirmed"
 
 
-def test_a_vehicle_remembers_its_camera(service):
-    service.upload(GLANCE, vehicle_id="cab", seat="Right", mirrored="true")
+def test_a_vehicle_starts_from_its_first_clips_camera_and_no_later_clip_changes_it(service):
+    service.upload(GLANCE, vehicle_id="cab", seat="Right", mirrored="true", backend="forest")
+    odd = service.upload([(6, "road")], vehicle_id="cab", seat="left", backend="forest")
+    assert (odd["seat"], odd["mirrored"], odd["backend"]) == ("left", True, "forest")
     again = service.upload([(5, "road")], vehicle_id="cab")
-    assert (again["seat"], again["mirrored"]) == ("right", True)
+    assert (again["seat"], again["mirrored"], again["backend"]) == ("right", True, "onnx")
     changed = service.put("/vehicles/cab", json={"camera": "dash_center"}).json()
     assert (changed["seat"], changed["camera"]) == ("right", {"yaw": -30, "pitch": -10})
     assert service.items("/vehicles") == [changed]

@@ -20,9 +20,9 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from gazeway_models.errors import GazewayError, InputError
 from gazeway_service.api.routes.webhooks import EventCreated, RecordingEnded
+from gazeway_service.fleet import retention
 from gazeway_service.fleet.webhooks import client, retries, signatures, targets
 from gazeway_service.fleet.webhooks.sender import Sender
-from gazeway_service.pipeline import retention
 from gazeway_service.settings import Settings
 from gazeway_service.store import database, tables
 from tests.support.receivers import private_authority, receiving

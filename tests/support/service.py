@@ -18,6 +18,7 @@ from gazeway_models.observation import Box
 from gazeway_models.vision.seating import Seating
 from gazeway_service.api.app import create_app
 from gazeway_service.gateway import Gateway
+from gazeway_service.scoring.process import scoring
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask
@@ -45,10 +46,12 @@ def film(script, part=None, **how):
 
 class Service(TestClient):
     def upload(self, script, driver="d1", start=None, part=None, how=None, files=None, **form):
+        """With a driver of None it goes by its vehicle."""
         if start is not None:
             form["started_at"] = at(start)
         files = {"video": film(script, part, **how or {}), **(files or {})}
-        answer = self.post(f"/drivers/{driver}/recordings?wait=60", files=files, data=form)
+        owner = f"/drivers/{driver}" if driver else f"/vehicles/{form.pop('vehicle_id', 'car')}"
+        answer = self.post(f"{owner}/recordings?wait=60", files=files, data=form)
         assert answer.status_code == 200, answer.text
         return answer.json()
 
@@ -56,6 +59,13 @@ class Service(TestClient):
         """Returns the recording's path, without waiting for it."""
         path, files = f"/drivers/{driver}/recordings", {"video": film(script)}
         return self.post(path, files=files, data=form, headers=headers).headers["location"]
+
+    def assign(self, driver, start, end, vehicle="car", **more):
+        period = {"from": at(start), "to": None if end is None else at(end)}
+        names = {"driver_id": driver, "vehicle_id": vehicle}
+        answer = self.post("/assignments?wait=60", json=names | period | more)
+        assert answer.status_code == 201, answer.text
+        return f"/assignments/{answer.json()['id']}"
 
     def fetch(self, path, **params):
         answer = self.get(path, params=params)
@@ -96,7 +106,8 @@ def scripted_service(working=True, **settings):
                 gateway.queue.finish(taken.ticket, client.answer(taken.job, gateway.blobs))
 
     worker = threading.Thread(target=work)
-    with gateway.at_work(), client:
+    with gateway.at_work(scorer=False), scoring(gateway.database) as scorer, client:
+        gateway.database.on_commit.append(scorer.wake)
         worker.start()
         try:
             yield client

@@ -80,3 +80,11 @@ def as_csv(script, **how):
         values = (*seen.gaze, seen.eye_openness) if seen.gaze else ("", "", "")
         lines.append(",".join(map(str, (seen.t, *values, action if action in FULL.names else ""))))
     return "\n".join(lines) + "\n"
+
+
+def as_table(observations, origin=0):
+    lines = ["t,gaze_yaw,gaze_pitch,head_yaw,head_pitch,eye_openness,speed_kmh"]
+    for seen in observations:
+        values = round(origin + seen.t, 3), *seen.gaze, *seen.head, seen.eye_openness
+        lines.append(",".join(map(str, (*values, seen.speed_kmh or ""))))
+    return "\n".join(lines) + "\n"

@@ -6,7 +6,7 @@ import time
 import uuid
 from collections import deque
 from contextlib import suppress
-from statistics import mean
+from statistics import median
 
 from gazeway_models.errors import GazewayError
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
@@ -48,7 +48,7 @@ class LiveLoop:
             self._recent.popleft()
         times = [seconds for _, seconds in self._recent]
         # A stream's first frames search for the face, and would overstate the rest.
-        self.frame_seconds = mean(times) if len(times) >= 10 else None
+        self.frame_seconds = median(times) if len(times) >= 10 else None
         self.load = sum(times) / LOAD_SECONDS
 
 

@@ -25,17 +25,17 @@ class Table:
     columns: Columns  # in order of time, from 0
     duration: float
     zones: dict[float, str]  # the `zone` column, by time
+    origin: float  # the first row's `t`, as it was written
 
     @cached_property
     def observations(self) -> list[Observation]:
         return to_observations(self.columns)
 
-    def runs(self, seconds: float) -> Iterator[tuple[float, list[Observation]]]:
-        """Each period of that length that has rows, with its start. Only one is held at a time."""
+    def runs(self, seconds: float) -> Iterator[tuple[float, Columns]]:
+        """Each period of that length that has rows, with its start."""
         periods, firsts = np.unique(self.columns["t"] // seconds, return_index=True)
         for period, rows in zip(periods.tolist(), pairwise([*firsts, None]), strict=True):
-            part = {name: column[slice(*rows)] for name, column in self.columns.items()}
-            yield period * seconds, to_observations(part)
+            yield period * seconds, {name: c[slice(*rows)] for name, c in self.columns.items()}
 
 
 def read_posted_table(content: bytes, mirrored: bool = False) -> Table:
@@ -81,7 +81,7 @@ def read_table(content: bytes, what: str = "the table", mirrored: bool = False) 
     if (interval := usual_step(columns["t"])) > MAX_INTERVAL:
         raise too_far
     duration = round(float(columns["t"][-1]) + interval, 3)
-    return Table(columns, duration, {t: z for t, z in zip(times, zones, strict=False) if z})
+    return Table(columns, duration, {t: z for t, z in zip(times, zones, strict=False) if z}, origin)
 
 
 def _columns(block: Block) -> Columns:

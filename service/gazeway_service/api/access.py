@@ -1,19 +1,22 @@
 """Who is calling, and what they may do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Set
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from gazeway_models.errors import NotFoundError
 from gazeway_service.gateway import Gateway
-from gazeway_service.store import keys
-from gazeway_service.store.database import Row, owned
-from gazeway_service.store.tables import AuditEntry, Key
+from gazeway_service.ingest.arrival import Origin
+from gazeway_service.store import keys, reach
+from gazeway_service.store.tables import NO_VEHICLE, AuditEntry, Base, Driver, Group, Key
 
+Row = TypeVar("Row", bound=Base)
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
@@ -41,11 +44,50 @@ class Caller:
         with self.write() as session:
             self.audit(session, action, subject)
 
+    def select(
+        self, table: type[Row], session: Session | None = None, groups: Sequence[str] | None = None
+    ) -> Select[Row]:
+        """The fleet's rows that this key may see, and of those the ones in any of `groups`."""
+        query = (
+            select(table).filter_by(fleet_id=self.fleet_id).where(reach.visible(self.key, table))
+        )
+        if session and groups:
+            for group_id in groups:
+                self.find(session, Group, group_id)
+            query = query.where(reach.in_groups(self.fleet_id, groups, table))
+        return query
+
     def find(self, session: Session, table: type[Row], row_id: str) -> Row:
-        return owned(session, table, self.fleet_id, row_id)
+        """One that the key may not see is not found, just as a missing one."""
+        if (row := session.scalar(self.select(table).filter_by(id=row_id))) is None:
+            kind = table.__name__.removeprefix("Stored").lower()
+            raise NotFoundError(f"There is no {kind} with the id {row_id!r}.")
+        return row
+
+    def vehicles(self, session: Session) -> set[str] | None:
+        """Those that the key is held to, or None if it is not held."""
+        if self.key.groups:
+            return set(session.scalars(reach.members(self.fleet_id, self.key.groups, "vehicles")))
+        return {self.key.vehicle_id} if self.key.vehicle_id else None
+
+    def check_sending(self, session: Session, vehicle_ids: Set[str]) -> None:
+        if (own := self.vehicles(session)) is not None and (foreign := vehicle_ids - own):
+            raise HTTPException(403, f"This key is not for the vehicle `{min(foreign)}`.")
+
+    def origin(self, session: Session, **given: Any) -> Origin:
+        """What a recording is sent for, if the key may. A vehicle's key need not name it."""
+        values = {name: value for name, value in given.items() if value is not None}
+        origin = replace(Origin(vehicle_id=self.key.vehicle_id or NO_VEHICLE), **values)
+        if origin.vehicle_id:
+            self.check_sending(session, {origin.vehicle_id})
+        elif self.key.groups and not session.scalar(
+            self.select(Driver).filter_by(id=origin.driver_id)
+        ):
+            raise HTTPException(403, "This key needs a vehicle or a driver of its groups.")
+        return origin
 
 
-def _needs(scope: keys.Scope) -> Callable[..., Caller]:
+def _needs(*scopes: keys.Scope) -> Callable[..., Caller]:
     def caller(request: Request, bearer: _Bearer) -> Caller:
         gateway: Gateway = request.app.state.gateway
         with gateway.database.read() as session:
@@ -55,8 +97,8 @@ def _needs(scope: keys.Scope) -> Callable[..., Caller]:
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         if not request.app.state.rate_limit.allows(key.id):
             raise HTTPException(429, "This key is sending too many requests.", {"Retry-After": "1"})
-        if not keys.allows(key, scope):
-            raise HTTPException(403, f"This needs a key with the scope `{scope}`.")
+        if not any(keys.allows(key, scope) for scope in scopes):
+            raise HTTPException(403, f"This needs a key with the scope `{'` or `'.join(scopes)}`.")
         return Caller(gateway, key)
 
     return caller
@@ -71,3 +113,5 @@ Reader = Annotated[Caller, Depends(_needs("read"))]
 Reviewer = Annotated[Caller, Depends(_needs("review"))]
 Calibrator = Annotated[Caller, Depends(_needs("calibrate"))]
 Publisher = Annotated[Caller, Depends(_needs("publish"))]
+Assigner = Annotated[Caller, Depends(_needs("assign"))]
+ReaderOrAssigner = Annotated[Caller, Depends(_needs("read", "assign"))]

@@ -13,21 +13,25 @@ from gazeway_service.api import problems
 from gazeway_service.api.limits import RateLimit
 from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, SilenceLimit, WhipCors
 from gazeway_service.api.routes import (
+    assignments,
     demo,
     drivers,
     events,
     fleet,
+    groups,
     health,
     live,
     privacy,
     profiles,
     recordings,
+    scores,
+    uploads,
     vehicles,
     webhooks,
 )
 from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
-from gazeway_service.live.hub import Hub
+from gazeway_service.ingest.live.hub import Hub
 
 DESCRIPTION = """Where drivers look and how distracted they are, from one cabin camera.
 
@@ -46,7 +50,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         assert gateway
         app.state.rate_limit = RateLimit(gateway.settings.max_requests_per_second)
-        app.state.hub = Hub(gateway)
+        app.state.hub = Hub(gateway.settings, gateway.frames)
         async with app.state.hub.open():
             yield
 
@@ -63,13 +67,17 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     )
     app.state.gateway = gateway
     for routes in (
+        uploads,
         recordings,
         live,
+        assignments,
         drivers,
+        scores,
         events,
         profiles,
         privacy,
         vehicles,
+        groups,
         fleet,
         demo,
         webhooks,

@@ -2,7 +2,8 @@
 
 import re
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
 
 from fastapi import Path, Query
 from pydantic import (
@@ -15,6 +16,7 @@ from pydantic import (
     StringConstraints,
 )
 
+from gazeway_models.errors import InputError
 from gazeway_models.files.speeds import MAX_KMH
 from gazeway_models.observation import Seat
 from gazeway_workers.settings import Backend
@@ -46,6 +48,10 @@ Speed = Annotated[float, Field(ge=0, le=MAX_KMH)]
 AnyCaseSeat = Annotated[Seat, BeforeValidator(_lower)]
 AnyCaseBackend = Annotated[Backend, BeforeValidator(_lower)]
 
+Groups = Annotated[list[Id], Field(max_length=100)]
+TimeZone = Annotated[str, StringConstraints(pattern=r"^[\w+/-]{1,64}$")]
+
+GroupFilter = Annotated[Groups | None, Query(description="Only those in any of these groups")]
 From = Annotated[Moment | None, Query(alias="from")]
 Wait = Annotated[float, Query(ge=0, le=3600, description="Seconds to wait for the work to end")]
 
@@ -54,3 +60,16 @@ class Input(BaseModel):
     """A misspelt field is refused, as ignoring `seet=right` would give a wrong answer."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+def zone_named(name: str, parameter: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError) as error:
+        raise InputError(f"`{parameter}` must be a time zone such as Europe/Berlin.") from error
+
+
+def text_body(*media_types: str) -> dict[str, Any]:
+    """The OpenAPI of a body that its route reads by itself."""
+    content = {media_type: {"schema": {"type": "string"}} for media_type in media_types}
+    return {"requestBody": {"required": True, "content": content}}

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request
@@ -15,8 +16,9 @@ from gazeway_models.errors import InputError, describe
 from gazeway_service.api.access import Caller
 from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input
 from gazeway_service.api.multipart import VIDEO, Upload
-from gazeway_service.store import fleets, ledger
-from gazeway_service.store.tables import NO_VEHICLE, Recording, Trash, Vehicle, new_id
+from gazeway_service.ingest.arrival import Origin, add_recording
+from gazeway_service.store import ledger, tables
+from gazeway_service.store.tables import Recording, Trash, new_id
 
 ABANDONED_SECONDS = 86400.0  # after which an upload that was never accepted is deleted
 FILE_FIELDS = ("labels", "speed")
@@ -25,12 +27,23 @@ log = logging.getLogger(__name__)
 
 
 class CameraForm(Input):
-    """A vehicle remembers these, so later uploads need only `vehicle_id`."""
+    """Each holds for this recording, in place of the vehicle's setting."""
 
-    vehicle_id: Id | None = None
     seat: AnyCaseSeat | None = None
     mirrored: bool | None = None
     backend: AnyCaseBackend | None = None
+
+    def for_origin(self) -> dict[str, Any]:
+        return self.model_dump(include={field.name for field in fields(Origin)})
+
+
+class ForDriver(CameraForm):
+    vehicle_id: Id | None = None
+
+
+class ForVehicle(CameraForm):
+    driver_id: Id | None = None
+    """Stands for all of it, over any assignment."""
 
 
 Form = TypeVar("Form", bound=CameraForm)
@@ -55,33 +68,35 @@ def documented(form: type[CameraForm]) -> dict[str, Any]:
 async def accept(
     request: Request,
     caller: Caller,
-    driver_id: str,
+    owner: dict[str, str],
     form_type: type[Form],
     details: Callable[[Session, Form], dict[str, Any]],
 ) -> Recording:
-    """`details` gives the recording's own columns from the form, or raises InputError."""
+    """`owner` is what the path names. `details` gives the other columns, or raises InputError."""
     upload = Upload(request, caller.gateway.settings.max_upload_bytes)
     recording_id = new_id()
     blob = f"videos/{recording_id}"
     this_trash = Trash.blob == blob
 
     def reserve() -> None:
-        unfinished = select(func.count()).where(Recording.status.in_(("queued", "processing")))
         with caller.write() as session:
-            backlog = session.scalars(unfinished.where(Recording.fleet_id == caller.fleet_id)).one()
-            if backlog >= caller.gateway.settings.max_backlog:
-                detail = f"{backlog:,} of the fleet's clips are still waiting, so send this later."
-                raise HTTPException(429, detail, {"Retry-After": "60"})
+            caller.check_sending(session, {v for name, v in owner.items() if name == "vehicle_id"})
+            check_backlog(session, caller)
             due = time.time() + ABANDONED_SECONDS
             session.add(Trash(fleet_id=caller.fleet_id, blob=blob, due_at=due))
 
     def record() -> Recording:
         form = _parse(form_type, upload.parts)
         with caller.read() as session:
-            columns = {"started_at": round(time.time(), 3), "dated": False} | details(session, form)
+            columns = details(session, form)
+        columns |= {"id": recording_id, "sha256": upload.sha256.hexdigest()}
+        file = tables.Upload(
+            fleet_id=caller.fleet_id, video=blob, request=columns.pop("request", None)
+        )
         with caller.write() as session:
-            file = {"id": recording_id, "sha256": upload.sha256.hexdigest(), "video": blob}
-            recording = add_recording(session, caller, driver_id, form, **file, **columns)
+            origin = caller.origin(session, **form.for_origin(), **owner)
+            where = session, caller.fleet_id, origin, caller.gateway.estimator
+            recording = add_recording(*where, upload=file, **columns)
             ledger.enqueue(session, recording)
             session.execute(delete(Trash).where(this_trash))
         log.info("Accepted", extra={"recording_id": recording_id})
@@ -100,24 +115,12 @@ async def accept(
         raise
 
 
-def add_recording(
-    session: Session, caller: Caller, driver_id: str, form: CameraForm, **columns: Any
-) -> Recording:
-    fleets.real_driver(session, caller.fleet_id, driver_id)
-    car = _vehicle(session, caller.fleet_id, form)
-    recording = Recording(
-        fleet_id=caller.fleet_id,
-        driver_id=driver_id,
-        vehicle_id=car.id,
-        seat=car.seat,
-        mirrored=car.mirrored,
-        backend=car.backend,
-        estimator=caller.gateway.estimator(car.backend),
-        ended_at=columns["started_at"],
-        **columns,
-    )
-    session.add(recording)
-    return recording
+def check_backlog(session: Session, caller: Caller) -> None:
+    unfinished = select(func.count()).where(Recording.status.in_(("queued", "processing")))
+    backlog = session.scalars(unfinished.where(Recording.fleet_id + "" == caller.fleet_id)).one()
+    if backlog >= caller.gateway.settings.max_backlog:
+        detail = f"{backlog:,} of the fleet's clips are still waiting, so send this later."
+        raise HTTPException(429, detail, {"Retry-After": "60"})
 
 
 def _parse(form_type: type[Form], parts: dict[str, bytearray]) -> Form:
@@ -130,11 +133,3 @@ def _parse(form_type: type[Form], parts: dict[str, bytearray]) -> Form:
         return form_type.model_validate(values)
     except ValidationError as error:
         raise InputError(describe(error.errors())) from error
-
-
-def _vehicle(session: Session, fleet_id: str, form: CameraForm) -> Vehicle:
-    if form.vehicle_id:
-        given = {"seat": form.seat, "mirrored": form.mirrored, "backend": form.backend}
-        return fleets.vehicle(session, fleet_id, form.vehicle_id, **given)
-    seat, backend = form.seat or "left", form.backend or "onnx"
-    return Vehicle(id=NO_VEHICLE, seat=seat, mirrored=bool(form.mirrored), backend=backend)

@@ -16,8 +16,8 @@ from gazeway_service.logs import REQUEST_ID
 log = logging.getLogger(__name__)
 _REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 MAX_BODY = 32 * 2**20
-_WHIP = re.compile(r"/drivers/[^/]+/live(/[^/]+)?$")
-_UPLOAD = re.compile(r"/drivers/[^/]+/(recordings|calibrations)$")
+_WHIP = re.compile(r"/(drivers|vehicles)/[^/]+/live(/[^/]+)?$")
+_UPLOAD = re.compile(r"/(drivers|vehicles)/[^/]+/(recordings|calibrations)$")
 
 
 class BodyLimit:

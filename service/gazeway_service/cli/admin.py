@@ -8,8 +8,8 @@ from sqlalchemy import select
 from gazeway_models.errors import InputError
 from gazeway_models.vision import catalog
 from gazeway_service.cli.terminal import out, show, table
+from gazeway_service.schemas import wall_time
 from gazeway_service.settings import Settings
-from gazeway_service.shapes import wall_time
 from gazeway_service.store import keys
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Fleet, Key
@@ -47,23 +47,26 @@ def migrate() -> None:
     out.print("The database is up to date.")
 
 
-def create_key(fleet_name: str, name: str, scopes: list[str]) -> None:
+def create_key(
+    fleet_name: str, name: str, scopes: list[str], vehicle: str | None, groups: list[str] | None
+) -> None:
     database = _database()
     fleet = keys.fleet_named(database, fleet_name)
     with database.write(fleet.id) as session:
         held = TypeAdapter(list[keys.Scope]).validate_python(scopes)
-        _, secret = keys.create(session, fleet.id, name, held)
+        _, secret = keys.create(session, fleet.id, name, held, vehicle, groups)
     out.print(secret)
 
 
 def list_keys() -> None:
-    listing = table("Id", "Fleet", "Name", "Scopes", "Made")
+    listing = table("Id", "Fleet", "Name", "Scopes", "Held to", "Made")
     with _database().read() as session:
         for key, fleet in session.execute(
             select(Key, Fleet.name).join(Fleet).order_by(Key.created_at)
         ):
             made = str(wall_time(key.created_at).date())
-            listing.add_row(key.id, fleet, key.name, ", ".join(key.scopes), made)
+            held = key.vehicle_id or ", ".join(key.groups or ())
+            listing.add_row(key.id, fleet, key.name, ", ".join(key.scopes), held, made)
     show(listing)
 
 

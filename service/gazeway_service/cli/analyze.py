@@ -11,7 +11,7 @@ from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Method
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, show, table
-from gazeway_service.shapes import ClipEvent, ClipResult, Figures, Frame, Glance, event_values
+from gazeway_service.schemas import ClipEvent, ClipResult, Figures, Frame, Glance, event_values
 from gazeway_workers.offline.display import clock
 from gazeway_workers.offline.drive import analysis_of, camera_for, with_speeds
 from gazeway_workers.offline.footage import (

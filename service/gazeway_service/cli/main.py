@@ -1,6 +1,5 @@
 """The commands and their options. Each imports its work when run, so that --help is quick."""
 
-import gc
 import io
 import logging
 import os
@@ -9,6 +8,7 @@ from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import quote
 
 import typer
 from pydantic import ValidationError
@@ -34,6 +34,7 @@ class Scope(StrEnum):
     REVIEW = "review"
     PUBLISH = "publish"
     CALIBRATE = "calibrate"
+    ASSIGN = "assign"
 
 
 Source = Annotated[Path, typer.Argument(metavar="INPUT", help="A video, or a CSV of gaze angles.")]
@@ -59,6 +60,8 @@ Fps = Annotated[
     str, typer.Option(help="Frames to analyse a second, all, or auto to follow changes.")
 ]
 DeviceOption = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(case_sensitive=False)]
+Driver = Annotated[str | None, typer.Option(help="The driver's id. [default: by assignments]")]
+Vehicle = Annotated[str | None, typer.Option(help="The vehicle's id.")]
 Fleet = Annotated[str, typer.Option(help="The fleet's name.")]
 
 
@@ -69,14 +72,17 @@ def serve(
     workers: Annotated[
         int, typer.Option(min=0, help="Local workers; 0 runs the gateway alone.")
     ] = min(4, os.cpu_count() or 1),
+    scorer: Annotated[
+        bool, typer.Option(help="Start one, or leave it to `gazeway scorer`.")
+    ] = True,
 ) -> None:
     """Run the gateway."""
-    _set_up_collector()
+    collect_between_bytecodes()
     if workers:
         preload(__name__)
-    from gazeway_service.cli import serving
+    from gazeway_service.cli import serve as command
 
-    serving.serve(host, port, workers)
+    command.serve(host, port, workers, scorer)
 
 
 @app.command()
@@ -94,11 +100,24 @@ def worker(
     ] = None,
 ) -> None:
     """Run one worker, which takes its jobs from Redis."""
-    _set_up_collector()
+    collect_between_bytecodes()
     preload(__name__)
-    from gazeway_service.cli import serving
+    from gazeway_service.cli import serve as command
 
-    serving.worker(backend or "onnx", device, processes, heartbeat)
+    command.worker(backend or "onnx", device, processes, heartbeat)
+
+
+@app.command()
+def scorer(
+    heartbeat: Annotated[
+        Path | None, typer.Option(help="Keep the file alive in this folder fresh.")
+    ] = None,
+) -> None:
+    """Run the scorer alone. It needs only the database."""
+    collect_between_bytecodes()
+    from gazeway_service.cli import serve as command
+
+    command.scorer(heartbeat)
 
 
 @app.command()
@@ -235,10 +254,10 @@ def train(
 @app.command()
 def upload(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of clips, or one clip.")],
-    driver: Annotated[str, typer.Option(help="The driver's id.")],
     key: Annotated[str, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish and read.")],
     url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
-    vehicle: Annotated[str | None, typer.Option(help="The vehicle's id.")] = None,
+    driver: Driver = None,
+    vehicle: Vehicle = None,
     seat: SeatOption = None,
     mirrored: Annotated[bool | None, typer.Option(help="The video is a mirror image.")] = None,
     backend: BackendOption = None,
@@ -249,19 +268,19 @@ def upload(
     wait: Annotated[bool, typer.Option(help="Stay for the results.")] = True,
 ) -> None:
     """Send a folder or SD card of clips to a gateway. Safe to run again."""
-    from gazeway_service.cli import uploading
+    from gazeway_service.cli import upload as command
 
-    fields = {"vehicle_id": vehicle, "seat": seat, "mirrored": mirrored, "backend": backend}
-    uploading.run(folder, url, key, driver, fields | {"triggered": triggered}, timezone, wait)
+    owner, fields = _owner(driver, vehicle, seat=seat, mirrored=mirrored, backend=backend)
+    command.run(folder, url, key, owner, fields | {"triggered": triggered}, timezone, wait)
 
 
 @app.command()
 def stream(
     source: Annotated[str, typer.Argument(help="A camera's number or path, rtsp://…, or a file.")],
-    driver: Annotated[str, typer.Option(help="The driver's id.")],
     key: Annotated[str, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish.")],
     url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
-    vehicle: Annotated[str | None, typer.Option(help="The vehicle's id.")] = None,
+    driver: Driver = None,
+    vehicle: Vehicle = None,
     seat: SeatOption = None,
     mirrored: Annotated[bool | None, typer.Option(help="The video is a mirror image.")] = None,
     backend: BackendOption = None,
@@ -270,10 +289,10 @@ def stream(
     loop: Annotated[bool, typer.Option("--loop", help="Play a file over and over.")] = False,
 ) -> None:
     """Stream a cabin camera to a gateway, and sound its alerts. It reconnects by itself."""
-    from gazeway_service.cli import streaming
+    from gazeway_service.cli import stream as command
 
-    fields = {"vehicle_id": vehicle, "seat": seat, "mirrored": mirrored, "backend": backend}
-    streaming.run(source, url, key, driver, fields, speed, calibrate, loop)
+    owner, fields = _owner(driver, vehicle, seat=seat, mirrored=mirrored, backend=backend)
+    command.run(source, url, key, owner, fields, speed, calibrate, loop)
 
 
 @app.command()
@@ -300,13 +319,18 @@ def migrate() -> None:
 @keys_app.command("create")
 def create_key(
     name: str,
-    scope: Annotated[list[Scope] | None, typer.Option(help="[default: admin]")] = None,
+    scope: Annotated[
+        list[Scope] | None, typer.Option(help="[default: admin; if held, publish or read]")
+    ] = None,
     fleet: Fleet = "default",
+    vehicle: Annotated[str | None, typer.Option(help="Hold it to this vehicle.")] = None,
+    group: Annotated[list[str] | None, typer.Option(help="Hold it to these groups.")] = None,
 ) -> None:
     """Print a new key. A new fleet's name makes that fleet."""
     from gazeway_service.cli import admin
 
-    admin.create_key(fleet, name, [item.value for item in scope or [Scope.ADMIN]])
+    usual = Scope.PUBLISH if vehicle else Scope.READ if group else Scope.ADMIN
+    admin.create_key(fleet, name, [item.value for item in scope or [usual]], vehicle, group)
 
 
 @keys_app.command("list")
@@ -325,10 +349,15 @@ def revoke_key(key_id: str) -> None:
     admin.revoke_key(key_id)
 
 
-def _set_up_collector() -> None:
-    """For every command that runs threads for long."""
-    gc.set_threshold(30_000)  # fewer collections save time
-    collect_between_bytecodes()
+def _owner(
+    driver: str | None, vehicle: str | None, **fields: object
+) -> tuple[str, dict[str, object]]:
+    """The path that recordings are sent under, and the fields that go with them."""
+    if driver:
+        return f"/drivers/{quote(driver, safe='')}", fields | {"vehicle_id": vehicle}
+    if vehicle:
+        return f"/vehicles/{quote(vehicle, safe='')}", fields
+    raise GazewayError("Give --vehicle, --driver, or both.")
 
 
 def main() -> None:

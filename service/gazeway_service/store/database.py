@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -16,12 +15,10 @@ from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
-from gazeway_models.errors import GazewayError, NotFoundError
-from gazeway_service.store.tables import Base, Fleet
+from gazeway_models.errors import GazewayError
+from gazeway_service.store.tables import Fleet
 
 DATABASE_AWAY = OperationalError, InterfaceError, PoolTimeoutError  # and so worth another try
-
-Row = TypeVar("Row", bound=Base)
 
 
 class Database:
@@ -93,14 +90,6 @@ class Database:
             yield session
         for listener in self.on_commit:
             listener()
-
-
-def owned(session: Session, table: type[Row], fleet_id: str, row_id: str) -> Row:
-    """The fleet's row with this id. Another fleet's is not found, just as a missing one."""
-    row = session.scalar(select(table).filter_by(fleet_id=fleet_id, id=row_id))
-    if row is None:
-        raise NotFoundError(f"There is no {table.__name__.lower()} with the id {row_id!r}.")
-    return row
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

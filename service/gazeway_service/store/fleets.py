@@ -1,9 +1,11 @@
 """A fleet's own settings, and its drivers and vehicles, which exist from first use."""
 
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.policy import Policy
@@ -51,25 +53,43 @@ def driver(session: Session, fleet_id: str, driver_id: str) -> Driver:
     return row
 
 
-def real_driver(session: Session, fleet_id: str, driver_id: str) -> Driver:
+def add_missing(
+    session: Session, fleet_id: str, driver_ids: Set[str], vehicle_ids: Set[str] = frozenset()
+) -> None:
     """For real data, which must not be removed along with the demo."""
-    row = driver(session, fleet_id, driver_id)
-    if row.synthetic:
-        raise ConflictError(f"`{driver_id}` is a demo driver; use another id, or remove the demo.")
-    return row
+    for names in in_batches(driver_ids):
+        query = select(Driver.id, Driver.synthetic).filter_by(fleet_id=fleet_id)
+        known = dict(session.execute(query.where(Driver.id.in_(names))).all())
+        if demo := next(filter(known.get, known), None):
+            raise ConflictError(f"`{demo}` is a demo driver; use another id, or remove the demo.")
+        for name in set(names) - set(known):
+            session.add(row := Driver(fleet_id=fleet_id, id=name))
+            name_driver(row, None)
+    for names in in_batches(vehicle_ids):
+        stored = select(Vehicle.id).filter_by(fleet_id=fleet_id).where(Vehicle.id.in_(names))
+        missing = set(names) - set(session.scalars(stored))
+        session.add_all(Vehicle(fleet_id=fleet_id, id=name) for name in missing)
+    session.flush()
+
+
+def in_batches(names: Set[str]) -> Iterator[list[str]]:
+    """For `IN`, whose length databases limit. An empty name stands for none, and is left out."""
+    ordered = sorted(filter(None, names))
+    return (ordered[at : at + 500] for at in range(0, len(ordered), 500))
 
 
 def name_driver(row: Driver, name: str | None) -> None:
     row.name, row.search_text = name, f"{row.id}\n{name or ''}".casefold()
 
 
-def vehicle(session: Session, fleet_id: str, vehicle_id: str, **changes: object) -> Vehicle:
-    """The vehicle, remembering each of the changes that is not None."""
-    row = session.get(Vehicle, (fleet_id, vehicle_id))
-    if row is None:
-        session.add(row := Vehicle(fleet_id=fleet_id, id=vehicle_id))
-    for name, value in changes.items():
+def vehicle(session: Session, fleet_id: str, vehicle_id: str) -> Vehicle:
+    add_missing(session, fleet_id, set(), {vehicle_id})
+    return session.get_one(Vehicle, (fleet_id, vehicle_id))
+
+
+def configure(row: Vehicle, **settings: object) -> None:
+    """A setting of None stays as it is."""
+    for name, value in settings.items():
         if value is not None:
             setattr(row, name, value)
-    session.flush()
-    return row
+    row.configured = True

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.observation import Seat
 from gazeway_models.training.guided import pool_shapes
 from gazeway_service.store import ledger
-from gazeway_service.store.tables import FleetForest, Job, Profile, Recording
+from gazeway_service.store.tables import FleetForest, Job, Recording, StoredProfile
 from gazeway_workers.jobs import TrainTask
 
 MIN_DRIVERS = 3  # with fewer, a forest knows their faces rather than the zones
@@ -22,9 +22,9 @@ def of_fleet(session: Session, recording: Recording) -> bytes | None:
 def retrain(session: Session, fleet_id: str, estimator: str, seat: Seat) -> None:
     """Queue a new forest. The old one serves until it is ready."""
     which = {"fleet_id": fleet_id, "estimator": estimator, "seat": seat}
-    query = select(Profile).filter_by(**which).where(Profile.guide.is_not(None))
-    chosen: dict[str, Profile] = {}
-    for row in session.scalars(query.order_by(Profile.updated_at.desc())):
+    query = select(StoredProfile).filter_by(**which).where(StoredProfile.guide.is_not(None))
+    chosen: dict[str, StoredProfile] = {}
+    for row in session.scalars(query.order_by(StoredProfile.updated_at.desc())):
         if len(chosen) < MAX_DRIVERS and row.guide and row.guide["shapes"]:
             chosen.setdefault(row.driver_id, row)
     if len(chosen) < MIN_DRIVERS:
@@ -44,7 +44,7 @@ def finish(session: Session, row: FleetForest, forest: bytes) -> None:
             session.delete(older)
 
 
-def forget(session: Session, profile: Profile) -> None:
+def forget(session: Session, profile: StoredProfile) -> None:
     """Replace every forest that a deleted profile's landmarks went into."""
     rows = session.scalars(select(FleetForest).filter_by(fleet_id=profile.fleet_id))
     if tainted := [row for row in rows if profile.id in row.profiles]:

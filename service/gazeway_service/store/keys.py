@@ -9,10 +9,11 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from gazeway_models.errors import InputError
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Fleet, Key
+from gazeway_service.store.tables import Fleet, Group, Key
 
-Scope = Literal["admin", "read", "review", "publish", "calibrate"]
+Scope = Literal["admin", "read", "review", "publish", "calibrate", "assign"]
 DEFAULT_FLEET = "default"
 
 
@@ -25,9 +26,25 @@ def allows(key: Key, scope: Scope) -> bool:
     return bool(held & {"admin", scope}) or (scope == "read" and "review" in held)
 
 
-def create(session: Session, fleet_id: str, name: str, scopes: Sequence[Scope]) -> tuple[Key, str]:
+def create(
+    session: Session,
+    fleet_id: str,
+    name: str,
+    scopes: Sequence[Scope],
+    vehicle_id: str | None = None,
+    groups: Sequence[str] | None = None,
+) -> tuple[Key, str]:
+    """It can be held to one vehicle, or to groups."""
+    if vehicle_id and groups:
+        raise InputError("A key can be held to a vehicle or to groups, but not to both.")
+    if (vehicle_id or groups) and "admin" in scopes:
+        raise InputError("An `admin` key could free itself, so give a held key other scopes.")
+    for group_id in groups or ():
+        if not session.get(Group, (fleet_id, group_id)):
+            raise InputError(f"There is no group with the id {group_id!r}.")
     secret = f"gw_{secrets.token_urlsafe(32)}"
     key = Key(fleet_id=fleet_id, name=name, digest=_digest(secret), scopes=sorted(set(scopes)))
+    key.vehicle_id, key.groups = vehicle_id, sorted(set(groups)) if groups else None
     session.add(key)
     session.flush()
     return key, secret

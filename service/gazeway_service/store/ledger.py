@@ -33,7 +33,10 @@ def enqueue(session: Session, recording: Recording) -> None:
     task = SurveyTask(video=recording.video, seat=recording.seat, mirrored=recording.mirrored)
     session.flush()
     job = new_job(recording.fleet_id, recording.estimator, task)
-    job.recording_id, job.sender = recording.id, recording.vehicle_id or f"/{recording.driver_id}"
+    job.recording_id, job.sender = (
+        recording.id,
+        recording.vehicle_id or f"/{recording.named_driver}",
+    )
     if recording.source != "calibration":
         job.lane = Lane.TRIGGERED if recording.triggered else Lane.BULK
     turns = select(Job.turn).filter_by(fleet_id=job.fleet_id, lane=job.lane).limit(1)
@@ -83,7 +86,6 @@ def place_of(session: Session, recording: Recording) -> int | None:
     return session.scalars(ahead.where(tuple_(*ORDER) < own)).one() + 1
 
 
-def tickets_of(session: Session, *conditions: ColumnElement[bool]) -> list[Ticket]:
-    """The queued jobs of the recordings that meet the conditions."""
-    sent = session.scalars(select(Job).join(Recording).where(*conditions))
+def tickets_of(session: Session, recording: Recording) -> list[Ticket]:
+    sent = session.scalars(select(Job).filter_by(recording_id=recording.id))
     return [Ticket(job.estimator, job.ticket) for job in sent if job.ticket]

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
-from gazeway_service.shapes import Frame
+from gazeway_service.schemas import Frame
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk, Recording
 
@@ -66,3 +66,21 @@ def frames_after(session: Session, recording_id: str, t: float) -> Iterator[Fram
         for seen, reading in zip(run, unpack(chunk.readings), strict=False):
             if seen.t > t:
                 yield Frame.of(seen, *reading)
+
+
+def has_erased(recording: Recording) -> bool:
+    return any(start < (recording.duration or 0) for start, _ in recording.erased or ())
+
+
+def cut_erased(session: Session, recording: Recording) -> None:
+    """Take an erased driver's time out of the observations, frames and glances."""
+    for start, end in recording.erased or ():
+        touched = _touching(recording.id, start, end).with_only_columns(Chunk.start)
+        for key in session.scalars(touched).all():
+            chunk = session.get_one(Chunk, (recording.id, key))
+            run, readings = chunks.decode(chunk.observations), unpack(chunk.readings)
+            kept = [index for index, seen in enumerate(run) if not start <= seen.t < end]
+            chunk.observations = chunks.encode([run[index] for index in kept])
+            chunk.readings = pack([readings[index] for index in kept if readings])
+        glances = unpack(recording.results.glances)
+        recording.results.glances = pack([g for g in glances if not start <= g[1] < end])

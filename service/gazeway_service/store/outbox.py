@@ -12,28 +12,29 @@ from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
-from gazeway_service.shapes import wall_time
-from gazeway_service.store.tables import Driver, Event, Recording, Webhook, WebhookMessage
+from gazeway_service.schemas import wall_time
+from gazeway_service.store.tables import Driver, Webhook, WebhookMessage
 
-MessageType = Literal["event.created", "recording.ended"]
+MessageType = Literal["event.created", "recording.ended", "assignment.ended", "assignment.updated"]
 DisabledReason = Literal["gone", "failing", "manual"]
 
 
 def announce(
-    session: Session, kind: MessageType, about: Event | Recording, data: BaseModel
+    session: Session, kind: MessageType, fleet_id: str, driver_id: str, data: BaseModel
 ) -> None:
-    if session.get_one(Driver, (about.fleet_id, about.driver_id)).synthetic:
+    """`driver_id` is whose erasure deletes the message."""
+    if (driver := session.get(Driver, (fleet_id, driver_id))) and driver.synthetic:
         return
-    for webhook in session.scalars(select(Webhook).filter_by(fleet_id=about.fleet_id)).all():
+    for webhook in session.scalars(select(Webhook).filter_by(fleet_id=fleet_id)).all():
         if kind in webhook.types:
             now = time.time()
             timestamp = wall_time(now).isoformat()
             payload = {"type": kind, "timestamp": timestamp, "data": data.model_dump(mode="json")}
             session.add(
                 WebhookMessage(
-                    fleet_id=about.fleet_id,
+                    fleet_id=fleet_id,
                     webhook_id=webhook.id,
-                    driver_id=about.driver_id,
+                    driver_id=driver_id,
                     type=kind,
                     payload=json.dumps(payload, separators=(",", ":")),
                     status="pending" if webhook.enabled else "failed",

@@ -3,8 +3,10 @@
 from datetime import datetime
 from typing import Literal, Self
 
-from gazeway_service.shapes import ClipEvent, ClipResult, Shape, wall_time
-from gazeway_service.store import tables
+from sqlalchemy.orm import Session
+
+from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
+from gazeway_service.store import ledger, tables, timelines
 from gazeway_workers.settings import Backend
 
 ReviewStatus = Literal["confirmed", "dismissed", "coached"]
@@ -18,7 +20,7 @@ class Recording(ClipResult):
     triggered: bool
     sha256: str
     counted_seconds: float | None
-    """Its time that counts for the driver: less than `duration` if it repeats another clip."""
+    """Its time that counts: less than `duration` if it repeats another clip."""
     video_kept: bool
     rescoring: bool
     """Whether a change is still being worked into these results."""
@@ -28,28 +30,36 @@ class Recording(ClipResult):
     """While it is queued: its place among the fleet's clips, from 1."""
 
     @classmethod
-    def of(cls, row: tables.Recording, place: int | None = None, delay: str | None = None) -> Self:
+    def of(cls, session: Session, row: tables.Recording, delay: str | None = None) -> Self:
         """`delay` says why no worker takes it."""
-        ended = row.status in ("done", "failed")
-        warnings = [*row.warnings, *filter(None, [delay])]
-        if row.failed_frames:
-            warnings.append(f"An error on the server cost {row.failed_frames} of its frames.")
-        if row.interruption and not row.error:
-            warnings.append(f"The stream was cut short. {row.interruption}")
+        ended, upload, stream = row.status in ("done", "failed"), row.upload, row.stream
+        warnings = [*row.results.warnings, *filter(None, [delay])]
+        if stream and stream.failed_frames:
+            warnings.append(f"An error on the server cost {stream.failed_frames} of its frames.")
+        if stream and stream.interruption and not row.error:
+            warnings.append(f"The stream was cut short. {stream.interruption}")
+        if not (row.dated or row.named_driver):
+            warnings.append("It has no `started_at`, so no assignment can say who drove.")
+        done = 0.99 * upload.segments_done / (upload.segments or 1) if upload else 0
+        driver_id = row.named_driver or timelines.sole_driver(timelines.stints_of(session, row))
         derived = {
-            "progress": 1.0 if ended else round(0.99 * row.segments_done / (row.segments or 1), 2),
-            "started_at": wall_time(row.started_at),
+            "driver_id": driver_id or None,
             "vehicle_id": row.vehicle_id or None,
+            "progress": 1.0 if ended else round(done, 2),
+            "started_at": wall_time(row.started_at),
             "warnings": warnings,
-            "queue_position": place,
+            "queue_position": ledger.place_of(session, row) if row.status == "queued" else None,
             "error": row.error if ended else None,
+            "interruption": stream and stream.interruption,
             "video_kept": ended and row.video is not None,
             "rescoring": row.scored and row.stale > 0,
         }
-        return cls.model_validate(_with_columns(cls, row, derived))
+        of_results = cls.model_fields.keys() & tables.Results.__table__.c.keys()
+        results = {name: getattr(row.results, name) for name in of_results}
+        return cls.model_validate(_with_columns(cls, row, results | derived))
 
 
-class Review(Shape):
+class Review(Schema):
     status: ReviewStatus
     note: str | None
     by: str
@@ -59,7 +69,8 @@ class Review(Shape):
 
 class Event(ClipEvent):
     recording_id: str | None
-    driver_id: str
+    driver_id: str | None
+    """Null if nobody is assigned to its time."""
     vehicle_id: str | None
     started_at: datetime
     ended_at: datetime
@@ -75,7 +86,7 @@ class Event(ClipEvent):
     """The paths of its `still` and `clip`, while they are kept."""
 
     @classmethod
-    def of(cls, row: tables.Event) -> Self:
+    def of(cls, row: tables.StoredEvent) -> Self:
         review = row.reviewed_at and {
             "status": row.review,
             "note": row.review_note,
@@ -83,10 +94,11 @@ class Event(ClipEvent):
             "at": wall_time(row.reviewed_at),
         }
         derived: dict[str, object] = {
+            "driver_id": row.driver_id or None,
             "vehicle_id": row.vehicle_id or None,
             "speed_known": row.speed_kmh is not None,
             "started_at": wall_time(row.at),
-            "ended_at": wall_time(row.at + row.end - row.start),
+            "ended_at": wall_time(row.until),
             "updated_at": wall_time(row.updated_at),
             "review": review,
             "evidence": {kind: f"/events/{row.id}/{kind}" for kind in row.evidence},
@@ -94,5 +106,7 @@ class Event(ClipEvent):
         return cls.model_validate(_with_columns(cls, row, derived))
 
 
-def _with_columns(shape: type[Shape], row: object, derived: dict[str, object]) -> dict[str, object]:
+def _with_columns(
+    shape: type[Schema], row: object, derived: dict[str, object]
+) -> dict[str, object]:
     return {name: getattr(row, name) for name in shape.model_fields.keys() - derived} | derived

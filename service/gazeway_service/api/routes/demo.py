@@ -4,8 +4,8 @@ from fastapi import APIRouter, Response
 from sqlalchemy import select
 
 from gazeway_service.api.access import Admin
-from gazeway_service.dashboard import demo
-from gazeway_service.store import profiles, recordings
+from gazeway_service.fleet import erasure
+from gazeway_service.ingest import demo
 from gazeway_service.store.tables import Driver
 
 router = APIRouter(tags=["fleet"])
@@ -24,5 +24,4 @@ def remove_demo(caller: Admin) -> None:
     synthetic = select(Driver).filter_by(fleet_id=caller.fleet_id, synthetic=True)
     with caller.write() as session:
         for driver in session.scalars(synthetic).all():
-            profiles.remove_all(session, driver)
-            recordings.erase_driver(session, driver)
+            erasure.erase_driver(session, driver)

@@ -3,21 +3,21 @@
 import csv
 import io
 import re
-import time
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 from sqlalchemy import Select, select, tuple_
 
 from gazeway_models.attention.events import EventType, Severity
-from gazeway_models.errors import ConflictError, NotFoundError
+from gazeway_models.errors import NotFoundError
 from gazeway_service.api.access import Caller, Reader, Reviewer
-from gazeway_service.api.inputs import From, Id, Input, Moment, Note, PathId
+from gazeway_service.api.inputs import From, GroupFilter, Id, Input, Moment, Note, PathId
 from gazeway_service.api.paging import Page, Paged, cursor_at
-from gazeway_service.store import events, standings, views
-from gazeway_service.store.tables import Event, Evidence, Recording
+from gazeway_service.fleet import reviews
+from gazeway_service.store import views
+from gazeway_service.store.tables import NOBODY, Assignment, Evidence, StoredEvent
 
 router = APIRouter(tags=["events"])
 _CSV_COLUMNS = (
@@ -49,25 +49,38 @@ def _matching(
     review: views.ReviewStatus | Literal["pending"] | None = None,
     start: From = None,
     to: Moment | None = None,
-) -> Select[Event]:
+    group: GroupFilter = None,
+    assignment_id: Id | None = None,
+    unassigned: Annotated[bool | None, Query(description="Whether it has no driver")] = None,
+) -> Select[StoredEvent]:
     wanted = {"driver_id": driver_id, "vehicle_id": vehicle_id, "type": type, "severity": severity}
-    query = select(Event).filter_by(fleet_id=caller.fleet_id, counted=True, withdrawn=False)
+    with caller.read() as session:
+        query = caller.select(StoredEvent, session, group).filter_by(counted=True, withdrawn=False)
+        if assignment_id:
+            rental = caller.find(session, Assignment, assignment_id)
+            query = query.filter_by(driver_id=rental.driver_id, vehicle_id=rental.vehicle_id)
+            query = query.where(StoredEvent.at >= rental.start, StoredEvent.at < rental.end)
+    if unassigned is not None:
+        nobodys = StoredEvent.driver_id == NOBODY
+        query = query.where(nobodys if unassigned else ~nobodys)
     query = query.filter_by(**{name: value for name, value in wanted.items() if value})
     if review:
         query = query.filter_by(review=None if review == "pending" else review)
     if start:
-        query = query.where(Event.at >= start.timestamp())
-    return query.where(Event.at < to.timestamp()) if to else query
+        query = query.where(StoredEvent.at >= start.timestamp())
+    return query.where(StoredEvent.at < to.timestamp()) if to else query
 
 
-Matching = Annotated[Select[Event], Depends(_matching)]
+Matching = Annotated[Select[StoredEvent], Depends(_matching)]
 
 
 @router.get("/events")
 def list_events(caller: Reader, query: Matching, pager: Paged) -> Page[views.Event]:
     """Newest first, without those that were withdrawn."""
     with caller.read() as session:
-        return pager.query(session, query, (Event.at, Event.id), views.Event.of, newest_first=True)
+        return pager.query(
+            session, query, (StoredEvent.at, StoredEvent.id), views.Event.of, newest_first=True
+        )
 
 
 @router.get(
@@ -84,9 +97,9 @@ def export_events(caller: Reader, query: Matching) -> StreamingResponse:
 def follow_events(caller: Reader, pager: Paged) -> Feed:
     """Each event again whenever it changes, withdrawals too. Keep `next`, and poll with it."""
     after = int(pager.after[0]) if pager.after else 0
-    query = select(Event).filter_by(fleet_id=caller.fleet_id).where(Event.position > after)
+    query = caller.select(StoredEvent).where(StoredEvent.position > after)
     with caller.read() as session:
-        rows = session.scalars(query.order_by(Event.position).limit(pager.limit + 1)).all()
+        rows = session.scalars(query.order_by(StoredEvent.position).limit(pager.limit + 1)).all()
     page = rows[: pager.limit]
     last = (page[-1].position or after) if page else after
     items = [views.Event.of(row) for row in page]
@@ -96,7 +109,7 @@ def follow_events(caller: Reader, pager: Paged) -> Feed:
 @router.get("/events/{event_id}")
 def get_event(event_id: PathId, caller: Reader) -> views.Event:
     with caller.read() as session:
-        return views.Event.of(caller.find(session, Event, event_id))
+        return views.Event.of(caller.find(session, StoredEvent, event_id))
 
 
 @router.put("/events/{event_id}/review")
@@ -126,27 +139,16 @@ def get_clip(event_id: PathId, caller: Reader) -> Response:
 
 def _review(caller: Caller, event_id: str, verdict: Verdict | None) -> views.Event:
     with caller.write() as session:
-        event = caller.find(session, Event, event_id)
-        if not event.counted:
-            raise ConflictError("This is a copy in a repeated clip: review the one in /events.")
-        events.change(
-            session,
-            event,
-            review=verdict and verdict.status,
-            review_note=verdict and verdict.note,
-            reviewed_by=verdict and caller.key.name,
-            reviewed_at=verdict and time.time(),
-        )
-        caller.audit(session, f"reviewed_{verdict.status}" if verdict else "undid_review", event_id)
-        if event.recording_id:
-            standings.refresh_recording(session, session.get_one(Recording, event.recording_id))
-        standings.refresh(session, event.fleet_id, event.driver_id)
+        event = caller.find(session, StoredEvent, event_id)
+        status, note = (verdict.status, verdict.note) if verdict else (None, None)
+        reviews.review(session, event, status, note, caller.key.name)
+        caller.audit(session, f"reviewed_{status}" if status else "undid_review", event_id)
         return views.Event.of(event)
 
 
 def _evidence(caller: Caller, event_id: str, kind: str, media_type: str) -> Response:
     with caller.read() as session:
-        caller.find(session, Event, event_id)
+        caller.find(session, StoredEvent, event_id)
         content = session.scalar(select(Evidence.content).filter_by(event_id=event_id, kind=kind))
     if content is None:
         raise NotFoundError(f"No {kind} is kept for this event.")
@@ -154,9 +156,9 @@ def _evidence(caller: Caller, event_id: str, kind: str, media_type: str) -> Resp
     return Response(content, media_type=media_type, headers={"Cache-Control": "no-store"})
 
 
-def _csv(caller: Caller, query: Select[Event]) -> Iterator[str]:
+def _csv(caller: Caller, query: Select[StoredEvent]) -> Iterator[str]:
     yield "\N{BYTE ORDER MARK}" + ",".join(_CSV_COLUMNS) + "\r\n"  # so that Excel reads UTF-8
-    page = query = query.order_by(Event.at, Event.id).limit(_CSV_BATCH)
+    page = query = query.order_by(StoredEvent.at, StoredEvent.id).limit(_CSV_BATCH)
     while True:
         with caller.read() as session:
             rows = session.scalars(page).all()
@@ -169,7 +171,7 @@ def _csv(caller: Caller, query: Select[Event]) -> Iterator[str]:
             values |= {f"review_{name}": value for name, value in (values["review"] or {}).items()}
             writer.writerow(_harmless(values.get(column)) for column in _CSV_COLUMNS)
         yield text.getvalue()
-        page = query.where(tuple_(Event.at, Event.id) > (rows[-1].at, rows[-1].id))
+        page = query.where(tuple_(StoredEvent.at, StoredEvent.id) > (rows[-1].at, rows[-1].id))
 
 
 def _harmless(value: object) -> object:

@@ -14,12 +14,13 @@ from gazeway_models.errors import ConflictError
 from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
-from gazeway_service.api import waiting
+from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Reader
-from gazeway_service.api.inputs import Input, Name, PathId, Wait
+from gazeway_service.api.inputs import Groups, Id, Input, Name, PathId, Wait
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.shapes import GazeMap, Shape, wall_time
-from gazeway_service.store import fleets, keys, recordings, standings, tables
+from gazeway_service.fleet import standings
+from gazeway_service.schemas import GazeMap, Schema, wall_time
+from gazeway_service.store import fleets, keys, lifecycle, tables
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import Driver, Fleet, Recording
 
@@ -34,12 +35,18 @@ class BuiltInZones(Input):
 class NewKey(Input):
     name: Name
     scopes: list[keys.Scope] = Field(default=["read"], min_length=1)
+    vehicle_id: Id | None = None
+    """Holds it to this vehicle."""
+    groups: Groups | None = Field(default=None, min_length=1)
+    """Holds it to the drivers and vehicles of these groups."""
 
 
-class Key(Shape):
+class Key(Schema):
     id: str
     name: str
     scopes: list[keys.Scope]
+    vehicle_id: str | None
+    groups: list[str] | None
     created_at: datetime
 
 
@@ -48,7 +55,7 @@ class KeyWithSecret(Key):
     """Shown only now."""
 
 
-class EventTypeInfo(Shape):
+class EventTypeInfo(Schema):
     type: EventType
     factor: str | None
     """The factor of the score that it adds to. Null if it reports a system that cannot see."""
@@ -117,8 +124,8 @@ def patch_options(change: Options, caller: Admin) -> Options:
         fleet = session.get_one(Fleet, caller.fleet_id)
         fleet.options = fleet.options | change.model_dump(exclude_unset=True)
         if any(name.startswith("min_ranked") for name in change.model_fields_set):
-            for driver_id in session.scalars(select(Driver.id).filter_by(fleet_id=fleet.id)).all():
-                standings.refresh(session, fleet.id, driver_id)
+            drivers = session.scalars(select(Driver.id).filter_by(fleet_id=fleet.id))
+            standings.refresh(session, fleet.id, drivers)
         return Options.model_validate(fleet.options)
 
 
@@ -137,7 +144,7 @@ def list_keys(caller: Admin, pager: Paged) -> Page[Key]:
 @router.post("/keys", status_code=201)
 def create_key(wanted: NewKey, caller: Admin) -> KeyWithSecret:
     with caller.write() as session:
-        row, secret = keys.create(session, caller.fleet_id, wanted.name, wanted.scopes)
+        row, secret = keys.create(session, caller.fleet_id, **dict(wanted))
         return KeyWithSecret(key=secret, **dict(_key(row)))
 
 
@@ -161,12 +168,11 @@ async def _change(
         with caller.write() as session:
             setattr(session.get_one(Fleet, caller.fleet_id), column, value.model_dump(mode="json"))
             if rescore:
-                recordings.mark_stale(session, Recording.fleet_id == caller.fleet_id)
+                lifecycle.rescore(session, Recording.fleet_id == caller.fleet_id)
 
     await run_in_threadpool(store)
-    await waiting.settled(caller, wait * rescore)
+    await waits.settled(caller, wait * rescore)
 
 
 def _key(row: tables.Key) -> Key:
-    values = {"id": row.id, "name": row.name, "scopes": row.scopes}
-    return Key.model_validate(values | {"created_at": wall_time(row.created_at)})
+    return Key.model_validate(vars(row) | {"created_at": wall_time(row.created_at)})

@@ -6,12 +6,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from gazeway_service.api import traffic, vitals
 from gazeway_service.gateway import Gateway
-from gazeway_service.shapes import Shape
+from gazeway_service.schemas import Schema
 
 router = APIRouter(tags=["health"])
 
 
-class Health(Shape):
+class Health(Schema):
     status: str = "ok"
 
 

@@ -2,35 +2,35 @@
 
 import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from aiortc import RTCIceServer
 from aiortc.sdp import candidate_from_sdp
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError
-from gazeway_models.zones.profile import Profile
-from gazeway_service.api import waiting
+from gazeway_service.api import waits
 from gazeway_service.api.access import Calibrator, Caller, Publisher, Reader, publisher_if_any
-from gazeway_service.api.inputs import PathId
-from gazeway_service.api.intake import CameraForm, add_recording
+from gazeway_service.api.inputs import PathId, text_body
+from gazeway_service.api.intake import ForDriver, ForVehicle
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.live import ice
-from gazeway_service.live.bus import driver_channel
-from gazeway_service.live.hub import Hub, NoRoomError
-from gazeway_service.live.messages import Calibrate, State
-from gazeway_service.live.peer import MalformedSdpError, Peer
-from gazeway_service.live.stream import Stream
-from gazeway_service.shapes import Shape, wall_time
-from gazeway_service.store import fleets, profiles
-from gazeway_service.store.tables import Key, Recording, Vehicle, new_id
+from gazeway_service.ingest.arrival import Origin, add_stream
+from gazeway_service.ingest.live import ice
+from gazeway_service.ingest.live.bus import driver_channel, vehicle_channel
+from gazeway_service.ingest.live.hub import Hub, NoRoomError
+from gazeway_service.ingest.live.messages import Calibrate, State
+from gazeway_service.ingest.live.peer import MalformedSdpError, Peer
+from gazeway_service.ingest.live.schedule import Schedule
+from gazeway_service.ingest.live.stream import Stream
+from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.store import fleets
+from gazeway_service.store.tables import NOBODY, Driver, Key, Recording, Vehicle
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.roster import WorkerStatus
 
@@ -39,7 +39,17 @@ SDP, FRAGMENT = "application/sdp", "application/trickle-ice-sdpfrag"
 MAX_SDP = 64_000
 RETRY = {"Retry-After": "10"}
 KEEP_ALIVE_SECONDS = 2.0
-_SESSION = "/drivers/{driver_id}/live/{recording_id}"
+_SESSION = "/live/{recording_id}"
+_OFFER: dict[str, Any] = {
+    "status_code": 201,
+    "response_class": Response,
+    "responses": {
+        201: {"content": {SDP: {}}, "description": "The answer, and a `Location` to DELETE"}
+    },
+    "openapi_extra": text_body(SDP),
+}
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 
 async def _hub(request: Request) -> Hub:
@@ -50,55 +60,87 @@ async def _hub(request: Request) -> Hub:
 Live = Annotated[Hub, Depends(_hub)]
 
 
-class LiveStream(Shape):
+class LiveStream(Schema):
     recording_id: str
-    driver_id: str
+    driver_id: str | None
+    """Whoever drives now."""
     vehicle_id: str | None
     started_at: datetime
     now: State | None
 
 
-async def present_states(hub: Hub, fleet_id: str, driver_ids: list[str]) -> list[State | None]:
-    """None for a driver whose stream has ended, or whose gateway has gone quiet."""
+async def present_state(hub: Hub, channel: str) -> State | None:
+    return (await _present_states(hub, [channel]))[0]
+
+
+async def _present_states(hub: Hub, channels: list[str]) -> list[State | None]:
+    """None where the stream has ended, or its gateway has gone quiet."""
     try:
-        found = await hub.bus.present([driver_channel(fleet_id, name) for name in driver_ids])
+        found = await hub.bus.present(channels)
     except QueueUnavailableError:
-        return [None] * len(driver_ids)
+        return [None] * len(channels)
     return [State.model_validate(m) if m and m["type"] == "state" else None for m in found]
 
 
-def _text_body(media_type: str) -> dict[str, Any]:
-    return {
-        "requestBody": {"required": True, "content": {media_type: {"schema": {"type": "string"}}}}
-    }
+async def _of_driver(driver_id: PathId) -> None:
+    """Declares and checks the path's id, for the routes that read either from the request."""
 
 
-@router.post(
-    "/drivers/{driver_id}/live",
-    status_code=201,
-    response_class=Response,
-    responses={
-        201: {"content": {SDP: {}}, "description": "The answer, and a `Location` to DELETE"}
-    },
-    openapi_extra=_text_body(SDP),
-)
+async def _of_vehicle(vehicle_id: PathId) -> None:
+    """Likewise."""
+
+
+def _on_both(method: str, path: str, **options: Any) -> Callable[[Endpoint], Endpoint]:
+    """The route under a driver, and under a vehicle."""
+
+    def add(endpoint: Endpoint) -> Endpoint:
+        for owner, declare, suffix in (
+            ("/drivers/{driver_id}", _of_driver, ""),
+            ("/vehicles/{vehicle_id}", _of_vehicle, "_by_vehicle"),
+        ):
+            names: dict[str, Any] = {"name": endpoint.__name__ + suffix, "methods": [method]}
+            router.add_api_route(
+                owner + path, endpoint, dependencies=[Depends(declare)], **names | options
+            )
+        return endpoint
+
+    return add
+
+
+@router.post("/vehicles/{vehicle_id}/live", **_OFFER)
+async def publish_by_vehicle(
+    vehicle_id: PathId,
+    form: Annotated[ForVehicle, Query()],
+    request: Request,
+    caller: Publisher,
+    hub: Live,
+) -> Response:
+    """Start a stream. It replaces the vehicle's last one, and follows its assignments."""
+    return await _publish(form.for_origin() | {"vehicle_id": vehicle_id}, request, caller, hub)
+
+
+@router.post("/drivers/{driver_id}/live", **_OFFER)
 async def publish(
     driver_id: PathId,
-    form: Annotated[CameraForm, Query()],
+    form: Annotated[ForDriver, Query()],
     request: Request,
     caller: Publisher,
     hub: Live,
 ) -> Response:
     """Start a stream. It replaces the driver's last one. Past capacity the answer is 503."""
+    return await _publish(form.for_origin() | {"driver_id": driver_id}, request, caller, hub)
+
+
+async def _publish(given: dict[str, Any], request: Request, caller: Caller, hub: Hub) -> Response:
     offer = await _body(request, SDP)
-    workers, older = await run_in_threadpool(_prospects, caller, driver_id, form)
+    origin, workers, older = await run_in_threadpool(_prospects, caller, given)
     servers = _ice_servers(caller)
     try:
         with hub.admitted(workers, older):
             peer = Peer(servers)
             try:
                 answer = await peer.answer(offer)
-                begun, older = await run_in_threadpool(_begin, caller, driver_id, form)
+                begun, older = await run_in_threadpool(_begin, caller, origin)
             except BaseException:
                 await peer.close()
                 raise
@@ -116,25 +158,23 @@ async def publish(
     return _with_links(Response(answer, 201, headers, SDP), servers)
 
 
-@router.options("/drivers/{driver_id}/live", include_in_schema=False)
+@_on_both("OPTIONS", "/live", include_in_schema=False)
 def describe_endpoint(caller: Annotated[Caller | None, Depends(publisher_if_any)]) -> Response:
     """With a key it lists the ICE servers, for clients that need them before they offer."""
     response = Response(headers={"Accept-Post": SDP})
     return _with_links(response, _ice_servers(caller) if caller else [])
 
 
-@router.get("/drivers/{driver_id}/live", status_code=204, include_in_schema=False)
-@router.get(_SESSION, status_code=204, include_in_schema=False)
+@_on_both("GET", "/live", status_code=204, include_in_schema=False)
+@_on_both("GET", _SESSION, status_code=204, include_in_schema=False)
 def get_nothing(_: Publisher) -> None:
     """WHIP's resources have no representation."""
 
 
-@router.patch(_SESSION, status_code=204, openapi_extra=_text_body(FRAGMENT))
-async def trickle(
-    driver_id: PathId, recording_id: PathId, request: Request, caller: Publisher, hub: Live
-) -> None:
+@_on_both("PATCH", _SESSION, status_code=204, openapi_extra=text_body(FRAGMENT))
+async def trickle(recording_id: PathId, request: Request, caller: Publisher, hub: Live) -> None:
     """Add ICE candidates. An ICE restart is refused with 422: start a new stream instead."""
-    await run_in_threadpool(_stream, caller, recording_id, driver_id)
+    await run_in_threadpool(_stream, caller, request)
     lines = (await _body(request, FRAGMENT)).splitlines()
     if (tag := request.headers.get("if-match")) is None:  # RFC 9725, section 4.3.1
         raise HTTPException(428, "Send the stream's ETag as `If-Match`.")
@@ -151,23 +191,23 @@ async def trickle(
     await hub.command(recording_id, {"type": "candidates", "lines": candidates})
 
 
-@router.delete(_SESSION, response_class=Response)
+@_on_both("DELETE", _SESSION, response_class=Response)
 async def end_stream(
-    driver_id: PathId, recording_id: PathId, caller: Publisher, hub: Live
+    recording_id: PathId, request: Request, caller: Publisher, hub: Live
 ) -> Response:
     """End a stream, on whichever gateway holds it. It answers once the results are final."""
-    if (await run_in_threadpool(_stream, caller, recording_id, driver_id)).status == "live":
+    if (await run_in_threadpool(_stream, caller, request)).status == "live":
         await hub.command(recording_id, {"type": "stop"})
-    await waiting.ended(caller, recording_id, 5)
+    await waits.ended(caller, recording_id, 5)
     return Response()
 
 
-@router.post(f"{_SESSION}/calibration", status_code=202, response_class=Response)
+@_on_both("POST", f"{_SESSION}/calibration", status_code=202, response_class=Response)
 async def calibrate_stream(
-    driver_id: PathId, recording_id: PathId, wanted: Calibrate, caller: Calibrator, hub: Live
+    recording_id: PathId, request: Request, wanted: Calibrate, caller: Calibrator, hub: Live
 ) -> None:
     """Start a guided calibration. Its prompts and result go to the cab and to viewers."""
-    if (await run_in_threadpool(_stream, caller, recording_id, driver_id)).status != "live":
+    if (await run_in_threadpool(_stream, caller, request)).status != "live":
         raise ConflictError("The stream has ended.")
     await hub.command(recording_id, wanted.model_dump())
 
@@ -179,39 +219,54 @@ async def list_streams(caller: Reader, hub: Live, pager: Paged) -> Page[LiveStre
     def show(row: Recording) -> LiveStream:
         return LiveStream(
             recording_id=row.id,
-            driver_id=row.driver_id,
+            driver_id=row.named_driver or None,
             vehicle_id=row.vehicle_id or None,
             started_at=wall_time(row.started_at),
             now=None,
         )
 
     def load() -> Page[LiveStream]:
-        query = select(Recording).filter_by(fleet_id=caller.fleet_id, status="live")
+        query = caller.select(Recording).filter_by(status="live")
         with caller.read() as session:
             return pager.query(session, query, (Recording.created_at, Recording.id), show)
 
     page = await run_in_threadpool(load)
-    states = await present_states(hub, caller.fleet_id, [item.driver_id for item in page.items])
-    for item, state in zip(page.items, states, strict=True):
-        item.now = state
+    channels = [
+        driver_channel(caller.fleet_id, item.driver_id)
+        if item.driver_id
+        else vehicle_channel(caller.fleet_id, item.vehicle_id or "")
+        for item in page.items
+    ]
+    for item, state in zip(page.items, await _present_states(hub, channels), strict=True):
+        item.now, item.driver_id = state, item.driver_id or (state.driver_id if state else None)
     return page
 
 
-@router.get(
-    "/drivers/{driver_id}/watch",
+@_on_both(
+    "GET",
+    "/watch",
     response_class=StreamingResponse,
     responses={200: {"content": {"text/event-stream": {}}}},
 )
-async def watch(driver_id: PathId, caller: Reader, hub: Live) -> StreamingResponse:
+async def watch(request: Request, caller: Reader, hub: Live) -> StreamingResponse:
     """The data channel's messages as server-sent events, from this stream and later ones."""
 
+    [(kind, name)] = request.path_params.items()
+    table, channel = (Driver, driver_channel) if kind == "driver_id" else (Vehicle, vehicle_channel)
+
     def still_allowed() -> bool:
+        """A key that is not held may wait for a driver or vehicle that is yet to come."""
+        held = caller.key.vehicle_id or caller.key.groups
         with caller.read() as session:
-            return session.get(Key, caller.key.id) is not None
+            visible = not held or session.scalar(caller.select(table).filter_by(id=name))
+            return bool(visible and session.get(Key, caller.key.id))
+
+    if not await run_in_threadpool(still_allowed):
+        raise NotFoundError(f"There is no {kind.removesuffix('_id')} with the id {name!r}.")
 
     async def messages() -> AsyncIterator[str]:
         with suppress(QueueUnavailableError):
-            async with hub.bus.listen(driver_channel(caller.fleet_id, driver_id)) as receive:
+            async with hub.bus.listen(channel(caller.fleet_id, name)) as receive:
                 while await run_in_threadpool(still_allowed):
                     yield ": listening\n\n"
                     until = time.monotonic() + KEEP_ALIVE_SECONDS
@@ -244,40 +299,45 @@ def _with_links(response: Response, servers: list[RTCIceServer]) -> Response:
 
 
 def _prospects(
-    caller: Caller, driver_id: str, form: CameraForm
-) -> tuple[list[WorkerStatus], list[str]]:
-    """The workers that would serve a stream, and the streams that it would replace."""
+    caller: Caller, given: dict[str, Any]
+) -> tuple[Origin, list[WorkerStatus], list[str]]:
+    """Whose stream it is, the workers that would serve it, and the streams it would replace."""
     with caller.read() as session:
-        older = _under_way(session, caller, driver_id)
-        known = session.get(Vehicle, (caller.fleet_id, form.vehicle_id or ""))
-    estimator = caller.gateway.estimator(form.backend or (known.backend if known else "onnx"))
+        origin = caller.origin(session, **given)
+        estimator = caller.gateway.estimator(origin.camera(session, caller.fleet_id)["backend"])
+        older = _under_way(session, caller, origin)
     if not (workers := caller.gateway.queue.roster().running(estimator)):
         raise HTTPException(503, f"No worker runs `{estimator}` just now.", RETRY)
-    return workers, older
+    return origin, workers, older
 
 
-def _under_way(session: Session, caller: Caller, driver_id: str) -> list[str]:
-    live = select(Recording.id).filter_by(fleet_id=caller.fleet_id, status="live")
-    return list(session.scalars(live.filter_by(driver_id=driver_id)))
+def _under_way(session: Session, caller: Caller, origin: Origin) -> list[str]:
+    """The same driver's, and the same vehicle's unless both streams name their drivers."""
+    return [
+        row.id
+        for row in session.scalars(caller.select(Recording).filter_by(status="live"))
+        if (
+            row.named_driver == origin.driver_id
+            if NOBODY not in (row.named_driver, origin.driver_id)
+            else row.vehicle_id == origin.vehicle_id
+        )
+    ]
 
 
 def _begin(
-    caller: Caller, driver_id: str, form: CameraForm
-) -> tuple[tuple[Recording, Profile, fleets.Rules], list[str]]:
-    now = round(time.time(), 3)
+    caller: Caller, origin: Origin
+) -> tuple[tuple[Recording, Schedule, fleets.Rules], list[str]]:
     with caller.write() as session:
-        older = _under_way(session, caller, driver_id)
-        # Its id stands in for a file's checksum, since no stream repeats another.
-        identity = {"id": (recording_id := new_id()), "sha256": recording_id, "source": "live"}
-        timing = {"status": "live", "started_at": now, "heard_at": now, "dated": True}
-        row = add_recording(session, caller, driver_id, form, **identity, **timing)
-        rules = fleets.rules_of(session, row.fleet_id)
-        return (row, profiles.prior_for(session, row), rules), older
+        older = _under_way(session, caller, origin)
+        row = add_stream(session, caller.fleet_id, origin, caller.gateway.estimator, time.time())
+        return (row, Schedule(session, row), fleets.rules_of(session, row.fleet_id)), older
 
 
-def _stream(caller: Caller, recording_id: str, driver_id: str) -> Recording:
+def _stream(caller: Caller, request: Request) -> Recording:
+    names = request.path_params
     with caller.read() as session:
-        row = caller.find(session, Recording, recording_id)
-    if (row.source, row.driver_id) != ("live", driver_id):
-        raise NotFoundError(f"This driver has no stream with the id {recording_id!r}.")
+        row = caller.find(session, Recording, names["recording_id"])
+    own = {"recording_id": row.id, "driver_id": row.named_driver, "vehicle_id": row.vehicle_id}
+    if row.source != "live" or not names.items() <= own.items():
+        raise NotFoundError(f"There is no stream with the id {row.id!r} at this address.")
     return row

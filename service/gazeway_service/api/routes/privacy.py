@@ -1,32 +1,29 @@
 """A driver's data in full, kept video, and the log of who saw what."""
 
-import json
-import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import fields
 from datetime import datetime
 from typing import IO, Any
 
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from gazeway_models.errors import NotFoundError
-from gazeway_service.api.access import Admin, Caller
+from gazeway_service.api.access import Admin
 from gazeway_service.api.inputs import PathId
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.shapes import Shape, wall_time
-from gazeway_service.store import observations, tables, views
-from gazeway_service.store.tables import Driver, Event, Evidence, Profile, Recording
+from gazeway_service.fleet import export
+from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.store import tables
+from gazeway_service.store.tables import Driver, Recording
 
 router = APIRouter(tags=["privacy"])
 
 
-class AuditEntry(Shape):
+class AuditEntry(Schema):
     at: datetime
     key_id: str
     key_name: str
@@ -57,7 +54,7 @@ def get_video(recording_id: PathId, caller: Admin) -> StreamingResponse:
     """The file as it was uploaded, while the fleet's `video_days` keep it."""
     with caller.read() as session:
         row = caller.find(session, Recording, recording_id)
-    if not row.video or not views.Recording.of(row).video_kept:
+    if not row.video or row.status not in ("done", "failed"):
         raise NotFoundError("No video is kept for this recording.")
     caller.audit_now("viewed_video", recording_id)
     return _sent(caller.gateway.blobs.open(row.video), "application/octet-stream", row.id)
@@ -69,7 +66,9 @@ def export_driver(driver_id: PathId, caller: Admin) -> StreamingResponse:
     with ExitStack() as cleanup:
         file = cleanup.enter_context(tempfile.TemporaryFile())
         with caller.read() as session, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            _write_driver(archive, session, caller, caller.find(session, Driver, driver_id))
+            export.write_driver(
+                archive, session, caller.gateway.blobs, caller.find(session, Driver, driver_id)
+            )
         caller.audit_now("exported_driver", driver_id)
         cleanup.pop_all()  # the response closes it
     file.seek(0)
@@ -83,35 +82,3 @@ def _sent(file: IO[bytes], media_type: str, name: str) -> StreamingResponse:
 
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return StreamingResponse(pieces(), media_type=media_type, headers=headers)
-
-
-def _write_driver(
-    archive: zipfile.ZipFile, session: Session, caller: Caller, driver: Driver
-) -> None:
-    theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
-    archive.writestr(
-        "driver.json", json.dumps({"id": driver.id, "name": driver.name, **driver.standing})
-    )
-    for profile in session.scalars(select(Profile).filter_by(**theirs)):
-        archive.writestr(f"profiles/{profile.id}.json", profile.whole().model_dump_json())
-    for event in session.scalars(select(Event).filter_by(**theirs)).all():
-        archive.writestr(f"events/{event.id}.json", views.Event.of(event).model_dump_json())
-        for item in session.scalars(select(Evidence).filter_by(event_id=event.id)).all():
-            suffix = {"still": "jpg", "clip": "mp4"}[item.kind]
-            archive.writestr(f"events/{event.id}.{suffix}", item.content)
-    for row in session.scalars(select(Recording).filter_by(**theirs)).all():
-        more = {name: getattr(row, name) for name in ("speeds", "survey", "tally", "gaze_map")}
-        more["glances"] = observations.unpack(row.glances)
-        summary = views.Recording.of(row).model_dump(mode="json") | more
-        archive.writestr(f"recordings/{row.id}/recording.json", json.dumps(summary))
-        with archive.open(
-            f"recordings/{row.id}/observations.jsonl", "w", force_zip64=True
-        ) as lines:
-            for seen in observations.load(session, row.id):
-                values = {field.name: getattr(seen, field.name) for field in fields(seen)}
-                line = json.dumps(values, default=lambda array: array.tolist())
-                lines.write(line.encode() + b"\n")
-        if row.video and views.Recording.of(row).video_kept:
-            target = archive.open(f"recordings/{row.id}/video", "w", force_zip64=True)
-            with target, caller.gateway.blobs.open(row.video) as video:
-                shutil.copyfileobj(video, target)

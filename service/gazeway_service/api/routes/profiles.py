@@ -11,23 +11,24 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import InputError, NotFoundError, describe
 from gazeway_models.files.labels import read_labels
+from gazeway_models.files.tables import ESTIMATOR as TABLE
 from gazeway_models.observation import Angles, Seat
 from gazeway_models.training.guided import Quality
 from gazeway_models.zones import profile as stored
-from gazeway_service.api import waiting
+from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Calibrator, Caller, Reader
 from gazeway_service.api.inputs import Id, PathId, Wait
-from gazeway_service.api.intake import CameraForm, accept, documented
+from gazeway_service.api.intake import ForDriver, accept, documented
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.pipeline.calibrating import CalibrationRequest
-from gazeway_service.shapes import Shape, Status, wall_time
-from gazeway_service.store import fleets, forests, profiles, tables
+from gazeway_service.schemas import Schema, Status, wall_time
+from gazeway_service.scoring.calibration import CalibrationRequest
+from gazeway_service.store import fleets, forests, profiles, tables, timelines
 from gazeway_service.store.tables import NO_VEHICLE, Driver, Recording
 
 router = APIRouter(tags=["profiles"])
 
 
-class Profile(Shape):
+class ProfileSummary(Schema):
     id: str
     driver_id: str
     vehicle_id: str | None
@@ -45,22 +46,22 @@ class Profile(Shape):
     updated_at: datetime
 
     @classmethod
-    def of(cls, row: tables.Profile) -> Self:
+    def of(cls, row: tables.StoredProfile) -> Self:
         names = ("id", "driver_id", "version", "origin", "quality")
         values = {name: getattr(row, name) for name in names}
         values |= {"vehicle_id": row.vehicle_id or None, "updated_at": wall_time(row.updated_at)}
         return cls.model_validate(row.body | values)
 
 
-class Calibration(Shape):
+class Calibration(Schema):
     id: str
     status: Status
     error: str | None
-    profile: Profile | None
+    profile: ProfileSummary | None
     quality: Quality | None
 
 
-class CalibrationForm(CameraForm):
+class CalibrationForm(ForDriver):
     labels: bytes
     """A CSV with `zone`, `start` and `end`."""
     classifier: stored.Method | None = None
@@ -86,10 +87,12 @@ async def post_calibration(
         )
         return {"source": "calibration", "request": job.model_dump()}
 
-    row = await accept(request, caller, driver_id, CalibrationForm, details)
+    row = await accept(request, caller, {"driver_id": driver_id}, CalibrationForm, details)
     response.headers["Location"] = f"/calibrations/{row.id}"
-    if await waiting.ended(caller, row.id, wait):
-        await waiting.settled(caller, min(wait, 10), driver_id)
+    if await waits.ended(caller, row.id, wait):
+        await waits.settled(
+            caller, min(wait, 10), timelines.driven_by(caller.fleet_id, [driver_id])
+        )
     calibration = await run_in_threadpool(_calibration, caller, row.id)
     if calibration.error:
         raise InputError(calibration.error)
@@ -104,13 +107,13 @@ def get_calibration(calibration_id: PathId, caller: Reader) -> Calibration:
 
 
 @router.get("/drivers/{driver_id}/profiles")
-def list_profiles(driver_id: PathId, caller: Reader, pager: Paged) -> Page[Profile]:
+def list_profiles(driver_id: PathId, caller: Reader, pager: Paged) -> Page[ProfileSummary]:
     """Newest first. Each vehicle uses its newest, with what has been learned since."""
-    query = select(tables.Profile).filter_by(fleet_id=caller.fleet_id, driver_id=driver_id)
-    order = tables.Profile.updated_at, tables.Profile.id
+    query = select(tables.StoredProfile).filter_by(fleet_id=caller.fleet_id, driver_id=driver_id)
+    order = tables.StoredProfile.updated_at, tables.StoredProfile.id
     with caller.read() as session:
         caller.find(session, Driver, driver_id)
-        return pager.query(session, query, order, Profile.of, newest_first=True)
+        return pager.query(session, query, order, ProfileSummary.of, newest_first=True)
 
 
 @router.post(
@@ -131,38 +134,39 @@ async def import_profile(
     caller: Admin,
     vehicle_id: Id | None = None,
     wait: Wait = 10,
-) -> Profile:
+) -> ProfileSummary:
     """Store a profile that was exported, or made by `gazeway calibrate`."""
 
-    def store(content: bytes) -> Profile:
+    def store(content: bytes) -> ProfileSummary:
         try:
             profile = stored.Profile.model_validate_json(content)
         except ValidationError as error:
             raise InputError(f"This is not a profile: {describe(error.errors())}") from error
         gateway = caller.gateway
         usable = {gateway.estimator("onnx"), gateway.estimator("forest"), *gateway.running}
-        if profile.estimator not in usable:
+        if profile.estimator not in {*usable, TABLE}:
             names = " and ".join(f"`{name}`" for name in sorted(usable))
             raise InputError(f"The profile is for `{profile.estimator}`, but this runs {names}.")
         with caller.write() as session:
-            if vehicle_id:
-                fleets.vehicle(session, caller.fleet_id, vehicle_id, seat=profile.seat)
+            vehicle = vehicle_id and fleets.vehicle(session, caller.fleet_id, vehicle_id)
+            if vehicle and not vehicle.configured:
+                fleets.configure(vehicle, seat=profile.seat)
             owner = caller.fleet_id, driver_id, vehicle_id or NO_VEHICLE
             row = profiles.save(session, *owner, profile, "imported")
             profiles.rescore_provisional(session, row)
             if profile.guide and profile.guide.shapes:
                 forests.retrain(session, caller.fleet_id, profile.estimator, profile.seat)
-            return Profile.of(row)
+            return ProfileSummary.of(row)
 
     answer = await run_in_threadpool(store, await request.body())
-    await waiting.settled(caller, wait, driver_id)
+    await waits.settled(caller, wait, timelines.driven_by(caller.fleet_id, [driver_id]))
     return answer
 
 
 @router.get("/profiles/{profile_id}")
-def get_profile(profile_id: PathId, caller: Reader) -> Profile:
+def get_profile(profile_id: PathId, caller: Reader) -> ProfileSummary:
     with caller.read() as session:
-        return Profile.of(caller.find(session, tables.Profile, profile_id))
+        return ProfileSummary.of(caller.find(session, tables.StoredProfile, profile_id))
 
 
 class ProfileFile(stored.Profile):
@@ -172,7 +176,7 @@ class ProfileFile(stored.Profile):
 @router.get("/profiles/{profile_id}/export")
 def export_profile(profile_id: PathId, caller: Admin) -> ProfileFile:
     with caller.read() as session:
-        profile = caller.find(session, tables.Profile, profile_id).whole()
+        profile = caller.find(session, tables.StoredProfile, profile_id).whole()
     caller.audit_now("exported_profile", profile_id)
     return ProfileFile.model_construct(**dict(profile))
 
@@ -181,7 +185,7 @@ def export_profile(profile_id: PathId, caller: Admin) -> ProfileFile:
 def delete_profile(profile_id: PathId, caller: Admin) -> None:
     """The one before it is used again. Results that it gave stay as they are."""
     with caller.write() as session:
-        profiles.remove(session, caller.find(session, tables.Profile, profile_id))
+        profiles.remove(session, caller.find(session, tables.StoredProfile, profile_id))
 
 
 def _calibration(caller: Caller, calibration_id: str) -> Calibration:
@@ -189,8 +193,12 @@ def _calibration(caller: Caller, calibration_id: str) -> Calibration:
         row = caller.find(session, Recording, calibration_id)
         if row.source != "calibration":
             raise NotFoundError(f"There is no calibration with the id {calibration_id!r}.")
-        made = select(tables.Profile).filter_by(fleet_id=row.fleet_id, driver_id=row.driver_id)
-        profile = next((Profile.of(p) for p in session.scalars(made) if row.id in p.sources), None)
+        made = select(tables.StoredProfile).filter_by(
+            fleet_id=row.fleet_id, driver_id=row.named_driver
+        )
+        profile = next(
+            (ProfileSummary.of(p) for p in session.scalars(made) if row.id in p.sources), None
+        )
     quality = profile.quality if profile else None
     return Calibration(
         id=row.id, status=row.status, error=row.error, profile=profile, quality=quality

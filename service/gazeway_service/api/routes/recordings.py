@@ -1,41 +1,34 @@
-"""Posting clips, reading their results, and putting right what was filed wrongly."""
+"""Reading recordings and their results, and putting right what was filed wrongly."""
 
 import math
 import time
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
-from sqlalchemy import select
+from fastapi import APIRouter, Query, Request
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.tally import Tally
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.files.speeds import Speeds, read_speeds
-from gazeway_service.api import waiting
-from gazeway_service.api.access import Admin, Caller, Publisher, Reader
-from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait
-from gazeway_service.api.intake import CameraForm, accept, documented
-from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
-from gazeway_service.shapes import Figures, Frame, GazeMap, Glance
-from gazeway_service.store import fleets, ledger, observations, profiles, recordings, views
-from gazeway_service.store.tables import NO_VEHICLE, Driver, Event, Recording
+from gazeway_service.api import waits
+from gazeway_service.api.access import Admin, Caller, Reader
+from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait, text_body
+from gazeway_service.api.paging import FinelyPaged, Page, Paged, Pager, cursor_at
+from gazeway_service.fleet import corrections
+from gazeway_service.schemas import Figures, Frame, GazeMap, Glance, Schema
+from gazeway_service.store import fleets, ledger, lifecycle, observations, reach, timelines, views
+from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Driver, Recording, StoredEvent, Vehicle
 
 router = APIRouter(tags=["recordings"])
 FUTURE_SECONDS = 2 * 86400  # room for a clock set to the wrong zone
-
-
-class UploadForm(CameraForm):
-    started_at: Moment | None = None
-    speed_kmh: Speed | None = None
-    speed: bytes | None = None
-    """A CSV or GPX file of speeds."""
-    triggered: bool = False
-    """The camera sent it because something happened."""
+Checksum = Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")]
 
 
 class Correction(Input):
     driver_id: Id | None = None
+    """Null leaves it to the vehicle's assignments."""
     vehicle_id: Id | None = None
     """Null takes it out of its vehicle."""
     started_at: Moment | None = None
@@ -44,66 +37,50 @@ class Correction(Input):
     triggered: bool | None = None
 
 
-@router.post(
-    "/drivers/{driver_id}/recordings",
-    status_code=202,
-    responses={200: {"model": views.Recording, "description": "It ended within `wait`"}},
-    openapi_extra=documented(UploadForm),
-)
-async def post_recording(
-    driver_id: PathId, request: Request, response: Response, caller: Publisher, wait: Wait = 0
-) -> views.Recording:
-    """Upload a clip. It is answered as soon as it is safely stored."""
-    row = await accept(request, caller, driver_id, UploadForm, _upload_details)
-    response.headers["Location"] = f"/recordings/{row.id}"
-    return await _outcome(caller, row, response, wait)
-
-
-@router.post(
-    "/recordings/{recording_id}/retry",
-    status_code=202,
-    responses={200: {"model": views.Recording, "description": "It ended within `wait`"}},
-)
-async def retry_recording(
-    recording_id: PathId, response: Response, caller: Admin, wait: Wait = 0
-) -> views.Recording:
-    """Analyse a failed recording again. Its video is kept for 7 days."""
-
-    def apply() -> Recording:
-        with caller.write() as session:
-            row = caller.find(session, Recording, recording_id)
-            recordings.retry(session, row, caller.gateway.estimator(row.backend))
-            return row
-
-    return await _outcome(caller, await run_in_threadpool(apply), response, wait)
+class Stint(Schema):
+    start: float
+    end: float
+    driver_id: str | None
+    assignment_id: str | None
 
 
 @router.get("/drivers/{driver_id}/recordings")
 def list_recordings(
-    driver_id: PathId,
-    caller: Reader,
-    pager: Paged,
-    sha256: Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")] = None,
+    driver_id: PathId, caller: Reader, pager: Paged, sha256: Checksum = None
 ) -> Page[views.Recording]:
-    """Newest first. `sha256` finds the uploads of one file."""
-    query = select(Recording).where(recordings.of_driver(caller.fleet_id, driver_id))
+    """Those that they drove any of, newest first. `sha256` finds the uploads of one file."""
     with caller.read() as session:
         caller.find(session, Driver, driver_id)
-        return pager.query(
-            session,
-            query.filter_by(sha256=sha256) if sha256 else query,
-            (Recording.started_at, Recording.id),
-            lambda row: _shown(session, caller, row),
-            newest_first=True,
-        )
+        theirs = timelines.driven_by(caller.fleet_id, [driver_id])
+        return _page(session, caller, pager, theirs, sha256)
+
+
+@router.get("/vehicles/{vehicle_id}/recordings")
+def list_vehicle_recordings(
+    vehicle_id: PathId, caller: Reader, pager: Paged, sha256: Checksum = None
+) -> Page[views.Recording]:
+    """Newest first. `sha256` finds the uploads of one file."""
+    with caller.read() as session:
+        caller.find(session, Vehicle, vehicle_id)
+        its = timelines.drives(caller.fleet_id) & (Recording.vehicle_id == vehicle_id)
+        return _page(session, caller, pager, its, sha256)
 
 
 @router.get("/recordings/{recording_id}")
 async def get_recording(recording_id: PathId, caller: Reader, wait: Wait = 0) -> views.Recording:
-    view = await run_in_threadpool(_view, caller, recording_id)
-    if wait and await waiting.ended(caller, recording_id, wait):
-        return await run_in_threadpool(_view, caller, recording_id)
+    view = await run_in_threadpool(load_view, caller, recording_id)
+    if wait and await waits.ended(caller, recording_id, wait):
+        return await run_in_threadpool(load_view, caller, recording_id)
     return view
+
+
+@router.get("/recordings/{recording_id}/stints")
+def list_stints(recording_id: PathId, caller: Reader) -> Page[Stint]:
+    """Who drove which part of it."""
+    with caller.read() as session:
+        stints = timelines.stints_of(session, caller.find(session, Recording, recording_id))
+    items = [Stint.model_validate(vars(s) | {"driver_id": s.driver_id or None}) for s in stints]
+    return Page(items=items, next=None)
 
 
 @router.get("/recordings/{recording_id}/frames")
@@ -118,7 +95,7 @@ def list_frames(recording_id: PathId, caller: Reader, pager: FinelyPaged) -> Pag
 @router.get("/recordings/{recording_id}/glances")
 def list_glances(recording_id: PathId, caller: Reader, pager: FinelyPaged) -> Page[Glance]:
     with caller.read() as session:
-        rows = observations.unpack(caller.find(session, Recording, recording_id).glances)
+        rows = observations.unpack(caller.find(session, Recording, recording_id).results.glances)
     return pager.page(
         (row for row in rows if not pager.after or row[1] > pager.after[0]),
         lambda row: cursor_at(row[1]),
@@ -129,16 +106,16 @@ def list_glances(recording_id: PathId, caller: Reader, pager: FinelyPaged) -> Pa
 @router.get("/recordings/{recording_id}/events")
 def list_recording_events(recording_id: PathId, caller: Reader, pager: Paged) -> Page[views.Event]:
     """The events that start in it."""
-    query = select(Event).filter_by(recording_id=recording_id, withdrawn=False)
+    query = select(StoredEvent).filter_by(recording_id=recording_id, withdrawn=False)
     with caller.read() as session:
         caller.find(session, Recording, recording_id)
-        return pager.query(session, query, (Event.start, Event.id), views.Event.of)
+        return pager.query(session, query, (StoredEvent.start, StoredEvent.id), views.Event.of)
 
 
 @router.get("/recordings/{recording_id}/figures")
 def get_recording_figures(recording_id: PathId, caller: Reader) -> Figures:
     with caller.read() as session:
-        stored = caller.find(session, Recording, recording_id).tally or {}
+        stored = caller.find(session, Recording, recording_id).results.tally or {}
     tally = Tally()
     tally.add(Tally(**stored))
     return Figures.of(tally)
@@ -148,7 +125,7 @@ def get_recording_figures(recording_id: PathId, caller: Reader) -> Figures:
 def get_gaze_map(recording_id: PathId, caller: Reader) -> GazeMap:
     """Where the gaze rested, among the zones as they were fitted. Empty until it has ended."""
     with caller.read() as session:
-        stored = caller.find(session, Recording, recording_id).gaze_map
+        stored = caller.find(session, Recording, recording_id).results.gaze_map
     return GazeMap.model_validate(stored or {"zones": []})
 
 
@@ -158,97 +135,86 @@ async def correct_recording(
 ) -> views.Recording:
     """Move it to the right driver, vehicle or time, or give its speed."""
 
-    def apply() -> tuple[str, str]:
+    def apply() -> ColumnElement[bool]:
         with caller.write() as session:
             row = _clip(session, caller, recording_id)
-            before = row.driver_id
-            if change.driver_id not in (None, before):
-                for driver_id in (before, change.driver_id or before):
-                    fleets.real_driver(session, row.fleet_id, driver_id)
-            vehicle_id = row.vehicle_id
-            if "vehicle_id" in change.model_fields_set:
-                vehicle_id = change.vehicle_id or NO_VEHICLE
-            if change.vehicle_id:
-                fleets.vehicle(session, row.fleet_id, change.vehicle_id)
-            if (change.driver_id or before, vehicle_id) != (before, row.vehicle_id):
-                profiles.forget_recording(session, row)
-            if "speed_kmh" in change.model_fields_set:
-                row.speeds = _constant(change.speed_kmh)
+            before, given = waits.related_to(row), change.model_dump(exclude_unset=True)
+            driver_id = given.get("driver_id", row.named_driver) or NOBODY
+            vehicle_id = given.get("vehicle_id", row.vehicle_id) or NO_VEHICLE
+            if not (driver_id or vehicle_id):
+                raise InputError("A recording needs a vehicle or a driver.")
+            changed = {driver_id, row.named_driver} if driver_id != row.named_driver else set()
+            fleets.add_missing(session, row.fleet_id, changed, {vehicle_id})
+            if "speed_kmh" in given:
+                row.speeds = constant_speed(change.speed_kmh)
             row.triggered = row.triggered if change.triggered is None else change.triggered
-            started_at = _timestamp(change.started_at)
-            recordings.move(session, row, change.driver_id or before, vehicle_id, started_at)
-            return before, row.driver_id
+            corrections.move(session, row, driver_id, vehicle_id, start_time(change.started_at))
+            return before | waits.related_to(row)
 
-    await waiting.settled(caller, wait, *await run_in_threadpool(apply))
-    return await run_in_threadpool(_view, caller, recording_id)
+    await waits.settled(caller, wait, await run_in_threadpool(apply))
+    return await run_in_threadpool(load_view, caller, recording_id)
 
 
 @router.put(
-    "/recordings/{recording_id}/speed",
-    openapi_extra={
-        "requestBody": {
-            "required": True,
-            "content": {
-                k: {"schema": {"type": "string"}} for k in ("text/csv", "application/gpx+xml")
-            },
-        }
-    },
+    "/recordings/{recording_id}/speed", openapi_extra=text_body("text/csv", "application/gpx+xml")
 )
 async def put_speed(
     recording_id: PathId, request: Request, caller: Admin, wait: Wait = 10
 ) -> views.Recording:
     """Send the speed as a CSV or GPX file, which is the whole body."""
 
-    def apply(content: bytes) -> str:
+    def apply(content: bytes) -> ColumnElement[bool]:
         speeds = read_speeds(content)
         with caller.write() as session:
             row = _clip(session, caller, recording_id)
-            _check_clock(speeds, row.started_at if row.dated else None, row.duration)
+            check_clock(speeds, row.started_at if row.dated else None, row.duration)
             row.speeds = speeds.model_dump()
-            recordings.disturb(session, row)
-            return row.driver_id
+            lifecycle.rescore_around(session, row)
+            return waits.related_to(row)
 
-    await waiting.settled(caller, wait, await run_in_threadpool(apply, await request.body()))
-    return await run_in_threadpool(_view, caller, recording_id)
+    await waits.settled(caller, wait, await run_in_threadpool(apply, await request.body()))
+    return await run_in_threadpool(load_view, caller, recording_id)
 
 
 @router.delete("/recordings/{recording_id}", status_code=204)
 async def delete_recording(recording_id: PathId, caller: Admin, wait: Wait = 10) -> None:
     """Its events are withdrawn, and all else of it is deleted."""
 
-    def apply() -> str:
+    def apply() -> ColumnElement[bool]:
         with caller.write() as session:
             row = caller.find(session, Recording, recording_id)
-            profiles.forget_recording(session, row)
-            tickets = ledger.tickets_of(session, Recording.id == row.id)
-            recordings.remove(session, row)
+            tickets = ledger.tickets_of(session, row)
+            corrections.remove(session, row)
             caller.audit(session, "deleted_recording", recording_id)
         caller.gateway.finish_erasing(tickets)
-        return row.driver_id
+        return waits.related_to(row)
 
-    await waiting.settled(caller, wait, await run_in_threadpool(apply))
-
-
-async def _outcome(
-    caller: Caller, row: Recording, response: Response, wait: float
-) -> views.Recording:
-    if wait and await waiting.ended(caller, row.id, wait):
-        response.status_code = 200
-        await waiting.settled(caller, min(wait, 10), row.driver_id)
-    return await run_in_threadpool(_view, caller, row.id)
+    await waits.settled(caller, wait, await run_in_threadpool(apply))
 
 
-def _view(caller: Caller, recording_id: str) -> views.Recording:
+def load_view(caller: Caller, recording_id: str) -> views.Recording:
     with caller.read() as session:
-        return _shown(session, caller, caller.find(session, Recording, recording_id))
+        return _view(session, caller, caller.find(session, Recording, recording_id))
 
 
-def _shown(session: Session, caller: Caller, row: Recording) -> views.Recording:
-    place = ledger.place_of(session, row) if row.status == "queued" else None
+def _view(session: Session, caller: Caller, row: Recording) -> views.Recording:
     roster = caller.gateway.parts.roster
-    waits = row.video and row.status in ("queued", "processing")
-    delay = roster.why_waiting(row.estimator) if roster and waits else None
-    return views.Recording.of(row, place, delay)
+    waiting = row.video and row.status in ("queued", "processing")
+    delay = roster.why_waiting(row.estimator) if roster and waiting else None
+    return views.Recording.of(session, row, delay)
+
+
+def _page(
+    session: Session, caller: Caller, pager: Pager, which: ColumnElement[bool], sha256: str | None
+) -> Page[views.Recording]:
+    query = select(Recording).where(which, reach.visible(caller.key, Recording))
+    return pager.query(
+        session,
+        query.filter_by(sha256=sha256) if sha256 else query,
+        (Recording.started_at, Recording.id),
+        lambda row: _view(session, caller, row),
+        newest_first=True,
+    )
 
 
 def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:
@@ -257,38 +223,25 @@ def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:
         raise ConflictError(
             "A calibration cannot be changed: delete its profile and post it again."
         )
-    if row.fixed:
+    if not row.rescorable:
         raise ConflictError("Its observations have expired, so it can only be deleted.")
     if row.status == "live":
         raise ConflictError("A stream can be changed once it has ended.")
     return row
 
 
-def _upload_details(_: Session, form: UploadForm) -> dict[str, Any]:
-    details = {"source": "upload", "triggered": form.triggered, "speeds": _constant(form.speed_kmh)}
-    if (started_at := _timestamp(form.started_at)) is not None:
-        details |= {"started_at": started_at, "dated": True}
-    if form.speed:
-        if form.speed_kmh is not None:
-            raise InputError("Send either `speed_kmh` or `speed`, not both.")
-        speeds = read_speeds(form.speed)
-        _check_clock(speeds, started_at, None)
-        details["speeds"] = speeds.model_dump()
-    return details
-
-
-def _timestamp(moment: Moment | None) -> float | None:
+def start_time(moment: Moment | None) -> float | None:
     # A driver's week ends with their newest recording, so one far ahead would hide all others.
     if moment and moment.timestamp() > time.time() + FUTURE_SECONDS:
         raise InputError("`started_at` lies in the future; check the camera's clock.")
     return round(moment.timestamp(), 3) if moment else None
 
 
-def _constant(kmh: float | None) -> dict[str, Any] | None:
+def constant_speed(kmh: float | None) -> dict[str, Any] | None:
     return None if kmh is None else Speeds(kmh=[kmh]).model_dump()
 
 
-def _check_clock(speeds: Speeds, started_at: float | None, duration: float | None) -> None:
+def check_clock(speeds: Speeds, started_at: float | None, duration: float | None) -> None:
     if speeds.wall_clock and started_at is None:
         raise InputError("Speeds with times of day need the recording's `started_at`.")
     if not speeds.touches(started_at or 0, duration or math.inf):

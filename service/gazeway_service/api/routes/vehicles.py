@@ -4,14 +4,21 @@ from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Seat
 from gazeway_service.api.access import Admin, Reader
-from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Input, PathId
+from gazeway_service.api.inputs import (
+    AnyCaseBackend,
+    AnyCaseSeat,
+    GroupFilter,
+    Groups,
+    Input,
+    PathId,
+)
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.shapes import Shape
-from gazeway_service.store import fleets, recordings, tables
+from gazeway_service.schemas import Schema
+from gazeway_service.store import fleets, lifecycle, profiles, reach, tables
 from gazeway_service.store.tables import Recording
 from gazeway_workers.settings import Backend
 
@@ -35,12 +42,13 @@ class Camera(Input):
     pitch: float = Field(ge=-35, le=35)
 
 
-class Vehicle(Shape):
+class Vehicle(Schema):
     id: str
     seat: Seat
     mirrored: bool
     backend: Backend
     camera: Camera | None
+    groups: list[str] = []
 
 
 class VehicleChange(Input):
@@ -50,40 +58,52 @@ class VehicleChange(Input):
     mirrored: bool | None = None
     backend: AnyCaseBackend | None = None
     camera: Camera | Mount | None = None
+    groups: Groups | None = None
+    """In place of those so far."""
 
 
 @router.get("/vehicles")
-def list_vehicles(caller: Reader, pager: Paged) -> Page[Vehicle]:
-    query = select(tables.Vehicle).filter_by(fleet_id=caller.fleet_id)
+def list_vehicles(caller: Reader, pager: Paged, group: GroupFilter = None) -> Page[Vehicle]:
+    order = tables.Vehicle.created_at, tables.Vehicle.id
     with caller.read() as session:
-        return pager.query(session, query, (tables.Vehicle.created_at, tables.Vehicle.id), _view)
+        page = pager.query(session, caller.select(tables.Vehicle, session, group), order, _view)
+        reach.add_groups(session, caller.fleet_id, "vehicles", page.items)
+        return page
 
 
 @router.get("/vehicles/{vehicle_id}")
 def get_vehicle(vehicle_id: PathId, caller: Reader) -> Vehicle:
     with caller.read() as session:
-        return _view(caller.find(session, tables.Vehicle, vehicle_id))
+        return _alone(session, caller.find(session, tables.Vehicle, vehicle_id))
 
 
 @router.put("/vehicles/{vehicle_id}")
 def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Vehicle:
     """A new `camera` rescores the vehicle's provisional recordings. The rest is for later ones."""
     with caller.write() as session:
-        given = change.model_dump(exclude={"camera"})
-        row = fleets.vehicle(session, caller.fleet_id, vehicle_id, **given)
+        row = fleets.vehicle(session, caller.fleet_id, vehicle_id)
+        if given := change.model_dump(include={"seat", "mirrored", "backend"}, exclude_none=True):
+            fleets.configure(row, **given)
+        if change.groups is not None:
+            reach.set_groups(session, caller.fleet_id, "vehicles", vehicle_id, change.groups)
         if "camera" in change.model_fields_set:
             camera = change.camera
             if isinstance(camera, str):
                 yaw, pitch = _MOUNTS[camera]
                 camera = Camera(yaw=yaw if row.seat == "left" else -yaw, pitch=pitch)
             row.camera = camera.model_dump() if camera else None
-            recordings.mark_stale(
+            lifecycle.rescore(
                 session,
                 Recording.fleet_id == caller.fleet_id,
                 Recording.vehicle_id == vehicle_id,
-                Recording.calibration == "provisional",
+                profiles.provisional(),
             )
-        return _view(row)
+        return _alone(session, row)
+
+
+def _alone(session: Session, row: tables.Vehicle) -> Vehicle:
+    reach.add_groups(session, row.fleet_id, "vehicles", [view := _view(row)])
+    return view
 
 
 def _view(row: tables.Vehicle) -> Vehicle:

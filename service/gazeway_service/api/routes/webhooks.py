@@ -12,9 +12,10 @@ from gazeway_models.errors import ConflictError, InputError, NotFoundError
 from gazeway_service.api.access import Admin
 from gazeway_service.api.inputs import Input, Moment, PathId
 from gazeway_service.api.paging import Page, Paged
+from gazeway_service.fleet.distraction import AssignmentScore
 from gazeway_service.fleet.webhooks import signatures
 from gazeway_service.fleet.webhooks.targets import check_target
-from gazeway_service.shapes import Shape, wall_time
+from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import outbox, tables, views
 from gazeway_service.store.outbox import DisabledReason, MessageType
 from gazeway_service.store.tables import WebhookMessage
@@ -49,11 +50,11 @@ class ReplayPeriod(Input):
     to: Moment | None = None
 
 
-class Replay(Shape):
+class Replay(Schema):
     replayed: int
 
 
-class Webhook(Shape):
+class Webhook(Schema):
     id: str
     url: str
     types: list[MessageType]
@@ -82,13 +83,13 @@ class WebhookWithSecret(Webhook):
     """For checking signatures. Shown only now."""
 
 
-class Attempt(Shape):
+class Attempt(Schema):
     at: datetime
     status: int | None
     error: str | None
 
 
-class Delivery(Shape):
+class Delivery(Schema):
     id: str
     """The message's `webhook-id`."""
     type: MessageType
@@ -107,16 +108,22 @@ class Delivery(Shape):
         return delivery
 
 
-class EventCreated(Shape):
+class EventCreated(Schema):
     type: Literal["event.created"]
     timestamp: datetime
     data: views.Event
 
 
-class RecordingEnded(Shape):
+class RecordingEnded(Schema):
     type: Literal["recording.ended"]
     timestamp: datetime
     data: views.Recording
+
+
+class AssignmentScored(Schema):
+    type: Literal["assignment.ended", "assignment.updated"]
+    timestamp: datetime
+    data: AssignmentScore
 
 
 _receiver = APIRouter()  # never served: it puts the messages into the OpenAPI document
@@ -126,7 +133,7 @@ _receiver = APIRouter()  # never served: it puts the messages into the OpenAPI d
     "{$request.body#/url}", status_code=204, responses={"default": {"description": "A failure"}}
 )
 def receive_message(
-    message: EventCreated | RecordingEnded,
+    message: EventCreated | RecordingEnded | AssignmentScored,
     webhook_id: Annotated[str, Header()],
     webhook_timestamp: Annotated[int, Header()],
     webhook_signature: Annotated[str, Header()],

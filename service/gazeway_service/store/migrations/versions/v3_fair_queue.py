@@ -1,4 +1,4 @@
-"""The order of jobs, the time of a failure, and what went wrong in a stream."""
+"""The order of jobs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,6 +18,3 @@ def upgrade() -> None:
     op.drop_index("ix_jobs_state", "jobs")
     sent = sa.text("state = 'sent'")
     op.create_index("ix_jobs_sent", "jobs", ["estimator"], sqlite_where=sent, postgresql_where=sent)
-    op.add_column("recordings", sa.Column("failed_at", sa.Double()))
-    op.add_column("recordings", sa.Column("interruption", sa.Text()))
-    op.add_column("recordings", sa.Column("failed_frames", sa.BigInteger()))

@@ -1,0 +1,204 @@
+"""`gazeway stream`: the vehicle's side of a live stream."""
+
+import asyncio
+import json
+import math
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import wave
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import httpx
+import numpy as np
+from aiortc import RTCConfiguration, RTCDataChannel, RTCPeerConnection, RTCSessionDescription
+
+from gazeway_models.errors import GazewayError, InputError
+from gazeway_service.cli.camera import Feed, FeedTrack, open_source
+from gazeway_service.cli.terminal import out
+from gazeway_service.ingest.live import ice
+
+SILENT_SECONDS = 10.0  # without a word from the gateway, after which we reconnect
+MAX_PAUSE = 15.0
+
+
+class Cab:
+    """Prints what the gateway says, and sounds its alerts."""
+
+    def __init__(self, folder: Path) -> None:
+        self.heard = time.monotonic()
+        self._alert: dict[str, Any] | None = None
+        self._sounded = -math.inf
+        self._player = next(filter(None, map(shutil.which, ("paplay", "aplay", "afplay"))), None)
+        self._tone = folder / "alert.wav"
+        with wave.open(str(self._tone), "wb") as file:
+            file.setparams((1, 2, 16_000, 0, "NONE", ""))
+            file.writeframes((20_000 * np.sin(np.arange(3200) * 0.35)).astype("<i2").tobytes())
+
+    def hear(self, text: str) -> None:
+        self.heard = time.monotonic()
+        match json.loads(text):
+            case {"type": "state", "alert": alert, "zone": zone}:
+                if alert != self._alert:
+                    shown = (
+                        f"ALERT {alert['level']}: {alert['type']} ({zone})" if alert else "Clear"
+                    )
+                    out.print(f"{time.strftime('%H:%M:%S')} {shown}", style="bold" if alert else "")
+                self._alert = alert
+                if alert and self.heard - self._sounded > 1.5 / alert["level"]:
+                    self._sound()
+            case {"type": "prompt", "zone": zone}:
+                out.print(f"Look at the {zone.replace('_', ' ')}")
+                self._sound()
+            case {"type": "calibration", "quality": {"verdict": verdict, "redo": redo}}:
+                out.print(
+                    f"The calibration is {verdict}." + f" Redo: {', '.join(redo)}" * bool(redo)
+                )
+            case {"type": "calibration", "error": detail} | {"type": "error", "detail": detail}:
+                out.print(detail)
+            case {"type": "ended", "error": str(cause)}:
+                out.print(f"The stream was cut short. {cause}")
+
+    def _sound(self) -> None:
+        self._sounded = self.heard
+        print("\a", end="", flush=True)
+        if self._player:
+            command, quiet = [self._player, self._tone], {"stderr": subprocess.DEVNULL}
+            Thread(target=subprocess.run, args=(command,), kwargs=quiet, daemon=True).start()
+
+
+class Speedometer:
+    """One number for the whole stream, or `-` for a number on each line of stdin."""
+
+    def __init__(self, choice: str | None) -> None:
+        self._kmh, self._until = None, math.inf
+        if choice == "-":
+            Thread(target=self._read, daemon=True).start()
+        elif choice:
+            try:
+                self._kmh = float(choice)
+            except ValueError as error:
+                raise InputError(f"--speed must be km/h or `-`, not {choice!r}.") from error
+
+    def message(self) -> str:
+        return json.dumps({"speed_kmh": self._kmh if time.monotonic() < self._until else None})
+
+    def _read(self) -> None:
+        for line in sys.stdin:
+            with suppress(ValueError):
+                self._kmh, self._until = float(line), time.monotonic() + 5
+
+
+def run(
+    source: str,
+    url: str,
+    key: str,
+    owner: str,
+    fields: Mapping[str, object],
+    speed: str | None,
+    calibrate: bool,
+    loop: bool,
+) -> None:
+    pictures, speedometer = open_source(source, loop), Speedometer(speed)
+    try:
+        endpoint = httpx.URL(f"{url.rstrip('/')}{owner}/live")
+    except httpx.InvalidURL as error:
+        raise InputError(f"--url must be like http://127.0.0.1:8000, not {url!r}.") from error
+    endpoint = endpoint.copy_with(params={k: str(v) for k, v in fields.items() if v is not None})
+    if endpoint.host in ("localhost", "127.0.0.1", "::1"):
+        ice.offer_only(endpoint.host.replace("localhost", "127.0.0.1"))
+
+    async def main(cab: Cab) -> None:
+        feed, pause = Feed(pictures), 1.0
+        signal.signal(signal.SIGTERM, lambda *_: feed.ended.set())
+        commands = [json.dumps({"type": "calibrate"})] * calibrate
+        async with httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {key}"}, timeout=15
+        ) as client:
+            while not feed.ended.is_set():
+                began = time.monotonic()
+                reason, wait = await _publish(client, endpoint, feed, cab, speedometer, commands)
+                if not feed.ended.is_set():
+                    pause = 1.0 if time.monotonic() - began > 30 else min(MAX_PAUSE, 1.5 * pause)
+                    out.print(f"{reason} Trying again in {max(wait, pause):.0f} s.")
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(feed.ended.wait(), max(wait, pause))
+
+    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
+        asyncio.run(main(Cab(Path(folder))))
+
+
+async def _publish(
+    client: httpx.AsyncClient,
+    endpoint: httpx.URL,
+    feed: Feed,
+    cab: Cab,
+    speedometer: Speedometer,
+    commands: list[str],
+) -> tuple[str, float]:
+    """One connection. Returns why it ended, and how long the gateway asks us to wait."""
+    connection, session = None, None
+    try:
+        links = (await client.options(endpoint)).headers.get("link", "")
+        connection = RTCPeerConnection(RTCConfiguration(iceServers=ice.from_links(links)))
+        connection.addTransceiver(FeedTrack(feed), "sendonly")
+        channel = connection.createDataChannel("gazeway")
+        channel.on("message", cab.hear)
+        await connection.setLocalDescription(await connection.createOffer())
+        offer = connection.localDescription.sdp
+        answer = await client.post(
+            endpoint, content=offer, headers={"Content-Type": "application/sdp"}
+        )
+        if answer.status_code != 201:
+            return _refusal(answer)
+        session = endpoint.join(answer.headers["location"])
+        await connection.setRemoteDescription(RTCSessionDescription(answer.text, "answer"))
+        out.print(f"Streaming as recording {session.path.rpartition('/')[2]}")
+        await _keep_up(connection, channel, feed, cab, speedometer, commands)
+        return "The connection was lost.", 0
+    except httpx.UnsupportedProtocol as error:
+        raise InputError("--url must begin with http:// or https://.") from error
+    except httpx.TransportError:
+        return f"No answer from {endpoint.host}.", 0
+    finally:
+        if session:
+            with suppress(httpx.TransportError):
+                await client.delete(session, timeout=6)
+        if connection:
+            await connection.close()
+
+
+async def _keep_up(
+    connection: RTCPeerConnection,
+    channel: RTCDataChannel,
+    feed: Feed,
+    cab: Cab,
+    speedometer: Speedometer,
+    commands: list[str],
+) -> None:
+    cab.heard = time.monotonic()
+    while not feed.ended.is_set() and time.monotonic() - cab.heard < SILENT_SECONDS:
+        if connection.connectionState in ("failed", "closed"):
+            return
+        if channel.readyState == "open":
+            channel.send(speedometer.message())
+            while commands:
+                channel.send(commands.pop())
+        await asyncio.sleep(0.5 if channel.readyState == "open" else 0.05)
+
+
+def _refusal(answer: httpx.Response) -> tuple[str, float]:
+    """A fault of ours is final. One of the gateway's may pass."""
+    is_problem = "problem+json" in answer.headers.get("content-type", "")
+    detail = answer.json()["detail"] if is_problem else f"The server answered {answer.status_code}."
+    if answer.is_client_error and answer.status_code != 429:
+        raise GazewayError(detail)
+    wait = answer.headers.get("retry-after", "")
+    return detail, float(wait) if wait.isdigit() else 0

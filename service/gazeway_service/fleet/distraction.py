@@ -1,0 +1,66 @@
+"""The score of a driver, a vehicle, or a rental or shift, as the API and the webhooks show it."""
+
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import ConfigDict, Field
+from sqlalchemy.orm import Session
+
+from gazeway_service.fleet import standings
+from gazeway_service.fleet.standings import Subject, Totals
+from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.store.tables import FOREVER, Assignment
+
+
+class Factor(Schema):
+    name: str
+    points: int
+
+
+class Scored(Schema):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    start: datetime = Field(validation_alias="from", serialization_alias="from")
+    to: datetime
+    score: int | None
+    """0 attentive to 100. Null if the driver was never seen."""
+    observed_seconds: float
+    provisional_seconds: float
+    """The part of `observed_seconds` from before the road centre was known."""
+    coverage: float | None
+    factors: list[Factor]
+    """They add up to the score."""
+    events: dict[str, int]
+
+    @classmethod
+    def of(cls, totals: Totals, start: float, end: float, **more: Any) -> Self:
+        score = totals.score
+        return cls(
+            start=wall_time(start),
+            to=wall_time(end),
+            score=score.value,
+            observed_seconds=round(totals.tally.observed, 1),
+            provisional_seconds=round(totals.provisional, 1),
+            coverage=totals.tally.coverage,
+            factors=[Factor(name=name, points=points) for name, points in score.factors.items()],
+            events=totals.events,
+            **more,
+        )
+
+
+class AssignmentScore(Scored):
+    """While it lasts, `to` is the end of its newest recording."""
+
+    assignment_id: str
+    reference: str | None
+    driver_id: str
+    vehicle_id: str
+
+
+def of_assignment(session: Session, row: Assignment) -> AssignmentScore:
+    subject, end = Subject(row.fleet_id, row.driver_id, row.vehicle_id), row.end
+    if end == FOREVER:
+        end = max(row.start, standings.last_seen(session, subject) or 0)
+    names = {name: getattr(row, name) for name in ("reference", "driver_id", "vehicle_id")}
+    totals = standings.total(session, subject, row.start, end)
+    return AssignmentScore.of(totals, row.start, end, assignment_id=row.id, **names)

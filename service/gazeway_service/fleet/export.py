@@ -1,0 +1,77 @@
+"""All that is stored of one driver, as a zip. Of a shared recording it has their stints alone."""
+
+import json
+import shutil
+from dataclasses import fields
+from zipfile import ZipFile
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gazeway_service.schemas import wall_time
+from gazeway_service.store import observations, timelines, views
+from gazeway_service.store.tables import (
+    FOREVER,
+    Assignment,
+    Driver,
+    Evidence,
+    Recording,
+    StoredEvent,
+    StoredProfile,
+)
+from gazeway_workers.blobs import Blobs
+
+
+def write_driver(archive: ZipFile, session: Session, blobs: Blobs, driver: Driver) -> None:
+    theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
+    assignments = [
+        {"vehicle_id": row.vehicle_id, "reference": row.reference, "from": wall_time(row.start)}
+        | {"to": wall_time(row.end) if row.end < FOREVER else None}
+        for row in session.scalars(select(Assignment).filter_by(**theirs))
+    ]
+    about = {"id": driver.id, "name": driver.name, **driver.standing, "assignments": assignments}
+    archive.writestr("driver.json", json.dumps(about, default=lambda time: time.isoformat()))
+    for profile in session.scalars(select(StoredProfile).filter_by(**theirs)):
+        archive.writestr(f"profiles/{profile.id}.json", profile.whole().model_dump_json())
+    for event in session.scalars(select(StoredEvent).filter_by(**theirs)).all():
+        archive.writestr(f"events/{event.id}.json", views.Event.of(event).model_dump_json())
+        for item in session.scalars(select(Evidence).filter_by(event_id=event.id)).all():
+            suffix = {"still": "jpg", "clip": "mp4"}[item.kind]
+            archive.writestr(f"events/{event.id}.{suffix}", item.content)
+    named = select(Recording).filter_by(fleet_id=driver.fleet_id, named_driver=driver.id)
+    driven = select(Recording).where(timelines.driven_by(driver.fleet_id, [driver.id]))
+    for row in {*session.scalars(named), *session.scalars(driven)}:  # calibrations are only named
+        _write_recording(archive, session, blobs, row, driver.id)
+
+
+def _write_recording(
+    archive: ZipFile, session: Session, blobs: Blobs, row: Recording, driver_id: str
+) -> None:
+    view, folder = views.Recording.of(session, row), f"recordings/{row.id}"
+    periods = [
+        (s.start, s.end) for s in timelines.stints_of(session, row) if s.driver_id == driver_id
+    ]
+    whole = view.driver_id == driver_id
+
+    def is_theirs(t: float) -> bool:
+        return whole or any(start <= t < end for start, end in periods)
+
+    summary = view.model_dump(
+        mode="json", include=None if whole else {"id", "vehicle_id", "started_at"}
+    )
+    glances = [
+        glance for glance in observations.unpack(row.results.glances) if is_theirs(glance[1])
+    ]
+    summary |= {"stints": periods, "glances": glances}
+    if whole:
+        summary |= {"speeds": row.speeds, "survey": row.upload and row.upload.survey}
+        summary |= {"tally": row.results.tally, "gaze_map": row.results.gaze_map}
+    archive.writestr(f"{folder}/recording.json", json.dumps(summary))
+    with archive.open(f"{folder}/observations.jsonl", "w", force_zip64=True) as lines:
+        for seen in filter(lambda seen: is_theirs(seen.t), observations.load(session, row.id)):
+            values = {field.name: getattr(seen, field.name) for field in fields(seen)}
+            lines.write(json.dumps(values, default=lambda array: array.tolist()).encode() + b"\n")
+    if whole and row.video and view.video_kept:
+        target = archive.open(f"{folder}/video", "w", force_zip64=True)
+        with target, blobs.open(row.video) as video:
+            shutil.copyfileobj(video, target)

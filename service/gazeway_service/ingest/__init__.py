@@ -1,0 +1,1 @@
+"""The ways onto a vehicle's timeline: uploads, observation tables and live streams."""

@@ -1,0 +1,116 @@
+"""Puts a new recording on its timeline, whichever way it comes in."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from gazeway_models import chunks
+from gazeway_models.files import tables
+from gazeway_models.observation import Seat
+from gazeway_service.store import fleets, lifecycle
+from gazeway_service.store.tables import (
+    NO_VEHICLE,
+    NOBODY,
+    Chunk,
+    Recording,
+    Results,
+    StreamState,
+    Vehicle,
+    new_id,
+)
+from gazeway_workers.settings import Backend
+
+CHUNK_SECONDS = 60.0
+
+Estimators = Callable[[Backend], str]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Whose a recording is, and whatever of its camera differs from the vehicle's settings."""
+
+    driver_id: str = NOBODY
+    vehicle_id: str = NO_VEHICLE
+    seat: Seat | None = None
+    mirrored: bool | None = None
+    backend: Backend | None = None
+
+    def camera(self, session: Session, fleet_id: str) -> dict[str, Any]:
+        usual = Vehicle(seat="left", mirrored=False, backend="onnx")
+        vehicle = session.get(Vehicle, (fleet_id, self.vehicle_id)) or usual
+        mirrored = vehicle.mirrored if self.mirrored is None else self.mirrored
+        seat, backend = self.seat or vehicle.seat, self.backend or vehicle.backend
+        return {"seat": seat, "mirrored": mirrored, "backend": backend}
+
+
+def add_recording(
+    session: Session,
+    fleet_id: str,
+    origin: Origin,
+    estimators: Estimators,
+    started_at: float | None = None,
+    **columns: Any,
+) -> Recording:
+    """With no `started_at` it is dated now. A new vehicle takes its seat and mirroring from it."""
+    fleets.add_missing(session, fleet_id, {origin.driver_id}, {origin.vehicle_id})
+    if (vehicle := session.get(Vehicle, (fleet_id, origin.vehicle_id))) and not vehicle.configured:
+        fleets.configure(vehicle, seat=origin.seat, mirrored=origin.mirrored)
+    camera = origin.camera(session, fleet_id)
+    at = round(time.time() if started_at is None else started_at, 3)
+    recording = Recording(
+        fleet_id=fleet_id,
+        named_driver=origin.driver_id,
+        vehicle_id=origin.vehicle_id,
+        estimator=estimators(camera["backend"]),
+        started_at=at,
+        ended_at=at,
+        dated=started_at is not None,
+        results=Results(fleet_id=fleet_id),
+        **camera,
+        **columns,
+    )
+    session.add(recording)
+    session.flush()
+    return recording
+
+
+def add_stream(
+    session: Session, fleet_id: str, origin: Origin, estimators: Estimators, started_at: float
+) -> Recording:
+    # Its id stands in for a file's checksum, since no stream repeats another.
+    identity = dict.fromkeys(("id", "sha256"), new_id())
+    state = {"source": "live", "status": "live", "stream": StreamState(fleet_id=fleet_id)}
+    return add_recording(session, fleet_id, origin, estimators, started_at, **identity, **state)
+
+
+class PostedTable:
+    """Read and packed before any transaction begins, since a large one takes seconds."""
+
+    def __init__(self, content: bytes, mirrored: bool) -> None:
+        table = tables.read_posted_table(content, mirrored)
+        self._sha256, self._mirrored = hashlib.sha256(content).hexdigest(), mirrored
+        self._chunks = {at: chunks.encode_columns(run) for at, run in table.runs(CHUNK_SECONDS)}
+        self._duration = table.duration
+        self._shows_driver = not np.isnan(table.columns["gaze_yaw"]).all()
+        # No recording is that long, and no clock reads less.
+        self.started_at = table.origin if 1e9 < table.origin < 1e10 else None
+
+    def add(self, session: Session, fleet_id: str, origin: Origin, **columns: Any) -> Recording:
+        columns |= {"source": "table", "sha256": self._sha256}
+        row = add_recording(
+            session, fleet_id, origin, lambda _: tables.ESTIMATOR, **columns
+        )
+        row.mirrored, row.backend = self._mirrored, "onnx"  # the vehicle's are about its video
+        lifecycle.extend(row, self._duration, self._shows_driver)
+        for at, content in self._chunks.items():
+            period = {"start": at, "end": at + CHUNK_SECONDS}
+            session.add(
+                Chunk(fleet_id=fleet_id, recording_id=row.id, observations=content, **period)
+            )
+        lifecycle.mark_observed(session, row)
+        return row

@@ -1,0 +1,159 @@
+"""Stores the workers' results. One whose job has left the ledger is a repeat, and is dropped."""
+
+import logging
+import time
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gazeway_models import chunks
+from gazeway_service.scoring.outcomes import SURVEYS
+from gazeway_service.store import events, forests, ledger, lifecycle, profiles
+from gazeway_service.store.database import DATABASE_AWAY, Database
+from gazeway_service.store.tables import (
+    Chunk,
+    FleetForest,
+    Job,
+    Recording,
+    StoredEvent,
+    StoredProfile,
+    Upload,
+)
+from gazeway_workers.blobs import Blobs, StoreUnavailableError
+from gazeway_workers.jobs import Result, SurveyTask, TrainTask, WatchTask
+from gazeway_workers.queue.base import Queue
+from gazeway_workers.survey import Survey
+from gazeway_workers.watcher import STEADY_FPS
+
+MAX_FAILURES = 3
+MAX_CALIBRATION_MINUTES = 15  # its observations are held all at once
+
+log = logging.getLogger(__name__)
+
+
+def collect(database: Database, queue: Queue, blobs: Blobs) -> bool:
+    """Every report is settled, unless the database is away. None can hold up the rest."""
+    for report in queue.reports(timeout=0.5):
+        result = report.result
+        try:
+            if result.missing and not _is_gone(database, blobs, result.job_id):
+                result = result.model_copy(update={"blameless": True})
+            store_result(database, result)
+        except DATABASE_AWAY:
+            raise
+        except Exception:
+            log.exception("A result cannot be stored")
+            store_failure(database, result.job_id, "The worker's result could not be stored.")
+        queue.settle(report)
+    return True
+
+
+def store_failure(database: Database, job_id: str, error: str) -> None:
+    store_result(database, Result(job_id=job_id, error=error, final=False))
+
+
+def store_result(database: Database, result: Result) -> None:
+    with database.read() as session:
+        fleet_id = session.scalar(select(Job.fleet_id).where(Job.id == result.job_id))
+    if fleet_id is None:
+        return
+    with database.write(fleet_id) as session:
+        if (job := session.get(Job, result.job_id)) is None:
+            return
+        recording = session.get(Recording, job.recording_id) if job.recording_id else None
+        if result.error:
+            log.warning("%s", result.error, extra={"recording_id": job.recording_id})
+            _store_error(session, job, recording, result)
+            return
+        task = ledger.TASKS.validate_python(job.task)
+        session.delete(job)
+        if isinstance(task, TrainTask):
+            _store_forest(session, task.owner_id, result.files["forest"])
+            return
+        assert recording
+        if isinstance(task, SurveyTask):
+            assert result.survey
+            _store_survey(session, job, recording, task, result.survey)
+        elif isinstance(task, WatchTask):
+            _store_chunk(session, recording, task, result.files["chunk"])
+        else:
+            _store_evidence(session, recording, task.event_id, result.files)
+
+
+def _is_gone(database: Database, blobs: Blobs, job_id: str) -> bool:
+    """A worker's word is not enough: it may be looking in the wrong place."""
+    with database.read() as session:
+        video = session.scalar(
+            select(Upload.video).where(Upload.recording_id == Job.recording_id, Job.id == job_id)
+        )
+    try:
+        return not (video and blobs.has(video))
+    except StoreUnavailableError:
+        return False
+
+
+def _store_error(session: Session, job: Job, recording: Recording | None, result: Result) -> None:
+    assert result.error
+    job.failures += not result.blameless
+    if result.blameless or (not result.final and job.failures < MAX_FAILURES):
+        job.state, job.due_at = "ready", time.time() + max(1, job.failures)
+        return
+    # Results stand without their evidence, and the fleet without its global forest.
+    fatal = job.task.get("kind") != "evidence"
+    session.delete(job)
+    if recording and fatal:
+        lifecycle.fail(session, recording, result.error)
+
+
+def _store_survey(
+    session: Session, job: Job, recording: Recording, task: SurveyTask, found: Survey
+) -> None:
+    if recording.source == "calibration" and found.duration > 60 * MAX_CALIBRATION_MINUTES:
+        limit = f"A calibration clip may last {MAX_CALIBRATION_MINUTES} minutes at most."
+        lifecycle.fail(session, recording, f"{limit} Cut it down to the labelled part.")
+        return
+    assert recording.upload
+    recording.upload.survey = SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
+    recording.upload.segments = len(found.segments)
+    lifecycle.mark_surveyed(recording, found.duration, found.seating.driver is not None)
+    tasks = [
+        WatchTask(
+            video=task.video,
+            segment=segment,
+            seating=found.seating,
+            mirrored=task.mirrored,
+            fps=STEADY_FPS if recording.source == "calibration" else "auto",
+        )
+        for segment in found.segments
+    ]
+    assert tasks
+    ledger.add_segments(session, job, tasks)
+
+
+def _store_chunk(session: Session, recording: Recording, task: WatchTask, content: bytes) -> None:
+    chunks.decode(content)  # damage found now costs one segment another try
+    owner = {"fleet_id": recording.fleet_id, "recording_id": recording.id}
+    session.add(
+        Chunk(**owner, start=task.segment.start, end=task.segment.end, observations=content)
+    )
+    upload = recording.upload
+    assert upload
+    upload.segments_done += 1
+    if upload.segments_done == upload.segments:
+        lifecycle.mark_observed(session, recording)
+
+
+def _store_evidence(
+    session: Session, recording: Recording, event_id: str, files: dict[str, bytes]
+) -> None:
+    event = session.get(StoredEvent, event_id)
+    if event and event.recording_id:
+        events.add_evidence(session, event, recording, files)
+
+
+def _store_forest(session: Session, owner_id: str, forest: bytes) -> None:
+    if profile := session.get(StoredProfile, owner_id):
+        profile.forest = forest
+        profiles.rescore_provisional(session, profile)
+    elif shared := session.get(FleetForest, owner_id):
+        forests.finish(session, shared, forest)

@@ -1,0 +1,110 @@
+"""The running analysis of a stream: the same fit and rules as an upload's. No I/O and no clock."""
+
+import math
+from collections import deque
+from dataclasses import replace
+
+from gazeway_models.analysis import Monitor
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.glances import Glance
+from gazeway_models.attention.spans import Span
+from gazeway_models.files.speeds import MAX_GAP, Speeds
+from gazeway_models.observation import Observation
+from gazeway_models.zones.centre import RoadTrack
+from gazeway_models.zones.fit import LEARNED_SECONDS, Fit, fit_profile
+from gazeway_models.zones.profile import Profile
+from gazeway_service.scoring.self_calibration import MEMORY_SECONDS
+from gazeway_service.store.fleets import Rules
+from gazeway_workers.watcher import STEADY_FPS
+
+SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
+
+
+class LiveAnalysis:
+    def __init__(self, prior: Profile, rules: Rules) -> None:
+        self.rules = rules
+        self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / STEADY_FPS)
+        self.t = 0.0
+        self._earlier: tuple[list[Detection], list[Glance]] = [], []  # of the drivers before
+        self._recent: deque[Observation] = deque(maxlen=int(MEMORY_SECONDS * STEADY_FPS))
+        self._speed: tuple[float, float | None] = (0.0, None)
+        self._speeds: dict[float, float | None] = {}
+        self._applied: tuple[float, float | None] = (0.0, None)
+        self.start_from(prior)
+
+    def change_driver(self, prior: Profile, t: float) -> list[Span]:
+        """Returns the last spans of the driver who leaves."""
+        spans = self.monitor.finish(t)
+        self._earlier = self.events(), self.glances()
+        rules = self.rules
+        self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / STEADY_FPS, t)
+        self.start_from(prior)
+        return spans
+
+    def events(self) -> list[Detection]:
+        return self._earlier[0] + self.monitor.rules.events()
+
+    def glances(self) -> list[Glance]:
+        glances = self.monitor.glances.glances  # the last one is still growing, so it is copied
+        return [*self._earlier[1], *glances[:-1], *map(replace, glances[-1:])]
+
+    def start_from(self, prior: Profile) -> None:
+        self.prior = prior
+        self._recent.clear()
+        self._fitted_at = self.t
+        self.use(_as_known(prior))
+
+    def use(self, fit: Fit) -> None:
+        self.fit = replace(fit, track=RoadTrack.constant(fit.profile.road))
+        self.monitor.reader.refit(self.fit)
+
+    def set_speed(self, kmh: float | None) -> None:
+        self._speed = self.t, None if kmh is None else float(math.floor(kmh))
+
+    @property
+    def speed(self) -> float | None:
+        """A vehicle that falls silent about its speed counts as moving again."""
+        told_at, kmh = self._speed
+        return kmh if self.t - told_at <= MAX_GAP else None
+
+    def push(self, seen: Observation, *, calibrating: bool) -> list[Span]:
+        """A calibration is done parked, so it raises nothing and teaches nothing."""
+        self.t = seen.t
+        speed = 0.0 if calibrating else self.speed
+        self._note_speed(speed)
+        if not calibrating:
+            self._recent.append(seen)
+        return self.monitor.push(replace(seen, speed_kmh=speed))
+
+    def due_for_fitting(self) -> list[Observation] | None:
+        """Often while little is known, and seldom after that."""
+        seconds = len(self._recent) / STEADY_FPS
+        pause = 0.5 if seconds < 5 else 2 if seconds < 1.1 * LEARNED_SECONDS else 15
+        if not self._recent or self.t - self._fitted_at < pause:
+            return None
+        self._fitted_at = self.t
+        return list(self._recent)
+
+    def refit(self, observations: list[Observation]) -> Fit:
+        """The slow part, which may run in another thread."""
+        return fit_profile(observations, self.prior, self.rules.zones)
+
+    def speeds(self) -> Speeds | None:
+        """The speeds as they were applied, so that a rescoring gives the same."""
+        t, kmh = self._applied
+        points = self._speeds if kmh is None else self._speeds | {t: kmh}
+        return Speeds(times=list(points), kmh=list(points.values())) if points else None
+
+    def _note_speed(self, kmh: float | None) -> None:
+        (before, was), noted = self._applied, next(reversed(self._speeds), 0.0)
+        if kmh != was and was is not None:
+            self._speeds[before] = was
+        if kmh != was and None in (kmh, was) and self._speeds:
+            self._speeds[round((before + self.t) / 2, 4)] = None
+        if kmh is not None and (kmh != was or self.t - noted >= SPEED_NOTE_SECONDS):
+            self._speeds[self.t] = kmh
+        self._applied = self.t, kmh
+
+
+def _as_known(prior: Profile) -> Fit:
+    return Fit(prior, RoadTrack.constant(prior.road))

@@ -1,0 +1,76 @@
+"""What a stream says to its cab and its viewers, and what the cab may say back."""
+
+import time
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field
+
+from gazeway_models.attention.engine import Alert as Raised
+from gazeway_models.attention.events import EventType
+from gazeway_models.files.speeds import MAX_KMH
+from gazeway_models.observation import Box
+from gazeway_models.zones.profile import Calibration
+from gazeway_models.zones.reader import Reading
+from gazeway_models.zones.sets import Kind, ZoneName
+from gazeway_service.schemas import Frame, Gaze, Schema, wall_time
+
+
+class Alert(Schema):
+    level: Literal[1, 2, 3]
+    type: EventType
+
+
+class State(Frame):
+    """One decision."""
+
+    type: Literal["state"] = "state"
+    recording_id: str
+    driver_id: str | None = None
+    at: datetime
+    kind: Kind | None
+    alert: Alert | None
+    calibration: Calibration
+    direction: Gaze | None
+    """The gaze from the road centre."""
+    face: Box | None
+
+    @classmethod
+    def now(
+        cls, recording_id: str, t: float, reading: Reading, alert: Raised | None, calibration: str
+    ) -> Self:
+        frame = Frame.of(reading.seen, reading.zone, reading.confidence, reading.reason)
+        direction = reading.direction
+        return cls.model_validate(
+            dict(frame)
+            | {
+                "t": round(t, 3),
+                "recording_id": recording_id,
+                "at": wall_time(time.time()),
+                "kind": reading.target and reading.target.kind,
+                "alert": alert and {"level": alert.level, "type": alert.type},
+                "calibration": calibration,
+                "direction": direction and {k: round(v, 1) for k, v in direction._asdict().items()},
+                "face": reading.seen.box,
+            }
+        )
+
+
+class _Command(Schema):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class SetSpeed(_Command):
+    type: Literal["speed"] = "speed"
+    speed_kmh: Annotated[float, Field(ge=0, le=MAX_KMH)] | None
+
+
+class Calibrate(_Command):
+    type: Literal["calibrate"] = "calibrate"
+    zones: list[ZoneName] | None = Field(default=None, min_length=1, max_length=48)
+    """By default, all of the fleet's."""
+    redo: bool = False
+    """Keep the other zones from this stream's last try."""
+    lead_seconds: float = Field(default=2, ge=0.3, le=10)
+    """Between a prompt and the start of its measuring."""
+    seconds: float = Field(default=2.5, ge=1, le=10)

@@ -1,0 +1,202 @@
+"""Saves a stream as it goes. When it ends, it is scored again as a whole, like an upload."""
+
+import logging
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+from sqlalchemy.orm import Session
+
+from gazeway_models import chunks
+from gazeway_models.attention.decision_log import DecisionLog
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import behaviour_of
+from gazeway_models.attention.glances import Glance
+from gazeway_models.attention.spans import NO_FRAMES, Span, within
+from gazeway_models.attention.tally import Tally, count_up
+from gazeway_models.files.speeds import Speeds
+from gazeway_models.observation import Box
+from gazeway_models.zones.fit import Fit
+from gazeway_service.fleet import standings
+from gazeway_service.scoring.writer import Finding, Minute, Writer, basis_of, tally_columns
+from gazeway_service.store import events, lifecycle, profiles, views
+from gazeway_service.store.database import Database
+from gazeway_service.store.fleets import Rules
+from gazeway_service.store.observations import pack
+from gazeway_service.store.tables import NOBODY, Chunk, Recording, StoredEvent
+from gazeway_workers.video.evidence import evidence_from
+
+FEW_GLANCES = 1000  # a shift has tens of thousands, which are packed once a minute
+MINUTE = standings.TALLY_SECONDS
+
+Key = tuple[float, str]  # tells an event that has grown from one that is new
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A copy of the stream's state, to be saved in another thread."""
+
+    spans: list[Span]  # since the last save
+    glances: list[Glance]
+    events: list[Detection]
+    fit: Fit
+    speeds: Speeds | None
+    started_at: float
+    face: Box | None
+    pictures: list[tuple[float, bytes]]  # the last few seconds, as JPEG
+    last: bool
+    driver_id: str = NOBODY  # whose `fit` is
+    failed_frames: int = 0
+    interruption: str | None = None
+
+
+@dataclass
+class _Saved:
+    """Changed only once a transaction has committed."""
+
+    spans: list[Span] = field(default_factory=list)  # of the minute under way
+    before: Tally = field(default_factory=Tally)  # the whole minutes
+    zone_seconds: dict[str, float] = field(default_factory=dict)
+    fit: Fit | None = None
+    findings: dict[Key, Finding] = field(default_factory=dict)
+
+
+class Recorder:
+    def __init__(self, database: Database, recording: Recording, rules: Rules) -> None:
+        self._database, self._rules = database, rules
+        self._fleet_id, self._id = recording.fleet_id, recording.id
+        self._saved = _Saved()
+
+    def save(self, progress: Progress) -> list[views.Event] | None:
+        """Returns the new events, or None if the recording was deleted or ended elsewhere."""
+        saved = self._saved
+        raised: list[views.Event] = []
+        new = [event for event in progress.events if _key(event) not in saved.findings]
+        files = {_key(event): self._evidence(event, progress) for event in new}
+        with self._database.write(self._fleet_id) as session:
+            row = session.get(Recording, self._id)
+            if not (row and row.stream and row.status == "live"):
+                return None
+            row.stream.heard_at, row.stream.failed_frames = time.time(), progress.failed_frames
+            row.started_at = progress.started_at
+            if progress.spans:
+                saved, raised = self._save(session, row, progress, files)
+            if progress.last:
+                row.speeds = progress.speeds.model_dump() if progress.speeds else None
+                lifecycle.end_stream(session, row, progress.interruption)
+        self._saved = saved
+        return raised
+
+    def _save(
+        self,
+        session: Session,
+        row: Recording,
+        progress: Progress,
+        files: dict[Key, dict[str, bytes]],
+    ) -> tuple[_Saved, list[views.Event]]:
+        lifecycle.extend(row, round(progress.spans[-1].end, 3), progress.face is not None)
+        writer, before, reassigned = Writer(session, [row]), self._saved, row.stale
+        if reassigned:
+            writer.reattribute(row)
+            lifecycle.catch_up(row, reassigned)
+        after = self._save_time(session, row, writer, progress)
+        basis = basis_of(row, progress.fit.profile.calibration)
+        for event in progress.events:
+            known = before.findings.get(_key(event))
+            unchanged = known and known.detection == event
+            after.findings[_key(event)] = (
+                known if known and unchanged else Finding(row.id, event, basis)
+            )
+        changed = after.findings != before.findings
+        new = writer.write_events(after.findings.values()) if changed else []
+        for stored in new:
+            events.add_evidence(session, stored, row, files.get(_key(stored), {}))
+        standings.refresh_recording(session, row)
+        # The ranking sums a week, which is too dear to do at every save.
+        new_minute = not before.spans or after.spans[0].start != before.spans[0].start
+        if new_minute or changed or reassigned:
+            standings.refresh(session, row.fleet_id, writer.drivers)
+        if new_minute:
+            row.speeds = progress.speeds.model_dump() if progress.speeds else None
+        if new_minute or len(progress.glances) < FEW_GLANCES:
+            row.results.glances = pack([(g.zone, g.start, g.end) for g in progress.glances])
+        if progress.driver_id == writer.stints[row.id][-1].driver_id != NOBODY:
+            self._save_profile(session, row, progress)
+        return after, [views.Event.of(event) for event in new]
+
+    def _save_time(
+        self, session: Session, row: Recording, writer: Writer, progress: Progress
+    ) -> _Saved:
+        spans, profile = self._saved.spans + progress.spans, progress.fit.profile
+        end, before, total = spans[-1].end, Tally(), Tally()
+        before.add(self._saved.before)
+        total.add(before)
+        starts = np.arange(spans[0].start // MINUTE * MINUTE, end, MINUTE).tolist()
+        minutes, basis = [], basis_of(row, profile.calibration)
+        for start in starts:
+            stop = min(start + MINUTE, end)
+            decisions = DecisionLog(self._rules.policy.min_speed_kmh)
+            decisions.extend(minute := within(spans, start, stop))
+            for stint in writer.stints[row.id]:
+                if (first := max(start, stint.start)) < (last := min(stop, stint.end)):
+                    tally = count_up(
+                        decisions.within(first, last), progress.glances, progress.events
+                    )
+                    minutes.append(Minute(first, last, basis, tally))
+                    total.add(tally)
+                    before.add(tally, start != starts[-1])
+            session.merge(_chunk(row, start, stop, minute))
+        writer.write_minutes(row, minutes, since=starts[0])
+
+        seconds, results = defaultdict(float, self._saved.zone_seconds), row.results
+        for span in progress.spans:
+            seconds[span.reading.zone] += span.seconds
+        results.calibration, results.classifier = profile.calibration, profile.method
+        results.coverage, results.tally = total.coverage, tally_columns(total)
+        results.zone_seconds = {zone: round(value, 2) for zone, value in seconds.items()}
+        results.counted_seconds, results.warnings = row.duration, list(progress.fit.warnings)
+        return _Saved(within(spans, starts[-1], end), before, seconds, progress.fit)
+
+    def _save_profile(self, session: Session, row: Recording, progress: Progress) -> None:
+        """Kept whenever it was refitted, so that a vehicle which reconnects carries on with it."""
+        fit, driver_id = progress.fit, progress.driver_id
+        fresh = fit.followed and fit is not self._saved.fit
+        if fresh and row.created_at > profiles.learns_since(session, row, driver_id):
+            owner = row.fleet_id, driver_id, row.vehicle_id
+            profiles.save(session, *owner, fit.profile, "learned").sources = [row.id]
+
+    def _evidence(self, event: Detection, progress: Progress) -> dict[str, bytes]:
+        """Every rule fires on a frame that shows the behaviour, so its end so far is the moment."""
+        kind, moment = self._rules.options.evidence, event.end - 0.3
+        if kind == "off" or not progress.pictures:
+            return {}
+        nearest = min(progress.pictures, key=lambda picture: abs(picture[0] - moment))
+        chosen = progress.pictures if kind == "clip" else [nearest]
+        pictures = (
+            (t, cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) for t, jpeg in chosen
+        )
+        decoded = ((t, picture) for t, picture in pictures if picture is not None)
+        try:
+            return evidence_from(decoded, progress.face, moment, kind == "clip")
+        except Exception:  # the event stands without it
+            log.exception("Evidence could not be cut", extra={"recording_id": self._id})
+            return {}
+
+
+def _key(event: Detection | StoredEvent) -> Key:
+    return round(event.start, 3), behaviour_of(event.type)
+
+
+def _chunk(row: Recording, start: float, end: float, spans: list[Span]) -> Chunk:
+    seen = [
+        s.reading for s in spans if s.start == s.reading.seen.t and s.reading.reason != NO_FRAMES
+    ]
+    readings = pack([(r.zone, round(r.confidence, 2), r.reason) for r in seen])
+    # The speeds are kept with the recording, where a correction replaces them whole.
+    content = chunks.encode([replace(reading.seen, speed_kmh=None) for reading in seen])
+    owner = {"fleet_id": row.fleet_id, "recording_id": row.id}
+    return Chunk(**owner, start=start, end=end, observations=content, readings=readings)

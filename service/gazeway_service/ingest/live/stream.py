@@ -1,0 +1,301 @@
+"""One live stream, from its first frame to its last save."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from starlette.concurrency import run_in_threadpool
+
+from gazeway_models.attention.spans import NO_FRAMES, Span
+from gazeway_models.errors import InputError, describe
+from gazeway_models.observation import Observation
+from gazeway_models.zones.profile import Profile
+from gazeway_models.zones.reader import Reading
+from gazeway_models.zones.sets import UNKNOWN
+from gazeway_service.ingest.live.analysis import LiveAnalysis
+from gazeway_service.ingest.live.bus import (
+    Bus,
+    Message,
+    driver_channel,
+    stream_channel,
+    vehicle_channel,
+)
+from gazeway_service.ingest.live.frames import FrameFlow
+from gazeway_service.ingest.live.guide import Guide
+from gazeway_service.ingest.live.messages import Calibrate, SetSpeed, State
+from gazeway_service.ingest.live.peer import Peer
+from gazeway_service.ingest.live.recorder import Progress, Recorder
+from gazeway_service.ingest.live.relay import Relay
+from gazeway_service.ingest.live.schedule import Schedule
+from gazeway_service.ingest.live.tracker import Tracker
+from gazeway_service.scoring.calibration import CalibrationRequest, store_calibration
+from gazeway_service.store import keys, profiles
+from gazeway_service.store.database import DATABASE_AWAY, Database
+from gazeway_service.store.fleets import Rules
+from gazeway_service.store.tables import Key, Recording
+from gazeway_workers.queue.base import QueueUnavailableError
+from gazeway_workers.watcher import STEADY_FPS
+
+SAVE_SECONDS = 5.0
+LAST_SAVE_TRIES = 6  # so that the end of a drive outlasts a restart of the database
+SILENT_SECONDS = 1.0  # without a decision, after which the state is `unknown`
+GONE_SECONDS = 30.0  # without a frame, after which the peer has vanished
+MAX_SECONDS = 12 * 3600.0
+BROKEN = "The server met an error; its log has the details."
+_COMMANDS: TypeAdapter[SetSpeed | Calibrate] = TypeAdapter(SetSpeed | Calibrate)
+
+log = logging.getLogger(__name__)
+
+
+class Stream:
+    def __init__(
+        self,
+        database: Database,
+        bus: Bus,
+        relay: Relay,
+        peer: Peer,
+        key: Key,
+        recording: Recording,
+        schedule: Schedule,
+        rules: Rules,
+    ) -> None:
+        self._database, self._bus, self._peer = database, bus, peer
+        self._key, self._recording = key, recording
+        self._schedule = schedule
+        self._driver_id, prior = schedule.first
+        self._tracker = Tracker(recording, relay.id)
+        self._flow = FrameFlow(relay, self._tracker, recording.id)
+        self._analysis = LiveAnalysis(prior, rules)
+        self._guide = Guide(rules.zones)
+        self._recorder = Recorder(database, recording, rules)
+        self._unsaved: list[Span] = []
+        self._decided = time.monotonic()
+        self._interruption: str | None = None
+        self._save_now = asyncio.Event()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._about = {"recording_id": recording.id}
+        peer.on_message = self._on_message
+
+    def stop(self, interruption: str | None = None) -> None:
+        """`interruption` is the cause, if it lies with us."""
+        if not self._peer.ended.is_set():
+            self._interruption = interruption
+        self._peer.ended.set()
+
+    async def run(self) -> None:
+        deciding = self._flow.deliver(self._decide)
+        for work in (self._receive(), deciding, self._watch_silence(), self._obey()):
+            self._spawn(work)
+        saving = asyncio.create_task(self._keep_saving())
+        try:
+            await self._peer.ended.wait()
+            with suppress(TimeoutError):  # the frames in flight still count
+                await asyncio.wait_for(self._flow.idle.wait(), 1)
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            self._save_now.set()
+            await saving
+            await self._save_last()
+            self._say({"type": "ended", **self._about, "error": self._interruption}, True)
+        finally:
+            await self._peer.close()
+
+    def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+        def finished(task: asyncio.Task[Any]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                log.error("A stream failed", exc_info=error, extra=self._about)
+                self.stop(BROKEN)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+
+    async def _receive(self) -> None:
+        await self._flow.receive(self._peer.frames())
+        self.stop()
+
+    def _decide(self, seen: Observation) -> None:
+        analysis = self._analysis
+        alert = analysis.monitor.rules.alert
+        if change := self._schedule.change_at(
+            (self._flow.started_at or 0) + seen.t, self._driver_id
+        ):
+            self._driver_id, prior = change
+            self._unsaved += analysis.change_driver(prior, seen.t)
+        self._guide.see(seen)
+        self._unsaved += analysis.push(seen, calibrating=self._guide.active)
+        if analysis.monitor.rules.alert != alert:
+            self._save_now.set()
+        if recent := analysis.due_for_fitting():
+            self._spawn(self._refit(recent))
+        self._say_state(seen.t, analysis.monitor.reader.latest())
+        self._decided = time.monotonic()
+
+    async def _refit(self, recent: list[Observation]) -> None:
+        prior = self._analysis.prior
+        try:
+            fit = await asyncio.to_thread(self._analysis.refit, recent)
+        except Exception:  # the last fit serves until the next
+            log.exception("A stream's profile could not be fitted", extra=self._about)
+            return
+        if self._analysis.prior is prior:  # no calibration came between
+            self._analysis.use(fit)
+
+    async def _watch_silence(self) -> None:
+        flow = self._flow
+        while time.monotonic() - flow.received < GONE_SECONDS and self._analysis.t < MAX_SECONDS:
+            await asyncio.sleep(SILENT_SECONDS / 4)
+            if time.monotonic() - self._decided > SILENT_SECONDS:
+                self._say_state(time.time() - (flow.started_at or time.time()), None)
+        self.stop()
+
+    def _say_state(self, t: float, reading: Reading | None) -> None:
+        reading = reading or Reading(Observation(t), UNKNOWN, reason=NO_FRAMES)
+        alert, profile = self._analysis.monitor.rules.alert, self._analysis.fit.profile
+        state = State.now(self._recording.id, t, reading, alert, profile.calibration)
+        state.driver_id = self._driver_id or None
+        self._say(state.model_dump(mode="json"), keep=True)
+
+    def _say(self, message: Message, keep: bool = False) -> None:
+        self._peer.send(message)
+        row = self._recording
+        for channel, name in ((driver_channel, self._driver_id), (vehicle_channel, row.vehicle_id)):
+            if name:
+                self._bus.post(channel(row.fleet_id, name), message, keep)
+
+    async def _keep_saving(self) -> None:
+        while not self._peer.ended.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._save_now.wait(), SAVE_SECONDS)
+            self._save_now.clear()
+            await self._save(last=False)
+
+    async def _save_last(self) -> None:
+        try:
+            if self._analysis.t:
+                self._unsaved += self._analysis.monitor.finish(self._analysis.t + 1 / STEADY_FPS)
+        except Exception:
+            log.exception("A stream's last frames failed", extra=self._about)
+        for _ in range(LAST_SAVE_TRIES):
+            if await self._save(last=True):
+                return
+            await asyncio.sleep(SAVE_SECONDS)
+        self._interruption = self._interruption or "The end of the stream could not be saved."
+
+    async def _save(self, last: bool) -> bool:
+        """If it fails the driver is still warned, and the next save catches up."""
+        analysis, spans = self._analysis, list(self._unsaved)
+        try:
+            progress = Progress(
+                spans,
+                analysis.glances(),
+                analysis.events(),
+                analysis.fit,
+                analysis.speeds(),
+                self._flow.started_at or self._recording.started_at,
+                self._tracker.seating.driver,
+                list(self._flow.pictures),
+                last,
+                self._driver_id,
+                self._flow.failed,
+                self._interruption,
+            )
+            # Not in the threads of the frames, which a slow database would otherwise fill.
+            allowed = await run_in_threadpool(self._reread)
+            raised = await run_in_threadpool(self._recorder.save, progress)
+        except Exception as error:
+            trace = None if isinstance(error, DATABASE_AWAY) else error
+            log.warning("A stream could not be saved", exc_info=trace, extra=self._about)
+            return False
+        del self._unsaved[: len(spans)]
+        if raised is None:
+            self.stop("Its recording was deleted, or ended elsewhere.")
+        elif not allowed:
+            self.stop("Its key was revoked.")
+        for event in raised or ():
+            self._say({"type": "event", "event": event.model_dump(mode="json")})
+        return True
+
+    def _reread(self) -> bool:
+        """Pick up new assignments, and a forest that has grown. False if the key was revoked."""
+        with self._database.read() as session:
+            if self._analysis.prior.classifier == "forest" and not self._analysis.prior.forest:
+                self._analysis.prior = profiles.prior_for(session, self._recording, self._driver_id)
+            self._schedule.read(session, self._driver_id)
+            return session.get(Key, self._key.id) is not None
+
+    async def _obey(self) -> None:
+        """Commands from the API, which may have reached another gateway."""
+        while True:
+            try:
+                async with self._bus.listen(stream_channel(self._recording.id)) as receive:
+                    while True:
+                        if command := await receive(1):
+                            await self.command(command)
+            except QueueUnavailableError:
+                pass
+            except Exception:
+                log.exception("A command to a stream failed", extra=self._about)
+            await asyncio.sleep(1)
+
+    async def command(self, command: Message) -> None:
+        if command["type"] == "stop":
+            self.stop()
+        elif command["type"] == "candidates":
+            await self._peer.add_candidates(command["lines"])
+        else:
+            self._spawn(self._calibrate(Calibrate.model_validate(command)))
+
+    def _on_message(self, text: str | bytes) -> None:
+        try:
+            command = _COMMANDS.validate_json(text)
+        except ValidationError as error:
+            self._peer.send({"type": "error", "detail": describe(error.errors())})
+            return
+        if isinstance(command, SetSpeed):
+            self._analysis.set_speed(command.speed_kmh)
+        elif keys.allows(self._key, "calibrate"):
+            self._spawn(self._calibrate(command))
+        else:  # or a driver could teach it that their lap is the road
+            self._peer.send(
+                {"type": "error", "detail": "This needs a key with the scope `calibrate`."}
+            )
+
+    async def _calibrate(self, request: Calibrate) -> None:
+        if self._guide.active:
+            self._peer.send({"type": "error", "detail": "A calibration is already under way."})
+            return
+
+        def store(seen: list[Observation], wanted: CalibrationRequest) -> tuple[Profile, Message]:
+            with self._database.write(self._recording.fleet_id) as session:
+                row = store_calibration(
+                    session, session.get_one(Recording, self._recording.id), driver_id, seen, wanted
+                )
+                return row.whole(), {"profile_id": row.id, "quality": row.quality, "error": None}
+
+        self._guide.active, driver_id = True, self._driver_id
+        try:
+            if not driver_id:
+                raise InputError(
+                    "Nobody is assigned to this vehicle now, so assign its driver first."
+                )
+            if (self._analysis.speed or 0) > 0:
+                raise InputError("Park the car before calibrating.")
+            seen, labels = await self._guide.run(request, self._say)
+            profile, outcome = await run_in_threadpool(
+                store, seen, CalibrationRequest(labels=labels)
+            )
+            self._analysis.start_from(profile)
+        except InputError as error:
+            outcome = {"profile_id": None, "quality": None, "error": str(error)}
+        except Exception:
+            log.exception("A calibration failed", extra=self._about)
+            outcome = {"profile_id": None, "quality": None, "error": BROKEN}
+        self._guide.active = False
+        self._say({"type": "calibration", **outcome})

@@ -1,1 +1,0 @@
-"""What the gateway does in the background: hand out jobs, score results, tidy up."""

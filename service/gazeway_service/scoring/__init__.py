@@ -1,0 +1,1 @@
+"""The scorer: from a timeline and its assignments to events and scores."""

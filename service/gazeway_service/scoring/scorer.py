@@ -1,0 +1,182 @@
+"""Scores each recording whose results are missing or out of date, from stored observations.
+
+The slow part runs outside any transaction, and is thrown away if its ground has shifted.
+"""
+
+import logging
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gazeway_models.analysis import Analysis, Leg, analyze_legs
+from gazeway_models.files.speeds import Speeds
+from gazeway_models.observation import Observation
+from gazeway_models.timeline import Timeline
+from gazeway_service.fleet import standings
+from gazeway_service.scoring.calibration import finish_calibration
+from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
+from gazeway_service.scoring.self_calibration import learn_from
+from gazeway_service.scoring.trips import Trip, trip_of
+from gazeway_service.scoring.writer import Writer
+from gazeway_service.store import fleets, lifecycle, observations, profiles, timelines
+from gazeway_service.store.database import DATABASE_AWAY, Database
+from gazeway_service.store.events import LONGEST_EVENT
+from gazeway_service.store.lifecycle import NEARBY
+from gazeway_service.store.tables import NOBODY, Recording
+from gazeway_service.store.timelines import SLIVER, Period
+
+LOTS = 256
+
+log = logging.getLogger(__name__)
+
+
+def score_next(database: Database) -> bool:
+    with database.read() as session:
+        seed = next_due(session)
+    if seed is None:
+        return False
+    try:
+        if seed.source == "calibration":
+            finish_calibration(database, seed.fleet_id, seed.id)
+        elif seed.rescorable:
+            _learn(database, seed)
+            _score(database, seed)
+        else:
+            _reattribute(database, seed)
+    except DATABASE_AWAY:
+        raise
+    except Exception:
+        # It would fail the same way again, and hold up every other recording.
+        log.exception("It cannot be scored", extra={"recording_id": seed.id})
+        with database.write(seed.fleet_id) as session:
+            if (row := session.get(Recording, seed.id)) and row.scored:
+                lifecycle.catch_up(row, row.stale)
+                row.results.warnings = [*row.results.warnings, "A change could not be applied."]
+            elif row:
+                lifecycle.fail(session, row, "It could not be scored; the log has the details.")
+    return True
+
+
+def next_due(session: Session) -> Recording | None:
+    """New recordings go first, then changes of driver, then history. A timeline's go in order.
+
+    The timeline is drawn by lot, so that several scorers seldom do the same work.
+    """
+    urgency = Recording.scored, Recording.learned_from
+    query = select(Recording.id, Recording.fleet_id, Recording.vehicle_id, Recording.named_driver)
+    query = query.add_columns(*urgency).where(Recording.stale > 0, Recording.observed)
+    due = session.execute(query.order_by(*urgency, Recording.started_at).limit(LOTS)).all()
+    firsts = {
+        (r.fleet_id, r.vehicle_id or r.named_driver): r.id
+        for r in reversed(due)
+        if (r.scored, r.learned_from) == (due[0].scored, due[0].learned_from)
+    }
+    return session.get(Recording, random.choice(list(firsts.values()))) if firsts else None
+
+
+def _learn(database: Database, seed: Recording) -> None:
+    with database.read() as session:
+        trip = _earliest_trip(session, seed.id)
+    latest: dict[str, Recording] = {}
+    for row in sorted(trip.due, key=lambda row: row.ended_at) if trip else ():
+        if trip and not row.learned_from:
+            latest |= {stint.driver_id: row for stint in trip.stints[row.id]}
+    for driver_id, row in latest.items():
+        if driver_id != NOBODY:
+            learn_from(database, row, driver_id)
+
+
+def _score(database: Database, seed: Recording, reach: float = NEARBY) -> None:
+    with database.read() as session:
+        if (trip := _earliest_trip(session, seed.id, reach)) is None:
+            return
+        rules, legs = fleets.rules_of(session, seed.fleet_id), _legs(database, session, trip)
+    analysis = analyze_legs(legs, rules.zones, rules.policy)
+    if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
+        _score(database, seed, 4 * reach)
+        return
+    outcomes = [
+        outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due
+    ]
+    with database.write(seed.fleet_id) as session:
+        if _ground_holds(session, trip):
+            store_outcomes(session, outcomes, rules.options)
+
+
+def _reattribute(database: Database, seed: Recording) -> None:
+    with database.write(seed.fleet_id) as session:
+        if row := session.get(Recording, seed.id):
+            (writer := Writer(session, [row])).reattribute(row)
+            standings.refresh(session, row.fleet_id, writer.drivers)
+            timelines.note_new_results(session, row)
+            lifecycle.mark_scored(row, row.stale)
+
+
+def _legs(database: Database, session: Session, trip: Trip) -> list[Leg]:
+    """Those in which a due member lies, cut to the window, each with its own driver's profile."""
+    speeds = {m.id: Speeds.model_validate(m.speeds) for m in trip.members if m.speeds}
+    first, last = trip.period(trip.due[0])[0], max(trip.period(m)[1] for m in trip.due)
+    whole, legs = trip.legs(), []
+    for leg in (leg for leg in whole if leg.start < last and leg.end > first):
+        # What this leg alone has taught is judged afresh.
+        alone = sum(other.driver_id == leg.driver_id for other in whole) == 1
+        own = [member.id for member in trip.members if alone]
+        prior = profiles.prior_for(session, trip.due[0], leg.driver_id, own)
+        period = max(leg.start, trip.window[0]), min(leg.end, trip.window[1])
+        legs.append(Leg(*period, Timeline(partial(_runs, database, trip, speeds, period)), prior))
+    return legs
+
+
+def _ground_holds(session: Session, trip: Trip) -> bool:
+    """Whether no member has since been moved, reassigned, expired or scored by another scorer."""
+    rows = session.scalars(select(Recording).where(Recording.id.in_(m.id for m in trip.members)))
+    now = {row.id: row for row in rows if row.observed and row.rescorable}
+    stints = timelines.stints_by_recording(session, now.values())
+    return all(
+        m.id in now and now[m.id].revision == m.revision and stints[m.id] == trip.stints[m.id]
+        for m in trip.members
+    )
+
+
+def _earliest_trip(session: Session, recording_id: str, reach: float = NEARBY) -> Trip | None:
+    """The recording's trip, from its first stale member, so that shared events are seen whole."""
+    seed = session.get(Recording, recording_id)
+    if seed is None or not seed.stale:
+        return None
+    trip = trip_of(session, seed, reach)
+    first = next(member for member in trip.members if member.stale)
+    return trip if first is seed else trip_of(session, first, reach)
+
+
+def _cuts_an_event(trip: Trip, analysis: Analysis) -> bool:
+    """Whether one that starts in a due member may still be under way as the window ends."""
+    periods, late = [trip.period(member) for member in trip.due], trip.window[1] - NEARBY / 2
+    return trip.goes_on and any(
+        event.end > late and start <= event.start < end
+        for event in analysis.events
+        for start, end in periods
+    )
+
+
+def _runs(
+    database: Database, trip: Trip, speeds: dict[str, Speeds], period: Period
+) -> Iterator[list[Observation]]:
+    """A period a chunk at a time, each second from the member that supplies it."""
+    cut_in = period[0] > 0  # between two frames, so the later one stands for the time up to it
+    for member, part in trip.supplies:
+        offset, _ = trip.period(member)
+        first, end = max(part.start, period[0]), min(part.end, period[1])
+        if first >= end:
+            continue
+        for _, run in observations.runs(database, member.id, first - offset, end - offset):
+            if member.id in speeds:
+                run = speeds[member.id].apply(run, member.started_at)
+            moved = (replace(seen, t=round(offset + seen.t, 3)) for seen in run) if offset else run
+            run = [seen for seen in moved if first <= seen.t < end]
+            if run and cut_in and run[0].t - period[0] < SLIVER:
+                run[0], cut_in = replace(run[0], t=period[0]), False
+            yield run

@@ -1,0 +1,91 @@
+"""Self-calibration across clips: refits a driver's profile from their latest recordings."""
+
+from dataclasses import replace
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gazeway_models.observation import Observation
+from gazeway_models.zones.fit import fit_profile, has_moved, usual_face
+from gazeway_models.zones.profile import Profile
+from gazeway_models.zones.samples import seconds_seen
+from gazeway_models.zones.stages import without_breaks
+from gazeway_service.scoring.trips import is_repeat
+from gazeway_service.store import fleets, observations, profiles, timelines
+from gazeway_service.store.database import Database
+from gazeway_service.store.tables import Driver, Recording
+
+MEMORY_SECONDS = 360.0
+MAX_RECORDINGS = 60
+
+
+def learn_from(database: Database, recording: Recording, driver_id: str) -> None:
+    driver_key = recording.fleet_id, driver_id
+    with database.read() as session:
+        driver = session.get(Driver, driver_key)
+        runs = _latest(session, recording, driver_id)
+        sources = list(dict.fromkeys(source for source, _ in runs))
+        if driver is None or recording.id not in sources:
+            return
+        prior = profiles.prior_for(session, recording, driver_id, sources)
+        known = profiles.prior_for(session, recording, driver_id)
+        zones = fleets.rules_of(session, recording.fleet_id).zones
+    joined: list[Observation] = []
+    for _, run in reversed(runs):
+        shift = (joined[-1].t + 0.1 if joined else 0) - run[0].t
+        joined += [replace(seen, t=seen.t + shift) for seen in run]
+    fit = fit_profile(joined, prior, zones)
+    if not fit.followed:
+        return
+    profile = fit.profile
+    with database.write(recording.fleet_id) as session:
+        current = session.get(Driver, driver_key)
+        if not current or (current.created_at, current.revision) != (
+            driver.created_at,
+            driver.revision,
+        ):
+            return
+        current.revision += 1
+        row = profiles.save(session, *driver_key, recording.vehicle_id, profile, "learned")
+        row.sources = sources
+        if _is_news(profile, known):
+            profiles.rescore_provisional(session, row)
+
+
+def _is_news(profile: Profile, known: Profile) -> bool:
+    return known.calibration == "provisional" or has_moved(profile.face, known.face)
+
+
+def _latest(
+    session: Session, recording: Recording, driver_id: str
+) -> list[tuple[str, list[Observation]]]:
+    """Their stints, newest first, back to a move of the camera. Each has its recording's id.
+
+    Triggered clips show too little road.
+    """
+    query = select(Recording).where(timelines.driven_by(recording.fleet_id, [driver_id]))
+    query = query.where(Recording.created_at > profiles.learns_since(session, recording, driver_id))
+    camera = {name: getattr(recording, name) for name in ("vehicle_id", "estimator", "seat")}
+    query = query.filter_by(**camera, observed=True, triggered=False)
+    rows = session.scalars(query.order_by(Recording.ended_at.desc()).limit(MAX_RECORDINGS)).all()
+    stints = (
+        (row, stint)
+        for row in rows
+        if not is_repeat(session, row)
+        for stint in reversed(timelines.stints_of(session, row))
+        if stint.driver_id == driver_id
+    )
+    runs = []
+    place, wanted = None, MEMORY_SECONDS
+    for row, stint in stints:
+        stored = observations.load(session, row.id, stint.end - wanted, stint.end)
+        run = list(without_breaks(seen for seen in stored if stint.start <= seen.t < stint.end))
+        if not any(seen.gaze for seen in run):
+            continue
+        place = place or usual_face(run)
+        if has_moved(usual_face(run), place):
+            break
+        runs.append((row.id, run))
+        if (wanted := wanted - seconds_seen(run)) <= 0:
+            break
+    return runs

@@ -1,0 +1,178 @@
+"""The one writer of events and tallies, for uploads and live streams alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import behaviour_of
+from gazeway_models.attention.tally import Tally
+from gazeway_service.fleet import reviews
+from gazeway_service.fleet.standings import TALLY_SECONDS
+from gazeway_service.schemas import event_values
+from gazeway_service.store import events, outbox, timelines, views
+from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id
+from gazeway_service.store.timelines import Period, Stint
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An event in the recording where it starts."""
+
+    recording_id: str
+    detection: Detection  # in that recording's seconds
+    basis: str
+    counted: bool = True
+
+
+@dataclass(frozen=True)
+class Minute:
+    """At most a minute of one stint, in its recording's seconds."""
+
+    start: float
+    end: float
+    basis: str
+    tally: Tally
+
+
+def basis_of(recording: Recording, calibration: str) -> str:
+    if recording.triggered:
+        return "triggered"
+    return "provisional" if calibration == "provisional" else "ranked"
+
+
+def minutes_in(start: float, end: float) -> Iterator[Period]:
+    for at in np.arange(start, end - 4e-4, TALLY_SECONDS).tolist():
+        yield at, min(at + TALLY_SECONDS, end)
+
+
+def tally_columns(tally: Tally) -> dict[str, Any]:
+    figures = {name: round(value, 3) for name, value in tally.figures.items() if value}
+    return {**vars(tally), "figures": figures}
+
+
+class Writer:
+    """Lays results over the recordings' stints, and notes each driver whose sums that changes."""
+
+    def __init__(self, session: Session, recordings: Sequence[Recording]) -> None:
+        self._session = session
+        self._recordings = {recording.id: recording for recording in recordings}
+        self.stints = timelines.stints_by_recording(session, recordings)
+        self.drivers: set[str] = set()
+
+    def write_minutes(
+        self, recording: Recording, minutes: Iterable[Minute], since: float | None = None
+    ) -> None:
+        """In place of all its tallies, or of those from a time on."""
+        origin, old = recording.started_at, delete(StoredTally).filter_by(recording_id=recording.id)
+        if since is not None:
+            old = old.where(StoredTally.start >= round(origin + since, 3))
+        self.drivers.update(self._session.scalars(old.returning(StoredTally.driver_id)))
+        for minute in minutes:
+            start, end = round(origin + minute.start, 3), round(origin + minute.end, 3)
+            stint = self._stint(recording, (minute.start + minute.end) / 2)
+            if end > start and not stint.erased:
+                self.drivers.add(stint.driver_id)
+                owner = _owner(recording, stint) | {"start": start, "end": end}
+                columns = tally_columns(minute.tally)
+                self._session.add(StoredTally(**owner, **columns, basis=minute.basis))
+
+    def write_events(self, findings: Iterable[Finding]) -> list[StoredEvent]:
+        """Makes the recordings' events those found. Returns the new ones, which it announces."""
+        theirs = select(StoredEvent).where(StoredEvent.recording_id.in_(self._recordings))
+        stored = self._session.scalars(theirs).all()
+        found = [values for finding in findings if (values := self._values(finding))]
+        matched = _match(stored, found)
+        self.drivers.update(row.driver_id for row in stored)
+        new, changes = [], []
+        for index, values in enumerate(found):
+            event, recording = matched.get(index), self._recordings[values["recording_id"]]
+            # Before anything changes, so that each review still lies on the time that it judged.
+            if values["counted"] and (event is None or (event.withdrawn and not event.review)):
+                values |= reviews.inherited(self._session, StoredEvent(**values), recording)
+            if event is None:
+                new.append(event := StoredEvent(id=new_id(), evidence=[]))
+            changes.append((event, values))
+        for row in set(stored) - set(matched.values()):
+            events.change(self._session, row, withdrawn=True)
+        for event, values in changes:
+            events.change(self._session, event, withdrawn=False, **values)
+            self._session.add(event)
+            self.drivers.add(event.driver_id)
+        for event in (event for event in new if event.counted):
+            about = event.fleet_id, event.driver_id
+            outbox.announce(self._session, "event.created", *about, views.Event.of(event))
+        return new
+
+    def reattribute(self, recording: Recording) -> None:
+        """Follows the assignments with no new analysis: a cut minute is shared out by time."""
+        origin, minutes = recording.started_at, []
+        for row in self._session.scalars(select(StoredTally).filter_by(recording_id=recording.id)):
+            whole = Tally(row.moving, row.observed, row.off_road, row.figures)
+            for stint in self.stints[recording.id]:
+                start, end = max(stint.start, row.start - origin), min(stint.end, row.end - origin)
+                if end > start:
+                    minutes.append(Minute(start, end, row.basis, Tally()))
+                    minutes[-1].tally.add(whole, (end - start) / (row.end - row.start))
+        self.write_minutes(recording, minutes)
+        theirs = select(StoredEvent).filter_by(recording_id=recording.id)
+        for event in self._session.scalars(theirs).all():
+            driver_id = self._stint(recording, event.start).driver_id
+            self.drivers.update((event.driver_id, driver_id))
+            events.change(self._session, event, driver_id=driver_id)
+
+    def _stint(self, recording: Recording, t: float) -> Stint:
+        return timelines.stint_at(self.stints[recording.id], t)
+
+    def _values(self, finding: Finding) -> dict[str, Any] | None:
+        recording, detection = self._recordings[finding.recording_id], finding.detection
+        if (stint := self._stint(recording, round(detection.start, 3))).erased:
+            return None
+        return {
+            **_owner(recording, stint),
+            **event_values(detection),
+            "at": round(recording.started_at + detection.start, 3),
+            "seconds": round(detection.seconds, 3),
+            "basis": finding.basis,
+            "counted": finding.counted,
+        }
+
+
+def _owner(recording: Recording, stint: Stint) -> dict[str, Any]:
+    where = {"fleet_id": recording.fleet_id, "vehicle_id": recording.vehicle_id}
+    return where | {"recording_id": recording.id, "driver_id": stint.driver_id}
+
+
+def _match(
+    stored: Sequence[StoredEvent], found: Sequence[dict[str, Any]]
+) -> dict[int, StoredEvent]:
+    """An event keeps its id if it is the same behaviour and overlaps in time.
+
+    One with a review wins when two have merged, so that a person's decision stands.
+    """
+    starts, ends = np.array([row.at for row in stored]), np.array([row.until for row in stored])
+    pairs = []
+    for index, values in enumerate(found):
+        end = values["at"] + values["end"] - values["start"]
+        overlaps = np.minimum(ends, end) - np.maximum(starts, values["at"])
+        for at in np.flatnonzero(overlaps > 0.001).tolist():
+            if _same_kind(row := stored[at], values):
+                rank = not row.withdrawn, row.review is not None, overlaps[at]
+                pairs.append((rank, index, row))
+    matched: dict[int, StoredEvent] = {}
+    left = set(stored)
+    for _, index, row in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+        if index not in matched and row in left:
+            matched[index] = row
+            left.remove(row)
+    return matched
+
+
+def _same_kind(row: StoredEvent, values: dict[str, Any]) -> bool:
+    if (behaviour_of(row.type), row.counted) != (behaviour_of(values["type"]), values["counted"]):
+        return False
+    return row.counted or row.recording_id == values["recording_id"]

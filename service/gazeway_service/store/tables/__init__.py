@@ -1,0 +1,79 @@
+"""The database's tables. Every row belongs to a fleet.
+
+Times are Unix seconds, which SQLite and PostgreSQL both keep exactly and can do sums with.
+A change here needs a migration, and a test says so.
+"""
+
+from gazeway_service.store.tables.base import (
+    NO_VEHICLE,
+    NOBODY,
+    Base,
+    Fleet,
+    Json,
+    Retained,
+    new_id,
+)
+from gazeway_service.store.tables.fleet import (
+    FOREVER,
+    Assignment,
+    AuditEntry,
+    Driver,
+    Group,
+    Key,
+    Member,
+    Vehicle,
+    Webhook,
+    WebhookMessage,
+)
+from gazeway_service.store.tables.scores import (
+    Evidence,
+    FleetForest,
+    ProfileReset,
+    StoredEvent,
+    StoredProfile,
+    StoredTally,
+)
+from gazeway_service.store.tables.timeline import (
+    SENT,
+    Chunk,
+    Job,
+    Recording,
+    Results,
+    StreamState,
+    Trash,
+    Upload,
+)
+
+__all__ = [
+    "FOREVER",
+    "NOBODY",
+    "NO_VEHICLE",
+    "SENT",
+    "Assignment",
+    "AuditEntry",
+    "Base",
+    "Chunk",
+    "Driver",
+    "Evidence",
+    "Fleet",
+    "FleetForest",
+    "Group",
+    "Job",
+    "Json",
+    "Key",
+    "Member",
+    "ProfileReset",
+    "Recording",
+    "Results",
+    "Retained",
+    "StoredEvent",
+    "StoredProfile",
+    "StoredTally",
+    "StreamState",
+    "Trash",
+    "Upload",
+    "Vehicle",
+    "Webhook",
+    "WebhookMessage",
+    "new_id",
+]

@@ -1,0 +1,129 @@
+"""What a fleet tells us: its keys, drivers, vehicles, groups, assignments and webhooks."""
+
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from gazeway_models.observation import Seat
+from gazeway_service.store.tables.base import (
+    Base,
+    Json,
+    Named,
+    WithId,
+)
+from gazeway_workers.settings import Backend
+
+FOREVER = 1e11  # the end of an assignment that lasts; unlike null, it sorts last everywhere
+
+
+class Key(WithId, Base):
+    __tablename__ = "keys"
+
+    name: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    scopes: Mapped[list[str]]
+    from_environment: Mapped[bool] = mapped_column(default=False)
+    vehicle_id: Mapped[str | None]  # that it is held to
+    groups: Mapped[list[str] | None]  # likewise
+
+
+class Driver(Named, Base):
+    __tablename__ = "drivers"
+    __table_args__ = (Index(None, "fleet_id", "sort_key", "id"),)
+
+    name: Mapped[str | None]
+    synthetic: Mapped[bool] = mapped_column(default=False)
+    search_text: Mapped[str]  # folded in Python, as SQLite folds only ASCII
+    revision: Mapped[int] = mapped_column(default=0)  # a profile fitted before it rose is void
+    standing: Mapped[Json] = mapped_column(default=dict)
+    sort_key: Mapped[float] = mapped_column(default=1.0)
+
+
+class Vehicle(Named, Base):
+    __tablename__ = "vehicles"
+
+    seat: Mapped[Seat] = mapped_column(default="left")
+    mirrored: Mapped[bool] = mapped_column(default=False)
+    backend: Mapped[Backend] = mapped_column(default="onnx")
+    camera: Mapped[Json | None]
+    configured: Mapped[bool] = mapped_column(default=False)  # by a person, or its first recording
+
+
+class Group(Named, Base):
+    __tablename__ = "groups"
+
+    name: Mapped[str | None]
+
+
+class Member(Base):
+    __tablename__ = "group_members"
+    __table_args__ = (Index(None, "fleet_id", "kind", "member_id"),)
+
+    fleet_id: Mapped[str] = mapped_column(ForeignKey("fleets.id"), primary_key=True)
+    group_id: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)  # drivers or vehicles
+    member_id: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Assignment(WithId, Base):
+    """Who drove which vehicle when. No two of one driver, or of one vehicle, overlap."""
+
+    __tablename__ = "assignments"
+    __table_args__ = (
+        Index(None, "fleet_id", "vehicle_id", "end"),
+        Index(None, "fleet_id", "driver_id", "end"),
+        Index(None, "fleet_id", "reference"),
+        Index(None, "fleet_id", "start", "id"),
+    )
+
+    driver_id: Mapped[str]
+    vehicle_id: Mapped[str]
+    start: Mapped[float]
+    end: Mapped[float]
+    reference: Mapped[str | None]
+    report_at: Mapped[float | None] = mapped_column(index=True)  # when to see if a webhook is due
+    reported: Mapped[str | None]  # a checksum of what the last one said
+
+
+class Webhook(WithId, Base):
+    __tablename__ = "webhooks"
+
+    url: Mapped[str]
+    secret: Mapped[str]
+    types: Mapped[list[str]]
+    old_secrets: Mapped[list[Any]] = mapped_column(default=list)  # each a `secret` and `until`
+    paused_until: Mapped[float] = mapped_column(default=0.0)
+    failing_since: Mapped[float | None]  # the first failed try after the last success
+    disabled_at: Mapped[float | None]
+    disabled_reason: Mapped[str | None]
+
+    @property
+    def enabled(self) -> bool:
+        return self.disabled_at is None
+
+
+class WebhookMessage(WithId, Base):
+    """The outbox, and afterwards the log."""
+
+    __tablename__ = "deliveries"
+    __table_args__ = (Index(None, "webhook_id", "created_at"),)
+
+    webhook_id: Mapped[str] = mapped_column(ForeignKey("webhooks.id", ondelete="CASCADE"))
+    driver_id: Mapped[str]
+    type: Mapped[str]
+    payload: Mapped[str]
+    status: Mapped[str] = mapped_column(default="pending")  # then delivered or failed
+    due_at: Mapped[float | None] = mapped_column(index=True)  # only while it is pending
+    failures: Mapped[int] = mapped_column(default=0)  # since it was made or replayed
+    attempts: Mapped[list[Any]] = mapped_column(default=list)
+
+
+class AuditEntry(WithId, Base):
+    __tablename__ = "audit"
+    __table_args__ = (Index(None, "fleet_id", "created_at"),)
+
+    key_id: Mapped[str]
+    key_name: Mapped[str]
+    action: Mapped[str]
+    subject: Mapped[str | None]  # the id of what it was done to

@@ -1,0 +1,138 @@
+"""What the scorer makes of a timeline: tallies, events and profiles."""
+
+import time
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from gazeway_models.attention.events import EventType, Severity
+from gazeway_models.observation import Seat
+from gazeway_models.zones import profile
+from gazeway_service.store.tables.base import (
+    Base,
+    Json,
+    OfFleet,
+    WithId,
+    of_recording,
+)
+
+
+class StoredTally(OfFleet, Base):
+    """Sums over at most a minute of one stint, which no other recording covers."""
+
+    __tablename__ = "tallies"
+    __table_args__ = (
+        Index(None, "fleet_id", "driver_id", "start"),
+        Index(None, "fleet_id", "vehicle_id", "start"),
+    )
+
+    recording_id: Mapped[str] = of_recording(primary_key=True)
+    start: Mapped[float] = mapped_column(primary_key=True)
+    end: Mapped[float]
+    driver_id: Mapped[str]
+    vehicle_id: Mapped[str]
+    basis: Mapped[str]  # ranked, provisional or triggered
+    moving: Mapped[float]
+    observed: Mapped[float]
+    off_road: Mapped[float]
+    figures: Mapped[Json]
+
+
+class StoredEvent(WithId, Base):
+    __tablename__ = "events"
+    __table_args__ = (
+        Index(None, "fleet_id", "driver_id", "at"),
+        Index(None, "fleet_id", "vehicle_id", "at"),
+        Index(None, "fleet_id", "at"),
+        Index(None, "fleet_id", "position"),
+    )
+
+    # It outlives its recording, withdrawn, so that readers of the feed learn of the deletion.
+    recording_id: Mapped[str | None] = mapped_column(
+        ForeignKey("recordings.id", ondelete="SET NULL"), index=True
+    )
+    driver_id: Mapped[str]
+    vehicle_id: Mapped[str]
+    type: Mapped[EventType]
+    zone: Mapped[str | None]
+    start: Mapped[float]  # in its recording
+    end: Mapped[float]
+    at: Mapped[float]
+    seconds: Mapped[float]
+    severity: Mapped[Severity]
+    speed_kmh: Mapped[float | None]
+    explanation: Mapped[str]
+    basis: Mapped[str]
+    counted: Mapped[bool]  # False for the copy in a recording that repeats another
+    withdrawn: Mapped[bool] = mapped_column(default=False)
+    review: Mapped[str | None]
+    review_note: Mapped[str | None]
+    reviewed_by: Mapped[str | None]
+    reviewed_at: Mapped[float | None]
+    evidence: Mapped[list[str]] = mapped_column(default=list)
+    position: Mapped[int | None]  # in the feed
+    updated_at: Mapped[float] = mapped_column(default=time.time)
+
+    @property
+    def until(self) -> float:
+        return self.at + self.end - self.start
+
+
+class Evidence(OfFleet, Base):
+    __tablename__ = "evidence"
+
+    event_id: Mapped[str] = mapped_column(
+        ForeignKey("events.id", ondelete="CASCADE"), primary_key=True
+    )
+    kind: Mapped[str] = mapped_column(primary_key=True)  # still or clip
+    recording_id: Mapped[str] = of_recording(index=True)  # that it was cut from
+    created_at: Mapped[float] = mapped_column(default=time.time, index=True)
+    content: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class StoredProfile(WithId, Base):
+    __tablename__ = "profiles"
+    __table_args__ = (Index(None, "fleet_id", "driver_id"), Index(None, "fleet_id", "vehicle_id"))
+
+    driver_id: Mapped[str]
+    vehicle_id: Mapped[str]
+    estimator: Mapped[str]
+    seat: Mapped[Seat]
+    origin: Mapped[str]  # learned, guided or imported
+    version: Mapped[int]
+    updated_at: Mapped[float] = mapped_column(default=time.time)
+    body: Mapped[Json]  # without the guide and the forest, which are large
+    guide: Mapped[Json | None] = mapped_column(deferred=True)
+    forest: Mapped[bytes | None] = mapped_column(deferred=True)
+    quality: Mapped[Json | None]
+    sources: Mapped[list[str]] = mapped_column(default=list)  # recordings
+
+    def whole(self) -> profile.Profile:
+        guide = profile.Guide.model_validate(self.guide) if self.guide else None
+        rest = {"guide": guide, "forest": self.forest}
+        return profile.Profile.model_validate(self.body).model_copy(update=rest)
+
+
+class ProfileReset(Base):
+    """A driver's profile in a vehicle learns nothing from recordings received before this."""
+
+    __tablename__ = "profile_resets"
+
+    fleet_id: Mapped[str] = mapped_column(ForeignKey("fleets.id"), primary_key=True)
+    driver_id: Mapped[str] = mapped_column(primary_key=True)
+    vehicle_id: Mapped[str] = mapped_column(primary_key=True)
+    estimator: Mapped[str] = mapped_column(primary_key=True)
+    seat: Mapped[Seat] = mapped_column(primary_key=True)
+    at: Mapped[float]
+
+
+class FleetForest(WithId, Base):
+    """Fridman's global model, from the calibrations of the fleet's drivers."""
+
+    __tablename__ = "fleet_forests"
+
+    estimator: Mapped[str]
+    seat: Mapped[Seat]
+    profiles: Mapped[list[str]]
+    trained: Mapped[bool] = mapped_column(default=False)
+    forest: Mapped[bytes | None] = mapped_column(deferred=True)

@@ -1,0 +1,150 @@
+"""Finds recordings on a timeline, and cuts each into stints by who drove."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, case, false, or_, select, union, update
+from sqlalchemy.orm import Session, aliased
+
+from gazeway_service.store.tables import FOREVER, NO_VEHICLE, NOBODY, Assignment, Recording
+
+LONGEST = 25 * 3600.0  # no recording is longer, which bounds each search of an index
+JOIN_GAP = 2.0  # seconds between two clips of one trip; cameras round their start times
+SLIVER = 0.5  # seconds: assignments are given to the second, and a clip's length is not
+REPORT_QUIET = 10.0  # seconds with no new result before a rental's webhook; clips come in runs
+
+Period = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Stint:
+    """A part of a recording under one driver and one assignment, in its own seconds."""
+
+    start: float
+    end: float
+    driver_id: str
+    assignment_id: str | None = None
+    erased: bool = False
+
+
+def drives(fleet_id: str) -> ColumnElement[bool]:
+    return and_(Recording.fleet_id == fleet_id, Recording.source != "calibration")
+
+
+def during(start: Any, end: Any, row: type[Recording] = Recording) -> ColumnElement[bool]:
+    touching = row.ended_at >= start, row.ended_at < end + LONGEST, row.started_at < end
+    return and_(row.dated, *touching)
+
+
+def same_timeline(recording: Recording) -> ColumnElement[bool]:
+    """A recording with no vehicle lies on a timeline of its driver's own."""
+    here = and_(drives(recording.fleet_id), Recording.vehicle_id == recording.vehicle_id)
+    if recording.vehicle_id == NO_VEHICLE:
+        return and_(here, Recording.named_driver == recording.named_driver)
+    return here
+
+
+def twins_of(recording: Recording) -> ColumnElement[bool]:
+    """The same bytes, sent for the same driver, or for the same vehicle and no other driver."""
+    named, same = recording.named_driver, Recording.vehicle_id == recording.vehicle_id
+    if named != NOBODY:
+        same = or_(Recording.named_driver == named, same & (Recording.named_driver == NOBODY))
+    return and_(drives(recording.fleet_id), Recording.sha256 == recording.sha256, same)
+
+
+def driven_by(
+    fleet_id: str, driver_ids: Iterable[str], period: Period | None = None
+) -> ColumnElement[bool]:
+    """The recordings that any of them is named with, or assigned to for some of the time."""
+    if not (names := set(driver_ids) - {NOBODY}):
+        return false()
+    row = aliased(Recording)
+    named = select(row.id).where(row.fleet_id == fleet_id, row.named_driver.in_(names))
+    assigned = select(row.id).where(
+        Assignment.fleet_id == fleet_id,
+        Assignment.driver_id.in_(names),
+        row.fleet_id == fleet_id,
+        row.vehicle_id == Assignment.vehicle_id,
+        row.named_driver + "" == NOBODY,  # as a sum, so that the vehicle's index is the one used
+        during(Assignment.start, Assignment.end, row),
+        or_(row.ended_at > Assignment.start, row.started_at == Assignment.start),
+    )
+    if period:
+        named = named.where(during(*period, row))
+        assigned = assigned.where(during(*period, row), Assignment.end > period[0] - LONGEST)
+    # No condition on the fleet out here: a planner would walk the fleet's index, and not the ids.
+    return and_(Recording.id.in_(union(named, assigned)), Recording.source != "calibration")
+
+
+def assignments_in(
+    session: Session, fleet_id: str, vehicle_id: str, start: float, end: float
+) -> Sequence[Assignment]:
+    query = select(Assignment).where(*_overlapping(fleet_id, vehicle_id, start, end))
+    return session.scalars(query.order_by(Assignment.end)).all()
+
+
+def stints_by_recording(session: Session, rows: Iterable[Recording]) -> dict[str, list[Stint]]:
+    by_vehicle = defaultdict(list)
+    for row in rows:
+        by_vehicle[row.fleet_id, row.vehicle_id].append(row)
+    stints: dict[str, list[Stint]] = {}
+    for (fleet_id, vehicle_id), group in by_vehicle.items():
+        period = min(r.started_at for r in group), max(r.ended_at for r in group) + 0.001
+        found = assignments_in(session, fleet_id, vehicle_id, *period) if vehicle_id else ()
+        stints |= {row.id: _cut(row, found) for row in group}
+    return stints
+
+
+def stints_of(session: Session, recording: Recording) -> list[Stint]:
+    """They follow one another with no gap, and there is at least one."""
+    return stints_by_recording(session, [recording])[recording.id]
+
+
+def stint_at(stints: Sequence[Stint], t: float) -> Stint:
+    return next((stint for stint in stints if t < stint.end), stints[-1])
+
+
+def sole_driver(stints: Sequence[Stint]) -> str:
+    """NOBODY unless one driver has all of it."""
+    names = {s.driver_id for s in stints if s.driver_id or s.end - s.start >= SLIVER}
+    return names.pop() if len(names) == 1 else NOBODY
+
+
+def note_new_results(session: Session, recording: Recording) -> None:
+    """Have the rentals and shifts that it touches looked at for a webhook, once they have ended."""
+    if recording.vehicle_id != NO_VEHICLE:
+        where = recording.fleet_id, recording.vehicle_id, recording.started_at, recording.ended_at
+        soon = time.time() + REPORT_QUIET
+        touched = update(Assignment).where(*_overlapping(*where), Assignment.end < FOREVER)
+        when = case((Assignment.end > soon, Assignment.end), else_=soon)
+        session.execute(touched.values(report_at=when).execution_options(synchronize_session=False))
+
+
+def _overlapping(
+    fleet_id: str, vehicle_id: str, start: float, end: float
+) -> tuple[ColumnElement[bool], ...]:
+    here = Assignment.fleet_id == fleet_id, Assignment.vehicle_id == vehicle_id
+    return *here, Assignment.end > start, Assignment.start < end
+
+
+def _cut(recording: Recording, assignments: Sequence[Assignment]) -> list[Stint]:
+    """A guessed date takes no assignment: the time of an upload says nothing of who drove."""
+    origin, length = recording.started_at, recording.duration or 0.001
+    laid = [(round(a.start - origin, 3), round(a.end - origin, 3), a) for a in assignments]
+    laid = [item for item in laid if recording.dated and item[0] < length and item[1] > 0]
+    erased = recording.erased or []
+    edges = {t for item in (*laid, *erased) for t in item[:2] if 0 < t < length}
+    stints = []
+    for start, end in pairwise([0.0, *sorted(edges), length]):
+        found = next((a for first, last, a in laid if first <= start < last), None)
+        driver_id = recording.named_driver or (found.driver_id if found else NOBODY)
+        if any(first <= start < last for first, last in erased):
+            stints.append(Stint(start, end, NOBODY, erased=True))
+        else:
+            own = found.id if found and found.driver_id == driver_id else None
+            stints.append(Stint(start, end, driver_id, own))
+    return stints
