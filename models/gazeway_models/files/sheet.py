@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -16,6 +16,7 @@ from gazeway_models.errors import InputError
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
 _BLOCK = 500  # rows: enough to spread the cost of NumPy's calls, and few enough to stay in cache
+_MAX_KNOWN = 40  # columns: short rows are filled up to these, which takes memory
 _NOTHING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _UNIT = re.compile(r"[(\[](s|sec|secs|seconds|deg|degrees|°|mm:ss|utc)[)\]]")
 _UNIT_CELL = re.compile(r"[(\[]?(|-|s|sec|seconds|deg|degrees|°|mm:ss)[)\]]?")  # or an empty one
@@ -101,13 +102,13 @@ def read_rows(
     content: bytes, what: str, required: Sequence[str], aliases: Mapping[str, str] = {}
 ) -> Iterator[Row]:
     """The rows under the first line that names every required column."""
-    for line, header, cells in _records(content, what, required, aliases):
+    for line, header, cells in _records(content, what, required, lambda t: _name(t, aliases)):
         yield Row(what, line, dict(zip(header, map(str.strip, cells), strict=False)))
 
 
 def read_blocks(content: bytes, what: str, required: Sequence[str]) -> Iterator[Block]:
     """The same rows as `read_rows` gives. Each block has every column of the header."""
-    records = _records(content, what, required, {})
+    records = _records(content, what, required, _name)
     while batch := list(islice(records, _BLOCK)):
         lines, (header, *_), rows = zip(*batch, strict=True)
         padded = (row + [""] * (len(header) - len(row)) for row in rows)
@@ -115,17 +116,45 @@ def read_blocks(content: bytes, what: str, required: Sequence[str]) -> Iterator[
         yield Block(what, lines, dict(zip(header, columns, strict=False)))
 
 
+def read_verbatim(
+    content: bytes, what: str, required: Sequence[str], name: Callable[[str], str]
+) -> Iterator[Row]:
+    """For exports in which every row counts, and whose reader chooses among the columns.
+
+    Cells go by the header's own titles. `name` says what a title could be, or "" to ignore it.
+    A stray quote, or a `# ` before a full row, is refused, since either would hide rows.
+    """
+    known: dict[str, int] = {}
+    for line, titles, cells in _records(content, what, required, name, verbatim=True):
+        known = known or {title: index for index, title in enumerate(titles) if name(title)}
+        if len(known) > _MAX_KNOWN:
+            raise InputError(f"Too many columns in {what} have like names: remove the spare ones.")
+        yield Row(
+            what, line, {t: cells[i].strip() if i < len(cells) else "" for t, i in known.items()}
+        )
+
+
 def _records(
-    content: bytes, what: str, required: Sequence[str], aliases: Mapping[str, str]
+    content: bytes,
+    what: str,
+    required: Sequence[str],
+    name: Callable[[str], str],
+    verbatim: bool = False,
 ) -> Iterator[tuple[int, list[str], list[str]]]:
     """Each row's line, the header, and the row's cells."""
     text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig")
     try:
         top = list(islice(text, _HEADER_WITHIN))
-        start, separator, header = _find_header(top, what, required, aliases)
+        start, separator, titles = _find_header(top, what, required, name)
+        names = [name(title) for title in titles]
+        header = titles if verbatim else names
+        for column, named in zip(header, names, strict=True):
+            if (named if verbatim else named in required) and header.count(column) > 1:
+                raise InputError(f"The column `{column}` stands twice in {what}.")
         lines = chain(top[start + 1 :], text)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        key, width = header.index(required[0]), len(header)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=verbatim)
+        key, width = names.index(required[0]), len(header)
+        line = start + 1
         for raw in reader:
             line = start + 1 + reader.line_num
             # Most rows are plainly data, and skip the slower checks.
@@ -134,8 +163,12 @@ def _records(
                 continue
             cells = [cell.strip() for cell in raw]
             comment = bool(cells) and cells[0].startswith("# ")
-            if comment or all(map(_UNIT_CELL.fullmatch, cells)) or _names(cells, aliases) == header:
+            if comment and verbatim and sum(map(bool, cells)) >= len(required) - 1:
+                raise line_error(what, line, "it starts with `# `: remove the mark, or the line")
+            if comment or all(map(_UNIT_CELL.fullmatch, cells)):
                 continue
+            if len(cells) == width and all(map(str.__eq__, map(name, cells), names)):
+                continue  # the header again, where files were joined
             if any(cells[width:]):
                 raise line_error(
                     what,
@@ -147,7 +180,7 @@ def _records(
     except UnicodeDecodeError as error:
         raise InputError(f"Cannot read {what}: save it as CSV in UTF-8.") from error
     except csv.Error as error:
-        raise line_error(what, start + 1 + reader.line_num, str(error)) from error
+        raise line_error(what, line + 1, f"check its quotation marks ({error})") from error
 
 
 def has_columns(content: bytes, columns: Sequence[str]) -> bool:
@@ -159,26 +192,22 @@ def has_columns(content: bytes, columns: Sequence[str]) -> bool:
 
 
 def _find_header(
-    lines: list[str], what: str, required: Sequence[str], aliases: Mapping[str, str]
+    lines: list[str], what: str, required: Sequence[str], name: Callable[[str], str]
 ) -> tuple[int, str, list[str]]:
     missing = list(required)
     for index, line in enumerate(lines):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            header = _names(cells, aliases)
-            absent = [name for name in required if name not in header]
+            header = set(map(name, cells))
+            absent = [column for column in required if column not in header]
             if not absent:
-                if twice := [name for name in required if header.count(name) > 1]:
-                    raise InputError(f"The column `{twice[0]}` stands twice in {what}.")
-                return index, separator, header
+                return index, separator, [cell.strip() for cell in cells]
             missing = min(missing, absent, key=len)
-    names = ", ".join(f"`{name}`" for name in missing)
+    names = ", ".join(f"`{column}`" for column in missing)
     raise InputError(f"No header in {what} names the column{'s' * (len(missing) > 1)} {names}.")
 
 
-def _names(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
-    if cells and cells[-1][-1:].isdigit() and cells[0][-1:].isdigit():
-        return []  # plainly data, and most rows are
-    plain = (_UNIT.sub("", cell.lower()).replace("km/h", "kmh") for cell in cells)
-    names = ["_".join(re.findall(r"[^\W_]+", name)) for name in plain]
-    return [aliases.get(name, name) for name in names]
+def _name(title: str, aliases: Mapping[str, str] = {}) -> str:
+    plain = _UNIT.sub("", title.lower()).replace("km/h", "kmh")
+    name = "_".join(re.findall(r"[^\W_]+", plain))
+    return aliases.get(name, name)

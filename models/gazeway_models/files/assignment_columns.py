@@ -1,0 +1,148 @@
+"""Which column is which in the export of a booking or dispatch system."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from gazeway_models.errors import InputError
+from gazeway_models.files.sheet import Row
+from gazeway_models.files.times import TimeError, is_dated, read_zone
+
+_RENTER = "(customer|renter|member|user|client)"
+_VEHICLE = "(vehicle|car|unit|cab|taxi)"
+_BOOKING = "(booking|rental|shift|reservation|trip|ride|job|agreement|contract)"
+_NUMBER = "(number|no|nr|num|code|ref|reference)"
+_PLATE = f"{_VEHICLE}?((licen[cs]e|number|registration)?plate|registration|rego?){_NUMBER}?"
+_START = "from|start(s|ed)?|begins?|pick(ed)?up|check(ed)?out|(date|time)out"
+_END = "to|until|end(s|ed)?|finish(ed)?|return(ed)?|drop(ped)?off|check(ed)?in|(date|time)in"
+_WHEN = "(date(and)?time|date|time|timestamp|ts|at|on)?"
+# Matched against a title's letters alone. Where several titles match, the earliest pattern wins.
+_NAMES = {
+    "driver_id": (
+        "driverid",
+        f"driver{_NUMBER}",
+        f"{_RENTER}(id|{_NUMBER})",
+        "driver",
+        "drivername",
+        _RENTER,
+        f"{_RENTER}name",
+    ),
+    "vehicle_id": (
+        "vehicleid",
+        f"{_VEHICLE}id",
+        f"{_VEHICLE}{_NUMBER}",
+        _PLATE,
+        _VEHICLE,
+        f"{_VEHICLE}name",
+    ),
+    "reference": (
+        "reference",
+        f"{_BOOKING}id",
+        f"{_BOOKING}{_NUMBER}|(ref|reference)(id|{_NUMBER})?",
+        _BOOKING,
+    ),
+    "from": (f"(actual)?{_BOOKING}?{_WHEN}({_START}){_WHEN}",),
+    "to": (f"(actual)?{_BOOKING}?{_WHEN}({_END}){_WHEN}",),
+    "date": ("(shift|trip|ride|service)?date",),
+    "status": (f"{_BOOKING}?(status|state)",),
+    "timezone": (f"({_START}|{_END})?(timezone|tz)",),
+}
+_PATTERNS = [
+    (name, rank, re.compile(pattern))
+    for name, patterns in _NAMES.items()
+    for rank, pattern in enumerate(patterns)
+]
+_UTC = re.compile(r"(?:utc|gmt)(?: ?[+-][\d:]+)?(?=\W*$)")
+_NOTE = re.compile(r"local( time)?\W*$|[(\[](s|ms|unix|epoch|iso|optional)[)\]]")
+
+
+@dataclass(frozen=True)
+class TimeColumns:
+    titles: list[str]  # one, or a date and then a time of day
+    zone: tzinfo | None  # where a title states it
+
+
+@dataclass(frozen=True)
+class Columns:
+    driver: str
+    vehicle: str
+    start: TimeColumns
+    end: TimeColumns
+    reference: str | None
+    date: str | None  # of a start that has only a time
+    timezone: str | None
+
+
+def column_name(title: str) -> str:
+    """The name that a title stands for, or an empty one."""
+    return _match(title)[0]
+
+
+def choose_columns(rows: Sequence[Row]) -> Columns:
+    driver, vehicle = _best(rows[0], "driver_id"), _best(rows[0], "vehicle_id")
+    assert driver and vehicle  # or the line would not have been taken for the header
+    # In a taxi the customer is the passenger, so their id does not outrank the driver's name.
+    drivers = [title for title in _titles(rows[0], "driver_id") if "driver" in title.lower()]
+    if drivers and driver not in drivers:
+        raise _ambiguous(rows[0], "driver_id", [drivers[0], driver])
+    times = _times(rows, "from"), _times(rows, "to")
+    others = (_best(rows[0], name) for name in ("reference", "date", "timezone"))
+    return Columns(driver, vehicle, *times, *others)
+
+
+def _letters(title: str) -> str:
+    plain = _NOTE.sub("", _UTC.sub("", title.lower()))
+    return re.sub(r"[\W_]", "", re.sub("#$", "no", plain))
+
+
+def _match(title: str) -> tuple[str, int]:
+    letters = _letters(title[:100])
+    return next(((name, rank) for name, rank, p in _PATTERNS if p.fullmatch(letters)), ("", 0))
+
+
+def _titles(row: Row, name: str) -> list[str]:
+    return [title for title in row.cells if column_name(title) == name]
+
+
+def _best(row: Row, name: str) -> str | None:
+    titles = _titles(row, name)
+    best = [title for title in titles if _match(title) == min(map(_match, titles))]
+    if len(best) > 1:
+        raise _ambiguous(row, name, best)
+    return best[0] if best else None
+
+
+def _times(rows: Sequence[Row], name: str) -> TimeColumns:
+    titles = _titles(rows[0], name)
+    if len(titles) > 1:
+        # `From` or `Pickup` beside `Start time` is often a place. Only its cells can tell.
+        plain = [t for t in titles if not re.search("date|time|at$", _letters(t))]
+        places = [t for t in plain if _holds_places(rows, t)]
+        titles = [t for t in titles if t not in places] or titles
+        utc = [t for t in titles if _UTC.search(t.lower())]
+        if {*map(_letters, utc)} == {*map(_letters, titles)}:  # the same again in local time
+            titles = utc
+    titles.sort(key=lambda t: ("time" in _letters(t)) - ("date" in _letters(t)))
+    stems = {re.sub("date|time", "", _letters(title)) for title in titles}
+    if len(titles) > 2 or len(stems) > 1:
+        raise _ambiguous(rows[0], name, titles)
+    sources = titles[::-1] + ([] if "date" in _letters(titles[0]) else _titles(rows[0], "date"))
+    stated = next(filter(None, (_UTC.search(title.lower()) for title in sources)), None)
+    try:
+        return TimeColumns(titles, read_zone(stated[0]) if stated else None)
+    except TimeError as error:
+        raise InputError(
+            f"In {rows[0].what}, the header's `{stated and stated[0]}` {error}."
+        ) from None
+
+
+def _holds_places(rows: Sequence[Row], title: str) -> bool:
+    return not is_dated(next(filter(None, (row.text(title) for row in rows)), ""))
+
+
+def _ambiguous(row: Row, name: str, titles: Sequence[str]) -> InputError:
+    listed = " and ".join(f"`{title}`" for title in titles[:4])
+    return InputError(
+        f"In {row.what}, {listed} could each be `{name}`: keep one, and remove or rename the rest."
+    )
