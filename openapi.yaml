@@ -11,12 +11,171 @@ info:
     GET has an ETag.'
   version: 0.1.0
 paths:
+  /vehicles/{vehicle_id}/recordings:
+    post:
+      tags:
+      - recordings
+      summary: Post Vehicle Recording
+      description: Upload a clip. Assignments say who drove, unless `driver_id` names one for all of it.
+      operationId: post_vehicle_recording
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 0
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: It ended within `wait`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              additionalProperties: false
+              properties:
+                video:
+                  type: string
+                  format: binary
+                seat:
+                  title: Seat
+                  enum:
+                  - left
+                  - right
+                  type: string
+                mirrored:
+                  title: Mirrored
+                  type: boolean
+                backend:
+                  title: Backend
+                  enum:
+                  - onnx
+                  - forest
+                  type: string
+                driver_id:
+                  description: Stands for all of it, over any assignment.
+                  title: Driver Id
+                  maxLength: 128
+                  pattern: ^[^\x00-\x1f\x7f/]+$
+                  type: string
+                started_at:
+                  title: Started At
+                  format: date-time
+                  type: string
+                speed_kmh:
+                  title: Speed Kmh
+                  maximum: 400
+                  minimum: 0
+                  type: number
+                speed:
+                  description: A CSV or GPX file of speeds.
+                  title: Speed
+                  format: binary
+                  type: string
+                triggered:
+                  default: false
+                  description: The camera sent it because something happened.
+                  title: Triggered
+                  type: boolean
+              title: VehicleClipForm
+              type: object
+              required:
+              - video
+    get:
+      tags:
+      - recordings
+      summary: List Vehicle Recordings
+      description: Newest first. `sha256` finds the uploads of one file.
+      operationId: list_vehicle_recordings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: sha256
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9a-f]{64}$
+          - type: 'null'
+          title: Sha256
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Recording_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/recordings:
     post:
       tags:
       - recordings
       summary: Post Recording
-      description: Upload a clip. It is answered as soon as it is safely stored.
+      description: Upload a clip with its driver named. It is answered as soon as it is safely stored.
       operationId: post_recording
       security:
       - HTTPBearer: []
@@ -69,11 +228,6 @@ paths:
                 video:
                   type: string
                   format: binary
-                vehicle_id:
-                  title: Vehicle Id
-                  maxLength: 128
-                  pattern: ^[^\x00-\x1f\x7f/]+$
-                  type: string
                 seat:
                   title: Seat
                   enum:
@@ -88,6 +242,11 @@ paths:
                   enum:
                   - onnx
                   - forest
+                  type: string
+                vehicle_id:
+                  title: Vehicle Id
+                  maxLength: 128
+                  pattern: ^[^\x00-\x1f\x7f/]+$
                   type: string
                 started_at:
                   title: Started At
@@ -108,7 +267,7 @@ paths:
                   description: The camera sent it because something happened.
                   title: Triggered
                   type: boolean
-              title: UploadForm
+              title: DriverClipForm
               type: object
               required:
               - video
@@ -116,7 +275,7 @@ paths:
       tags:
       - recordings
       summary: List Recordings
-      description: Newest first. `sha256` finds the uploads of one file.
+      description: Those that they drove any of, newest first. `sha256` finds the uploads of one file.
       operationId: list_recordings
       security:
       - HTTPBearer: []
@@ -169,6 +328,118 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/observations:
+    post:
+      tags:
+      - recordings
+      summary: Post Observations
+      description: Send another tracker's observation table, as the whole body.
+      operationId: post_observations
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: started_at
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Its first row. It can be left out if `t` is Unix time.
+          title: Started At
+        description: Its first row. It can be left out if `t` is Unix time.
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+      - name: seat
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - left
+            - right
+            type: string
+          - type: 'null'
+          title: Seat
+      - name: mirrored
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Yaw is positive to the driver's left.
+          default: false
+          title: Mirrored
+        description: Yaw is positive to the driver's left.
+      - name: speed_kmh
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            maximum: 400
+            minimum: 0
+          - type: 'null'
+          title: Speed Kmh
+      - name: triggered
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+          title: Triggered
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 0
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: It ended within `wait`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recording'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
   /recordings/{recording_id}/retry:
     post:
       tags:
@@ -336,6 +607,37 @@ paths:
       responses:
         '204':
           description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/stints:
+    get:
+      tags:
+      - recordings
+      summary: List Stints
+      description: Who drove which part of it.
+      operationId: list_stints
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Stint_'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -599,33 +901,23 @@ paths:
           application/gpx+xml:
             schema:
               type: string
-  /drivers/{driver_id}/live:
+  /vehicles/{vehicle_id}/live:
     post:
       tags:
       - live
-      summary: Publish
-      description: Start a stream. It replaces the driver's last one. Past capacity the answer is 503.
-      operationId: publish
+      summary: Publish By Vehicle
+      description: Start a stream. It replaces the vehicle's last one, and follows its assignments.
+      operationId: publish_by_vehicle
       security:
       - HTTPBearer: []
       parameters:
-      - name: driver_id
+      - name: vehicle_id
         in: path
         required: true
         schema:
           type: string
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
-          title: Driver Id
-      - name: vehicle_id
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
-          - type: 'null'
           title: Vehicle Id
       - name: seat
         in: query
@@ -657,6 +949,93 @@ paths:
             type: string
           - type: 'null'
           title: Backend
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          description: Stands for all of it, over any assignment.
+          title: Driver Id
+        description: Stands for all of it, over any assignment.
+      responses:
+        '201':
+          description: The answer, and a `Location` to DELETE
+          content:
+            application/sdp: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/sdp:
+            schema:
+              type: string
+  /drivers/{driver_id}/live:
+    post:
+      tags:
+      - live
+      summary: Publish
+      description: Start a stream. It replaces the driver's last one. Past capacity the answer is 503.
+      operationId: publish
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: seat
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - left
+            - right
+            type: string
+          - type: 'null'
+          title: Seat
+      - name: mirrored
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Mirrored
+      - name: backend
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - onnx
+            - forest
+            type: string
+          - type: 'null'
+          title: Backend
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
       responses:
         '201':
           description: The answer, and a `Location` to DELETE
@@ -684,14 +1063,6 @@ paths:
       security:
       - HTTPBearer: []
       parameters:
-      - name: driver_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 128
-          pattern: ^[^\x00-\x1f\x7f/]+$
-          title: Driver Id
       - name: recording_id
         in: path
         required: true
@@ -700,6 +1071,14 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Recording Id
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
       responses:
         '204':
           description: Successful Response
@@ -724,14 +1103,6 @@ paths:
       security:
       - HTTPBearer: []
       parameters:
-      - name: driver_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 128
-          pattern: ^[^\x00-\x1f\x7f/]+$
-          title: Driver Id
       - name: recording_id
         in: path
         required: true
@@ -740,6 +1111,89 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Recording Id
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      responses:
+        '200':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/live/{recording_id}:
+    patch:
+      tags:
+      - live
+      summary: Trickle By Vehicle
+      description: 'Add ICE candidates. An ICE restart is refused with 422: start a new stream instead.'
+      operationId: trickle_by_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/trickle-ice-sdpfrag:
+            schema:
+              type: string
+    delete:
+      tags:
+      - live
+      summary: End Stream By Vehicle
+      description: End a stream, on whichever gateway holds it. It answers once the results are final.
+      operationId: end_stream_by_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
       responses:
         '200':
           description: Successful Response
@@ -759,14 +1213,6 @@ paths:
       security:
       - HTTPBearer: []
       parameters:
-      - name: driver_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 128
-          pattern: ^[^\x00-\x1f\x7f/]+$
-          title: Driver Id
       - name: recording_id
         in: path
         required: true
@@ -775,6 +1221,55 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Recording Id
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Calibrate'
+      responses:
+        '202':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/live/{recording_id}/calibration:
+    post:
+      tags:
+      - live
+      summary: Calibrate Stream By Vehicle
+      description: Start a guided calibration. Its prompts and result go to the cab and to viewers.
+      operationId: calibrate_stream_by_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
       requestBody:
         required: true
         content:
@@ -860,12 +1355,383 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/watch:
+    get:
+      tags:
+      - live
+      summary: Watch By Vehicle
+      description: The data channel's messages as server-sent events, from this stream and later ones.
+      operationId: watch_by_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/event-stream: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /assignments:
+    post:
+      tags:
+      - assignments
+      summary: Create Assignment
+      description: Two drivers in one vehicle at once, or one driver in two, is refused with 409.
+      operationId: create_assignment
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewAssignment'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: The very same one is stored already
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+    get:
+      tags:
+      - assignments
+      summary: List Assignments
+      description: Newest first. `from` and `to` find those that overlap that period.
+      operationId: list_assignments
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: Reference
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Assignment_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /assignments/import:
+    post:
+      tags:
+      - assignments
+      summary: Import Assignments
+      description: A booking or dispatch system's CSV, as the whole body. All rows are stored, or none.
+      operationId: import_assignments
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Of times with no offset
+          title: Timezone
+        description: Of times with no offset
+      - name: day_first
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: For dates like 04/05/2026
+          title: Day First
+        description: For dates like 04/05/2026
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Imported'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+  /assignments/{assignment_id}:
+    get:
+      tags:
+      - assignments
+      summary: Get Assignment
+      operationId: get_assignment
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    patch:
+      tags:
+      - assignments
+      summary: Correct Assignment
+      operationId: correct_assignment
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Assignment Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AssignmentChange'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - assignments
+      summary: Delete Assignment
+      description: Its time and its events become unassigned.
+      operationId: delete_assignment
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Assignment Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /assignments/{assignment_id}/distraction:
+    get:
+      tags:
+      - assignments
+      summary: Get Assignment Distraction
+      description: '`GET /events?assignment_id=` lists its events.'
+      operationId: get_assignment_distraction
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AssignmentDistraction'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers:
     get:
       tags:
       - drivers
       summary: List Drivers
-      description: The ranked drivers, most distracted first, and then the flagged ones.
+      description: 'The ranked drivers, most distracted first, and then the flagged ones.
+
+
+        With `group`, or a key that is held to groups, the ranks are among those drivers.'
       operationId: list_drivers
       security:
       - HTTPBearer: []
@@ -882,6 +1748,21 @@ paths:
           description: Part of an id or a name
           title: Search
         description: Part of an id or a name
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
       - name: cursor
         in: query
         required: false
@@ -982,7 +1863,7 @@ paths:
       tags:
       - drivers
       summary: Erase Driver
-      description: Delete the driver with all their recordings, events, evidence and profiles.
+      description: Delete the driver with all their time, events, evidence, assignments and profiles.
       operationId: erase_driver
       security:
       - HTTPBearer: []
@@ -1018,7 +1899,7 @@ paths:
   /drivers/{driver_id}/distraction:
     get:
       tags:
-      - drivers
+      - scores
       summary: Get Distraction
       description: By default over the 7 days that end with the driver's newest recording.
       operationId: get_distraction
@@ -1064,10 +1945,129 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/distraction:
+    get:
+      tags:
+      - scores
+      summary: Get Vehicle Distraction
+      description: As a driver's, whoever drove.
+      operationId: get_vehicle_distraction
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VehicleDistraction'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/unassigned:
+    get:
+      tags:
+      - scores
+      summary: List Unassigned
+      description: 'The recorded periods that nobody is assigned to, oldest first, from all of its history.
+
+
+        `GET /events?unassigned=true` lists their events.'
+      operationId: list_unassigned
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Scored_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/figures:
     get:
       tags:
-      - drivers
+      - scores
       summary: Get Driver Figures
       operationId: get_driver_figures
       security:
@@ -1115,7 +2115,7 @@ paths:
   /drivers/{driver_id}/series:
     get:
       tags:
-      - drivers
+      - scores
       summary: Get Series
       description: The score and figures of each hour or day. One with no driving has a null score.
       operationId: get_series
@@ -1271,6 +2271,41 @@ paths:
             format: date-time
           - type: 'null'
           title: To
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: assignment_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Assignment Id
+      - name: unassigned
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Whether it has no driver
+          title: Unassigned
+        description: Whether it has no driver
       - name: cursor
         in: query
         required: false
@@ -1392,6 +2427,41 @@ paths:
             format: date-time
           - type: 'null'
           title: To
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: assignment_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Assignment Id
+      - name: unassigned
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Whether it has no driver
+          title: Unassigned
+        description: Whether it has no driver
       responses:
         '200':
           description: Successful Response
@@ -1654,11 +2724,6 @@ paths:
                 video:
                   type: string
                   format: binary
-                vehicle_id:
-                  title: Vehicle Id
-                  maxLength: 128
-                  pattern: ^[^\x00-\x1f\x7f/]+$
-                  type: string
                 seat:
                   title: Seat
                   enum:
@@ -1673,6 +2738,11 @@ paths:
                   enum:
                   - onnx
                   - forest
+                  type: string
+                vehicle_id:
+                  title: Vehicle Id
+                  maxLength: 128
+                  pattern: ^[^\x00-\x1f\x7f/]+$
                   type: string
                 labels:
                   description: A CSV with `zone`, `start` and `end`.
@@ -1771,7 +2841,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Profile_'
+                $ref: '#/components/schemas/Page_ProfileSummary_'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -1822,7 +2892,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Profile'
+                $ref: '#/components/schemas/ProfileSummary'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -1858,7 +2928,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Profile'
+                $ref: '#/components/schemas/ProfileSummary'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -2029,6 +3099,21 @@ paths:
       security:
       - HTTPBearer: []
       parameters:
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
       - name: cursor
         in: query
         required: false
@@ -2121,6 +3206,109 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Vehicle'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /groups:
+    get:
+      tags:
+      - groups
+      summary: List Groups
+      operationId: list_groups
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Group_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /groups/{group_id}:
+    put:
+      tags:
+      - groups
+      summary: Put Group
+      description: Gives it a name. Drivers and vehicles join through their own `groups`.
+      operationId: put_group
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Group Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GroupDetails'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Group'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - groups
+      summary: Delete Group
+      description: Its drivers and vehicles stay. A key that is held to it alone then sees none of them.
+      operationId: delete_group
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Group Id
+      responses:
+        '204':
+          description: Successful Response
         default:
           description: Problem details (RFC 9457)
           content:
@@ -2586,6 +3774,7 @@ paths:
                       anyOf:
                       - $ref: '#/components/schemas/EventCreated'
                       - $ref: '#/components/schemas/RecordingEnded'
+                      - $ref: '#/components/schemas/AssignmentScored'
                       title: Message
               responses:
                 '204':
@@ -3034,6 +4223,243 @@ components:
       type: array
       maxItems: 2
       minItems: 2
+    Assignment:
+      properties:
+        id:
+          type: string
+          title: Id
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+      type: object
+      required:
+      - id
+      - driver_id
+      - vehicle_id
+      - from
+      - to
+      - reference
+      title: Assignment
+    AssignmentChange:
+      properties:
+        driver_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+        from:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+          description: Null opens it again.
+        reference:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: Reference
+      additionalProperties: false
+      type: object
+      title: AssignmentChange
+      description: What is left out stays as it is.
+    AssignmentDistraction:
+      properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+        assignment_id:
+          type: string
+          title: Assignment Id
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        now:
+          anyOf:
+          - $ref: '#/components/schemas/State'
+          - type: 'null'
+          description: Null unless it lasts and a stream is live.
+      type: object
+      required:
+      - from
+      - to
+      - score
+      - observed_seconds
+      - provisional_seconds
+      - coverage
+      - factors
+      - events
+      - assignment_id
+      - reference
+      - driver_id
+      - vehicle_id
+      title: AssignmentDistraction
+    AssignmentScore:
+      properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+        assignment_id:
+          type: string
+          title: Assignment Id
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+      type: object
+      required:
+      - from
+      - to
+      - score
+      - observed_seconds
+      - provisional_seconds
+      - coverage
+      - factors
+      - events
+      - assignment_id
+      - reference
+      - driver_id
+      - vehicle_id
+      title: AssignmentScore
+      description: While it lasts, `to` is the end of its newest recording.
+    AssignmentScored:
+      properties:
+        type:
+          type: string
+          enum:
+          - assignment.ended
+          - assignment.updated
+          title: Type
+        timestamp:
+          type: string
+          format: date-time
+          title: Timestamp
+        data:
+          $ref: '#/components/schemas/AssignmentScore'
+      type: object
+      required:
+      - type
+      - timestamp
+      - data
+      title: AssignmentScored
     Attempt:
       properties:
         at:
@@ -3115,6 +4541,10 @@ components:
         observed_seconds:
           type: number
           title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
         coverage:
           anyOf:
           - type: number
@@ -3139,6 +4569,7 @@ components:
       - to
       - score
       - observed_seconds
+      - provisional_seconds
       - coverage
       - factors
       - events
@@ -3218,7 +4649,7 @@ components:
           title: Error
         profile:
           anyOf:
-          - $ref: '#/components/schemas/Profile'
+          - $ref: '#/components/schemas/ProfileSummary'
           - type: 'null'
         quality:
           anyOf:
@@ -3260,6 +4691,7 @@ components:
             pattern: ^[^\x00-\x1f\x7f/]+$
           - type: 'null'
           title: Driver Id
+          description: Null leaves it to the vehicle's assignments.
         vehicle_id:
           anyOf:
           - type: string
@@ -3301,6 +4733,8 @@ components:
           enum:
           - event.created
           - recording.ended
+          - assignment.ended
+          - assignment.updated
           title: Type
         status:
           type: string
@@ -3352,6 +4786,10 @@ components:
         observed_seconds:
           type: number
           title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
         coverage:
           anyOf:
           - type: number
@@ -3371,10 +4809,6 @@ components:
         driver_id:
           type: string
           title: Driver Id
-        provisional_seconds:
-          type: number
-          title: Provisional Seconds
-          description: The part of `observed_seconds` from before the road centre was known.
         now:
           anyOf:
           - $ref: '#/components/schemas/State'
@@ -3386,11 +4820,11 @@ components:
       - to
       - score
       - observed_seconds
+      - provisional_seconds
       - coverage
       - factors
       - events
       - driver_id
-      - provisional_seconds
       title: Distraction
     Driver:
       properties:
@@ -3402,6 +4836,12 @@ components:
           - type: string
           - type: 'null'
           title: Name
+        groups:
+          items:
+            type: string
+          type: array
+          title: Groups
+          default: []
         synthetic:
           type: boolean
           title: Synthetic
@@ -3471,6 +4911,17 @@ components:
             pattern: ^[^\x00-\x1f\x7f]+$
           - type: 'null'
           title: Name
+        groups:
+          anyOf:
+          - items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            type: array
+            maxItems: 100
+          - type: 'null'
+          title: Groups
+          description: In place of those so far. Sent alone, it leaves the name as it is.
       additionalProperties: false
       type: object
       title: DriverDetails
@@ -3527,8 +4978,11 @@ components:
           - type: 'null'
           title: Recording Id
         driver_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
           title: Driver Id
+          description: Null if nobody is assigned to its time.
         vehicle_id:
           anyOf:
           - type: string
@@ -3820,6 +5274,42 @@ components:
       - start
       - end
       title: Glance
+    Group:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        drivers:
+          type: integer
+          title: Drivers
+          description: How many. `GET /drivers?group=` lists them.
+          default: 0
+        vehicles:
+          type: integer
+          title: Vehicles
+          default: 0
+      type: object
+      required:
+      - id
+      - name
+      title: Group
+    GroupDetails:
+      properties:
+        name:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: Name
+      additionalProperties: false
+      type: object
+      title: GroupDetails
     Guide:
       properties:
         zones:
@@ -3906,6 +5396,28 @@ components:
           default: ok
       type: object
       title: Health
+    Imported:
+      properties:
+        created:
+          type: integer
+          title: Created
+          default: 0
+        corrected:
+          type: integer
+          title: Corrected
+          description: Rows that were stored before, with other details.
+          default: 0
+        removed:
+          type: integer
+          title: Removed
+          description: Rows that were stored before, and are now cancelled.
+          default: 0
+        unchanged:
+          type: integer
+          title: Unchanged
+          default: 0
+      type: object
+      title: Imported
     Key:
       properties:
         id:
@@ -3923,8 +5435,21 @@ components:
             - review
             - publish
             - calibrate
+            - assign
           type: array
           title: Scopes
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        groups:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Groups
         created_at:
           type: string
           format: date-time
@@ -3934,6 +5459,8 @@ components:
       - id
       - name
       - scopes
+      - vehicle_id
+      - groups
       - created_at
       title: Key
     KeyWithSecret:
@@ -3953,8 +5480,21 @@ components:
             - review
             - publish
             - calibrate
+            - assign
           type: array
           title: Scopes
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        groups:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Groups
         created_at:
           type: string
           format: date-time
@@ -3968,6 +5508,8 @@ components:
       - id
       - name
       - scopes
+      - vehicle_id
+      - groups
       - created_at
       - key
       title: KeyWithSecret
@@ -3977,8 +5519,11 @@ components:
           type: string
           title: Recording Id
         driver_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
           title: Driver Id
+          description: Whoever drives now.
         vehicle_id:
           anyOf:
           - type: string
@@ -4000,6 +5545,44 @@ components:
       - started_at
       - now
       title: LiveStream
+    NewAssignment:
+      properties:
+        driver_id:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+        vehicle_id:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+          description: Null while it lasts.
+        reference:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: Reference
+          description: The operator's own, such as a booking's number.
+      additionalProperties: false
+      type: object
+      required:
+      - driver_id
+      - vehicle_id
+      - from
+      title: NewAssignment
     NewKey:
       properties:
         name:
@@ -4016,11 +5599,32 @@ components:
             - review
             - publish
             - calibrate
+            - assign
           type: array
           minItems: 1
           title: Scopes
           default:
           - read
+        vehicle_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+          description: Holds it to this vehicle.
+        groups:
+          anyOf:
+          - items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            type: array
+            maxItems: 100
+            minItems: 1
+          - type: 'null'
+          title: Groups
+          description: Holds it to the drivers and vehicles of these groups.
       additionalProperties: false
       type: object
       required:
@@ -4040,12 +5644,16 @@ components:
             enum:
             - event.created
             - recording.ended
+            - assignment.ended
+            - assignment.updated
           type: array
           minItems: 1
           title: Types
           default:
           - event.created
           - recording.ended
+          - assignment.ended
+          - assignment.updated
       additionalProperties: false
       type: object
       required:
@@ -4105,6 +5713,23 @@ components:
       additionalProperties: false
       type: object
       title: Options
+    Page_Assignment_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Assignment'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Assignment]
     Page_AuditEntry_:
       properties:
         items:
@@ -4241,6 +5866,23 @@ components:
       - items
       - next
       title: Page[Glance]
+    Page_Group_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Group'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Group]
     Page_Key_:
       properties:
         items:
@@ -4292,11 +5934,11 @@ components:
       - items
       - next
       title: Page[Policy]
-    Page_Profile_:
+    Page_ProfileSummary_:
       properties:
         items:
           items:
-            $ref: '#/components/schemas/Profile'
+            $ref: '#/components/schemas/ProfileSummary'
           type: array
           title: Items
         next:
@@ -4308,7 +5950,7 @@ components:
       required:
       - items
       - next
-      title: Page[Profile]
+      title: Page[ProfileSummary]
     Page_Recording_:
       properties:
         items:
@@ -4326,6 +5968,40 @@ components:
       - items
       - next
       title: Page[Recording]
+    Page_Scored_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Scored'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Scored]
+    Page_Stint_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Stint'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Stint]
     Page_Vehicle_:
       properties:
         items:
@@ -4545,90 +6221,6 @@ components:
       type: object
       title: Policy
       description: A preset, and any thresholds that differ from it.
-    Profile:
-      properties:
-        id:
-          type: string
-          title: Id
-        driver_id:
-          type: string
-          title: Driver Id
-        vehicle_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Vehicle Id
-        version:
-          type: integer
-          title: Version
-          description: Rises with each profile of this driver in this vehicle.
-        origin:
-          type: string
-          enum:
-          - learned
-          - guided
-          - imported
-          title: Origin
-        estimator:
-          type: string
-          title: Estimator
-        seat:
-          type: string
-          enum:
-          - left
-          - right
-          title: Seat
-        calibration:
-          type: string
-          enum:
-          - provisional
-          - learned
-          - guided
-          title: Calibration
-        classifier:
-          type: string
-          enum:
-          - default
-          - knn
-          - centroid
-          - tree
-          - forest
-          title: Classifier
-        seconds:
-          type: number
-          title: Seconds
-        road:
-          $ref: '#/components/schemas/Angles'
-        zones:
-          additionalProperties:
-            $ref: '#/components/schemas/Angles'
-          type: object
-          title: Zones
-        quality:
-          anyOf:
-          - $ref: '#/components/schemas/Quality'
-          - type: 'null'
-        updated_at:
-          type: string
-          format: date-time
-          title: Updated At
-      type: object
-      required:
-      - id
-      - driver_id
-      - vehicle_id
-      - version
-      - origin
-      - estimator
-      - seat
-      - calibration
-      - classifier
-      - seconds
-      - road
-      - zones
-      - quality
-      - updated_at
-      title: Profile
     ProfileFile:
       properties:
         format:
@@ -4778,6 +6370,90 @@ components:
       - estimator
       title: ProfileFile
       description: The whole profile, as `gazeway analyze --profile` reads it.
+    ProfileSummary:
+      properties:
+        id:
+          type: string
+          title: Id
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        version:
+          type: integer
+          title: Version
+          description: Rises with each profile of this driver in this vehicle.
+        origin:
+          type: string
+          enum:
+          - learned
+          - guided
+          - imported
+          title: Origin
+        estimator:
+          type: string
+          title: Estimator
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+        calibration:
+          type: string
+          enum:
+          - provisional
+          - learned
+          - guided
+          title: Calibration
+        classifier:
+          type: string
+          enum:
+          - default
+          - knn
+          - centroid
+          - tree
+          - forest
+          title: Classifier
+        seconds:
+          type: number
+          title: Seconds
+        road:
+          $ref: '#/components/schemas/Angles'
+        zones:
+          additionalProperties:
+            $ref: '#/components/schemas/Angles'
+          type: object
+          title: Zones
+        quality:
+          anyOf:
+          - $ref: '#/components/schemas/Quality'
+          - type: 'null'
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+      type: object
+      required:
+      - id
+      - driver_id
+      - vehicle_id
+      - version
+      - origin
+      - estimator
+      - seat
+      - calibration
+      - classifier
+      - seconds
+      - road
+      - zones
+      - quality
+      - updated_at
+      title: ProfileSummary
     Quality:
       properties:
         verdict:
@@ -4853,6 +6529,7 @@ components:
           - type: string
           - type: 'null'
           title: Driver Id
+          description: Null unless one driver has all of it.
         source:
           type: string
           title: Source
@@ -4957,8 +6634,7 @@ components:
           - type: number
           - type: 'null'
           title: Counted Seconds
-          description: 'Its time that counts for the driver: less than `duration` if it repeats another
-            clip.'
+          description: 'Its time that counts: less than `duration` if it repeats another clip.'
         video_kept:
           type: boolean
           title: Video Kept
@@ -5094,6 +6770,56 @@ components:
       additionalProperties: false
       type: object
       title: Rotation
+    Scored:
+      properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+      type: object
+      required:
+      - from
+      - to
+      - score
+      - observed_seconds
+      - provisional_seconds
+      - coverage
+      - factors
+      - events
+      title: Scored
     State:
       properties:
         t:
@@ -5138,6 +6864,11 @@ components:
         recording_id:
           type: string
           title: Recording Id
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
         at:
           type: string
           format: date-time
@@ -5190,6 +6921,31 @@ components:
       - face
       title: State
       description: One decision.
+    Stint:
+      properties:
+        start:
+          type: number
+          title: Start
+        end:
+          type: number
+          title: End
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+        assignment_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Assignment Id
+      type: object
+      required:
+      - start
+      - end
+      - driver_id
+      - assignment_id
+      title: Stint
     Vehicle:
       properties:
         id:
@@ -5214,6 +6970,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Camera'
           - type: 'null'
+        groups:
+          items:
+            type: string
+          type: array
+          title: Groups
+          default: []
       type: object
       required:
       - id
@@ -5257,10 +7019,85 @@ components:
             - a_pillar
           - type: 'null'
           title: Camera
+        groups:
+          anyOf:
+          - items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            type: array
+            maxItems: 100
+          - type: 'null'
+          title: Groups
+          description: In place of those so far.
       additionalProperties: false
       type: object
       title: VehicleChange
       description: What is left out stays as it is.
+    VehicleDistraction:
+      properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        unassigned_seconds:
+          type: number
+          title: Unassigned Seconds
+          description: The part of `observed_seconds` that counts against no driver.
+        now:
+          anyOf:
+          - $ref: '#/components/schemas/State'
+          - type: 'null'
+          description: Null unless a stream is live.
+      type: object
+      required:
+      - from
+      - to
+      - score
+      - observed_seconds
+      - provisional_seconds
+      - coverage
+      - factors
+      - events
+      - vehicle_id
+      - unassigned_seconds
+      title: VehicleDistraction
     Verdict:
       properties:
         status:
@@ -5296,6 +7133,8 @@ components:
             enum:
             - event.created
             - recording.ended
+            - assignment.ended
+            - assignment.updated
           type: array
           title: Types
         enabled:
@@ -5359,6 +7198,8 @@ components:
               enum:
               - event.created
               - recording.ended
+              - assignment.ended
+              - assignment.updated
             type: array
             minItems: 1
           - type: 'null'
@@ -5385,6 +7226,8 @@ components:
             enum:
             - event.created
             - recording.ended
+            - assignment.ended
+            - assignment.updated
           type: array
           title: Types
         enabled:

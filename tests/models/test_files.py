@@ -10,6 +10,7 @@ from gazeway_models.files.labels import Label, read_labels
 from gazeway_models.files.speeds import read_speeds
 from gazeway_models.files.tables import read_posted_table, read_table
 from gazeway_models.observation import Angles, Observation
+from gazeway_models.signals.columns import to_observations
 from gazeway_models.zones.sets import FULL
 
 LABELS = [Label("road", 0, 3), Label("left_mirror", 62, 65.5)]
@@ -177,7 +178,7 @@ def test_a_posted_table_spans_at_most_a_day():
 def test_the_runs_of_a_table_hold_each_row_once_in_order(tenths, seconds):
     rows = [f"{n / 20},{n},0" for n in tenths]
     table = read_table("\n".join(["t,gaze_yaw,gaze_pitch", *rows]).encode())
-    runs = list(table.runs(seconds))
+    runs = [(start, to_observations(run)) for start, run in table.runs(seconds)]
     assert [seen for _, run in runs for seen in run] == table.observations
     assert [seen.gaze.yaw for seen in table.observations] == sorted(set(tenths))
     assert all(start <= seen.t <= start + seconds for start, run in runs for seen in run)

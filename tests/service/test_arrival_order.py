@@ -27,14 +27,19 @@ def run(service, name, steps, order):
             service.assign(value, start, end)
         elif kind == "speed" and start in clips:
             service.patch(f"/recordings/{clips[start]}?wait=60", json={"speed_kmh": value})
-        elif kind == "review" and {s[1] for s in steps if s[0] == "clip" and s[1] < end} <= {*clips}:
+        elif kind == "review" and {s[1] for s in steps if s[0] == "clip" and s[1] < end} <= {
+            *clips
+        }:
             period = {"from": at(start - 1), "to": at(end), "type": "long_glance"}
             for event in service.items("/events", **period):
                 reviewed = service.put(f"/events/{event['id']}/review", json={"status": value})
         else:
             waiting.append(step)
     fields = "driver_id", "type", "zone", "started_at", "ended_at", "speed_kmh", "basis"
-    events = [[*map(e.get, fields), e["review"] and e["review"]["status"]] for e in service.items("/events")]
+    events = [
+        [*map(e.get, fields), e["review"] and e["review"]["status"]]
+        for e in service.items("/events")
+    ]
     period = {"from": at(0), "to": at(LENGTH)}
     scores = {d["id"]: service.distraction(d["id"], **period) for d in service.items("/drivers")}
     assert reviewed
@@ -44,7 +49,11 @@ def run(service, name, steps, order):
 @st.composite
 def arrivals(draw):
     cuts = [0, *sorted(draw(st.sets(seconds, max_size=3))), LENGTH]
-    changes = [0, *sorted(draw(st.sets(seconds | st.integers(83, 86), min_size=1, max_size=3))), LENGTH]
+    changes = [
+        0,
+        *sorted(draw(st.sets(seconds | st.integers(83, 86), min_size=1, max_size=3))),
+        LENGTH,
+    ]
     steps = [("clip", *part, None) for part in pairwise(cuts)]
     for part in pairwise(cuts):
         standing = [0] * (part[0] > JUDGED[1] or part[1] < JUDGED[0])
@@ -64,7 +73,9 @@ def test_the_order_of_arrival_changes_nothing():
     def check(arrival):
         steps, shuffled = arrival
         assignments_first = sorted(shuffled, key=lambda i: (steps[i][0] != "assignment", i))
-        results = [run(service, next(names), steps, order) for order in (assignments_first, shuffled)]
+        results = [
+            run(service, next(names), steps, order) for order in (assignments_first, shuffled)
+        ]
         assert results[0] == results[1]
 
     with scripted_service() as service:

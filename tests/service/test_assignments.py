@@ -41,7 +41,9 @@ def test_each_driver_gets_their_own_part_of_one_clip(service, order):
         assert service.fetch("/vehicles/car/distraction")["unassigned_seconds"] == 600
         paths = [service.assign(driver, *period) for driver, period in SHIFTS.items()]
     if order == "corrected":
-        paths = [service.assign(*wrong) for wrong in (("a", 0, 100), ("c", 170, 400), ("x", 460, None))]
+        paths = [
+            service.assign(*wrong) for wrong in (("a", 0, 100), ("c", 170, 400), ("x", 460, None))
+        ]
         service.delete(service.assign("y", 400, 450))
         service.patch(paths[0], json={"to": at(170)}).raise_for_status()
         service.patch(paths[1], json={"driver_id": "b", "to": at(345)}).raise_for_status()
@@ -81,7 +83,9 @@ def test_each_driver_is_judged_by_their_own_road_and_their_own_eyes(service, ass
     table = as_table([*tall, *(replace(seen, t=seen.t + 120) for seen in short)])
     steps = [
         lambda: (service.assign("tall", 0, 120), service.assign("short", 120, 240)),
-        lambda: service.post("/vehicles/car/observations", content=table, params={"started_at": at(0), "wait": 60}),
+        lambda: service.post(
+            "/vehicles/car/observations", content=table, params={"started_at": at(0), "wait": 60}
+        ),
     ]
     for step in steps[:: 1 if assigned_first else -1]:
         step()
@@ -135,25 +139,32 @@ def test_a_clash_is_refused_and_named(service):
     assert post("a", "car", 0, 100, reference="B-1").status_code == 200
     assert [driver["id"] for driver in service.items("/drivers")] == ["a"]
     assert [a["vehicle_id"] for a in service.items("/assignments", limit=1)] == ["van", "car"]
-    assert [a["to"] for a in service.items("/assignments", reference="B-1")] == ["2026-05-04T08:01:40Z"]
+    assert [a["to"] for a in service.items("/assignments", reference="B-1")] == [
+        "2026-05-04T08:01:40Z"
+    ]
 
 
 def test_an_export_is_imported_whole_or_not_at_all_and_a_later_one_corrects_it(service):
     def post(*rows):
-        text = "\r\n".join(["Booking ID;Customer ID;Vehicle;Start;End", *rows])
+        text = "\r\n".join(["Booking ID;Customer ID;Vehicle;Start;End;Cancelled", *rows])
         return service.post("/assignments/import?timezone=Europe/Berlin", content=text)
+
+    def counts(*rows):
+        return {name: count for name, count in post(*rows).json().items() if count}
 
     service.upload(GLANCE * 2, None, 0)
     one, two = "7;a;car;04.05.2026 09:00;", "8;b;car;04.05.2026 10:00:20;04.05.2026 11:00"
     clash = post(one, two)
     assert (clash.status_code, "line 3" in clash.text, "line 2" in clash.text) == (409, True, True)
     assert (service.items("/assignments"), service.items("/drivers")) == ([], [])
-    assert post(one).json() == {"created": 1, "corrected": 0, "unchanged": 0}
+    assert counts(one, f"{two};yes") == {"created": 1}
     assert standing(service, "a") == (40, {"long_glance": 2})
-    one += "04.05.2026 10:00:20"
-    assert post(one, two).json() == {"created": 1, "corrected": 1, "unchanged": 0}
-    assert post(one, two.replace(";b;", ";c;")).json() == {"created": 0, "corrected": 1, "unchanged": 1}
+    one += "04.05.2026 10:00:20;no"
+    assert counts(one, two) == {"created": 1, "corrected": 1}
+    assert counts(one, two := two.replace(";b;", ";c;")) == {"corrected": 1, "unchanged": 1}
     assert [standing(service, driver)[0] for driver in "abc"] == [20, 0, 20]
+    assert counts(f"{two};TRUE", two.replace("8;c", "9;b")) == {"created": 1, "removed": 1}
+    assert [standing(service, driver)[0] for driver in "abc"] == [20, 20, 0]
 
 
 def test_a_rental_is_announced_once_it_has_ended_and_again_if_it_changes(service, monkeypatch):
@@ -177,12 +188,14 @@ def test_a_rental_is_announced_once_it_has_ended_and_again_if_it_changes(service
         time.sleep(1.5)
         assert sent() == []  # some of its video still waits
         service.working.set()
-        ended = json.loads(eventually(lambda: receiver.seen)[0].body)
+        ended = json.loads(eventually(lambda: receiver.received)[0][1])
         assert (ended["type"], ended["data"]["reference"]) == ("assignment.ended", "B-1")
         assert ended["data"] | {"now": None} == service.fetch(f"{path}/distraction")
         assert ended["data"]["events"] == {"long_glance": 2}
-        service.put(f"/events/{service.items('/events')[0]['id']}/review", json={"status": "dismissed"})
-        updated = json.loads(eventually(lambda: receiver.seen[1:])[0].body)
+        service.put(
+            f"/events/{service.items('/events')[0]['id']}/review", json={"status": "dismissed"}
+        )
+        updated = json.loads(eventually(lambda: receiver.received[1:])[0][1])
         assert (updated["type"], updated["data"]["events"]) == (types[1], {"long_glance": 1})
         assert len(sent()) == 2
 
@@ -228,7 +241,9 @@ def test_export_and_erasure_take_one_drivers_part_of_a_shared_clip(service, data
         archive = zipfile.ZipFile(io.BytesIO(service.get("/drivers/a/export").content))
         lines = archive.read(f"{path[1:]}/observations.jsonl").splitlines()
         assert (len(lines), json.loads(lines[-1])["t"]) == (200, 19.9)
-        assert sorted(name.rpartition(".")[2] for name in archive.namelist() if "events/" in name) == ["jpg", "json"]
+        assert sorted(
+            name.rpartition(".")[2] for name in archive.namelist() if "events/" in name
+        ) == ["jpg", "json"]
         assert f"{path[1:]}/video" not in archive.namelist()
     service.delete("/drivers/a")
     service.working.set()
@@ -237,6 +252,9 @@ def test_export_and_erasure_take_one_drivers_part_of_a_shared_clip(service, data
     assert [e["driver_id"] for e in service.items("/events")] == ["b"]
     assert {e["driver_id"] for e in service.fetch("/events/feed")["items"]} == {"b"}
     assert min(frame["t"] for frame in service.items(f"{path}/frames")) == 20
-    assert (standing(service, "b"), standing(service, "next")) == ((20, {"long_glance": 1}), (0, {}))
+    assert (standing(service, "b"), standing(service, "next")) == (
+        (20, {"long_glance": 1}),
+        (0, {}),
+    )
     assert service.fetch("/vehicles/car/distraction")["coverage"] == 1
     eventually(lambda: not list(data_dir.glob("blobs/videos/*")))

@@ -32,7 +32,10 @@ def test_the_ranking_and_the_events_filter_by_group(service):
 
     assert ranks("north") == [("north-driver", 1)]
     assert ranks("city") == ranks("north", "secret") == [("secret-driver", 1), ("north-driver", 2)]
-    assert [e["driver_id"] for e in service.items("/events", group="north")] == [None, "north-driver"]
+    assert [e["driver_id"] for e in service.items("/events", group="north")] == [
+        None,
+        "north-driver",
+    ]
     assert [v["groups"] for v in service.items("/vehicles", group="north")] == [["north"]]
     driver = service.fetch("/drivers/north-driver")
     assert (driver["name"], driver["groups"]) == ("Night", ["city", "north"])
@@ -93,9 +96,18 @@ def test_a_held_key_sends_for_its_own_vehicles_alone(service):
         refused = [
             service.post("/vehicles/secret-car/live", headers=key | sdp),
             service.post("/drivers/d1/live?vehicle_id=secret-car", headers=key | sdp),
-            service.post("/drivers/d1/calibrations", files=labelled, data={"vehicle_id": "secret-car"}, headers=key),
+            service.post(
+                "/drivers/d1/calibrations",
+                files=labelled,
+                data={"vehicle_id": "secret-car"},
+                headers=key,
+            ),
             service.post("/assignments", json=foreign | {"from": at(900)}, headers=key),
-            service.post("/assignments/import", content=f"driver_id,vehicle_id,from,to\nd1,secret-car,{at(900)},", headers=key),
+            service.post(
+                "/assignments/import",
+                content=f"driver_id,vehicle_id,from,to\nd1,secret-car,{at(900)},",
+                headers=key,
+            ),
         ]
         assert [answer.status_code for answer in refused] == [403] * 5
     unnamed = [service.post("/drivers/d1/recordings", files=clip, headers=k) for k in (van, depot)]

@@ -182,10 +182,14 @@ def test_a_stream_that_we_broke_says_so(scripted_stream, monkeypatch):
 def test_a_stream_follows_its_vehicles_assignments(scripted_stream, monkeypatch):
     """The change of driver falls in the middle of the closure."""
     said = []
-    monkeypatch.setattr(MemoryBus, "post", lambda _, channel, message, __: said.append((channel, message)))
+    monkeypatch.setattr(
+        MemoryBus, "post", lambda _, channel, message, __: said.append((channel, message))
+    )
     with scripted_service() as service:
         began = time.time() + 15  # within what a stream reads ahead
-        monkeypatch.setattr(frames, "time", SimpleNamespace(time=lambda: began, monotonic=time.monotonic))
+        monkeypatch.setattr(
+            frames, "time", SimpleNamespace(time=lambda: began, monotonic=time.monotonic)
+        )
         handover = began + 7.45 - MORNING.timestamp()
         service.assign("early", 0, handover)
         service.assign("late", handover, None)

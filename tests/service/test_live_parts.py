@@ -10,9 +10,8 @@ from benchmarks.publisher import lone_offer
 from gazeway_models import chunks
 from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.seating import Seating
-from gazeway_service.api.access import Caller
-from gazeway_service.ingest.arrival import Origin, add_stream
 from gazeway_service.ingest import cleanup
+from gazeway_service.ingest.arrival import Origin, add_stream
 from gazeway_service.ingest.live import bus as bus_module
 from gazeway_service.ingest.live import stream as stream_module
 from gazeway_service.ingest.live.analysis import LiveAnalysis
@@ -24,7 +23,7 @@ from gazeway_service.store import fleets, keys, profiles
 from gazeway_service.store.tables import Recording
 from gazeway_workers.frames import FrameJob, FrameResult
 from gazeway_workers.queue import live
-from tests.support.servers import KEY, eventually
+from tests.support.servers import eventually
 from tests.support.service import MORNING
 from tests.support.timelines import FACE, observe, ordinary
 

@@ -1,9 +1,9 @@
 import time
 
 import pytest
+
 from gazeway_service.fleet import retention
 from gazeway_service.scoring import scorer
-
 from tests.support.timelines import drive, length, ordinary
 
 SLOW = {"fps": 2}

@@ -18,7 +18,10 @@ def test_a_table_gives_what_analyze_gives_and_counts_once_however_it_is_sent(ser
     answer = post(service, table, started_at=at(0))
     recording, expected = answer.json(), drive(SCRIPT, speed=60).summary(0, 95)
     assert (answer.status_code, recording["status"], recording["driver_id"]) == (200, "done", "a")
-    assert (recording["score"], recording["zone_seconds"]) == (expected.score.value, expected.zone_seconds)
+    assert (recording["score"], recording["zone_seconds"]) == (
+        expected.score.value,
+        expected.zone_seconds,
+    )
     assert service.items(f"{answer.headers['location']}/frames")[0]["speed_kmh"] == 60
     [event] = service.items("/events")
     service.put(f"/events/{event['id']}/review", json={"status": "coached"})

@@ -46,6 +46,7 @@ _NAMES = {
     "to": (f"(actual)?{_BOOKING}?{_WHEN}({_END}){_WHEN}",),
     "date": ("(shift|trip|ride|service)?date",),
     "status": (f"{_BOOKING}?(status|state)",),
+    "cancelled": ("(is)?(cancell?ed|noshow)(at|on)?",),
     "timezone": (f"({_START}|{_END})?(timezone|tz)",),
 }
 _PATTERNS = [

@@ -1,7 +1,8 @@
 """Who drove which vehicle when, from the CSV that a booking or dispatch system exports."""
 
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import islice
 
@@ -13,7 +14,14 @@ from gazeway_models.files.assignment_columns import (
     column_name,
 )
 from gazeway_models.files.sheet import Row, read_verbatim
-from gazeway_models.files.times import TimeError, infer_day_first, is_clock, read_time, read_zone
+from gazeway_models.files.times import (
+    TimeError,
+    infer_day_first,
+    is_clock,
+    is_dated,
+    read_time,
+    read_zone,
+)
 
 MAX_ROWS = 100_000
 MAX_ID = 128  # characters
@@ -22,6 +30,7 @@ _REQUIRED = ("driver_id", "vehicle_id", "from", "to")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AS_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d+\.0")  # 1.23457E+11, or 12.0 for 12
 _CANCELLED = re.compile(r"(?<!not.)(?<!un)cancell?ed|no.?show", re.IGNORECASE)
+_YES = {"yes", "y", "true", "1", "x"}
 _MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?|12:00(:00)? AM)$")
 _CHECK_IN = re.compile(r"check(ed)?.?in|time.?in", re.IGNORECASE)
 
@@ -34,6 +43,7 @@ class AssignmentRow:
     start: float  # Unix seconds
     end: float | None  # None while it lasts
     reference: str | None
+    cancelled: bool = False
 
 
 def read_assignments(
@@ -50,12 +60,20 @@ def read_assignments(
     if day_first is None:
         dated = {*columns.start.titles, *columns.end.titles, *filter(None, [columns.date])}
         day_first = infer_day_first(row.cells[title] for row in rows for title in dated)
-    statuses = [title for title in rows[0].cells if column_name(title) == "status"]
-    return [
-        _assignment(row, columns, zone, day_first)
-        for row in rows
-        if not any(_CANCELLED.search(row.cells[title]) for title in statuses)
-    ]
+    statuses, flags = (
+        [title for title in rows[0].cells if column_name(title) == name]
+        for name in ("status", "cancelled")
+    )
+    assignments = []
+    for row in rows:
+        marked = any(row.cells[t].lower() in _YES or is_dated(row.cells[t]) for t in flags)
+        if marked or any(_CANCELLED.search(row.cells[title]) for title in statuses):
+            with suppress(InputError):  # one that never had a vehicle or times was never stored
+                booked = _assignment(row, columns, zone, day_first)
+                assignments.append(replace(booked, cancelled=True))
+        else:
+            assignments.append(_assignment(row, columns, zone, day_first))
+    return assignments
 
 
 def _assignment(

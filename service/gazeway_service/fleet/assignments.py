@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self
 
@@ -59,14 +59,23 @@ def remove(session: Session, row: Assignment) -> None:
 
 
 def import_all(
-    session: Session, fleet_id: str, rows: Sequence[Terms], vehicles: Set[str] | None
+    session: Session,
+    fleet_id: str,
+    rows: Sequence[Terms],
+    cancelled: Set[Terms],
+    vehicles: Set[str] | None,
 ) -> Counter[str]:
     """A row that is a stored assignment with other details corrects it, as a later export does.
 
-    With `vehicles`, only their assignments can be corrected.
+    One that is `cancelled` is removed. With `vehicles`, only their assignments can be corrected.
     """
     rows = list(dict.fromkeys(rows))
-    stored = _around(session, fleet_id, rows)
+    stored = _around(session, fleet_id, [*rows, *cancelled])
+    called_off = {replace(t, end=0) for t in cancelled} - {replace(t, end=0) for t in rows}
+    removed = {row for row in stored if replace(Terms.of(row), end=0) in called_off}
+    for row in removed:
+        remove(session, row)
+    stored = [row for row in stored if row not in removed]
     by_start = {(row.driver_id, row.vehicle_id, row.start): row for row in stored}
     by_reference = defaultdict(list)
     for row in stored:
@@ -85,6 +94,7 @@ def import_all(
     _store(session, fleet_id, changes, stored)
     counts = Counter("corrected" if row else "created" for row, _ in changes)
     counts["unchanged"] = len(rows) - len(changes)
+    counts["removed"] = len(removed)
     return counts
 
 
@@ -160,7 +170,9 @@ def _follow(
                 names = {"driver": terms.driver_id, "vehicle": terms.vehicle_id}
                 changed.append(names | {"first": first, "last": last})
                 if terms is old:
-                    profiles.forget_period(session, fleet_id, terms.driver_id, terms.vehicle_id, first, last)
+                    profiles.forget_period(
+                        session, fleet_id, terms.driver_id, terms.vehicle_id, first, last
+                    )
     if changed:
         lifecycle.reassign(session, fleet_id, changed)
 

@@ -102,9 +102,7 @@ class PostedTable:
 
     def add(self, session: Session, fleet_id: str, origin: Origin, **columns: Any) -> Recording:
         columns |= {"source": "table", "sha256": self._sha256}
-        row = add_recording(
-            session, fleet_id, origin, lambda _: tables.ESTIMATOR, **columns
-        )
+        row = add_recording(session, fleet_id, origin, lambda _: tables.ESTIMATOR, **columns)
         row.mirrored, row.backend = self._mirrored, "onnx"  # the vehicle's are about its video
         lifecycle.extend(row, self._duration, self._shows_driver)
         for at, content in self._chunks.items():

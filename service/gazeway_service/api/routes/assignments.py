@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Request, Response
-from gazeway_models.files.assignments import read_assignments
 from pydantic import ConfigDict, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import InputError
+from gazeway_models.files.assignments import AssignmentRow, read_assignments
 from gazeway_service.api import waits
 from gazeway_service.api.access import Assigner, Caller, Reader, ReaderOrAssigner
 from gazeway_service.api.inputs import (
@@ -82,6 +82,8 @@ class Imported(Schema):
     created: int = 0
     corrected: int = 0
     """Rows that were stored before, with other details."""
+    removed: int = 0
+    """Rows that were stored before, and are now cancelled."""
     unchanged: int = 0
 
 
@@ -125,22 +127,15 @@ async def import_assignments(
 
     def store(content: bytes) -> Imported:
         zone = zone_named(timezone, "timezone") if timezone else None
-        rows = [
-            Terms(
-                r.driver_id,
-                r.vehicle_id,
-                round(r.start, 3),
-                round(r.end or FOREVER, 3),
-                r.reference,
-                f"line {r.line}",
-            )
-            for r in read_assignments(content, zone, day_first)
-        ]
+        found = read_assignments(content, zone, day_first)
+        rows = [_row_terms(row) for row in found if not row.cancelled]
+        cancelled = {_row_terms(row) for row in found if row.cancelled}
         with caller.write() as session:
-            vehicles = {terms.vehicle_id for terms in rows}
-            caller.check_sending(session, vehicles)
+            caller.check_sending(session, {row.vehicle_id for row in found})
             own = caller.vehicles(session)
-            return Imported(**assignments.import_all(session, caller.fleet_id, rows, own))
+            return Imported(
+                **assignments.import_all(session, caller.fleet_id, rows, cancelled, own)
+            )
 
     imported = await run_in_threadpool(store, await request.body())
     await waits.settled(caller, wait, ~Recording.learned_from)
@@ -226,6 +221,11 @@ def _changeable(session: Session, caller: Caller, assignment_id: str) -> tables.
     row = caller.find(session, tables.Assignment, assignment_id)
     caller.check_sending(session, {row.vehicle_id})
     return row
+
+
+def _row_terms(row: AssignmentRow) -> Terms:
+    period = round(row.start, 3), round(row.end or FOREVER, 3)
+    return Terms(row.driver_id, row.vehicle_id, *period, row.reference, f"line {row.line}")
 
 
 def _terms(given: dict[str, Any]) -> dict[str, Any]:
