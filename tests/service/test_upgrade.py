@@ -1,0 +1,208 @@
+"""What 0.1.0 wrote opens whole. tests/fixtures/0.1.0/make.py tells the history that it holds."""
+
+import json
+import lzma
+import re
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from datetime import UTC, date, datetime, timedelta
+
+import psycopg
+import pytest
+from standardwebhooks import Webhook
+
+from tests.support.released import RELEASE, bearer, content_of, differences, receiving
+from tests.support.servers import eventually
+from tests.support.service import film, scripted_service
+
+DAY = 86400
+
+
+def as_of_yesterday(text, made_at):
+    """Moves the times at which things were received, so that retention never catches up.
+
+    By whole days, to between one and two days ago. The dates that cameras stated stay.
+    """
+    days, month_before = (int(time.time()) - made_at) // DAY - 1, made_at - 30 * DAY
+
+    def seconds(match):
+        recent = month_before < int(match[0]) < made_at + 30 * DAY
+        return str(int(match[0]) + days * DAY) if recent else match[0]
+
+    def day(match):
+        then = date.fromisoformat(match[0])
+        recent = then > datetime.fromtimestamp(month_before, UTC).date()
+        return str(then + timedelta(days)) if recent else match[0]
+
+    text = re.sub(r"(?<![\w.])\d{10}\b", seconds, text)
+    return re.sub(r"\d{4}-\d\d-\d\d(?=T)", day, text)
+
+
+@pytest.fixture
+def receiver():
+    with receiving() as server:
+        yield server
+
+
+@pytest.fixture
+def history(database_url, data_dir, receiver):
+    """Puts the release's data in place, and gives what that release said of it."""
+    folder = RELEASE / ("postgresql" if database_url else "sqlite")
+    texts = [
+        lzma.decompress((folder / name).read_bytes()).decode()
+        for name in ("history.json.xz", "database.sql.xz")
+    ]
+    made_at = json.loads(texts[0])["made_at"]
+    recorded, sql = (
+        as_of_yesterday(text, made_at).replace("http://receiver.invalid", receiver.url)
+        for text in texts
+    )
+    shutil.copytree(folder / "blobs", data_dir / "blobs")
+    if database_url:
+        with psycopg.connect(database_url) as connection:
+            connection.execute(sql)
+    else:
+        with closing(sqlite3.connect(data_dir / "gazeway.db")) as connection:
+            connection.executescript(sql)
+    return json.loads(recorded)
+
+
+def test_what_the_first_release_wrote_opens_whole(history, database_url, receiver):
+    """On one service, since starting it costs the most. What changes the history comes last."""
+    with scripted_service(database_url=database_url, webhook_allow="127.0.0.1/32") as upgraded:
+        pending_messages_go_out_under_their_old_ids_and_secret(upgraded, history, receiver)
+        for check in (
+            every_answer_is_as_it_was_with_the_same_evidence_and_video,
+            unfinished_clips_end_as_they_would_have,
+            rescoring_under_the_same_policy_keeps_events_reviews_and_scores,
+            an_old_cursor_gives_only_later_changes_such_as_a_trip_that_goes_on,
+            a_file_sent_before_the_upgrade_is_still_known_as_a_repeat,
+            keys_keep_their_scopes,
+        ):
+            upgraded.headers.update(bearer(history["keys"]["default"]))
+            check(upgraded, history)
+
+
+def said(history, path, fleet="default"):
+    return history["answers"][fleet][path]["body"]
+
+
+def assert_contained(old, new):
+    assert list(differences(old, new)) == []
+
+
+def without(item, *names):
+    return {name: value for name, value in item.items() if name not in names}
+
+
+def every_answer_is_as_it_was_with_the_same_evidence_and_video(upgraded, history):
+    found = [
+        difference
+        for fleet, answers in history["answers"].items()
+        for path, old in answers.items()
+        for new in [content_of(upgraded.get(path, headers=bearer(history["keys"][fleet])))]
+        for difference in differences(old, new, f"{fleet} {path} ")
+    ]
+    assert not found, f"{len(found)} differences:\n" + "\n".join(found[:40])
+
+
+def keys_keep_their_scopes(upgraded, history):
+    event = said(history, "/events")["items"][0]["id"]
+    # Each is refused for its input once the key has passed, or else changes nothing.
+    probes = {
+        "read": ("GET", "/events", {}, 200),
+        "review": ("PUT", f"/events/{event}/review", {"json": {"status": "?"}}, 422),
+        "publish": ("POST", "/drivers/d1/recordings", {"files": {"seat": (None, "left")}}, 422),
+        "calibrate": ("POST", "/drivers/d1/calibrations", {"files": {"seat": (None, "left")}}, 422),
+        "admin": ("GET", "/keys", {}, 200),
+    }
+    for name, allowed in {
+        "read": {"read"},
+        "review": {"read", "review"},
+        "publish": {"publish"},
+        "calibrate": {"calibrate"},
+        "publish read": {"publish", "read"},
+        "admin": set(probes),
+    }.items():
+        for scope, (method, path, body, status) in probes.items():
+            answer = upgraded.request(method, path, headers=bearer(history["keys"][name]), **body)
+            assert answer.status_code == (status if scope in allowed else 403), (name, scope)
+    assert upgraded.get("/events", headers=bearer(history["keys"]["revoked"])).status_code == 401
+    # A vehicle's key could send for any vehicle, and cameras in the field still do.
+    upgraded.headers.update(bearer(history["keys"]["publish"]))
+    for vehicle in ("cab1", "new"):
+        assert upgraded.upload([(3, "road")], vehicle, vehicle_id=vehicle)["status"] == "done"
+
+
+def an_old_cursor_gives_only_later_changes_such_as_a_trip_that_goes_on(upgraded, history):
+    cursor, trip = said(history, "/events/feed")["next"], history["trip"]
+    assert upgraded.fetch("/events/feed", cursor=cursor)["items"] == []
+    reviewed = said(history, "/events?review=pending")["items"][0]["id"]
+    upgraded.put(f"/events/{reviewed}/review", json={"status": "coached"}).raise_for_status()
+    page = upgraded.fetch("/events/feed", cursor=cursor)
+    assert [(e["id"], e["review"]["status"]) for e in page["items"]] == [(reviewed, "coached")]
+
+    # Two seconds at the lap end the old clip and two begin the new: an event only when joined.
+    first, second = (f"/recordings/{name}/events" for name in trip["recordings"])
+    assert said(history, second)["items"] == []
+    camera = {"how": trip["how"], "vehicle_id": "cab1", "speed_kmh": 50}
+    clip = upgraded.upload(trip["script"], "d1", start=100, part=(100, 110), **camera)
+    assert (clip["calibration"], clip["counted_seconds"]) == ("learned", 10)
+    [joined] = upgraded.items(second)
+    assert (joined["type"], joined["start"], joined["end"]) == ("long_glance", 18, 22)
+    assert_contained(said(history, first), upgraded.fetch(first))
+    changes = upgraded.fetch("/events/feed", cursor=page["next"])["items"]
+    assert [event["id"] for event in changes] == [joined["id"]]
+
+
+def unfinished_clips_end_as_they_would_have(upgraded, history):
+    upgraded.headers.update(bearer(history["keys"]["backlog"]))
+    for name, old in history["unfinished"].items():
+        path = f"/recordings/{name}"
+        assert old["recording"]["status"] == "done"
+        assert_contained(old["recording"], upgraded.fetch(path, wait=60))
+        assert_contained(old["glances"], upgraded.items(f"{path}/glances"))
+        events = upgraded.items(f"{path}/events")
+        assert_contained(
+            [without(e, "id", "updated_at", "evidence") for e in old["events"]], events
+        )
+        assert {upgraded.get(event["evidence"]["still"]).status_code for event in events} == {200}
+
+
+def pending_messages_go_out_under_their_old_ids_and_secret(upgraded, history, receiver):
+    up, down = (history["webhooks"][name] for name in ("up", "down"))
+    pending, path = history["deliveries"]["down"], f"/webhooks/{down['id']}/deliveries"
+    assert {message["status"] for message in pending} == {"pending"}
+    eventually(lambda: all(message["status"] == "delivered" for message in upgraded.items(path)))
+    tried_again = [
+        old | {"status": "delivered", "attempts": [*old["attempts"], {"status": 204}]}
+        for old in pending
+    ]
+    assert_contained(tried_again, upgraded.items(path))
+    assert_contained(
+        history["deliveries"]["up"], upgraded.items(f"/webhooks/{up['id']}/deliveries")
+    )
+    assert [
+        (target, headers["webhook-id"], Webhook(down["secret"]).verify(body, headers)["type"])
+        for target, headers, body in receiver.received
+    ] == [("/down", message["id"], message["type"]) for message in reversed(pending)]
+
+
+def a_file_sent_before_the_upgrade_is_still_known_as_a_repeat(upgraded, history):
+    [old] = said(history, "/drivers/kept/recordings")["items"]
+    video = upgraded.get(f"/recordings/{old['id']}/video").content
+    assert video == film([(8, "road"), (4, "lap"), (8, "road")])
+    again = upgraded.post("/drivers/kept/recordings?wait=60", files={"video": video}).json()
+    assert (again["sha256"], again["counted_seconds"]) == (old["sha256"], 0)
+
+
+def rescoring_under_the_same_policy_keeps_events_reviews_and_scores(upgraded, history):
+    scores = r"/events|/drivers(/[^/]+/(recordings|distraction))?|/recordings/\w+/events"
+    for fleet, answers in history["answers"].items():
+        upgraded.headers.update(bearer(history["keys"][fleet]))
+        policy = said(history, "/policy", fleet)
+        upgraded.put("/policy?rescore=true&wait=60", json=policy).raise_for_status()
+        old = {path: answer for path, answer in answers.items() if re.fullmatch(scores, path)}
+        assert_contained(old, {path: content_of(upgraded.get(path)) for path in old})
