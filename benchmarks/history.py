@@ -26,29 +26,30 @@ SELECT {fleet}, 'd' || n, 0, false, 'd' || n, 0,
     -1000 - n % 60
 FROM generate_series(0, {drivers} - 1) n;
 
-INSERT INTO recordings (id, fleet_id, created_at, driver_id, vehicle_id, source, status, started_at,
-    ended_at, dated, seat, mirrored, backend, estimator, triggered, sha256, shows_driver, segments,
-    segments_done, observed, stale, scored, expired, landmarks_expired, teaches, counted_seconds,
-    zone_seconds, warnings)
-SELECT md5(n || '/' || at), {fleet}, {now}, 'd' || n, '', 'upload', 'done', at, at + seconds, true,
-    'left', false, 'onnx', 'geometry', false, md5(at::text), true, 1, 1, true, 0, true, false,
-    false, true, seconds, '{{}}', '[]'
+INSERT INTO recordings (id, fleet_id, created_at, named_driver, vehicle_id, source, status,
+    started_at, ended_at, duration, dated, seat, mirrored, backend, estimator, triggered, sha256,
+    shows_driver, observed, stale, scored)
+SELECT md5(n || '/' || at), {fleet}, {now}, 'd' || n, '', 'upload', 'done', at, at + seconds,
+    seconds, true, 'left', false, 'onnx', 'geometry', false, md5(at::text), true, true, 0, true
 FROM generate_series(1, 30) day, generate_series(0, {drivers} - 1) n,
     generate_series(0, CASE WHEN n < {polled} THEN 479 ELSE 0 END) clip,
     LATERAL (SELECT {now} - 86400 * day + 60 * clip AS at,
         CASE WHEN n < {polled} THEN 60 ELSE 1200 END AS seconds) _;
 
+INSERT INTO results (recording_id, fleet_id, counted_seconds, zone_seconds, warnings)
+SELECT id, fleet_id, duration, '{{}}', '[]' FROM recordings;
+
 INSERT INTO tallies (fleet_id, recording_id, start, "end", driver_id, basis, moving, observed,
     off_road, figures)
-SELECT fleet_id, id, at, at + 60, driver_id, 'ranked', 60, 58, 3, '{{}}'
+SELECT fleet_id, id, at, at + 60, named_driver, 'ranked', 60, 58, 3, '{{}}'
 FROM recordings, generate_series(started_at::bigint, ended_at::bigint - 1, 60) at ORDER BY at;
 
 INSERT INTO events (id, fleet_id, created_at, recording_id, driver_id, vehicle_id, type, start,
     "end", at, seconds, severity, explanation, basis, counted, withdrawn, evidence, position,
     updated_at)
-SELECT id, fleet_id, {now}, id, driver_id, '', 'long_glance', 5, 9, started_at + 5, 4, 'high', '',
-    'ranked', true, false, '[]', row_number() OVER (), {now}
-FROM recordings WHERE counted_seconds > 60 OR ({now} - started_at)::bigint % 1800 = 0;
+SELECT id, fleet_id, {now}, id, named_driver, '', 'long_glance', 5, 9, started_at + 5, 4, 'high',
+    '', 'ranked', true, false, '[]', row_number() OVER (), {now}
+FROM recordings WHERE duration > 60 OR ({now} - started_at)::bigint % 1800 = 0;
 
 ANALYZE;
 """
@@ -67,8 +68,7 @@ def fill(postgres, drivers):
         connection.execute("VACUUM")
         [[minutes]] = connection.execute("SELECT count(*) FROM tallies")
     with database.write(fleet) as session:
-        for n in range(POLLED):
-            standings.refresh(session, fleet, f"d{n}")
+        standings.refresh(session, fleet, (f"d{n}" for n in range(POLLED)))
     database.engine.dispose()
     print(f"{drivers} drivers have {minutes:,} minutes", flush=True)
     return url

@@ -125,6 +125,16 @@ def postgres(password: str = "") -> Iterator[str]:
 @contextmanager
 def s3() -> Iterator[dict[str, str]]:
     """Yields the variables that lead a client to it."""
+    with s3_command() as (command, folder, variables), ExitStack() as stack:
+        server = Process("seaweedfs", folder, *command, cwd=folder, env=variables)
+        stack.callback(stop, [server], 0)  # it would wait 30 s for its connections to itself
+        server.wait_until(lambda: answers(f"{variables['AWS_ENDPOINT']}/healthz"))
+        yield variables
+
+
+@contextmanager
+def s3_command() -> Iterator[tuple[list[str], Path, dict[str, str]]]:
+    """Yields the command that starts it, the folder to run that in, and the variables."""
     binary = program("weed")
     names = [f"{part}.port" for part in ("s3", "master", "volume", "filer")]
     names += [f"{name}.grpc" for name in names]
@@ -139,10 +149,7 @@ def s3() -> Iterator[dict[str, str]]:
         command = [binary, "server", f"-options={HERE / 'seaweedfs.conf'}", f"-dir={folder}"]
         command += [f"-{name}={port}" for name, port in ports.items()]
         stack.callback(_remove_sockets, list(ports.values()))
-        server = Process("seaweedfs", folder, *command, cwd=folder, env=variables)
-        stack.callback(stop, [server], 0)  # it would wait 30 s for its connections to itself
-        server.wait_until(lambda: answers(f"{variables['AWS_ENDPOINT']}/healthz"))
-        yield variables
+        yield command, folder, variables
 
 
 def _remove_sockets(ports: list[int]) -> None:

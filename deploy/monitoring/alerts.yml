@@ -43,7 +43,7 @@ groups:
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: Recordings wait for the gateways to score them.
+          summary: Recordings wait to be scored. Add scorers.
       - alert: GazewayRecordingsFailing
         expr: max(gazeway_recordings_failed_last_hour) > 20
         for: 5m

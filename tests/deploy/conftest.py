@@ -6,14 +6,7 @@ import pytest
 
 from deploy import cluster as launcher
 from deploy.servers import free_ports
-from tests.support.servers import eventually, postgres_program, program
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from tests.support.servers import eventually, has_ended, postgres_program, program
 
 
 @pytest.fixture(scope="package")

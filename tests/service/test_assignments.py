@@ -161,7 +161,8 @@ def test_an_export_is_imported_whole_or_not_at_all_and_a_later_one_corrects_it(s
     assert standing(service, "a") == (40, {"long_glance": 2})
     one += "04.05.2026 10:00:20;no"
     assert counts(one, two) == {"created": 1, "corrected": 1}
-    assert counts(one, two := two.replace(";b;", ";c;")) == {"corrected": 1, "unchanged": 1}
+    two = two.replace(";b;", ";c;")
+    assert counts(one, two) == {"corrected": 1, "unchanged": 1}
     assert [standing(service, driver)[0] for driver in "abc"] == [20, 0, 20]
     assert counts(f"{two};TRUE", two.replace("8;c", "9;b")) == {"created": 1, "removed": 1}
     assert [standing(service, driver)[0] for driver in "abc"] == [20, 20, 0]

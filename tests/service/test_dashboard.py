@@ -15,6 +15,8 @@ from tests.support.browser import browser, camera_file
 from tests.support.clips import cabin, swaying
 from tests.support.receivers import receiving
 from tests.support.servers import KEY, eventually, serving
+from tests.support.service import at
+from tests.support.timelines import as_table, observe
 
 HOSTILE = '<img src=x onerror="alert(1)">'
 expect.set_options(timeout=40_000)
@@ -249,3 +251,16 @@ def test_it_pages_5000_drivers_and_recovers_when_the_server_returns(data_dir):
         expect(page.locator("tbody a")).to_have_text(["d4999"])
         page.goto(f"{first.base_url}/#key=wrong")
         check_layout(page, "it is not valid")
+
+
+def test_a_recording_shows_who_drove_which_part_and_an_event_can_have_no_driver(api):
+    table = as_table(observe([(8, "road"), (4, "lap"), (8, "road")]))
+    shift = {"driver_id": "late", "vehicle_id": "shared", "from": at(15)}
+    api.post("/assignments", json=shift).raise_for_status()
+    query = {"started_at": at(0), "wait": 60}
+    recording = api.post("/vehicles/shared/observations", content=table, params=query).json()
+    with signed_in(api) as page:
+        page.visit(f"recordings/{recording['id']}")
+        check_layout(page, "In shared: Unassigned 0:00 to 0:15, late 0:15 to 0:20")
+        page.get_by_role("link", name="Long glance").click()
+        check_layout(page, "Unassigned in shared")

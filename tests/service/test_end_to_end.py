@@ -114,6 +114,13 @@ def test_an_sd_card_can_be_uploaded_again(tmp_path):
         second = gazeway(*command, GAZEWAY_API_KEY=KEY)
         assert (second.returncode, second.stdout.count("already there")) == (0, 2)
         stored = client.get("/drivers/d 1/recordings").json()["items"]
+        van = gazeway(
+            "keys", "create", "van", "--vehicle", "van", "--scope", "publish", "--scope", "read"
+        )
+        for vehicle, code in (("van", 0), ("cab", 1)):
+            by_vehicle = "upload", card, "--vehicle", vehicle, "--url", client.base_url
+            assert gazeway(*by_vehicle, GAZEWAY_API_KEY=van.stdout.strip()).returncode == code
+        assert client.get("/vehicles/van/distraction").json()["unassigned_seconds"] == 4
         assert "valid key" in gazeway(*command, GAZEWAY_API_KEY="wrong").stderr
     assert [(r["started_at"], r["status"]) for r in stored] == [
         ("2026-05-04T09:00:00Z", "done"),

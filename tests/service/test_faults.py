@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import time
 from contextlib import closing
 
@@ -11,7 +12,8 @@ import pytest
 
 from gazeway_workers.blobs import Blobs
 from tests.support import clips
-from tests.support.servers import KEY, eventually, serving, working
+from tests.support.servers import GAZEWAY, KEY, eventually, has_ended, running, serving, working
+from tests.support.timelines import as_table, observe
 
 
 def post(client, clip):
@@ -97,3 +99,32 @@ def test_a_body_that_goes_silent_is_ended_and_a_slow_one_is_not(data_dir):
         eventually(lambda: not list(data_dir.glob("blobs/videos/*")))
         slow = client.post("/drivers/d1/recordings", content=slowly(), headers=form)
         assert slow.status_code == 202
+
+
+def post_table(client, wait):
+    table = as_table(observe([(5, "road")]))
+    return client.post(f"/vehicles/car/observations?wait={wait}", content=table).json()
+
+
+def test_a_gateway_starts_its_scorer_again_and_takes_it_along_when_it_dies():
+    def scorers():
+        children = psutil.Process(client.process.pid).children()
+        return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+    with serving(0) as client:
+        assert post_table(client, 60)["status"] == "done"
+        scorers()[0].kill()
+        assert post_table(client, 60)["status"] == "done"
+        [scorer] = scorers()
+        client.process.kill()
+        eventually(lambda: has_ended(scorer))
+
+
+def test_the_scorer_can_run_alone(postgres_url):
+    shared = {"GAZEWAY_DATABASE_URL": postgres_url}
+    with serving(0, options=["--no-scorer"], **shared) as client:
+        waiting = post_table(client, 1)
+        assert waiting["status"] == "processing"
+        with running(GAZEWAY, "scorer", env=os.environ | shared) as scorer:
+            assert client.get(f"/recordings/{waiting['id']}?wait=60").json()["status"] == "done"
+        assert scorer.returncode == 0

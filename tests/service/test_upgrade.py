@@ -8,6 +8,7 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 
 import psycopg
 import pytest
@@ -28,15 +29,16 @@ def as_of_yesterday(text, made_at):
     days, month_before = (int(time.time()) - made_at) // DAY - 1, made_at - 30 * DAY
 
     def seconds(match):
-        recent = month_before < int(match[0]) < made_at + 30 * DAY
-        return str(int(match[0]) + days * DAY) if recent else match[0]
+        recent = month_before < float(match[0]) < made_at + 30 * DAY
+        # In its shortest digits, so that a rounded time stays rounded.
+        return str(Decimal(repr(json.loads(match[0]))) + days * DAY) if recent else match[0]
 
     def day(match):
         then = date.fromisoformat(match[0])
         recent = then > datetime.fromtimestamp(month_before, UTC).date()
         return str(then + timedelta(days)) if recent else match[0]
 
-    text = re.sub(r"(?<![\w.])\d{10}\b", seconds, text)
+    text = re.sub(r"(?<![\w.])\d{10}(\.\d+)?\b", seconds, text)
     return re.sub(r"\d{4}-\d\d-\d\d(?=T)", day, text)
 
 
@@ -91,6 +93,11 @@ def said(history, path, fleet="default"):
 
 def assert_contained(old, new):
     assert list(differences(old, new)) == []
+
+
+def in_milliseconds(value):
+    """A time that is moved past 2038 loses a bit, and with it the exact microsecond."""
+    return json.loads(re.sub(r"(\.\d{3})\d{3}Z", r"\1Z", json.dumps(value)))
 
 
 def without(item, *names):
@@ -180,10 +187,8 @@ def pending_messages_go_out_under_their_old_ids_and_secret(upgraded, history, re
         old | {"status": "delivered", "attempts": [*old["attempts"], {"status": 204}]}
         for old in pending
     ]
-    assert_contained(tried_again, upgraded.items(path))
-    assert_contained(
-        history["deliveries"]["up"], upgraded.items(f"/webhooks/{up['id']}/deliveries")
-    )
+    logs = [upgraded.items(f"/webhooks/{hook['id']}/deliveries") for hook in (up, down)]
+    assert_contained(*in_milliseconds([[history["deliveries"]["up"], tried_again], logs]))
     assert [
         (target, headers["webhook-id"], Webhook(down["secret"]).verify(body, headers)["type"])
         for target, headers, body in receiver.received

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from deploy import servers
@@ -36,6 +37,13 @@ def postgres_program(name):
 
 def free_port():
     return servers.free_ports(1)[0]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def eventually(check, seconds=60):
@@ -78,11 +86,11 @@ def gazeway(*arguments, binary=GAZEWAY, **variables):
 
 
 @contextmanager
-def serving(workers, binary=GAZEWAY, port=None, log=None, **variables):
+def serving(workers, binary=GAZEWAY, port=None, log=None, options=(), **variables):
     """`gazeway serve` as a process. Yields a client, which has the process as `.process`."""
     port = port or free_port()
     environment = os.environ | {"GAZEWAY_API_KEY": KEY} | variables
-    command = binary, "serve", "--port", port, "--workers", workers
+    command = binary, "serve", "--port", port, "--workers", workers, *options
     with (
         running(
             *command, env=environment, stdout=subprocess.PIPE, stderr=log, text=True

@@ -20,7 +20,7 @@ spec:
       containers:
         - name: gateway
           image: gazeway:0.1.0
-          args: [serve, --host, 0.0.0.0, --workers, "0"]
+          args: [serve, --host, 0.0.0.0, --workers, "0", --no-scorer]
           envFrom:
             - secretRef: {name: gateway}
             - secretRef: {name: storage}

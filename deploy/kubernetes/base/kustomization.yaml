@@ -8,6 +8,7 @@ resources:
   - network.yaml
   - redis.yaml
   - scaling.yaml
+  - scorer.yaml
   - workers.yaml
 patches:
   - path: patches/confined.yaml

@@ -6,7 +6,7 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - {key: app, operator: In, values: [migrate, redis, worker]}
+      - {key: app, operator: In, values: [migrate, redis, scorer, worker]}
   policyTypes: [Ingress]
 ---
 apiVersion: networking.k8s.io/v1

@@ -96,7 +96,7 @@ export function list(items) {
 }
 
 export function driverLink(id, name) {
-  return h("a", { href: path`#/drivers/${id}` }, name ?? id);
+  return id == null ? h("span", "Unassigned") : h("a", { href: path`#/drivers/${id}` }, name ?? id);
 }
 
 export function field(label, control) {

@@ -41,14 +41,15 @@ function ranking(signal, refreshAll, can) {
     })),
     pages.buttons(next),
     h("p.small.text-body-secondary.mt-3.mb-0", "0 is attentive and 100 distracted, over each driver's last 7 days, with the trend from the 7 before. A driver seen too little is flagged, not ranked."),
-  ] : empty("No driver matches."), 3000);
+  ] : empty(search.value.trim() ? "No driver matches." : "No driver has been named or assigned yet."), 3000);
   return card("Drivers", search, region);
 }
 
 function liveNow(signal) {
-  const load = async () => (await get("live?limit=20")).items.map(({ driver_id: id, now }) => [id, now?.zone, now?.alert]);
-  return card("Live now", loaded(signal, load, (streams) => streams.length ? list(streams.map(([id, zone, alert]) => [
-    h("a.me-2", { href: path`#/watch/${id}` }, id), alert ? badge(`Alert: ${words(alert.type)}`, "danger") : words(zone ?? "connecting"),
+  const load = async () => (await get("live?limit=20")).items.map(({ driver_id: id, vehicle_id: vehicle, now }) => [id, vehicle, now?.zone, now?.alert]);
+  return card("Live now", loaded(signal, load, (streams) => streams.length ? list(streams.map(([id, vehicle, zone, alert]) => [
+    id ? h("a.me-2", { href: path`#/watch/${id}` }, id) : h("span.me-2", `Unassigned in ${vehicle}`),
+    alert ? badge(`Alert: ${words(alert.type)}`, "danger") : words(zone ?? "connecting"),
   ])) : empty("Nobody is streaming."), 2000));
 }
 
@@ -71,14 +72,18 @@ function cameras(signal) {
 function waiting(signal) {
   return card("Waiting for review", loaded(signal, () => get("events?review=pending&limit=5"), ({ items, next }) => items.length ? [
     list(items.map((event) => [severity(event), h("a", { href: path`#/review/${event.id}` }, words(event.type)),
-      h("div.small.text-body-secondary", `${event.driver_id}, ${when(event.started_at)}`)])),
+      h("div.small.text-body-secondary", `${event.driver_id ?? `Unassigned in ${event.vehicle_id}`}, ${when(event.started_at)}`)])),
     next && h("a.btn.btn-outline-primary.mt-2", { href: "#/review" }, "Review them all"),
   ] : empty("Nothing is waiting."), 5000));
 }
 
+async function inUse() {
+  return (await get("drivers?limit=1")).items.length || (await get("events?limit=1")).items.length;
+}
+
 export default function fleet({ signal, can }) {
   let inner = new AbortController();
-  const region = loaded(signal, async () => (await get("drivers?limit=1")).items.length, (any) => {
+  const region = loaded(signal, inUse, (any) => {
     inner.abort();
     inner = new AbortController();
     const active = AbortSignal.any([signal, inner.signal]);

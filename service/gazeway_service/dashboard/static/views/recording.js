@@ -44,13 +44,19 @@ function results(recording, glances, events, map, measured) {
   ];
 }
 
+function drivers({ driver_id: id, vehicle_id: vehicle }, stints) {
+  if (id) return ["Driver ", driverLink(id), vehicle && ` in ${vehicle}`];
+  const stint = ({ driver_id: driver, start, end }, n) => [n > 0 && ", ", driverLink(driver), stints.length > 1 && ` ${clock(start)} to ${clock(end)}`];
+  return [`In ${vehicle}: `, stints.map(stint)];
+}
+
 export default function recording({ signal, id, can }) {
   const base = path`recordings/${id}`;
 
   function details(item) {
     const retry = can("admin") && item.video_kept && action("Analyse again", () => send("POST", `${base}/retry`));
     if (item.status === "failed") return [h("p.alert.alert-danger", item.error), retry];
-    if (item.status === "live") return card(null, "This stream is live. ", h("a", { href: path`#/watch/${item.driver_id}` }, "Watch it"));
+    if (item.status === "live") return card(null, "This stream is live. ", item.driver_id && h("a", { href: path`#/watch/${item.driver_id}` }, "Watch it"));
     if (item.status !== "done") return card(words(item.status), h("progress.w-100", { value: item.progress, "aria-label": "Progress" }));
     const load = () => Promise.all([all(`${base}/glances`, 10000), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`)]);
     return [
@@ -62,13 +68,13 @@ export default function recording({ signal, id, can }) {
   async function remove(item) {
     if (!confirm("Delete this recording and withdraw its events?")) return;
     await send("DELETE", base);
-    location.hash = path`#/drivers/${item.driver_id}`;
+    location.hash = item.driver_id ? path`#/drivers/${item.driver_id}` : "#/";
   }
 
-  return loaded(signal, () => get(base), (item) => [
+  return loaded(signal, () => Promise.all([get(base), all(`${base}/stints`)]), ([item, stints]) => [
     heading(`Recording of ${when(item.started_at)}`, item.source === "demo" && badge("Synthetic", "info"),
       can("admin") && action("Delete", () => remove(item), "btn-outline-secondary")),
-    h("p", "Driver ", driverLink(item.driver_id), item.vehicle_id && ` in ${item.vehicle_id}`),
+    h("p", drivers(item, stints)),
     item.warnings.map((warning) => h("p.alert.alert-warning", warning)),
     details(item),
   ], 2000);

@@ -55,7 +55,7 @@ export default function review({ signal, id, can }) {
     const undo = () => step(() => send("DELETE", url).then(() => "The review was undone."), event.id);
     const judge = (verdict) => () => step(async () => {
       await send("PUT", url, { status: verdict, note: note.value || null });
-      return [`${words(event.type)} of ${event.driver_id}: ${verdict}. `, h("button.btn.btn-sm.btn-outline-secondary", { onclick: undo }, "Undo")];
+      return [`${words(event.type)} of ${event.driver_id ?? event.vehicle_id}: ${verdict}. `, h("button.btn.btn-sm.btn-outline-secondary", { onclick: undo }, "Undo")];
     });
     const choices = can("review") && event.counted ? Object.entries(VERDICTS).map(([key, [verdict, label]]) => [key, label, judge(verdict)]) : [];
     choices.push(["s", "Skip", () => step(() => { skipped.add(event.id); })]);
@@ -64,7 +64,7 @@ export default function review({ signal, id, can }) {
       h("p", severity(event), event.basis === "provisional" && badge("Provisional", "warning"), event.withdrawn && badge("Withdrawn"),
         !event.counted && badge("Repeats another clip"), event.review && badge(`${words(event.review.status)} by ${event.review.by}`, "info")),
       h("p.lead", event.explanation),
-      h("p", driverLink(event.driver_id), `, ${when(event.started_at)}`, event.speed_known && `, at ${Math.round(event.speed_kmh)} km/h`,
+      h("p", driverLink(event.driver_id), event.vehicle_id && ` in ${event.vehicle_id}`, `, ${when(event.started_at)}`, event.speed_known && `, at ${Math.round(event.speed_kmh)} km/h`,
         event.recording_id && [". ", h("a", { href: path`#/recordings/${event.recording_id}` }, "See the recording")]),
       choices.length > 1 && field("Note (optional)", note),
       h("div.d-flex.flex-wrap.gap-2.mt-3", choices.map(([key, label, onclick]) =>

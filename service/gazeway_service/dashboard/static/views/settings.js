@@ -81,11 +81,13 @@ function removable(signal, kind, nothing, describe, keep = () => false) {
 }
 
 function keys(signal, me) {
-  const region = removable(signal, "keys", "No keys.", (key) => [key.name, " ", key.scopes.map((scope) => badge(scope)), key.id === me.id && badge("In use here", "info")], (key) => key.id === me.id);
-  const scopes = { read: "Read", review: "Read and review", publish: "Publish, for a vehicle", "publish read calibrate": "Calibrate a driver", admin: "Everything" };
-  const fields = grid([field("Name of the new key", h("input", { name: "name", required: true })), field("It may", select("scopes", scopes))]);
-  return [region, form("Make a key", fields, async ({ name, scopes: chosen }) => {
-    const made = await send("POST", "keys", { name, scopes: chosen.split(" ") });
+  const region = removable(signal, "keys", "No keys.", (key) => [key.name, " ", key.scopes.map((scope) => badge(scope)),
+    (key.vehicle_id || key.groups) && badge(`Only ${key.vehicle_id ?? key.groups.join(", ")}`, "info"), key.id === me.id && badge("In use here", "info")], (key) => key.id === me.id);
+  const scopes = { read: "Read", review: "Read and review", publish: "Publish, for a vehicle", "publish read calibrate": "Calibrate a driver", assign: "Assign drivers, for a booking system", admin: "Everything" };
+  const fields = grid([field("Name of the new key", h("input", { name: "name", required: true })), field("It may", select("scopes", scopes)),
+    field("Only for the vehicle (optional)", h("input", { name: "vehicle", maxlength: 128 }))]);
+  return [region, form("Make a key", fields, async ({ name, scopes: chosen, vehicle }) => {
+    const made = await send("POST", "keys", { name, scopes: chosen.split(" "), vehicle_id: vehicle.trim() || null });
     region.refresh();
     return secret("key", made.key);
   })];
