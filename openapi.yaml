@@ -117,7 +117,7 @@ paths:
       tags:
       - recordings
       summary: List Vehicle Recordings
-      description: Newest first. `sha256` finds the uploads of one file.
+      description: Newest first, by their ends. `sha256` finds the uploads of one file.
       operationId: list_vehicle_recordings
       security:
       - HTTPBearer: []

@@ -89,6 +89,21 @@ def faults(recordings, closures, loop, seconds):
     return [fault for fault, found in checks.items() if found]
 
 
+def wizard(folder):
+    """Returns how the calibration wizard ends. The clip obeys no prompt, so it is refused."""
+    with tempfile.TemporaryDirectory() as scratch:
+        camera, _ = camera_of(folder / "desk-eyes-closed.mp4", Path(scratch))
+        with serving(2, GAZEWAY_DATA_DIR=f"{scratch}/data") as client, browser(camera) as page:
+            page.goto(f"{client.base_url}/#key={KEY}")
+            page.goto(f"{client.base_url}/#/calibrate/learner")
+            page.get_by_role("button", name="Start the camera").click()
+            page.get_by_role("button", name="Begin").click()
+            page.get_by_text("Zone 10 of 10").wait_for(timeout=90_000)
+            page.get_by_role("button", name="Start again").wait_for()
+            return page.locator(".card").first.inner_text()
+
+
 if __name__ == "__main__":
+    print("The wizard ends with:", wizard(Path(sys.argv[1])), flush=True)
     found = drive(Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 30)
     sys.exit("\n".join(found) or None)

@@ -18,7 +18,7 @@ from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input
 from gazeway_service.api.multipart import VIDEO, Upload
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.store import ledger, tables
-from gazeway_service.store.tables import Recording, Trash, new_id
+from gazeway_service.store.tables import Recording, Trash, new_id, unindexed
 
 ABANDONED_SECONDS = 86400.0  # after which an upload that was never accepted is deleted
 FILE_FIELDS = ("labels", "speed")
@@ -117,7 +117,8 @@ async def accept(
 
 def check_backlog(session: Session, caller: Caller) -> None:
     unfinished = select(func.count()).where(Recording.status.in_(("queued", "processing")))
-    backlog = session.scalars(unfinished.where(Recording.fleet_id + "" == caller.fleet_id)).one()
+    ours = unindexed(Recording.fleet_id) == caller.fleet_id
+    backlog = session.scalars(unfinished.where(ours)).one()
     if backlog >= caller.gateway.settings.max_backlog:
         detail = f"{backlog:,} of the fleet's clips are still waiting, so send this later."
         raise HTTPException(429, detail, {"Retry-After": "60"})

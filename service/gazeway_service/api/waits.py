@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_service.api.access import Caller
-from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, Trash
+from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, Trash, unindexed
 
 
 async def until(caller: Caller, done: Callable[[Session], bool], seconds: float) -> bool:
@@ -33,9 +33,8 @@ async def ended(caller: Caller, recording_id: str, seconds: float) -> bool:
 
 async def settled(caller: Caller, seconds: float, *which: ColumnElement[bool]) -> None:
     """Until the changes to these recordings, or to all, show in their results."""
-    # The fleet as a sum, so that the search begins with the few that are stale.
     stale = select(Recording.id).where(Recording.stale > 0, Recording.scored, *which).limit(1)
-    stale = stale.where(Recording.fleet_id + "" == caller.fleet_id)
+    stale = stale.where(unindexed(Recording.fleet_id) == caller.fleet_id)
     trash = select(Trash.blob).filter_by(fleet_id=caller.fleet_id, due_at=0).limit(1)
     await until(caller, lambda s: not (s.scalar(stale) or s.scalar(trash)), seconds)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import and_, or_, select
+from sqlalchemy import and_, or_
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.events import behaviour_of
@@ -50,9 +50,7 @@ def _same_stretch(
             Recording.named_driver == recording.named_driver, rows.driver_id == event.driver_id
         )
         same = and_(Recording.dated, sharing)
-    query = select(rows).filter_by(fleet_id=event.fleet_id, vehicle_id=event.vehicle_id)
-    if not event.vehicle_id:
-        query = query.filter_by(driver_id=event.driver_id)
+    query = timelines.events_beside(recording)
     query = query.where(rows.at.between(event.at - events.LONGEST_EVENT, event.until), rows.counted)
     query = query.where(rows.at + rows.end - rows.start > event.at, rows.at < event.until)
     found = session.scalars(query.join(Recording).where(same))

@@ -11,7 +11,14 @@ from sqlalchemy.orm import Session
 from gazeway_models.attention.score import Score, score
 from gazeway_models.attention.tally import Tally
 from gazeway_service.store import fleets
-from gazeway_service.store.tables import NOBODY, Driver, Recording, StoredEvent, StoredTally
+from gazeway_service.store.tables import (
+    NOBODY,
+    Driver,
+    Recording,
+    StoredEvent,
+    StoredTally,
+    unindexed,
+)
 from gazeway_service.store.timelines import JOIN_GAP
 
 WEEK = 7 * 86400.0
@@ -29,8 +36,13 @@ class Subject:
     vehicle_id: str | None = None
 
     def rows(self, table: type[StoredTally | StoredEvent]) -> list[ColumnElement[bool]]:
-        given = ((name, value) for name, value in vars(self).items() if value is not None)
-        return [getattr(table, name) == value for name, value in given]
+        own = [table.fleet_id == self.fleet_id]
+        if self.vehicle_id is None:
+            return [*own, table.driver_id == self.driver_id]
+        own.append(table.vehicle_id == self.vehicle_id)
+        return (
+            own if self.driver_id is None else [*own, unindexed(table.driver_id) == self.driver_id]
+        )
 
 
 @dataclass

@@ -6,7 +6,7 @@ from statistics import median_high
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import select, update
+from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
@@ -32,7 +32,7 @@ from gazeway_workers.jobs import EvidenceTask
 from gazeway_workers.survey import Survey
 
 CLIP_MARGIN = 4.0  # seconds of an evidence clip to each side of its still
-REPEAT_WARNING = "{:.1f} s of it repeat another recording, and count only there."
+REPEAT_WARNING = "{:.1f} s of it repeat another recording of this {}, and count only there."
 SURVEYS = TypeAdapter(Survey)
 
 
@@ -93,6 +93,7 @@ def _results(
     profile = analysis.fit_at(start + (longest.start + longest.end) / 2).profile
     summary, decisions = analysis.summary(start, end), analysis.decisions.within(start, end)
     repeated = sum(stint.end - stint.start for stint in stints if not stint.erased) - counted
+    repeats = REPEAT_WARNING.format(repeated, "driver" if recording.named_driver else "vehicle")
     glances = [
         (g.zone, round(max(g.start, start) - start, 3), round(min(g.end, end) - start, 3))
         for g in analysis.glances
@@ -103,7 +104,7 @@ def _results(
         "classifier": profile.method,
         "coverage": summary.coverage,
         "zone_seconds": summary.zone_seconds,
-        "warnings": summary.warnings + [REPEAT_WARNING.format(repeated)] * (repeated > 1),
+        "warnings": summary.warnings + [repeats] * (repeated > 1),
         "counted_seconds": counted,
         "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
@@ -141,9 +142,9 @@ def _ask_for_evidence(
         return
     survey, tasks = SURVEYS.validate_python(row.upload.survey), []
     stored = StoredEvent
-    line = select(stored).filter_by(fleet_id=row.fleet_id, vehicle_id=row.vehicle_id)
+    line = timelines.events_beside(row)
     if row.named_driver:
-        line = line.filter_by(driver_id=row.named_driver)
+        line = line.where(stored.driver_id == row.named_driver)
     line = line.join(Recording).where(Recording.dated if row.dated else Recording.id == row.id)
     for kind, moment in moments:
         at = row.started_at + moment

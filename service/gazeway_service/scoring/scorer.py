@@ -27,9 +27,11 @@ from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.events import LONGEST_EVENT
 from gazeway_service.store.lifecycle import NEARBY
 from gazeway_service.store.tables import NOBODY, Recording
-from gazeway_service.store.timelines import SLIVER, Period
+from gazeway_service.store.timelines import SLIVER, Period, Stint
 
 LOTS = 256
+
+Stints = dict[str, list[Stint]]
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +45,7 @@ def score_next(database: Database) -> bool:
         if seed.source == "calibration":
             finish_calibration(database, seed.fleet_id, seed.id)
         elif seed.rescorable:
-            _learn(database, seed)
-            _score(database, seed)
+            _score(database, seed, _learn(database, seed))
         else:
             _reattribute(database, seed)
     except DATABASE_AWAY:
@@ -78,26 +79,32 @@ def next_due(session: Session) -> Recording | None:
     return session.get(Recording, random.choice(list(firsts.values()))) if firsts else None
 
 
-def _learn(database: Database, seed: Recording) -> None:
+def _learn(database: Database, seed: Recording) -> Stints:
+    """Returns the stints that the profiles have now seen."""
     with database.read() as session:
-        trip = _earliest_trip(session, seed.id)
+        if (trip := _earliest_trip(session, seed.id)) is None:
+            return {}
     latest: dict[str, Recording] = {}
-    for row in sorted(trip.due, key=lambda row: row.ended_at) if trip else ():
-        if trip and not row.learned_from:
+    for row in sorted(trip.due, key=lambda row: row.ended_at):
+        if not row.learned_from:
             latest |= {stint.driver_id: row for stint in trip.stints[row.id]}
     for driver_id, row in latest.items():
         if driver_id != NOBODY:
             learn_from(database, row, driver_id)
+    return {row.id: trip.stints[row.id] for row in trip.due}
 
 
-def _score(database: Database, seed: Recording, reach: float = NEARBY) -> None:
+def _score(database: Database, seed: Recording, learned: Stints, reach: float = NEARBY) -> None:
     with database.read() as session:
         if (trip := _earliest_trip(session, seed.id, reach)) is None:
             return
+        unlearned = [row.id for row in trip.due if not row.learned_from]
+        if reach == NEARBY and any(learned.get(name) != trip.stints[name] for name in unlearned):
+            return  # a clip or an assignment came in between, so begin again
         rules, legs = fleets.rules_of(session, seed.fleet_id), _legs(database, session, trip)
     analysis = analyze_legs(legs, rules.zones, rules.policy)
     if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
-        _score(database, seed, 4 * reach)
+        _score(database, seed, learned, 4 * reach)
         return
     outcomes = [
         outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due

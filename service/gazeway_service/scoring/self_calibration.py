@@ -63,11 +63,13 @@ def _latest(
 
     Triggered clips show too little road.
     """
-    query = select(Recording).where(timelines.driven_by(recording.fleet_id, [driver_id]))
-    query = query.where(Recording.created_at > profiles.learns_since(session, recording, driver_id))
-    camera = {name: getattr(recording, name) for name in ("vehicle_id", "estimator", "seat")}
+    since = profiles.learns_since(session, recording, driver_id)
+    query = select(Recording).where(Recording.created_at > since)
+    camera = {"estimator": recording.estimator, "seat": recording.seat}
     query = query.filter_by(**camera, observed=True, triggered=False)
-    rows = session.scalars(query.order_by(Recording.ended_at.desc()).limit(MAX_RECORDINGS)).all()
+    rows = timelines.latest_of(
+        session, query, recording.fleet_id, driver_id, recording.vehicle_id, MAX_RECORDINGS
+    )
     stints = (
         (row, stint)
         for row in rows

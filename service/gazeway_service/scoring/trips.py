@@ -108,9 +108,9 @@ def _around(
 def _with_events_under_way(session: Session, seed: Recording) -> list[Recording]:
     """The recordings whose events run on into this one, and so may change with it."""
     rows = StoredEvent
-    line = {"vehicle_id": seed.vehicle_id} if seed.vehicle_id else {"driver_id": seed.named_driver}
-    events = select(rows.recording_id).filter_by(fleet_id=seed.fleet_id, withdrawn=False, **line)
+    events = timelines.events_beside(seed).with_only_columns(rows.recording_id)
     events = events.where(
+        ~rows.withdrawn,
         rows.at.between(seed.started_at - LONGEST_EVENT, seed.started_at),
         rows.at + rows.end - rows.start > seed.started_at,
     )

@@ -69,7 +69,7 @@ def frames_after(session: Session, recording_id: str, t: float) -> Iterator[Fram
 
 
 def has_erased(recording: Recording) -> bool:
-    return any(start < (recording.duration or 0) for start, _ in recording.erased or ())
+    return any(start < (recording.duration or 0.001) for start, _ in recording.erased or ())
 
 
 def cut_erased(session: Session, recording: Recording) -> None:

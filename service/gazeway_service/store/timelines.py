@@ -1,16 +1,25 @@
 """Finds recordings on a timeline, and cuts each into stints by who drove."""
 
+import heapq
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, false, or_, select, union, update
+from sqlalchemy import ColumnElement, Select, and_, case, false, or_, select, union, update
 from sqlalchemy.orm import Session, aliased
 
-from gazeway_service.store.tables import FOREVER, NO_VEHICLE, NOBODY, Assignment, Recording
+from gazeway_service.store.tables import (
+    FOREVER,
+    NO_VEHICLE,
+    NOBODY,
+    Assignment,
+    Recording,
+    StoredEvent,
+    unindexed,
+)
 
 LONGEST = 25 * 3600.0  # no recording is longer, which bounds each search of an index
 JOIN_GAP = 2.0  # seconds between two clips of one trip; cameras round their start times
@@ -42,17 +51,27 @@ def during(start: Any, end: Any, row: type[Recording] = Recording) -> ColumnElem
 
 def same_timeline(recording: Recording) -> ColumnElement[bool]:
     """A recording with no vehicle lies on a timeline of its driver's own."""
-    here = and_(drives(recording.fleet_id), Recording.vehicle_id == recording.vehicle_id)
-    if recording.vehicle_id == NO_VEHICLE:
-        return and_(here, Recording.named_driver == recording.named_driver)
-    return here
+    if recording.vehicle_id != NO_VEHICLE:
+        return and_(drives(recording.fleet_id), Recording.vehicle_id == recording.vehicle_id)
+    own = Recording.named_driver == recording.named_driver
+    return and_(drives(recording.fleet_id), own, unindexed(Recording.vehicle_id) == NO_VEHICLE)
+
+
+def events_beside(recording: Recording) -> Select[StoredEvent]:
+    """The events of its timeline."""
+    query = select(StoredEvent).filter_by(fleet_id=recording.fleet_id)
+    if recording.vehicle_id != NO_VEHICLE:
+        return query.filter_by(vehicle_id=recording.vehicle_id)
+    query = query.filter_by(driver_id=recording.named_driver)
+    return query.where(unindexed(StoredEvent.vehicle_id) == NO_VEHICLE)
 
 
 def twins_of(recording: Recording) -> ColumnElement[bool]:
     """The same bytes, sent for the same driver, or for the same vehicle and no other driver."""
-    named, same = recording.named_driver, Recording.vehicle_id == recording.vehicle_id
+    named, theirs = recording.named_driver, unindexed(Recording.named_driver)
+    same = unindexed(Recording.vehicle_id) == recording.vehicle_id
     if named != NOBODY:
-        same = or_(Recording.named_driver == named, same & (Recording.named_driver == NOBODY))
+        same = or_(theirs == named, same & (theirs == NOBODY))
     return and_(drives(recording.fleet_id), Recording.sha256 == recording.sha256, same)
 
 
@@ -69,7 +88,7 @@ def driven_by(
         Assignment.driver_id.in_(names),
         row.fleet_id == fleet_id,
         row.vehicle_id == Assignment.vehicle_id,
-        row.named_driver + "" == NOBODY,  # as a sum, so that the vehicle's index is the one used
+        unindexed(row.named_driver) == NOBODY,
         during(Assignment.start, Assignment.end, row),
         or_(row.ended_at > Assignment.start, row.started_at == Assignment.start),
     )
@@ -78,6 +97,36 @@ def driven_by(
         assigned = assigned.where(during(*period, row), Assignment.end > period[0] - LONGEST)
     # No condition on the fleet out here: a planner would walk the fleet's index, and not the ids.
     return and_(Recording.id.in_(union(named, assigned)), Recording.source != "calibration")
+
+
+def latest_of(
+    session: Session,
+    query: Select[Recording],
+    fleet_id: str,
+    driver_id: str,
+    vehicle_id: str,
+    limit: int,
+) -> Iterator[Recording]:
+    """What `query` finds of a driver in a vehicle, newest first, reading no further than asked."""
+    query = query.where(drives(fleet_id)).order_by(Recording.ended_at.desc()).limit(limit)
+    named = query.filter_by(named_driver=driver_id)
+    named = named.where(unindexed(Recording.vehicle_id) == vehicle_id)
+    unnamed = query.filter_by(vehicle_id=vehicle_id)
+    unnamed = unnamed.where(unindexed(Recording.named_driver) == NOBODY)
+    turns = select(Assignment.start, Assignment.end).order_by(Assignment.end.desc())
+    turns = turns.filter_by(fleet_id=fleet_id, driver_id=driver_id, vehicle_id=vehicle_id)
+    assigned = (
+        row
+        for start, end in session.execute(turns).all()
+        for row in session.scalars(unnamed.where(during(start, end))).all()
+    )
+    seen: set[str] = set()
+    for row in heapq.merge(session.scalars(named).all(), assigned, key=lambda row: -row.ended_at):
+        if row.id not in seen:  # they may have several turns in it
+            seen.add(row.id)
+            yield row
+        if len(seen) == limit:
+            return
 
 
 def assignments_in(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.tally import Tally
@@ -52,18 +52,18 @@ def list_recordings(
     with caller.read() as session:
         caller.find(session, Driver, driver_id)
         theirs = timelines.driven_by(caller.fleet_id, [driver_id])
-        return _page(session, caller, pager, theirs, sha256)
+        return _page(session, caller, pager, theirs, sha256, Recording.started_at)
 
 
 @router.get("/vehicles/{vehicle_id}/recordings")
 def list_vehicle_recordings(
     vehicle_id: PathId, caller: Reader, pager: Paged, sha256: Checksum = None
 ) -> Page[views.Recording]:
-    """Newest first. `sha256` finds the uploads of one file."""
+    """Newest first, by their ends. `sha256` finds the uploads of one file."""
     with caller.read() as session:
         caller.find(session, Vehicle, vehicle_id)
         its = timelines.drives(caller.fleet_id) & (Recording.vehicle_id == vehicle_id)
-        return _page(session, caller, pager, its, sha256)
+        return _page(session, caller, pager, its, sha256, Recording.ended_at)
 
 
 @router.get("/recordings/{recording_id}")
@@ -205,13 +205,18 @@ def _view(session: Session, caller: Caller, row: Recording) -> views.Recording:
 
 
 def _page(
-    session: Session, caller: Caller, pager: Pager, which: ColumnElement[bool], sha256: str | None
+    session: Session,
+    caller: Caller,
+    pager: Pager,
+    which: ColumnElement[bool],
+    sha256: str | None,
+    by: InstrumentedAttribute[float],
 ) -> Page[views.Recording]:
     query = select(Recording).where(which, reach.visible(caller.key, Recording))
     return pager.query(
         session,
         query.filter_by(sha256=sha256) if sha256 else query,
-        (Recording.started_at, Recording.id),
+        (by, Recording.id),
         lambda row: _view(session, caller, row),
         newest_first=True,
     )

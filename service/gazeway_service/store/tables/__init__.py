@@ -12,6 +12,7 @@ from gazeway_service.store.tables.base import (
     Json,
     Retained,
     new_id,
+    unindexed,
 )
 from gazeway_service.store.tables.fleet import (
     FOREVER,
@@ -76,4 +77,5 @@ __all__ = [
     "Webhook",
     "WebhookMessage",
     "new_id",
+    "unindexed",
 ]

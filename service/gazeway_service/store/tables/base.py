@@ -4,7 +4,16 @@ import time
 import uuid
 from typing import Any, ClassVar, Literal
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    Double,
+    ForeignKey,
+    MetaData,
+    SQLColumnExpression,
+    Text,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from gazeway_models.attention.events import EventType, Severity
@@ -19,6 +28,11 @@ Retained = Literal["all", "angles", "results"]
 Json = dict[str, Any]
 _TEXT: tuple[object, ...] = (str, Retained, Seat, Backend, Status, Calibration, EventType, Severity)
 _JSON: tuple[object, ...] = (Json, list[Any], list[str])
+
+
+def unindexed(column: SQLColumnExpression[str]) -> ColumnElement[str]:
+    """Keeps a planner off this column's index, where another one finds far fewer rows."""
+    return column + ""
 
 
 def new_id() -> str:
