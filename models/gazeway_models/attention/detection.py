@@ -16,6 +16,7 @@ class Detection:
     seconds: float  # of the behaviour itself, between start and end
     speed_kmh: float | None  # the highest known
     explanation: str
+    tentative: bool = False  # under another road centre that still fits, it would not hold
 
 
 def faster(speed: float | None, other: float | None) -> float | None:
