@@ -12,7 +12,7 @@ CHECKS = [
     "content_type_conformance",
     "response_schema_conformance",
 ]
-ENDLESS = "watch"
+ENDLESS = "^watch"  # these stream until the client leaves
 
 
 def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
@@ -21,7 +21,7 @@ def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
             *(GAZEWAY.with_name("schemathesis"), "run", f"{client.base_url}/openapi.json"),
             *("--header", f"Authorization: Bearer {KEY}", "--checks", ",".join(CHECKS)),
             *("--phases", "fuzzing", "--seed", "1", "--max-examples", "10", "--no-shrink"),
-            *("--exclude-operation-id", ENDLESS, "--request-timeout", "30"),
+            *("--exclude-operation-id-regex", ENDLESS, "--request-timeout", "30"),
         ]
         variables = {
             "SCHEMATHESIS_HOOKS": "tests.support.contract_hooks",
