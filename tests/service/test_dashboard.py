@@ -261,6 +261,6 @@ def test_a_recording_shows_who_drove_which_part_and_an_event_can_have_no_driver(
     recording = api.post("/vehicles/shared/observations", content=table, params=query).json()
     with signed_in(api) as page:
         page.visit(f"recordings/{recording['id']}")
-        check_layout(page, "In shared: Unassigned 0:00 to 0:15, late 0:15 to 0:20")
+        check_layout(page, "In shared: Unassigned 00:00 to 00:15, late 00:15 to 00:20")
         page.get_by_role("link", name="Long glance").click()
         check_layout(page, "Unassigned in shared")
