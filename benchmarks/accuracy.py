@@ -19,7 +19,8 @@ import numpy as np
 from gazeway_models.analysis import analyze
 from gazeway_models.attention.policy import Policy
 from gazeway_models.evaluation.cases import Labelled, make_case
-from gazeway_models.evaluation.methods import evaluate
+from gazeway_models.evaluation.methods import decide, evaluate
+from gazeway_models.evaluation.metrics import balanced_accuracy
 from gazeway_models.evaluation.report import overview
 from gazeway_models.files.labels import labels_of_table
 from gazeway_models.files.tables import read_table
@@ -36,6 +37,7 @@ from gazeway_workers.offline import footage
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.evidence import write_mp4
 
+LABELS = Path(__file__).with_name("labels")
 CAMERA = footage.Camera("onnx", "left", mirrored=False)
 TUNING_DRIVERS = ("d01", "d04", "d07", "d10", "d13")
 POSES = dict(
@@ -65,11 +67,13 @@ def uncalibrated(observations, duration):
     return analyze(observations, duration, Profile(estimator="any"), FULL, Policy())
 
 
+def analyse(path, vision, camera=CAMERA):
+    watched = footage.watch(path, vision, camera, "auto")
+    return uncalibrated(watched.observations, watched.duration)
+
+
 def analyse_clips(data, vision):
-    watched = {
-        p.name: footage.watch(p, vision, CAMERA, "auto") for p in (data / "clips").glob("*.mp4")
-    }
-    return {name: uncalibrated(f.observations, f.duration) for name, f in sorted(watched.items())}
+    return {path.name: analyse(path, vision) for path in sorted((data / "clips").glob("*.mp4"))}
 
 
 def labelled_time_right(data, analyses):
@@ -163,18 +167,50 @@ def write_pose_clips(data, folder):
     return folder / "manifest.csv"
 
 
-def driving_figures(data):
+def decisions_of(cases, set_name):
+    """With no calibration: for each table, its frames' true zones, given zones and confidences."""
+    return [decide(case, Profile(estimator="table"), BUILT_IN[set_name]) for case in cases]
+
+
+def zone_accuracy(tables):
+    return np.mean([balanced_accuracy(decisions) for decisions in tables])
+
+
+def pooled(sets):
+    """Whether each decision was right, and its confidence."""
+    every = [d for tables in sets for decisions in tables for d in decisions]
+    return np.array([(d.truth == d.zone, d.confidence) for d in every]).T
+
+
+def reliability(tables):
+    right, confidence = pooled([tables])
+    near = {level: abs(confidence - level) <= 0.05 for level in (0.5, 0.7, 0.9)}
+    return ", ".join(f"at {level} {right[some].mean():.0%} right" for level, some in near.items())
+
+
+def driving(data):
+    """Its observations, and whether each is labelled as on the road."""
     path = data / "dmd-driving.csv"
-    table = read_table(path.read_bytes())
-    analysis = uncalibrated(table.observations, table.duration)
-    t = np.array([seen.t for seen in table.observations])
     on_road = np.array([row["on_road"] == "1" for row in rows_of(path)])
+    return read_table(path.read_bytes()).observations, on_road
+
+
+def driving_halves(data):
+    run, on_road = driving(data)
+    middle = len(run) // 2
+    second = [replace(seen, t=round(seen.t - run[middle].t, 3)) for seen in run[middle:]]
+    return (run[:middle], on_road[:middle]), (second, on_road[middle:])
+
+
+def driving_figures(run, on_road):
+    t = np.array([seen.t for seen in run])
+    analysis = uncalibrated(run, t[-1] + 0.03)
     zones = np.array([entry.verdict.zone for entry in analysis.decisions])
     off, on = np.isin(zones, list(OFF_ROAD)), ~np.isin(zones, [*OFF_ROAD, "unknown"])
 
     long, first = [], 0
-    for labelled_on, run in groupby(on_road):
-        last = min(first + len(list(run)), len(t) - 1)
+    for labelled_on, frames in groupby(on_road):
+        last = min(first + len(list(frames)), len(t) - 1)
         if not labelled_on and t[last] - t[first] > 2:
             long.append((t[first] + 0.3, t[last] - 0.3))
         first = last
@@ -189,7 +225,9 @@ def driving_figures(data):
         "mostly on the road": sum(
             bool(on_road[(t >= e.start) & (t < e.end)].mean() > 0.5) for e in toward_off
         ),
-        "long glances toward other driving zones": len(events) - len(toward_off),
+        "long glances an hour toward driving zones": round(
+            (len(events) - len(toward_off)) * 3600 / run[-1].t, 1
+        ),
     }
 
 
@@ -243,7 +281,7 @@ def main(data, parts):
             manifest = write_pose_clips(data, Path(folder))
             run_evaluate([manifest], None, "six", "left", False, False, None)
     if "driving" in parts:
-        print(driving_figures(data))
+        print(driving_figures(*driving(data)))
     if "speed" in parts:
         print("Forest, ms for one frame (median, p99):", forest_milliseconds(data))
 

@@ -1,56 +1,27 @@
 """From observations to zones, glances and events. No I/O and no clock."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
-from gazeway_models.attention.engine import RulesEngine
-from gazeway_models.attention.glances import Glance, GlanceTracker
+from gazeway_models.attention.glances import Glance
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.score import Score, score
-from gazeway_models.attention.spans import NO_FRAMES, Span, SpanMaker
+from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.attention.tally import Tally, count_up
+from gazeway_models.doubt import weigh
+from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline, in_order
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.profile import Profile
-from gazeway_models.zones.reader import Reading, ZoneReader
 from gazeway_models.zones.sets import UNKNOWN, ZoneSet
 from gazeway_models.zones.stages import Stage, stages_of
 
 LOW_COVERAGE = 0.7
-
-
-class Monitor:
-    """Applies a fit and a policy to one observation at a time."""
-
-    def __init__(
-        self, fit: Fit, zones: ZoneSet, policy: Policy, interval: float, start: float = 0.0
-    ) -> None:
-        self.reader = ZoneReader(fit, zones)
-        self.rules = RulesEngine(policy)
-        self.glances = GlanceTracker(policy.gap_seconds)
-        self._spans = SpanMaker(interval, start)
-
-    def enter(self, stage: Stage) -> None:
-        self.reader.refit(stage.fit)
-        self._spans.frame_interval = stage.interval
-
-    def push(self, seen: Observation) -> list[Span]:
-        return self._judge(self.reader.push(seen))
-
-    def finish(self, end: float) -> list[Span]:
-        return self._judge(self.reader.finish(), end)
-
-    def _judge(self, readings: list[Reading], end: float | None = None) -> list[Span]:
-        spans = [span for reading in readings for span in self._spans.push(reading)]
-        spans += [] if end is None else self._spans.finish(end)
-        for span in spans:
-            self.rules.push(span)
-            self.glances.push(span)
-        return spans
 
 
 @dataclass(frozen=True)
@@ -144,16 +115,29 @@ def analyze_legs(legs: Sequence[Leg], zones: ZoneSet, policy: Policy) -> Analysi
         stages = stages_of(leg.timeline, leg.prior, zones)
         stage = next(stages)
         fit, monitor = stage.fit, Monitor(stage.fit, zones, policy, stage.interval, leg.start)
+        unsure = [(-math.inf, stage)] if stage.fit.rivals else []
         for seen in leg.timeline:
-            while seen.t >= stage.until:
+            while seen.t >= (since := stage.until):
                 monitor.enter(stage := next(stages))
+                unsure += [(since, stage)] if stage.fit.rivals else []
                 fit = _summed_up(fit, stage.fit)
             analysis.decisions.extend(monitor.push(seen))
         analysis.decisions.extend(monitor.finish(leg.end))
         analysis.fits.append((leg.end, fit))
         analysis.glances.extend(monitor.glances.glances)
-        analysis.events.extend(monitor.rules.events())
+        analysis.events.extend(_weighed(monitor.rules.events(), unsure, zones, policy))
     return analysis
+
+
+def _weighed(
+    events: list[Detection], unsure: list[tuple[float, Stage]], zones: ZoneSet, policy: Policy
+) -> list[Detection]:
+    """`unsure` holds the stages whose road centre has rivals, each with its start."""
+    for since, stage in unsure:
+        inside = [event for event in events if since <= event.start < stage.until]
+        events = [event for event in events if event not in inside]
+        events += weigh(inside, stage.window, stage.fit, zones, policy)
+    return sorted(events, key=lambda event: (event.start, event.type))
 
 
 def _summed_up(earlier: Fit, later: Fit) -> Fit:

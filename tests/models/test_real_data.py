@@ -60,7 +60,7 @@ def test_a_calibration_never_hurts_and_helps_in_an_odd_cabin(data):
 
 
 def test_real_driving(data):
-    figures = accuracy.driving_figures(data)
+    figures = accuracy.driving_figures(*accuracy.driving(data))
     assert figures["balanced accuracy"] >= 0.85
     assert figures["unbroken"] >= 21
     assert figures["mostly on the road"] <= 1

@@ -44,7 +44,7 @@ def follow(observations):
     for seen in observations:
         spans += analysis.push(seen, calibrating=False)
         if recent := analysis.due_for_fitting():
-            analysis.use(analysis.refit(recent))
+            analysis.use(analysis.refit(recent, analysis.in_doubt()))
         if reading := analysis.monitor.reader.latest():
             State.now("r", seen.t, reading, analysis.monitor.rules.alert, "provisional")
     return analysis, spans + analysis.monitor.finish(analysis.t + 0.1)

@@ -44,7 +44,7 @@ def play(service, script, start=0, speeds=(), **how):
             analysis.set_speed(speeds[seen.t])
         spans += analysis.push(seen, calibrating=False)
         if recent := analysis.due_for_fitting():
-            analysis.use(analysis.refit(recent))
+            analysis.use(analysis.refit(recent, analysis.in_doubt()))
         if round(seen.t + 0.1, 1) % 5 == 0:
             state = analysis.monitor.glances.glances, analysis.monitor.rules.events(), analysis.fit
             recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, [], False, "d1"))

@@ -29,6 +29,13 @@ def watch(
     return observe(vision, decode(file, segment, fps), segment, seating, mirrored, fps)
 
 
+def watch_closely(
+    vision: Vision, file: BinaryIO, segment: Segment, seating: Seating, mirrored: bool
+) -> Iterator[Observation]:
+    """Every frame, with the best that the vision has."""
+    return observe(vision, decode(file, segment, "all"), segment, seating, mirrored, "all", True)
+
+
 def decode(file: BinaryIO, segment: Segment, fps: Rate) -> Iterator[Frame]:
     if fps == "auto":
         return frames(file, [segment], FINEST_FPS, DECODED_FPS)
@@ -42,6 +49,7 @@ def observe(
     seating: Seating,
     mirrored: bool,
     fps: Rate,
+    careful: bool = False,
 ) -> Iterator[Observation]:
     if fps == "auto" and seating.absence:  # the survey has seen all that there is to see
         ticks = range(*(math.ceil(t * STEADY_FPS) for t in (segment.start, segment.end)))
@@ -49,7 +57,7 @@ def observe(
             Observation(n / STEADY_FPS, eyes_seen=0, absence=seating.absence) for n in ticks
         )
         return
-    observer = Observer(vision, seating, mirrored)
+    observer = Observer(vision, seating, mirrored, careful)
 
     def look(frame: Frame, face: Square | None) -> Look:
         observer.last = face

@@ -18,6 +18,9 @@ class Detection:
     explanation: str
     tentative: bool = False  # under another road centre that still fits, it would not hold
 
+    def overlaps(self, other: "Detection") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 def faster(speed: float | None, other: float | None) -> float | None:
     return other if speed is None else max(speed, other or 0)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from gazeway_models.attention.clock import DrivingClock
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import DEFINITIONS, FACTOR_OF, EventType
 from gazeway_models.attention.policy import Policy
@@ -16,7 +17,7 @@ UNKNOWN_SPEED = " The speed is unknown, so the car counts as moving."
 class Alert:
     level: int  # 1 to 3
     type: EventType
-    since: float
+    since: float  # in driving time
 
 
 class RulesEngine:
@@ -26,15 +27,21 @@ class RulesEngine:
         replaced = {rule.replaces for rule in enabled}
         self._rules = [rule for rule in enabled if type(rule) not in replaced]
         self._rules.sort(key=lambda rule: -rule.urgency)
-        self._on_road = 0.0
+        self._clock = DrivingClock()
+        self._on_road = self._standing = 0.0
         self.alert: Alert | None = None
 
     def push(self, span: Span) -> None:
+        if span.kind:
+            self._on_road = self._on_road + span.seconds if span.kind == "road" else 0.0
         if not span.moving(self._policy.min_speed_kmh):
+            self._clock.stand(span, stopping=not self._standing)
+            self._standing += span.seconds
             for rule in self._rules:
-                rule.close()
+                rule.pause(self._standing, self._on_road if span.kind else 0)
             self.alert = None
             return
+        span, self._standing = self._clock.drive(span), 0.0
         for rule in self._rules:
             rule.push(span)
         self._update_alert(span)
@@ -44,15 +51,15 @@ class RulesEngine:
         events = [event for rule in self._rules for event in (*rule.ended, rule.current) if event]
         if undeclared := {event.type for event in events} - DEFINITIONS.keys():
             raise TypeError(f"No rule declares {undeclared}, so it would score nothing.")
-        return [
-            replace(e, explanation=e.explanation + UNKNOWN_SPEED) if e.speed_kmh is None else e
-            for e in sorted(events, key=lambda event: (event.start, event.type))
-        ]
+        return list(map(self._told, sorted(events, key=lambda event: (event.start, event.type))))
+
+    def _told(self, event: Detection) -> Detection:
+        start, end = self._clock.real(event.start, event.end)
+        explanation = event.explanation + UNKNOWN_SPEED * (event.speed_kmh is None)
+        return replace(event, start=start, end=end, explanation=explanation)
 
     def _update_alert(self, span: Span) -> None:
         """Only being seen to watch the road clears an alert: hiding does not."""
-        if span.kind:
-            self._on_road = self._on_road + span.seconds if span.kind == "road" else 0.0
         live = (rule.current for rule in self._rules if rule.current)
         cause = next((event.type for event in live if event.end == span.end), None)
         alert = self.alert

@@ -18,7 +18,7 @@ class Outage(Rule[T]):
         self._speed: float | None = None
 
     def push(self, span: Span) -> None:
-        if span.reading.reason in self.reasons:
+        if span.reading.absence in self.reasons:
             self._start = span.start if self._start is None else self._start
             self._seconds += span.seconds
             self._since = 0.0

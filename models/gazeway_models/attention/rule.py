@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from gazeway_models.attention.detection import Detection
-from gazeway_models.attention.spans import Span
+from gazeway_models.attention.spans import Span, reaches
 
 Seconds = Annotated[float, Field(gt=0, le=600)]
 Speed = Annotated[float, Field(ge=0, le=300)]
@@ -24,7 +24,9 @@ class Thresholds(BaseModel):
 
     preset: Preset = "euro_ncap"
     min_speed_kmh: Speed = 20.0
-    """Slower than this, the car counts as standing: no events, and no time."""
+    """Slower than this, the car counts as standing: the time does not count, and rules pause."""
+    junction_speed_kmh: Speed = 60.0
+    """From here on, with a steady course, no junction explains a look out of a side window."""
     flicker_seconds: Annotated[float, Field(ge=0, le=5)] = 0.4
     """A shorter return to the road does not end a look away."""
     gap_seconds: Annotated[float, Field(ge=0, le=10)] = 2.0
@@ -53,6 +55,7 @@ class Rule(ABC, Generic[T]):
     presets: ClassVar[Mapping[Preset, Mapping[str, object]]] = {}
     urgency: ClassVar[int]  # of the rules with an event under way, the highest gets the alert
     replaces: ClassVar["type[Rule[Any]] | None"] = None  # while this one is enabled
+    outlasts: ClassVar[float] = 5.0  # the seconds of a stop: a dip in speed, and no red light
 
     def __init__(self, policy: T) -> None:
         self.policy = policy
@@ -70,6 +73,16 @@ class Rule(ABC, Generic[T]):
     @abstractmethod
     def reset(self) -> None:
         """Forget what was building up."""
+
+    def pause(self, standing: float, attentive: float) -> None:
+        """The car has stood for some seconds, the last of them with the eyes on the road."""
+        if standing > self.outlasts or (attentive and reaches(attentive, self.recovery)):
+            self.close()
+
+    @property
+    def recovery(self) -> float:
+        """Seconds on the road that end what was building up."""
+        return self.policy.flicker_seconds
 
     def close(self) -> None:
         if self.current:

@@ -1,13 +1,17 @@
 """Gives each reading its stretch of time, so that no rule depends on the frame rate."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from gazeway_models.observation import Observation
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import UNKNOWN, Kind
 
 NO_FRAMES = "no_frames"
+# Whether a junction can explain a look to the side: it may, one is being taken, or none can.
+Setting = Literal["open", "turning", "cruising"]
+SIDEWAYS = 15.0  # degrees of yaw
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +19,7 @@ class Span:
     start: float
     end: float
     reading: Reading
+    setting: Setting = "open"
 
     @property
     def seconds(self) -> float:
@@ -29,6 +34,16 @@ class Span:
     def speed(self) -> float | None:
         return self.reading.seen.speed_kmh
 
+    @property
+    def outside(self) -> bool:
+        """Whether the driver looks out to one side, through a window or past a mirror."""
+        direction = self.reading.direction
+        return self.kind == "driving" and direction is not None and abs(direction.yaw) > SIDEWAYS
+
+    @property
+    def into_turn(self) -> bool:
+        return self.setting == "turning" and self.outside
+
     def moving(self, min_speed: float) -> bool:
         return self.speed is None or self.speed >= min_speed
 
@@ -41,7 +56,7 @@ def reaches(seconds: float, threshold: float) -> bool:
 def within(spans: Iterable[Span], start: float, end: float) -> list[Span]:
     """The spans cut to a period."""
     inside = (span for span in spans if span.end > start and span.start < end)
-    return [Span(max(span.start, start), min(span.end, end), span.reading) for span in inside]
+    return [replace(s, start=max(s.start, start), end=min(s.end, end)) for s in inside]
 
 
 class SpanMaker:

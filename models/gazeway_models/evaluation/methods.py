@@ -45,7 +45,7 @@ def evaluate(
         for index, estimator in enumerate(case.test.runs):
             blank = Profile(estimator=estimator, seat=case.seat)
             if index == 0:
-                decisions["default"][case.name] = _decide(case, blank, zones)
+                decisions["default"][case.name] = decide(case, blank, zones)
             if case.calibration is None:
                 continue
             try:
@@ -57,17 +57,17 @@ def evaluate(
                 notes.append(f"{case.name}, {estimator}: scored with no calibration. {error}")
                 names = ON_ANGLES if index == 0 else [estimator]
                 for name in names:
-                    decisions[name][case.name] = _decide(case, blank, zones)
+                    decisions[name][case.name] = decide(case, blank, zones)
                 continue
             if index == 0:
                 for name, method in ON_ANGLES.items():
-                    decisions[name][case.name] = _decide(
+                    decisions[name][case.name] = decide(
                         case, with_method(profile, method, 1), zones
                     )
             else:
                 guided[estimator].append((case, profile))
                 shapes = pool_shapes([profile], None)
-                decisions[estimator][case.name] = _decide(case, _planted(profile, shapes), zones)
+                decisions[estimator][case.name] = decide(case, _planted(profile, shapes), zones)
                 binary[estimator] += _decide_in_two(case, profile, zones)
         advance()
     for estimator, profiles in guided.items():
@@ -82,7 +82,7 @@ def evaluate(
     return Evaluation(zones=zones.names, methods=results, splits=splits, notes=notes)
 
 
-def _decide(case: Case, profile: Profile, zones: ZoneSet) -> list[Decision]:
+def decide(case: Case, profile: Profile, zones: ZoneSet) -> list[Decision]:
     run = case.test.runs[profile.estimator]
     return [
         Decision(case.truth[entry.start], entry.verdict.zone, entry.confidence)
@@ -123,4 +123,4 @@ def _global_forests(
         shapes = pool_shapes([profile for case, profile in guided if case.driver not in half])
         shared = _planted(Profile(estimator=guided[0][1].estimator), shapes)
         for case in (case for case, _ in guided if case.driver in half):
-            yield case, _decide(case, shared.model_copy(update={"seat": case.seat}), zones)
+            yield case, decide(case, shared.model_copy(update={"seat": case.seat}), zones)

@@ -97,3 +97,21 @@ class Observation:
     phone: Annotated[
         float | None, Signal(range=(0, 1), steps=100, interpolation="nearest", in_tables=True)
     ] = None
+    # Against the span of the eyes. It grows in a smile.
+    mouth_width: Annotated[float | None, Signal(range=(0, 2), steps=50, interpolation="linear")] = (
+        None
+    )
+    gaze_error: Annotated[
+        float | None,
+        Signal(
+            unit="°",
+            range=(0, 90),
+            steps=1,
+            interpolation="linear",
+            in_tables=True,
+            in_frames=True,
+            description="How far off `gaze` may be: a standard deviation on each axis, in degrees.",
+        ),
+    ] = None
+    # How bright the face is or, with none, the picture.
+    light: Annotated[float | None, Signal(range=(0, 1), steps=20, interpolation="nearest")] = None

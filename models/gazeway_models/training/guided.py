@@ -95,14 +95,16 @@ def calibrate(
         samples={z: _thinned([o.gaze for o in frames[z] if o.gaze], MAX_SAMPLES) for z in kept},
         shapes={z: s for z in kept if frame and (s := _shapes(frames[z], np.array(frame)))},
     )
+    eyes = open_eyes(frames[ROAD], blank)
+    ahead = take_samples(frames[ROAD], blank.model_copy(update={"open_eyes": eyes}))
     profile = Profile(
         estimator=estimator,
         seat=seat,
         calibration="guided",
         seconds=round(interval * sum(map(len, frames.values())), 1),
         road=road,
-        head_offset=head_offset(take_samples(frames[ROAD], 0), track) or blank.head_offset,
-        open_eyes=open_eyes(frames[ROAD], blank),
+        head_offset=head_offset(ahead, track) or blank.head_offset,
+        open_eyes=eyes,
         face=usual_face(observations),
         zones=shown,
         scale=scale,

@@ -88,6 +88,16 @@ MESH = _mediapipe(
     output_right_iris="right_iris",
     conv_faceflag="presence",
 )
+EYE = _mediapipe(
+    "eye-outline",
+    "tells shut eyes from narrow ones",
+    Source(
+        "iris_landmark.tflite",
+        "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
+    ),
+    black=0,
+    output_eyes_contours_and_brows="eye",
+)
 GAZE = Model(
     "gaze-estimation-adas-0002",
     "gaze angles from both eyes",
@@ -106,5 +116,5 @@ GAZE = Model(
     int8=True,
 )
 
-FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH)
+FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH, EYE)
 MODELS = (*FACE_MODELS, GAZE)

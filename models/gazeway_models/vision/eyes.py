@@ -1,11 +1,12 @@
 """Measures each eye: how open it is, where its iris lies, and how well it is seen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from gazeway_models.ramp import ramp
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.mesh import EYE_POINTS, Face
 from gazeway_models.vision.picture import Picture
@@ -14,38 +15,41 @@ CROP_SIZE = 60
 CROP_MARGIN = 1.8  # times the distance between the corners, as the gaze network expects
 WASHED_OUT, USUAL_SHADES = 245, (20, 200)  # grey levels
 WIDE_OPEN = 0.33  # the gap between the lids, in eye widths
+# Skin under an eye against the face's. In YawDD, 98% of bare eyes and clear glasses lie above the
+# second, and most sunglasses below the first.
+LENS_SHADES = 0.6, 0.72
 
 
 @dataclass(frozen=True)
 class Eye:
     """Lengths are in eye widths, from the middle of the line between the corners."""
 
+    square: Square  # an eye's width to the side
+    facing: int  # 1 on the picture's left, and -1 on its right
     crop: np.ndarray
-    openness: float
+    openness: float  # by the mesh
     iris_right: float
     iris_down: float
     upper_lid_down: float
     contrast: float  # within the lids, against the skin's brightness
+    glare: float  # the share of it that is far brighter than the skin around
+    cheek: float  # the brightness just under it, against the skin's
     seen: float  # 0 to 1
 
 
 def measure_eyes(picture: Picture, face: Face, head_yaw: float) -> tuple[Eye, Eye]:
     """The eye on the picture's left, then the other."""
     # Turning to their right takes the eye on the picture's left behind the nose.
-    return _measure(picture, face, 0, head_yaw), _measure(picture, face, 1, -head_yaw)
+    left, right = _measure(picture, face, 0, head_yaw), _measure(picture, face, 1, -head_yaw)
+    # Mirrored lenses can be as bright as an eye. They give themselves away below it, on both sides.
+    if (bare := ramp((left.cheek + right.cheek) / 2, *LENS_SHADES)) < 1:
+        return replace(left, seen=bare * left.seen), replace(right, seen=bare * right.seen)
+    return left, right
 
 
-def openness(eyes: tuple[Eye, Eye]) -> float | None:
-    """One figure for both eyes, or None if neither can be judged."""
-    best = max(eye.seen for eye in eyes)
-    if best < 0.5:
-        return None
-    visible = sorted((eye for eye in eyes if eye.seen > best / 2), key=lambda eye: eye.openness)
-    narrow, wide = visible[0], visible[-1]
-    if wide.openness - narrow.openness < 0.2:
-        return (narrow.openness + wide.openness) / 2
-    # The mesh draws an open eye over hair or shadow, so believe it only where an iris shows.
-    return wide.openness if wide.contrast > 2 * narrow.contrast else narrow.openness
+def lid_depths(depths: list[float]) -> tuple[float, float]:
+    """The middles of the lower and the upper lid, from the 16 points of an eye's outline."""
+    return sum(depths[3:6]) / 3, sum(depths[11:14]) / 3
 
 
 def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye:
@@ -55,8 +59,7 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
     middle, span = (left + right)[:2] / 2, math.dist(left[:2], right[:2])
     along = (right - left)[:2] / span
     down = np.array([-along[1], along[0]])
-    depths = ((points[:, :2] - middle) @ down).tolist()
-    lower, upper = sum(depths[3:6]) / 3, sum(depths[11:14]) / 3
+    lower, upper = lid_depths(((points[:, :2] - middle) @ down).tolist())
     iris = face.irises[side, 0] - middle
 
     x, y = middle.tolist()
@@ -65,28 +68,29 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
     socket, opening = np.sort(grey[15:45, 10:50], None, "stable"), grey[22:38, 14:46]
     contrast = float(cv2.meanStdDev(opening)[1].item()) / face.skin
     glaring = np.count_nonzero(opening > max(235, 1.1 * face.skin)) / opening.size
+    cheek = float(np.sort(grey[42:54, 12:48], None, "stable")[216])  # the median
     edge = min(x, y, picture.shape[1] - x, picture.shape[0] - y)
     seen = min(
-        _ramp(float(socket[int(0.85 * socket.size)]) / face.skin, 0.25, 0.45),  # dark lenses
-        _ramp(float(glaring), 0.6, 0.3),  # glare
-        _ramp(contrast, 0.02, 0.04),  # anything flat in front of the eye
-        _ramp(width, 6, 11),  # too few pixels
-        _ramp(edge / width, 0.2, 0.6),  # out of the picture
-        _ramp(turned_away, 55, 30),
-        _ramp(abs(turned_away), 70, 50),
+        ramp(float(socket[int(0.85 * socket.size)]) / face.skin, 0.25, 0.45),  # dark lenses
+        ramp(float(glaring), 0.6, 0.3),  # glare
+        ramp(contrast, 0.02, 0.04),  # anything flat in front of the eye
+        ramp(width, 6, 11),  # too few pixels
+        ramp(edge / width, 0.2, 0.6),  # out of the picture
+        ramp(turned_away, 55, 30),
+        ramp(abs(turned_away), 70, 50),
     )
     if face.skin > WASHED_OUT:  # the gaze network takes a pale iris for no turn at all
         crop = cv2.normalize(crop, crop, *USUAL_SHADES, cv2.NORM_MINMAX)
     return Eye(
+        Square(x, y, width, face.square.angle),
+        1 - 2 * side,
         crop,
-        _ramp((lower - upper) / width, 0, WIDE_OPEN),
+        ramp((lower - upper) / width, 0, WIDE_OPEN),
         float(iris @ along) / width,
         float(iris @ down) / width,
         upper / width,
         contrast,
+        float(np.count_nonzero(opening > 1.3 * max(face.skin, cheek))) / opening.size,
+        cheek / face.skin,
         seen,
     )
-
-
-def _ramp(value: float, zero_at: float, one_at: float) -> float:
-    return min(1.0, max(0.0, (value - zero_at) / (one_at - zero_at)))

@@ -9,17 +9,20 @@ from gazeway_models.observation import Angles, Box, Observation
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.eyes import measure_eyes, openness
+from gazeway_models.vision.eyelids import Eyelids
+from gazeway_models.vision.eyes import measure_eyes
 from gazeway_models.vision.face_gaze import FRAMING_KEY, FaceGaze
 from gazeway_models.vision.faces import FaceFinder
 from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
 from gazeway_models.vision.head import head_pose
 from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks, unmirrored
 from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.mouth import mouth_shape
 from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
-from gazeway_models.vision.scene import why_absent
+from gazeway_models.vision.scene import empty_scene
 from gazeway_models.vision.seating import Seating
+from gazeway_models.vision.uncertainty import HEAD_ERROR, gaze_error
 
 SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in face widths
 
@@ -31,6 +34,7 @@ class Vision:
         cv2.setNumThreads(1)
         self.estimator = files.estimator
         self.faces = FaceFinder(files, load)
+        self.eyelids = Eyelids(load(files.path(catalog.EYE)))
         self.gaze: GazeEstimator = iris_gaze
         self.face_gaze: FaceGaze | None = None
         if files.gaze_network:
@@ -48,9 +52,12 @@ class Vision:
 
 
 class Observer:
-    """Watches one run of frames."""
+    """Watches one run of frames. A `careful` one takes no short cuts, at twice the cost."""
 
-    def __init__(self, vision: Vision, seating: Seating, mirrored: bool) -> None:
+    def __init__(
+        self, vision: Vision, seating: Seating, mirrored: bool, careful: bool = False
+    ) -> None:
+        self._careful = careful
         self._vision = vision
         self._seating = seating
         self._sign = -1 if mirrored else 1
@@ -66,24 +73,30 @@ class Observer:
 
     def describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
         if face is None:
-            return Observation(t, eyes_seen=0, absence=why_absent(picture))
+            absence, light = empty_scene(picture)
+            return Observation(t, eyes_seen=0, absence=absence, light=light)
         head = head_pose(face)
         eyes = measure_eyes(picture, face, head.yaw)
         seen = sum(eye.seen for eye in eyes) / 2
-        gaze, whole = head, self._vision.face_gaze
+        gaze, error, whole = head, HEAD_ERROR, self._vision.face_gaze
         if seen:
-            gaze = blend(
-                head, whole(picture, face) if whole else self._vision.gaze(face, eyes), seen
-            )
+            by_eyes = whole(picture, face) if whole else self._vision.gaze(face, eyes)
+            gaze = blend(head, by_eyes, seen)
+            error = gaze_error(eyes, by_eyes, iris_gaze(face, eyes), seen)
+        mouth_width, mouth_openness = mouth_shape(face)
         return Observation(
             t,
             gaze=Angles(self._sign * gaze.yaw, gaze.pitch),
             head=Angles(self._sign * head.yaw, head.pitch),
             roll=-self._sign * math.degrees(face.square.angle),
-            eye_openness=openness(eyes),
+            eye_openness=self._vision.eyelids.openness(picture, eyes, self._careful),
             eyes_seen=seen,
             box=face.square.box_in(picture),
             landmarks=self._landmarks(picture, face),
+            mouth_openness=mouth_openness,
+            mouth_width=mouth_width,
+            gaze_error=error,
+            light=face.skin / 255,
         )
 
     def _landmarks(self, picture: Picture, face: Face) -> np.ndarray | None:

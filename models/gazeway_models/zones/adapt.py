@@ -92,7 +92,11 @@ def adapt(
         shares = teaches * _shares(cabin, looks.gaze, spread, free)
         centres = (shares.T @ looks.gaze + inertia * expected) / (shares.sum(0) + inertia)[:, None]
         cabin = base.moved_to(centres.clip(low, high))
-    return cabin
+    if "lap" in placed:
+        return cabin
+    # A tracker that reads the cluster deep reads the lap deeper still.
+    rest = {name: centre for name, centre in cabin.as_dict().items() if name != "lap"}
+    return Cabin.typical(zones, base.seat, rest, base.scale, base.scan)
 
 
 def misfit(cabin: Cabin, looks: Looks) -> float:

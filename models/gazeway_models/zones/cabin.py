@@ -10,15 +10,11 @@ from gazeway_models.zones.sets import OTHER, ROAD, ZoneSet, opposite
 # A gaze is measured worse the further out it goes, so distances shrink beyond these degrees of
 # yaw and pitch.
 SOFTENING = np.array([25.0, 15.0])
-SPREAD = 5.0  # how far, in such distance, a measured gaze strays from what it rests on
-OUTSIDE = 17.0  # from every zone, beyond which a gaze is `other`
+OUTSIDE = 17.0  # from every zone, in such distance, beyond which a gaze is `other`
 Scan = tuple[float, float, float]
-SCAN = (
-    8.0,
-    8.0,
-    4.0,
-)  # degrees that the road reaches left, right and down, until the driver's own are known
-LAP_BELOW = 18.0  # degrees, at least, under the lowest zone that a calibration showed
+# Degrees that the road reaches left, right and down, until the driver's own are known.
+SCAN = 8.0, 8.0, 4.0
+LAP_BELOW = 18.0  # degrees, at least, under the lowest zone that was shown or learned
 
 Extent = tuple[float, float, float, float]  # left, right, down and up, for a driver on the left
 # How far a zone reaches from its centre. The others are points.

@@ -1,11 +1,10 @@
-"""Finds the road centre.
+"""Follows the road centre through a drive.
 
 The most watched place need not be the road: it may be a phone. So each candidate is judged by
 how well a whole cabin around it explains the gaze. Taking a phone for the road leaves the real
 road up in the roof, where nobody looks.
 """
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,11 +12,10 @@ import numpy as np
 
 from gazeway_models.observation import Angles
 from gazeway_models.zones.cabin import Cabin
+from gazeway_models.zones.mounts import AXES, GRID, LIMIT, STEP
 from gazeway_models.zones.samples import RATE, Samples
 from gazeway_models.zones.sets import ROAD
 
-STEP = 2  # degrees between candidates
-LIMIT = np.array([52, 36])  # of the road centre from the camera, as yaw and pitch
 ROAD_SPREAD = np.array([6.0, 5.0])
 ZONE_SPREAD = 6.0
 ZONE_WEIGHT = 0.12  # how likely a look at each other zone is, against one at the road
@@ -32,8 +30,6 @@ NEAR = 7.0  # degrees within which a gaze is on a centre
 DRIFT_SECONDS = 20.0  # posture is followed over about twice this
 MAX_DRIFT = 9.0
 
-_AXES = [np.arange(-limit, limit + 1, STEP) for limit in LIMIT]
-_GRID = np.stack(np.meshgrid(*_AXES, indexing="ij"), -1).reshape(-1, 2).astype(float)
 _GAZE_LIMIT = np.array([120, 90])
 
 
@@ -53,42 +49,20 @@ class RoadTrack:
         return np.asarray(np.array(self.centres)[index])
 
 
-def centre_near(
-    samples: Samples, cabin: Cabin, anchor: Angles, reach: float, patience: float = 0.0
-) -> Angles:
-    """The centre of a short clip: a place that the gaze rests on within `reach` of `anchor`.
-
-    With no such place the answer is the anchor, since the whole clip may be one stare. It takes
-    `patience` seconds on that place to move half way there.
-    """
-    near = samples.gaze[np.linalg.norm(samples.gaze - anchor, axis=1) <= reach]
-    if len(near) < 0.3 * RATE:
-        return anchor
-    cost = _pull(anchor, 12) - _evidence(samples, cabin).sum(0)
-    visited = (np.linalg.norm(_GRID[:, None] - near, axis=2) < STEP).any(1)
-    if not visited.any():
-        return anchor
-    centre = _settle(samples.gaze, _GRID[np.argmin(np.where(visited, cost, np.inf))])
-    if math.dist(above := _look_up(samples.gaze, centre, cabin), anchor) <= reach:
-        centre = above
-    seconds = _share_near(samples.gaze, centre) * samples.seconds
-    shift = (centre - anchor) * (seconds / (seconds + patience) if patience else 1)
-    shift *= min(1, reach / max(float(np.linalg.norm(shift)), 1e-6))
-    return Angles(*(anchor + shift).tolist())
-
-
-def follow_centre(samples: Samples, cabin: Cabin, anchor: Angles, trusted: bool) -> RoadTrack:
+def follow_centre(
+    samples: Samples, cabin: Cabin, prior: np.ndarray, known: Angles | None
+) -> RoadTrack:
     """The centre through a minute or more: it drifts with posture, and jumps only on evidence."""
-    start = _pull(anchor, 4, JUMP_COST) if trusted else _pull(anchor, 20)
+    start = _pull(known, 4, JUMP_COST) if known else -np.log(prior)
     path = _best_path(_evidence(samples, cabin), start)
     cuts = [0, *(np.flatnonzero(np.diff(path)) + 1) * BLOCK, len(samples.t)]
     pieces = [slice(a, b) for a, b in pairwise(cuts)]
     gazes = [samples.gaze[piece] for piece in pieces]
     centres = [
-        _settle(g, _GRID[path[p.start // BLOCK]]) for g, p in zip(gazes, pieces, strict=True)
+        _settle(g, GRID[path[p.start // BLOCK]]) for g, p in zip(gazes, pieces, strict=True)
     ]
     centres = [_look_up(g, centre, cabin) for g, centre in zip(gazes, centres, strict=True)]
-    _keep_visited(gazes, centres, np.array(anchor) if trusted else None)
+    _keep_visited(gazes, centres, np.array(known) if known else None)
     track = RoadTrack([], [])
     for piece, gaze, centre in zip(pieces, gazes, centres, strict=True):
         t = samples.t[piece]
@@ -101,8 +75,8 @@ def follow_centre(samples: Samples, cabin: Cabin, anchor: Angles, trusted: bool)
     return track
 
 
-def _pull(anchor: Angles, spread: float, most: float = np.inf) -> np.ndarray:
-    return np.asarray(np.minimum(0.5 * ((_GRID - anchor) ** 2).sum(1) / spread**2, most))
+def _pull(anchor: Angles, spread: float, most: float) -> np.ndarray:
+    return np.asarray(np.minimum(0.5 * ((GRID - anchor) ** 2).sum(1) / spread**2, most))
 
 
 def _evidence(samples: Samples, cabin: Cabin) -> np.ndarray:
@@ -118,13 +92,13 @@ def _evidence(samples: Samples, cabin: Cabin) -> np.ndarray:
     stray = np.interp(gaze[..., 1], (0, 10), (STRAY_WEIGHT, ROOF_WEIGHT))
     chances = np.log(road + ahead + ZONE_WEIGHT * zones + stray).astype(np.float32)
     # One sample's likelihood under every candidate is a window of that table.
-    windows = np.lib.stride_tricks.sliding_window_view(chances, [len(axis) for axis in _AXES])
+    windows = np.lib.stride_tricks.sliding_window_view(chances, [len(axis) for axis in AXES])
     cells = (
         ((_GAZE_LIMIT - samples.gaze.clip(-_GAZE_LIMIT, _GAZE_LIMIT)) / STEP).round().astype(int)
     )
     weights = np.where(samples.dwelt < FRESH_SECONDS, 1, STARE_WEIGHT).astype(np.float32) / RATE
     blocks = (slice(start, start + BLOCK) for start in range(0, len(cells), BLOCK))
-    return np.array([weights[b] @ windows[*cells[b].T].reshape(-1, len(_GRID)) for b in blocks])
+    return np.array([weights[b] @ windows[*cells[b].T].reshape(-1, len(GRID)) for b in blocks])
 
 
 def _best_path(evidence: np.ndarray, cost: np.ndarray) -> np.ndarray:

@@ -1,27 +1,31 @@
 """Fits a profile to a run of observations."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gazeway_models.observation import Angles, Box, Observation
 from gazeway_models.zones.adapt import Looks, adapt, misfit
 from gazeway_models.zones.cabin import Cabin
-from gazeway_models.zones.centre import NEAR, RoadTrack, centre_near, follow_centre
+from gazeway_models.zones.centre import NEAR, RoadTrack, follow_centre
+from gazeway_models.zones.expression import mouth_at_rest
 from gazeway_models.zones.forest import face_frame
-from gazeway_models.zones.lids import SHUT, open_eyes
+from gazeway_models.zones.lids import open_eyes
+from gazeway_models.zones.mounts import road_prior
+from gazeway_models.zones.posterior import Candidate, road_candidates
 from gazeway_models.zones.profile import Point, Profile
 from gazeway_models.zones.samples import RATE, Samples, seconds_seen, take_samples
 from gazeway_models.zones.sets import FULL, ZoneSet
 
 LEARNED_SECONDS = 60.0  # before this, an off-axis camera and a stare look alike
-PROVISIONAL_REACH = 20.0
-POSTURE_REACH = 12.0  # from a known centre
-POSTURE_PATIENCE = 2.0
+USUAL_ROADS = (-36, -20), (36, 20)  # the lowest and highest yaw and pitch of most road centres
 FRESH_MARGIN = 0.3  # degrees by which a calibration may fit worse than none, and still be used
 USUAL_SCALE = 0.3  # a size this near to the typical one may be only that day's posture
-MAX_HEAD_OFFSET = 12.0
+# Degrees of head against gaze that can be a habit: at first, and once seen for some seconds.
+HEAD_OFFSETS, HABIT_SECONDS = (12.0, 28.0), (2.0, 5.0)
 FRAME_SECONDS = 120.0  # Fridman's period for the mean face box
 MOVED_WARNING = "The camera or the seat seems to have moved since the driver's profile was made."
 
@@ -32,40 +36,46 @@ class Fit:
     track: RoadTrack
     warnings: tuple[str, ...] = ()
     followed: bool = False  # whether there was enough to learn from
+    rivals: tuple[Candidate, ...] = ()  # the other road centres that the evidence allows
+
+    @cached_property
+    def certainty(self) -> float:
+        """The chance that no centre is right that would put the gaze in other zones."""
+        road = self.track.centres[-1]
+        return 1 - sum(r.chance for r in self.rivals if math.dist(r.centre, road) > 2 * NEAR)
 
 
 def fit_profile(observations: Sequence[Observation], prior: Profile, zones: ZoneSet) -> Fit:
     """`prior` is what was known before. A provisional one only says where to start looking."""
-    eyes = open_eyes(observations, prior)
-    samples = take_samples(observations, 1.5 * SHUT * eyes)
-    if not samples.seconds:
-        return Fit(prior, RoadTrack.constant(prior.road))
+    own = {
+        "open_eyes": open_eyes(observations, prior),
+        "mouth_width": mouth_at_rest(observations, prior),
+    }
+    samples = take_samples(observations, prior.model_copy(update=own))
     face = usual_face(observations)
     moved = has_moved(face, prior.face)
     trusted = prior.calibration != "provisional" and not moved
+    if not samples.seconds:
+        return _without_open_eyes(observations, prior, trusted)
     cabin = prior.cabin(zones)
+    chances = road_prior(prior, face, trusted, float(np.median(samples.error)))
 
-    calibration = prior.calibration if trusted else "provisional"
+    calibration, rivals = prior.calibration if trusted else "provisional", []
     if followed := seconds_seen(observations) >= LEARNED_SECONDS:
-        track = follow_centre(samples, cabin, prior.road, trusted)
+        track = follow_centre(samples, cabin, chances, prior.road if trusted else None)
         looks = Looks(samples.gaze - track.at(samples.t), samples.dwell)
         cabin = _best_cabin(looks, prior, zones)
         calibration = "guided" if prior.guide else "learned"
-    elif trusted:
-        centre = centre_near(samples, cabin, prior.road, POSTURE_REACH, POSTURE_PATIENCE)
-        track = RoadTrack.constant(centre)
     else:
-        centre = _provisional_centre(samples, cabin, prior.road)
-        if moved and centre == prior.road:  # nothing rests near the old centre
-            centre = _provisional_centre(samples, cabin, Angles(0, 0))
-        track = RoadTrack.constant(centre)
+        best, *rivals = road_candidates(samples, cabin, zones, chances)
+        track = RoadTrack.constant(best.centre)
 
-    learned = {
+    learned = own | {
         "calibration": calibration,
         "seconds": samples.seconds,
         "road": track.centres[-1],
+        "road_known": prior.road_known and calibration == "provisional" and not moved,
         "head_offset": head_offset(samples, track) or prior.head_offset,
-        "open_eyes": eyes,
         "face": face,
         "zones": cabin.as_dict(),
         "scale": cabin.scale,
@@ -74,7 +84,16 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
         # The papers' classifiers hold only for the camera that they were calibrated on.
         "classifier": "default" if moved else prior.classifier,
     }
-    return Fit(Profile(**dict(prior) | learned), track, (MOVED_WARNING,) if moved else (), followed)
+    warnings = (MOVED_WARNING,) if moved else ()
+    return Fit(Profile(**dict(prior) | learned), track, warnings, followed, tuple(rivals))
+
+
+def _without_open_eyes(observations: Sequence[Observation], prior: Profile, trusted: bool) -> Fit:
+    """The head alone must tell sleep from the lap. It is as level as a usual mount allows."""
+    heads, road = [seen.head for seen in observations if seen.head], prior.road
+    if heads and not trusted and not prior.road_known:
+        road = Angles(*np.median(heads, axis=0).clip(*USUAL_ROADS).tolist())
+    return Fit(prior, RoadTrack.constant(road))
 
 
 def usual_face(observations: Sequence[Observation]) -> Box | None:
@@ -97,7 +116,8 @@ def head_offset(samples: Samples, track: RoadTrack) -> Angles | None:
     if len(offsets) < RATE / 2:
         return None
     # More than this is a nod at the start of a clip, and no habit.
-    return Angles(*np.median(offsets, axis=0).clip(-MAX_HEAD_OFFSET, MAX_HEAD_OFFSET).tolist())
+    most = np.interp(len(offsets) / RATE, HABIT_SECONDS, HEAD_OFFSETS)
+    return Angles(*np.median(offsets, axis=0).clip(-most, most).tolist())
 
 
 def landmark_frame(
@@ -143,17 +163,3 @@ def _best_cabin(looks: Looks, prior: Profile, zones: ZoneSet) -> Cabin:
     fixed = Cabin.typical(zones, seat, as_shown.as_dict() | guide.zones, guide.scale)
     fresh = misfit(fixed, away) < min(costs) + FRESH_MARGIN
     return as_shown if fresh else cabins[int(np.argmin(costs))]
-
-
-def _provisional_centre(samples: Samples, cabin: Cabin, anchor: Angles) -> Angles:
-    centre = centre_near(samples, cabin, anchor, PROVISIONAL_REACH)
-    if centre != anchor or anchor != (0, 0):
-        return centre
-    # Most cameras sit toward the middle of the car, which puts the road on the door's side of
-    # them, and often above them. A gaze just out of reach there is more likely road than mirror.
-    door = -1 if cabin.seat == "left" else 1
-    yaw, pitch = np.median(samples.gaze, axis=0)
-    if 0 < door * yaw < PROVISIONAL_REACH + 12 and -15 < pitch < 25:
-        scale = min(1, PROVISIONAL_REACH / np.hypot(yaw, pitch))
-        return Angles(float(yaw * scale), float(pitch * scale))
-    return centre

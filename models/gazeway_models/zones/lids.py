@@ -6,10 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from gazeway_models.observation import Observation
+from gazeway_models.observation import Angles, Observation
+from gazeway_models.zones.direction import head_from
+from gazeway_models.zones.expression import smile
 from gazeway_models.zones.profile import Profile
 
 Lids = Literal["open", "blink", "closed", "lowered"]
+Judged = tuple[Observation, Lids]
 
 SHUT = 0.28  # of the driver's open eyes
 REOPENED = 0.36
@@ -17,9 +20,12 @@ HALF_OPEN = 0.65
 NEVER_OPEN = 0.22  # nobody's open eyes are narrower than this
 BLINK_SECONDS = 0.5
 AJAR_SECONDS = 0.35
-ASLEEP_SECONDS = 1.0  # eyes shut this long stay shut when the head then drops
-HEAD_DOWN = -16.0  # degrees from how the head is held for the road
-GAZE_DOWN = -35.0  # used with no head pose: closed eyes alone read as about 22° down
+# Lids look as shut under a lowered head as in sleep. Degrees from how it is held for the road:
+HEAD_DOWN = -16.0  # from here it may be either. A sleeper's lids stay shut, and a reader's lift
+HEAD_DEEP = -28.0  # from here it is the lap, unless the eyes shut first
+GAZE_DOWN, GAZE_DEEP = -35.0, -45.0  # likewise for the gaze: closed eyes alone read as 22° down
+ASLEEP_SECONDS = 1.0  # eyes shut this long stay shut, however far the head then drops
+NOD_SECONDS = 2.5  # under a long glance's limit, so that waiting delays no alert
 
 
 def open_eyes(observations: Sequence[Observation], prior: Profile) -> float:
@@ -32,17 +38,21 @@ def open_eyes(observations: Sequence[Observation], prior: Profile) -> float:
 
 
 class LidReader:
-    """Holds back shut frames until it is clear whether they were a blink."""
+    """Holds back shut frames until it is clear whether they were a blink, a look down or sleep."""
 
     def __init__(self) -> None:
         self._held: list[Observation] = []
         self._shut_since: float | None = None
+        self._closed = self._down = False  # of the closure under way
         self._last = -np.inf
         self._ajar: list[Observation] = []  # half open, after shut frames
 
-    def push(
-        self, seen: Observation, profile: Profile, road_pitch: float
-    ) -> list[tuple[Observation, Lids]]:
+    @property
+    def nodding(self) -> Observation | None:
+        """The newest frame, while it is not yet known to be a look down or sleep."""
+        return self._held[-1] if self._held and self._down else None
+
+    def push(self, seen: Observation, profile: Profile, road: Angles) -> list[Judged]:
         """A half-open moment between shut ones is noise, so it waits for what follows."""
         share = (1 if seen.eye_openness is None else seen.eye_openness) / profile.open_eyes
         brief = seen.t - (self._ajar or [seen])[0].t < AJAR_SECONDS
@@ -52,36 +62,39 @@ class LidReader:
         ajar, self._ajar = self._ajar, []
         if share <= REOPENED:
             ajar = [replace(held, eye_openness=seen.eye_openness) for held in ajar]
-        return [step for each in (*ajar, seen) for step in self._judge(each, profile, road_pitch)]
+        return [step for each in (*ajar, seen) for step in self._judge(each, profile, road)]
 
-    def _judge(
-        self, seen: Observation, profile: Profile, road_pitch: float
-    ) -> list[tuple[Observation, Lids]]:
+    def _judge(self, seen: Observation, profile: Profile, road: Angles) -> list[Judged]:
         done = self.flush() if seen.t - self._last > 1.1 else []
         self._last = seen.t
-        shut_for = None if self._shut_since is None else seen.t - self._shut_since
-        limit = profile.open_eyes * (SHUT if shut_for is None else REOPENED)
-        if seen.gaze is None or seen.eye_openness is None or seen.eye_openness > limit:
-            return [*done, *self._release(shut_for, "blink"), (seen, "open")]
+        shut_for = 0 if self._shut_since is None else seen.t - self._shut_since
+        limit = profile.open_eyes * (SHUT if self._shut_since is None else REOPENED)
+        opened = seen.eye_openness is None or seen.eye_openness > limit
+        laughing = not self._closed and smile(seen, profile) == 1
+        if seen.gaze is None or opened or laughing:
+            return [*done, *self._release(shut_for), (seen, "open")]
+        gaze = seen.gaze.pitch - road.pitch
+        down, deep = gaze < GAZE_DOWN, gaze < GAZE_DEEP
         if seen.head:
-            down = seen.head.pitch - profile.head_offset.pitch - road_pitch < HEAD_DOWN
-        else:
-            down = seen.gaze.pitch - road_pitch < GAZE_DOWN
-        if down and (shut_for or 0) < ASLEEP_SECONDS:
-            return [*done, *self._release(None, "lowered"), (seen, "lowered")]
+            head = head_from(road, seen.head, profile).pitch
+            down, deep = head < HEAD_DOWN, head < (HEAD_DOWN if deep else HEAD_DEEP)
+        self._down |= down
+        if deep and shut_for < ASLEEP_SECONDS:
+            return [*done, *self._release(0), (seen, "lowered")]
         if self._shut_since is None:
             self._shut_since = seen.t
         self._held.append(seen)
-        if (shut_for or 0) >= BLINK_SECONDS:
+        if self._closed or shut_for >= (NOD_SECONDS if self._down else BLINK_SECONDS):
             done += [(held, "closed") for held in self._held]
-            self._held = []
+            self._held, self._closed = [], True
         return done
 
-    def flush(self) -> list[tuple[Observation, Lids]]:
+    def flush(self) -> list[Judged]:
         ajar, self._ajar = self._ajar, []
-        return [*self._release(None, "blink"), *((seen, "open") for seen in ajar)]
+        return [*self._release(0), *((seen, "open") for seen in ajar)]
 
-    def _release(self, shut_for: float | None, brief: Lids) -> list[tuple[Observation, Lids]]:
-        lids: Lids = "closed" if (shut_for or 0) > BLINK_SECONDS else brief
+    def _release(self, shut_for: float) -> list[Judged]:
+        lids: Lids = "lowered" if self._down else "closed" if shut_for > BLINK_SECONDS else "blink"
         held, self._held, self._shut_since = self._held, [], None
+        self._closed = self._down = False
         return [(seen, lids) for seen in held]

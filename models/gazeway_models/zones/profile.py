@@ -71,9 +71,13 @@ class Profile(_Stored):
     """How long the driver was seen."""
     road: Direction = Angles(0, 0)
     """The road centre, from the camera."""
+    road_known: bool = False
+    """Whether a provisional `road` comes from the vehicle's settings or its other drivers."""
     head_offset: Direction = Angles(0, 0)
     """Head less gaze, while watching the road."""
     open_eyes: float = Field(default=TYPICAL_OPEN_EYES, gt=0, le=1)
+    mouth_width: float | None = Field(default=None, gt=0, le=2)
+    """At rest, against the span of the eyes."""
     face: Box | None = None
     """Where the face usually is in the picture."""
     zones: dict[ZoneName, Direction] = Field(default={}, max_length=48)

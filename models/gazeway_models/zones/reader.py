@@ -8,17 +8,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gazeway_models.observation import Angles, Observation
-from gazeway_models.zones.cabin import OUTSIDE, SPREAD
+from gazeway_models.ramp import ramp
+from gazeway_models.zones import sequence
+from gazeway_models.zones.blackout import Blackout
+from gazeway_models.zones.cabin import OUTSIDE
 from gazeway_models.zones.classifiers import Classifier, classifier_of
+from gazeway_models.zones.departure import Departure
+from gazeway_models.zones.direction import Look, head_from, look_of
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.lids import LidReader, Lids
+from gazeway_models.zones.sequence import TICK, Smoother, ZoneModel
 from gazeway_models.zones.sets import EYES_CLOSED, OTHER, UNKNOWN, Zone, ZoneSet
-from gazeway_models.zones.smoothing import median_in_time, seconds_of
 
-SMOOTHING = 0.21  # seconds to each side in the median of the gaze
-EDGE = 0.05  # seconds for which the first and the newest frame speak, beyond themselves
-LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down
-HEAD_ONLY_CONFIDENCE = 0.6
+LAG = 0.29  # seconds that a frame waits for later ones. Longer gained nothing on DMD
+NEIGHBOUR = 0.95 * TICK  # seconds to the frames that show whether the eyes are on their way
+TRAVEL = 3.0, 9.0  # degrees to each of them, from a rest's noise to plain travel
+STEADYING = 0.15  # seconds over which a direction is averaged, within one glance
+SUREST = 0.99  # even the middle of the road is wrong this often, in DMD
+UNSEEN_CONFIDENCE = 0.6  # for a driver who has turned out of sight
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +37,22 @@ class Reading:
     target: Zone | None = None  # what the rules judge, from the full set
     direction: Angles | None = None  # from the road centre
     shut: bool = False  # blinks too
+    turn: float = 0.0  # the head's yaw, from how it is held for the road
+    at_door: bool = False  # the face left toward the driver's door
+
+    @property
+    def absence(self) -> str | None:
+        """Why no face shows, even if its zone is known from the way that it left."""
+        return self.reason or (None if self.seen.gaze else self.seen.absence)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Step:
     seen: Observation
     lids: Lids
-    direction: Angles | None
+    look: Look | None
+    distances: np.ndarray  # squared, to each zone
+    seconds: float  # since the frame before
 
 
 class ZoneReader:
@@ -44,101 +60,148 @@ class ZoneReader:
 
     def __init__(self, fit: Fit, zones: ZoneSet) -> None:
         self._zones = zones
-        self._targets = zones.for_rules()
-        self._lids = LidReader()
-        self._window: deque[_Step] = deque()
-        self._waiting: deque[_Step] = deque()
-        self._before_blink: Angles | None = None
-        self._began = math.inf
+        self._lids, self._departure, self._blackout = LidReader(), Departure(), Blackout()
+        self._past: deque[_Step] = deque()  # weighed, and kept as neighbours
+        self._fresh: deque[_Step] = deque()  # waiting for a later neighbour
+        self._weighed: deque[_Step] = deque()  # in the smoother
+        self._newest: _Step | None = None
+        self._last_read: _Step | None = None
+        self._steadied: tuple[int, np.ndarray] = -1, np.zeros(0)  # zone; direction and distances
+        self._names: list[str] = []
+        self._smoother = Smoother()
+        self._early: list[Reading] = []
         self.refit(fit)
 
     def refit(self, fit: Fit) -> None:
-        self._fit = fit
-        self._cabin = fit.profile.cabin(self._zones)
+        cabin, rules = fit.profile.cabin(self._zones), self._zones.for_rules()
+        if (names := [*cabin.names, OTHER]) != self._names:  # a calibration placed a new zone
+            self._early += self._drain()
+            self._smoother, self._steadied = Smoother(), (-1, np.zeros(0))
+        self._fit, self._cabin, self._names = fit, cabin, names
+        self._targets = [rules[name] for name in names]
+        self._model = ZoneModel(self._targets, fit.profile.seat, sequence.FITTED)
         self._classifier = classifier_of(fit.profile)
-        self._names = [*self._cabin.names, OTHER]
-        self._reported = [i for i, name in enumerate(self._names) if name in self._zones.names]
+        self._reported = np.isin(names, self._zones.names)
+        self._outside = (OUTSIDE / min(1, cabin.scale)) ** 2
 
     def push(self, seen: Observation) -> list[Reading]:
-        self._began = min(self._began, seen.t)
-        self._add(self._lids.push(seen, self._fit.profile, self._road(seen.t).pitch))
-        return self._emit(self._window[-1].seen.t - SMOOTHING) if self._window else []
+        seen, (readings, self._early) = self._blackout.explain(seen), (self._early, [])
+        for judged in self._lids.push(seen, self._fit.profile, self._road(seen.t)):
+            readings += self._add(*judged)
+        return readings
 
     def latest(self) -> Reading | None:
         """The newest frame as far as can be told yet, for showing live."""
-        return self._read(self._window[-1]) if self._window else None
+        step = self._step(held, "lowered") if (held := self._lids.nodding) else self._newest
+        if step is None or len(step.distances) != len(self._names):
+            return None
+        likelihoods = self._likelihoods(step, 0, max(TICK, step.seconds))
+        chances = self._smoother.peek(self._model.switches(TICK), likelihoods)
+        return self._read(step, chances, remember=False)
 
     def finish(self) -> list[Reading]:
-        self._add(self._lids.flush())
-        return self._emit(math.inf)
+        readings = [reading for judged in self._lids.flush() for reading in self._add(*judged)]
+        return self._early + readings + self._drain()
 
     def _road(self, t: float) -> Angles:
         track = self._fit.track
         return track.centres[max(0, bisect_right(track.times, t) - 1)]
 
-    def _add(self, judged: list[tuple[Observation, Lids]]) -> None:
-        for seen, lids in judged:
-            # The eyes say nothing during a blink, so the look goes on as it was.
-            direction = self._before_blink if lids == "blink" else self._direction(seen, lids)
-            self._before_blink = direction
-            step = _Step(seen, lids, direction)
-            self._window.append(step)
-            self._waiting.append(step)
+    def _step(self, seen: Observation, lids: Lids) -> _Step:
+        before, look = self._newest, None
+        if seen.gaze is None:
+            look = self._departure.follow(seen)
+        elif lids == "blink":  # the eyes say nothing, so the look goes on as it was
+            look = before and before.look
+        elif lids != "closed":
+            look = look_of(seen, self._road(seen.t), self._fit.profile, lids == "lowered")
+        distances = np.full(len(self._names), self._outside)
+        if look:
+            distances[:-1] = self._cabin.squared_distances(np.array(look.direction))
+        return _Step(seen, lids, look, distances, seen.t - before.seen.t if before else TICK)
 
-    def _direction(self, seen: Observation, lids: Lids) -> Angles | None:
-        if seen.gaze is None or lids == "closed":
-            return None
-        road, offset = self._road(seen.t), self._fit.profile.head_offset
-        # The part of the gaze that came from the head carries the head's own offset.
-        yaw = seen.gaze.yaw - road.yaw - (1 - seen.eyes_seen) * offset.yaw
-        pitch = seen.gaze.pitch - road.pitch - (1 - seen.eyes_seen) * offset.pitch
-        if lids == "lowered" and seen.head:
-            pitch = min(pitch, seen.head.pitch - road.pitch - offset.pitch - LIDS_BELOW_HEAD)
-        return Angles(yaw, pitch)
+    def _add(self, seen: Observation, lids: Lids) -> list[Reading]:
+        self._newest = step = self._step(seen, lids)
+        if seen.gaze:
+            head = seen.head and head_from(self._road(seen.t), seen.head, self._fit.profile)
+            self._departure.see(seen, head, step.look and step.look.direction)
+        while self._fresh and seen.t - self._fresh[0].seen.t >= NEIGHBOUR:
+            self._weigh(step)
+        self._fresh.append(step)
+        return self._emit(seen.t - LAG)
+
+    def _drain(self) -> list[Reading]:
+        while self._fresh:
+            self._weigh(None)
+        return self._emit(math.inf)
+
+    def _weigh(self, later: _Step | None) -> None:
+        step, past = self._fresh.popleft(), self._past
+        while len(past) > 1 and step.seen.t - past[1].seen.t >= NEIGHBOUR:
+            past.popleft()
+        travel = _travel(past[0], step, later) if past and later else 0
+        following = self._fresh[0] if self._fresh else later
+        # Frames crowd around each change, and must not outvote the rest.
+        seconds = (step.seconds + (following or step).seconds) / 2
+        likelihoods = self._likelihoods(step, travel, seconds)
+        self._smoother.add(self._model.switches(step.seconds), likelihoods)
+        past.append(step)
+        self._weighed.append(step)
+
+    def _likelihoods(self, step: _Step, travel: float, seconds: float) -> np.ndarray:
+        if step.look is None:
+            return np.ones(len(self._names))
+        evidence = self._model.evidence(step.distances, step.look.error, travel)
+        return np.asarray(np.exp(evidence * min(seconds / TICK, 5)))
 
     def _emit(self, until: float) -> list[Reading]:
         readings = []
-        while self._waiting and self._waiting[0].seen.t <= until:
-            step = self._waiting.popleft()
-            while self._window[0].seen.t < step.seen.t - SMOOTHING:
-                self._window.popleft()
-            readings.append(self._read(step))
+        while self._weighed and self._weighed[0].seen.t <= until:
+            step = self._weighed.popleft()
+            reading = self._read(step, self._smoother.pop(), remember=True)
+            if self._is_false_face(step):
+                reading = Reading(step.seen, UNKNOWN, reason="no_face")
+            readings.append(reading)
+            self._last_read = step
         return readings
 
-    def _read(self, step: _Step) -> Reading:
-        seen = step.seen
-        if seen.gaze is None:
-            return Reading(seen, UNKNOWN, reason=seen.absence)
+    def _is_false_face(self, step: _Step) -> bool:
+        """One frame alone, between others that have none."""
+        before = self._last_read
+        if not step.seen.gaze or before is None or before.look or before.seen.gaze:
+            return False
+        after = next(iter(self._weighed or self._fresh), None)
+        return bool(after and not after.seen.gaze and after.seen.t - before.seen.t < 5 * TICK)
+
+    def _read(self, step: _Step, chances: np.ndarray, remember: bool) -> Reading:
+        seen, look = step.seen, step.look
         if step.lids == "closed":
             sure = 1 - (seen.eye_openness or 0) / self._fit.profile.open_eyes
             return Reading(seen, EYES_CLOSED, sure, shut=True)
-        # For `latest`, the window still holds what the frames before this one will need.
-        near = [s for s in self._window if seen.t - SMOOTHING <= s.seen.t <= seen.t + SMOOTHING]
-        if len(near) > 2 and sum(s.seen.gaze is not None for s in near) == 1:
-            return Reading(seen, UNKNOWN, reason="no_face")  # one frame alone is a false face
-        start = max(seen.t - SMOOTHING, self._began - EDGE)
-        end = min(seen.t + SMOOTHING, self._window[-1].seen.t + EDGE)
-        seconds = seconds_of([s.seen.t for s in near], start, end)
-        timed = list(zip(near, seconds, strict=True))
-        usable = [(s.direction, w) for s, w in timed if s.direction and s.lids != "blink"]
-        usable = usable or [(s.direction, w) for s, w in timed if s.direction]
-        if not usable:
-            return Reading(seen, UNKNOWN, reason="blink", shut=True)
-        direction = Angles(*(median_in_time((d[axis], w) for d, w in usable) for axis in (0, 1)))
-        reading = self._by_cabin(step, direction)
-        return self._by_classifier(self._classifier, reading) if self._classifier else reading
-
-    def _by_cabin(self, step: _Step, direction: Angles) -> Reading:
-        distances = self._cabin.squared_distances(np.array(direction)).tolist()
-        distances.append((OUTSIDE / min(1, self._cabin.scale)) ** 2)
-        best = min(self._reported, key=distances.__getitem__)
-        odds = sum(
-            math.exp((distances[best] - distances[i]) / (2 * SPREAD**2)) for i in self._reported
+        if look is None:
+            reason = "blink" if seen.gaze else seen.absence
+            return Reading(seen, UNKNOWN, reason=reason, shut=seen.gaze is not None)
+        best, values = int(chances.argmax()), np.concatenate([look.direction, step.distances])
+        if remember:
+            if best == self._steadied[0]:
+                values += (self._steadied[1] - values) * math.exp(-step.seconds / STEADYING)
+            self._steadied = best, values
+        odds = self._model.chances(values[2:], look.error) * self._reported
+        zone = best if self._reported[best] else int(odds.argmax())
+        confidence = float(odds[zone] / odds.sum()) * (SUREST if seen.gaze else UNSEEN_CONFIDENCE)
+        reading = Reading(
+            seen,
+            self._names[zone],
+            confidence * self._fit.certainty,
+            None,
+            self._targets[best],
+            Angles(*values[:2].tolist()),
+            step.lids == "blink",
+            look.turn,
+            not seen.gaze and look.turn * (1 if self._fit.profile.seat == "left" else -1) < 0,
         )
-        trust = HEAD_ONLY_CONFIDENCE + (1 - HEAD_ONLY_CONFIDENCE) * step.seen.eyes_seen
-        target = self._targets[self._names[distances.index(min(distances))]]
-        blink = step.lids == "blink"
-        return Reading(step.seen, self._names[best], trust / odds, None, target, direction, blink)
+        overruled = self._classifier if seen.gaze else None
+        return self._by_classifier(overruled, reading) if overruled else reading
 
     def _by_classifier(self, classifier: Classifier, default: Reading) -> Reading:
         """A paper's classifier overrules the default, among the zones that it was shown."""
@@ -157,7 +220,16 @@ class ZoneReader:
         (best, zone), (second, _) = reported[:2]
         if best < self._fit.profile.min_ratio * second:
             return Reading(default.seen, UNKNOWN, reason="low_confidence")
-        target = self._targets.get(ranked[0][1], default.target)
+        target = next((z for z in self._targets if z.name == ranked[0][1]), default.target)
         if untaught and default.target.kind == "distracting":
             target = default.target  # never hide a look at the lap
         return replace(default, zone=zone, confidence=best / (best + second), target=target)
+
+
+def _travel(earlier: _Step, step: _Step, later: _Step) -> float:
+    """How plainly the gaze is on its way, from 0 to 1: it moves the same way into and out of it."""
+    if not (earlier.look and step.look and later.look) or later.seen.t - earlier.seen.t > 4 * TICK:
+        return 0.0
+    a, b, c = (complex(*look.direction) for look in (earlier.look, step.look, later.look))
+    onward = ((b - a) * (c - b).conjugate()).real > 0
+    return ramp(min(abs(b - a), abs(c - b)), *TRAVEL) if onward else 0.0

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazeway_models.observation import Observation
+from gazeway_models.zones.expression import squint, yawn
+from gazeway_models.zones.profile import Profile
 
 RATE = 10  # samples a second, whatever the frame rate
 DWELL_RADIUS = 11.0  # degrees
+NEARLY_SHUT = 0.42  # of the driver's open eyes
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Samples:
     t: np.ndarray
     gaze: np.ndarray
     head: np.ndarray  # NaN where there is none
+    error: np.ndarray  # of the gaze, in degrees
     dwelt: np.ndarray  # seconds for which the gaze had already rested there
     dwell: np.ndarray  # seconds that it rested there in all
 
@@ -45,13 +49,14 @@ def seconds_seen(observations: Sequence[Observation]) -> float:
     return round(float(steps[[seen.gaze is not None for seen in observations]].sum()), 3)
 
 
-def take_samples(observations: Sequence[Observation], shut_below: float) -> Samples:
-    """Leave out closed eyes, which read as looking down, and take the median of each 0.5 s."""
-    usable = [o for o in observations if o.gaze]
+def take_samples(observations: Sequence[Observation], profile: Profile) -> Samples:
+    """Without closed eyes, squints and yawns, which bend the pitch. A median of each 0.5 s."""
+    usable, shut_below = [o for o in observations if o.gaze], NEARLY_SHUT * profile.open_eyes
     usable = [o for o in usable if o.eye_openness is None or o.eye_openness > shut_below]
+    usable = [o for o in usable if max(squint(o, profile), yawn(o)) < 0.5] or usable
     interval = min(frame_interval(observations), 1)
     if not usable:
-        return Samples(*(np.zeros(0),) * 5)
+        return Samples(*(np.zeros(0),) * 6)
     times = np.array([o.t for o in usable])
     held = np.arange(max(1, round(interval * RATE)))
     ticks, first = np.unique(np.floor((times + 0.002) * RATE)[:, None] + held, return_index=True)
@@ -59,7 +64,8 @@ def take_samples(observations: Sequence[Observation], shut_below: float) -> Samp
     padded = np.pad([o.gaze or () for o in chosen], ((2, 2), (0, 0)), mode="edge")
     gaze = np.median(np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0), axis=-1)
     head = np.array([o.head or (np.nan, np.nan) for o in chosen])
-    return Samples(ticks / RATE, gaze, head, *_dwells(gaze))
+    error = np.array([o.gaze_error or 0 for o in chosen])
+    return Samples(ticks / RATE, gaze, head, error, *_dwells(gaze))
 
 
 def _dwells(gaze: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,6 +13,7 @@ ROAD = "road"
 OTHER = "other"  # far from every zone
 EYES_CLOSED = "eyes_closed"
 UNKNOWN = "unknown"
+SIDE_WINDOWS = "left_window", "right_window"
 
 # Kind, and gaze from the road centre for a driver on the left.
 _TYPICAL: dict[str, tuple[Kind, Angles | None]] = {

@@ -22,6 +22,7 @@ class Stage:
     until: float
     fit: Fit
     interval: float  # between its frames
+    window: list[Observation]  # what it was fitted to
 
 
 def stages_of(timeline: Iterable[Observation], prior: Profile, zones: ZoneSet) -> Iterator[Stage]:
@@ -34,9 +35,9 @@ def stages_of(timeline: Iterable[Observation], prior: Profile, zones: ZoneSet) -
         if alike:
             fit = replace(fit, profile=_steadied(fit.profile, prior, alike))
         alike += fit.followed
-        yield Stage(until, fit, frame_interval(window))
+        yield Stage(until, fit, frame_interval(window), window)
         road = Angles(*fit.track.at(np.array(following)).tolist())
-        prior = fit.profile.model_copy(update={"road": road})
+        prior = fit.profile.model_copy(update={"road": road, "road_known": True})
 
 
 def _steadied(profile: Profile, before: Profile, weight: int) -> Profile:

@@ -158,6 +158,7 @@ def _first_trip(session: Session, recording: Recording, driver_id: str) -> Profi
             known["road"] = Angles(-vehicle.camera["yaw"], -vehicle.camera["pitch"])
     return Profile.model_validate(
         {"estimator": recording.estimator, "seat": recording.seat, **known}
+        | {"road_known": "road" in known}
     )
 
 

@@ -30,7 +30,7 @@ STAGES = {
     "score": "Zones, events and score",
 }
 _NETWORKS = {model.filename: "detector" for model in catalog.FACE_MODELS}
-_NETWORKS[catalog.MESH.filename] = "mesh"
+_NETWORKS |= dict.fromkeys((catalog.MESH.filename, catalog.EYE.filename), "mesh")
 
 
 class Stopwatch:

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from gazeway_models.attention.look_away import LookAway
 from gazeway_models.attention.rule import Rule, Seconds, Thresholds
-from gazeway_models.attention.rules.long_glance import LongGlance, LookAway
+from gazeway_models.attention.rules.long_glance import LongGlance
 from gazeway_models.attention.spans import Span, reaches
 
 
@@ -41,15 +42,16 @@ class AttentionBuffer(Rule[AttentionBufferThresholds]):
                 self.close()
             return
         self._unseen = 0.0
-        self._held = span.seconds + (self._held if span.kind == self._kind else 0)
-        self._kind = span.kind
+        kind = "road" if span.into_turn else span.kind
+        self._held = span.seconds + (self._held if kind == self._kind else 0)
+        self._kind = kind
         delay = {
             "road": self.policy.buffer_refill_delay,
             "driving": self.policy.buffer_free_seconds,
             "distracting": 0,
-        }[span.kind]
+        }[kind]
         change = min(span.seconds, max(0, self._held - delay))
-        if span.kind == "road":
+        if kind == "road":
             self._level = min(self._size, self._level + change)
             if reaches(self._held, self.policy.flicker_seconds):
                 level, held = self._level, self._held

@@ -21,7 +21,7 @@ class DriverNotVisible(Outage[DriverNotVisibleThresholds]):
     def _judge(self, start: float, span: Span) -> Detection | None:
         if not reaches(self._seconds, self.policy.not_visible_seconds):
             return None
-        cause = _CAUSES.get(span.reading.reason or "", "")
+        cause = _CAUSES.get(span.reading.absence or "", "")
         text = f"The driver's face could not be seen for {self._seconds:.0f} s{cause}."
         return Detection(
             "driver_not_visible", None, start, span.end, "low", self._seconds, self._speed, text

@@ -1,5 +1,6 @@
 """PERCLOS: the share of a window for which the lids are shut."""
 
+import math
 from collections import deque
 from typing import Annotated
 
@@ -23,6 +24,11 @@ class Drowsiness(Rule[DrowsinessThresholds]):
     events = (EventDefinition("drowsiness", factor="drowsiness"),)
     thresholds = DrowsinessThresholds
     urgency = 30
+    outlasts = 600.0  # a red light or a queue; a longer stop is a break
+
+    @property
+    def recovery(self) -> float:
+        return math.inf
 
     def reset(self) -> None:
         self._shut: deque[Span] = deque()

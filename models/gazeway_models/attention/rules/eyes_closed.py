@@ -1,8 +1,8 @@
 """One closure of the eyes that is too long for a blink."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from gazeway_models.attention.detection import Detection, faster
 from gazeway_models.attention.rule import EventDefinition, Rule, Seconds, Thresholds
@@ -15,6 +15,15 @@ class EyesClosedThresholds(Thresholds):
     """Eyes shut for this long are `eyes_closed`."""
     sleep_seconds: Seconds = 3.0
     """From here on a closure is of high severity."""
+
+    @model_validator(mode="after")
+    def _sleep_is_a_closure(self) -> Self:
+        if self.sleep_seconds < self.closure_seconds:
+            raise ValueError(
+                f"sleep_seconds ({self.sleep_seconds:g}) cannot be shorter than closure_seconds "
+                f"({self.closure_seconds:g}), or sleep would raise nothing"
+            )
+        return self
 
 
 class EyesClosed(Rule[EyesClosedThresholds]):
@@ -47,6 +56,7 @@ class EyesClosed(Rule[EyesClosedThresholds]):
         elif self._start is not None:
             self._open += span.seconds if span.kind else 0
             lost = not reaches(policy.gap_seconds, span.end - self._end)
-            # Eyes reopen faster than a gaze returns, so half a flicker is enough.
-            if lost or (span.kind and self._open > policy.flicker_seconds / 2 + 0.01):
+            # Eyes reopen faster than a gaze returns. And two slow blinks must not make an event.
+            forgiven = policy.flicker_seconds / (2 if self.current else 4)
+            if lost or (span.kind and self._open > forgiven + 0.01):
                 self.close()

@@ -8,7 +8,7 @@ from pydantic import model_validator
 from gazeway_models.attention.detection import Detection, faster, spoken
 from gazeway_models.attention.rule import EventDefinition, Rule, Seconds, Thresholds
 from gazeway_models.attention.spans import Span, reaches
-from gazeway_models.zones.sets import Zone
+from gazeway_models.zones.sets import SIDE_WINDOWS, Zone
 
 
 class TimeSharingThresholds(Thresholds):
@@ -33,6 +33,11 @@ class TimeSharing(Rule[TimeSharingThresholds]):
     thresholds = TimeSharingThresholds
     presets = {"eu_addw": {"time_sharing_seconds": None}, "attend": {"time_sharing_seconds": None}}
     urgency = 40
+    outlasts = 30.0  # Euro NCAP's window
+
+    @property
+    def recovery(self) -> float:
+        return self.policy.time_sharing_reset
 
     def reset(self) -> None:
         self._window: deque[Span] = deque()
@@ -47,7 +52,9 @@ class TimeSharing(Rule[TimeSharingThresholds]):
             return
         if target is None or target.kind != "distracting":
             if self._window:
-                self._attentive += span.seconds if target else 0
+                # The free first second at a side window is not attention either.
+                sideways = target and target.name in SIDE_WINDOWS and span.setting == "cruising"
+                self._attentive += span.seconds if target and not sideways else 0
                 stale = span.end - self._window[-1].end > policy.time_sharing_window
                 if stale or reaches(self._attentive, policy.time_sharing_reset):
                     self.close()

@@ -155,9 +155,7 @@ def list_assignments(
     """Newest first. `from` and `to` find those that overlap that period."""
     rows, wanted = tables.Assignment, {"driver_id": driver_id, "vehicle_id": vehicle_id}
     query = caller.select(rows).filter_by(**{name: v for name, v in wanted.items() if v})
-    if reference:  # by its ids, or a planner would walk the whole fleet in order to find it
-        found = select(rows.id).filter_by(fleet_id=caller.fleet_id, reference=reference)
-        query = query.where(rows.id.in_(found.correlate(None)))
+    query = query.filter_by(reference=reference) if reference else query
     query = query.where(rows.end > start.timestamp()) if start else query
     query = query.where(rows.start < to.timestamp()) if to else query
     with caller.read() as session:

@@ -2,13 +2,15 @@
 
 import math
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from gazeway_models.analysis import Monitor
 from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import FACTOR_OF, behaviour_of
 from gazeway_models.attention.glances import Glance
 from gazeway_models.attention.spans import Span
+from gazeway_models.doubt import weigh_afresh
 from gazeway_models.files.speeds import MAX_GAP, Speeds
+from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Observation
 from gazeway_models.zones.centre import RoadTrack
 from gazeway_models.zones.fit import LEARNED_SECONDS, Fit, fit_profile
@@ -18,6 +20,14 @@ from gazeway_service.store.fleets import Rules
 from gazeway_workers.watcher import STEADY_FPS
 
 SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
+Key = tuple[str, float]
+
+
+@dataclass(frozen=True)
+class Refit:
+    fit: Fit
+    # Of each event that was in doubt: whether it still is, or None if it is no more.
+    tentative: dict[Key, bool | None]
 
 
 class LiveAnalysis:
@@ -30,6 +40,7 @@ class LiveAnalysis:
         self._speed: tuple[float, float | None] = (0.0, None)
         self._speeds: dict[float, float | None] = {}
         self._applied: tuple[float, float | None] = (0.0, None)
+        self._tentative: dict[Key, bool | None] = {}  # as in `Refit`
         self.start_from(prior)
 
     def change_driver(self, prior: Profile, t: float) -> list[Span]:
@@ -42,7 +53,8 @@ class LiveAnalysis:
         return spans
 
     def events(self) -> list[Detection]:
-        return self._earlier[0] + self.monitor.rules.events()
+        doubts = ((event, self._doubt(event)) for event in self.monitor.rules.events())
+        return self._earlier[0] + [replace(e, tentative=d) for e, d in doubts if d is not None]
 
     def glances(self) -> list[Glance]:
         glances = self.monitor.glances.glances  # the last one is still growing, so it is copied
@@ -52,9 +64,11 @@ class LiveAnalysis:
         self.prior = prior
         self._recent.clear()
         self._fitted_at = self.t
-        self.use(_as_known(prior))
+        self.use(Refit(_as_known(prior), {}))
 
-    def use(self, fit: Fit) -> None:
+    def use(self, refit: Refit) -> None:
+        fit = refit.fit
+        self._tentative |= refit.tentative
         self.fit = replace(fit, track=RoadTrack.constant(fit.profile.road))
         self.monitor.reader.refit(self.fit)
 
@@ -72,9 +86,10 @@ class LiveAnalysis:
         self.t = seen.t
         speed = 0.0 if calibrating else self.speed
         self._note_speed(speed)
+        seen = replace(seen, speed_kmh=speed)
         if not calibrating:
             self._recent.append(seen)
-        return self.monitor.push(replace(seen, speed_kmh=speed))
+        return self.monitor.push(seen)
 
     def due_for_fitting(self) -> list[Observation] | None:
         """Often while little is known, and seldom after that."""
@@ -85,9 +100,22 @@ class LiveAnalysis:
         self._fitted_at = self.t
         return list(self._recent)
 
-    def refit(self, observations: list[Observation]) -> Fit:
+    def in_doubt(self) -> list[Detection]:
+        return [event for event in self.monitor.rules.events() if self._doubt(event) is not False]
+
+    def _doubt(self, event: Detection) -> bool | None:
+        """While the road centre is not known, a new event is tentative until the next fit."""
+        unsure = event.type in FACTOR_OF and self.fit.profile.calibration == "provisional"
+        return self._tentative.setdefault(_key(event), unsure)
+
+    def refit(self, observations: list[Observation], in_doubt: list[Detection]) -> Refit:
         """The slow part, which may run in another thread."""
-        return fit_profile(observations, self.prior, self.rules.zones)
+        zones, policy = self.rules.zones, self.rules.policy
+        fit = fit_profile(observations, self.prior, zones)
+        events = [event for event in in_doubt if event.start >= observations[0].t]
+        weighed = weigh_afresh(events, observations, fit, zones, policy)
+        verdicts = {_key(event): event.tentative for event in weighed}
+        return Refit(fit, {key: verdicts.get(key) for key in map(_key, events)})
 
     def speeds(self) -> Speeds | None:
         """The speeds as they were applied, so that a rescoring gives the same."""
@@ -104,6 +132,10 @@ class LiveAnalysis:
         if kmh is not None and (kmh != was or self.t - noted >= SPEED_NOTE_SECONDS):
             self._speeds[self.t] = kmh
         self._applied = self.t, kmh
+
+
+def _key(event: Detection) -> Key:
+    return behaviour_of(event.type), event.start
 
 
 def _as_known(prior: Profile) -> Fit:

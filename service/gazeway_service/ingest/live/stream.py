@@ -138,9 +138,9 @@ class Stream:
         self._decided = time.monotonic()
 
     async def _refit(self, recent: list[Observation]) -> None:
-        prior = self._analysis.prior
+        prior, in_doubt = self._analysis.prior, self._analysis.in_doubt()
         try:
-            fit = await asyncio.to_thread(self._analysis.refit, recent)
+            fit = await asyncio.to_thread(self._analysis.refit, recent, in_doubt)
         except Exception:  # the last fit serves until the next
             log.exception("A stream's profile could not be fitted", extra=self._about)
             return

@@ -73,7 +73,7 @@ class Assignment(WithId, Base):
     __table_args__ = (
         Index(None, "fleet_id", "vehicle_id", "end"),
         Index(None, "fleet_id", "driver_id", "end"),
-        Index(None, "fleet_id", "reference"),
+        Index(None, "fleet_id", "reference", "start", "id"),
         Index(None, "fleet_id", "start", "id"),
     )
 

@@ -1,0 +1,70 @@
+"""Tries each accusation under the other road centres that the evidence allows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import FACTOR_OF
+from gazeway_models.attention.policy import Policy
+from gazeway_models.monitor import Monitor
+from gazeway_models.observation import Angles, Observation
+from gazeway_models.zones.centre import RoadTrack
+from gazeway_models.zones.fit import Fit
+from gazeway_models.zones.samples import frame_interval
+from gazeway_models.zones.sets import ZoneSet
+
+# The chance that the road lies where the event would not hold. Under the first it stands, by the
+# usual convention for evidence. From the second on, attentive driving explains the clip as well.
+SETTLED, EXPLAINED = 0.05, 0.5
+MARGIN = 3.0  # seconds to each side of the events, for lids and departures to be read as before
+
+
+def weigh(
+    events: Sequence[Detection],
+    observations: Sequence[Observation],
+    fit: Fit,
+    zones: ZoneSet,
+    policy: Policy,
+) -> list[Detection]:
+    """Events that were found under the fit's own centre: as they are, tentative, or left out."""
+    accusing = [event for event in events if event.type in FACTOR_OF]
+    doubts = dict.fromkeys(events, 0.0)
+    for rival in fit.rivals if accusing else ():
+        found = _accusations_under(rival.centre, accusing, observations, fit, zones, policy)
+        for event in accusing:
+            doubts[event] += rival.chance * (not any(event.overlaps(other) for other in found))
+    return [replace(e, tentative=d > SETTLED) for e, d in doubts.items() if d < EXPLAINED]
+
+
+def weigh_afresh(
+    events: Sequence[Detection],
+    observations: Sequence[Observation],
+    fit: Fit,
+    zones: ZoneSet,
+    policy: Policy,
+) -> list[Detection]:
+    """Accusations that were found under an earlier centre, as a stream's are."""
+    if not events:
+        return []
+    found = _accusations_under(fit.profile.road, events, observations, fit, zones, policy)
+    held = [event for event in events if any(event.overlaps(other) for other in found)]
+    return weigh(held, observations, fit, zones, policy)
+
+
+def _accusations_under(
+    centre: Angles,
+    around: Sequence[Detection],
+    observations: Sequence[Observation],
+    fit: Fit,
+    zones: ZoneSet,
+    policy: Policy,
+) -> list[Detection]:
+    first, last = min(e.start for e in around) - MARGIN, max(e.end for e in around) + MARGIN
+    if not (run := [seen for seen in observations if first <= seen.t <= last]):
+        return list(around)
+    interval = frame_interval(run)
+    monitor = Monitor(Fit(fit.profile, RoadTrack.constant(centre)), zones, policy, interval, run[0].t)
+    for seen in run:
+        monitor.push(seen)
+    monitor.finish(run[-1].t + interval)
+    return [event for event in monitor.rules.events() if event.type in FACTOR_OF]

@@ -1,0 +1,26 @@
+"""How far off a measured gaze may be, from what the picture itself shows."""
+
+import math
+
+from gazeway_models.observation import Angles
+from gazeway_models.vision.eyes import Eye
+
+# What each of `doubts` adds to the variance, in square degrees: `benchmarks.fit error`.
+VARIANCES = (3.0, 3.0, 0.1, 0.03)
+USUAL_PIXELS = 30.0  # across an eye, from the mirror at 480p
+HEAD_ERROR = 12.0  # degrees by which the gaze strays from the head, in the real clips
+
+
+def doubts(eyes: tuple[Eye, Eye], gaze: Angles, geometry: Angles) -> tuple[float, ...]:
+    """A floor, few pixels, two estimates that disagree, narrow lids, and glare."""
+    pixels = max(eye.square.side for eye in eyes)
+    narrow = 1 - min(eye.openness for eye in eyes)
+    glare = max(eye.glare for eye in eyes)
+    return 1, (USUAL_PIXELS / pixels) ** 2, math.dist(gaze, geometry) ** 2, narrow**2, glare
+
+
+def gaze_error(eyes: tuple[Eye, Eye], gaze: Angles, geometry: Angles, seen: float) -> float:
+    """A standard deviation on each axis. Glare, lenses and a turned head all lower `seen`."""
+    terms = zip(VARIANCES, doubts(eyes, gaze, geometry), strict=True)
+    by_eyes = min(HEAD_ERROR, math.sqrt(sum(variance * doubt for variance, doubt in terms)))
+    return seen * by_eyes + (1 - seen) * HEAD_ERROR

@@ -1,0 +1,76 @@
+"""Follows a driver out of sight. A face that left by turning or ducking is still looking away.
+
+One that vanished while it faced the road, behind a hand or in glare, is unknown.
+"""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+from gazeway_models.observation import Angles, Box, Observation
+from gazeway_models.zones.direction import Look
+
+# The mesh lets go of a head at about these degrees from the road pose, at the earliest.
+TURNED, BENT = 38.0, 20.0
+GAZE_GAIN = 1.7, 2.3  # with no head pose, the gaze must be this much further out: eyes lead
+MOVED = 0.4  # face widths, down or sideways, that tell as much as those angles
+ASPECT = 9 / 16  # of the widest usual picture, which makes a drop count for least
+LEAST_ANGLE = 0.4  # of those limits. A head that only shifts may still face the road
+LAST_SECONDS = 0.5  # in which the way out is judged
+BACK_SECONDS = 0.35  # a face for less is the mesh finding one in hair
+# An empty seat looks the same, so this is also how long a driver is taken to be there.
+LONGEST = 10.0
+BEYOND = 20.0  # degrees further than where it was last seen
+ERROR = 10.0  # degrees
+LAP = Angles(0, -65)
+
+
+class _Sighting(NamedTuple):
+    t: float
+    head: Angles  # from how it is held for the road
+    box: Box | None
+
+
+class Departure:
+    def __init__(self) -> None:
+        self._last: deque[_Sighting] = deque()
+        self._look: Look | None = None
+        self._left_at = -math.inf
+
+    def see(self, seen: Observation, head: Angles | None, direction: Angles | None) -> None:
+        """A frame with a face."""
+        if head is None and direction:
+            head = Angles(direction.yaw / GAZE_GAIN[0], direction.pitch / GAZE_GAIN[1])
+        self._last.append(_Sighting(seen.t, head or Angles(0, 0), seen.box))
+        if seen.t - self._last[0].t > BACK_SECONDS:
+            self._look = None
+        while seen.t - self._last[0].t > LAST_SECONDS:
+            self._last.popleft()
+
+    def follow(self, seen: Observation) -> Look | None:
+        """A frame with none: where the driver must be looking, if that is known."""
+        if self._last and self._look is None and seen.t - self._last[-1].t <= LAST_SECONDS:
+            self._look, self._left_at = self._way_out(), seen.t
+        self._last.clear()
+        if seen.absence != "no_face" or seen.t - self._left_at >= LONGEST:
+            self._look = None
+        return self._look
+
+    def _way_out(self) -> Look | None:
+        if len(self._last) < 2:
+            return None
+        first, before, last = self._last[0], self._last[-2], self._last[-1]
+        moved = 0.0
+        if first.box and last.box:
+            drop = max(0, last.box.y - first.box.y) * ASPECT
+            moved = math.hypot(last.box.x - first.box.x, drop) / first.box.size / MOVED
+        # The very last fit is often wild, so the one before it must point the same way.
+        yaw = last.head.yaw if last.head.yaw * before.head.yaw > 0 else 0
+        turned = min(abs(yaw), 3 * abs(before.head.yaw)) / TURNED
+        bent = -(last.head.pitch + before.head.pitch) / 2 / BENT
+        if max(turned, bent) < max(LEAST_ANGLE, 1 - moved):
+            return None
+        if bent > turned:
+            return Look(LAP, ERROR)
+        yaw = math.copysign(min(90, max(abs(yaw), TURNED) + BEYOND), yaw)
+        return Look(Angles(yaw, 0), ERROR, yaw)

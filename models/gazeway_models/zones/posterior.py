@@ -1,0 +1,106 @@
+"""The road centre of a short clip, as a distribution.
+
+Each rest of the gaze is one piece of evidence, however many frames it has. An off-axis camera and
+a stare look alike, so the answer is the likeliest centre, and the others that still fit.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazeway_models.observation import Angles
+from gazeway_models.zones.cabin import Cabin
+from gazeway_models.zones.mounts import AXES, GRID
+from gazeway_models.zones.samples import RATE, Samples
+from gazeway_models.zones.sets import ROAD, ZoneSet
+
+SHORTEST_REST = 0.3  # seconds; less is the eyes on their way
+FULL_REST = 0.8  # a shorter one counts in part
+# Of rests this many seconds long, the share on the road: `benchmarks.fit rests`.
+REST_SECONDS, ON_ROAD = (0.6, 1.5, 2.5, 4.0, 6.0), (0.4, 0.6, 0.76, 0.89, 0.96)
+# A driver who stares at something once does so again, so a clip is of one kind or the other. Fleets
+# post the clips that a camera flagged, so the second kind is far commoner than on the road.
+DISTRACTED, DISTRACTED_ON_ROAD, TOWARD_DISTRACTIONS = 0.1, 0.5, 0.7
+# How far rests lie from a zone's centre, as yaw and pitch. The road has a core, and a wider sweep.
+CORE, SWEEP, SWEPT = (5, 4), (15, 6), 0.25
+SPREADS = {"lap": (16, 10), "left_window": (12, 8), "right_window": (12, 8)}
+ZONE_SPREAD = (7, 6)
+# Shares of the rests off the road. A camera by the mirror is looked at along with it.
+AT_CAMERA, CAMERA_SPREAD, ASTRAY, ASTRAY_MEAN, ASTRAY_SPREAD = 0.05, 10, 0.05, (0, -15), (50, 18)
+UNSHARED = 0.5  # of a gaze's error. The rest is bias, which the centre has too
+APART = 7.0  # degrees. Centres nearer than this differ by less than the gaze is measured
+MAX_RIVALS, LEAST_RIVAL = 4, 0.02
+
+
+@dataclass(frozen=True)
+class Candidate:
+    centre: Angles
+    chance: float
+
+
+def road_candidates(
+    samples: Samples, cabin: Cabin, zones: ZoneSet, prior: np.ndarray
+) -> list[Candidate]:
+    """The likeliest first. Their chances add up to 1."""
+    logs = np.log(prior + 1e-300) + _log_likelihood(samples, cabin, zones)
+    chances = np.exp(logs - logs.max())
+    chances /= chances.sum()
+    best = _summit(chances)
+    centres, left = [best], chances * (np.linalg.norm(GRID - best, axis=1) > APART)
+    while len(centres) <= MAX_RIVALS and left.sum() > LEAST_RIVAL:
+        near = np.linalg.norm(GRID - GRID[left.argmax()], axis=1) <= APART
+        centres.append(np.average(GRID[near], 0, left[near]))
+        left[near] = 0
+    nearest = np.linalg.norm(GRID[:, None] - centres, axis=2).argmin(1)
+    shares = np.bincount(nearest, chances, len(centres)).tolist()
+    return [Candidate(Angles(*c.tolist()), s) for c, s in zip(centres, shares, strict=True)]
+
+
+def _summit(chances: np.ndarray) -> np.ndarray:
+    """Between the grid's points, so that a little noise moves it only a little."""
+    summit = GRID[chances.argmax()]
+    for _ in range(5):
+        near = np.exp(-0.5 * ((GRID - summit) ** 2).sum(1) / APART**2)
+        summit = np.average(GRID, 0, chances * near)
+    return np.asarray(summit)
+
+
+def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet) -> np.ndarray:
+    starts = np.flatnonzero(samples.dwelt == 0)
+    seconds = samples.dwell[starts]
+    gaze = np.add.reduceat(samples.gaze, starts) / (seconds * RATE)[:, None]
+    error = UNSHARED * np.add.reduceat(samples.error, starts) / (seconds * RATE)
+    kept = seconds >= min(SHORTEST_REST, seconds.max())
+    gaze, error, seconds = gaze[kept], error[kept, None], seconds[kept, None]
+
+    def around(place: object, spread: object) -> np.ndarray:
+        """The density of each rest under each candidate."""
+        sigma = np.hypot(np.multiply(spread, cabin.scale), error)
+        yaw, pitch = (
+            _normal((gaze - place)[:, [axis]] - AXES[axis], sigma[:, [axis]]) for axis in (0, 1)
+        )
+        return (yaw[:, :, None] * pitch[:, None]).reshape(len(gaze), -1)
+
+    rules, places = zones.for_rules(), cabin.as_dict()
+    road = (1 - SWEPT) * around(0, CORE) + SWEPT * around(0, SWEEP)
+    each = {n: around(at, SPREADS.get(n, ZONE_SPREAD)) for n, at in places.items() if n != ROAD}
+    camera = _normal(gaze, np.hypot(CAMERA_SPREAD, error)).prod(1, keepdims=True)
+    elsewhere = (1 - AT_CAMERA - ASTRAY) * np.mean(list(each.values()), 0)
+    elsewhere += AT_CAMERA * camera + ASTRAY * around(ASTRAY_MEAN, ASTRAY_SPREAD)
+    lures = [density for name, density in each.items() if rules[name].kind == "distracting"]
+    lured = elsewhere + TOWARD_DISTRACTIONS * (np.mean(lures or [elsewhere], 0) - elsewhere)
+
+    def explained(on_road: np.ndarray | float, off_road: np.ndarray) -> np.ndarray:
+        logs = np.log(on_road * road + (1 - on_road) * off_road + 1e-12)
+        return np.asarray((np.minimum(1, seconds / FULL_REST) * logs).sum(0))
+
+    attentive = explained(np.interp(seconds, REST_SECONDS, ON_ROAD), elsewhere)
+    distracted = explained(DISTRACTED_ON_ROAD, lured)
+    return np.asarray(
+        np.logaddexp(attentive + np.log(1 - DISTRACTED), distracted + np.log(DISTRACTED))
+    )
+
+
+def _normal(offset: np.ndarray, sigma: np.ndarray) -> np.ndarray:
+    """Without the constant factor, which all share."""
+    return np.asarray(np.exp(-0.5 * (offset / sigma) ** 2) / sigma)
