@@ -2306,6 +2306,16 @@ paths:
           description: Whether it has no driver
           title: Unassigned
         description: Whether it has no driver
+      - name: tentative
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Both by default, but false with `review=pending`
+          title: Tentative
+        description: Both by default, but false with `review=pending`
       - name: cursor
         in: query
         required: false
@@ -2462,6 +2472,16 @@ paths:
           description: Whether it has no driver
           title: Unassigned
         description: Whether it has no driver
+      - name: tentative
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Both by default, but false with `review=pending`
+          title: Tentative
+        description: Both by default, but false with `review=pending`
       responses:
         '200':
           description: Successful Response
@@ -4314,6 +4334,17 @@ components:
           - type: 'null'
           title: Score
           description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -4337,6 +4368,10 @@ components:
             type: integer
           type: object
           title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
         assignment_id:
           type: string
           title: Assignment Id
@@ -4361,11 +4396,13 @@ components:
       - from
       - to
       - score
+      - score_interval
       - observed_seconds
       - provisional_seconds
       - coverage
       - factors
       - events
+      - tentative_events
       - assignment_id
       - reference
       - driver_id
@@ -4387,6 +4424,17 @@ components:
           - type: 'null'
           title: Score
           description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -4410,6 +4458,10 @@ components:
             type: integer
           type: object
           title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
         assignment_id:
           type: string
           title: Assignment Id
@@ -4429,11 +4481,13 @@ components:
       - from
       - to
       - score
+      - score_interval
       - observed_seconds
       - provisional_seconds
       - coverage
       - factors
       - events
+      - tentative_events
       - assignment_id
       - reference
       - driver_id
@@ -4538,6 +4592,17 @@ components:
           - type: 'null'
           title: Score
           description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -4561,6 +4626,10 @@ components:
             type: integer
           type: object
           title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
         figures:
           $ref: '#/components/schemas/Figures'
       type: object
@@ -4568,11 +4637,13 @@ components:
       - from
       - to
       - score
+      - score_interval
       - observed_seconds
       - provisional_seconds
       - coverage
       - factors
       - events
+      - tentative_events
       - figures
       title: Bucket
     BuiltInZones:
@@ -4783,6 +4854,17 @@ components:
           - type: 'null'
           title: Score
           description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -4806,6 +4888,10 @@ components:
             type: integer
           type: object
           title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
         driver_id:
           type: string
           title: Driver Id
@@ -4819,11 +4905,13 @@ components:
       - from
       - to
       - score
+      - score_interval
       - observed_seconds
       - provisional_seconds
       - coverage
       - factors
       - events
+      - tentative_events
       - driver_id
       title: Distraction
     Driver:
@@ -4851,18 +4939,30 @@ components:
           - type: integer
           - type: 'null'
           title: Rank
-          description: 1 is the most distracted, and ties share a rank. Null for a driver with `flags`.
+          description: By the low end of `score_interval`, 1 the most distracted. Null with `flags`.
         ranked_score:
           anyOf:
           - type: integer
           - type: 'null'
           title: Ranked Score
-          description: Without provisional and triggered recordings.
+          description: The same as `score`, but null with `flags`.
         score:
           anyOf:
           - type: integer
           - type: 'null'
           title: Score
+          description: As in the driver's `/distraction`.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         previous_score:
           anyOf:
           - type: integer
@@ -4972,6 +5072,11 @@ components:
           type: boolean
           title: Speed Known
           description: If not, the car counted as moving.
+        tentative:
+          type: boolean
+          title: Tentative
+          description: Another road centre still fits, under which it would not hold. It counts for no
+            driver.
         recording_id:
           anyOf:
           - type: string
@@ -5007,7 +5112,8 @@ components:
           - provisional
           - triggered
           title: Basis
-          description: Only `ranked` events reach the ranking.
+          description: The kind of time that it lies in. A driver needs enough `ranked` time to get a
+            rank.
         counted:
           type: boolean
           title: Counted
@@ -5037,6 +5143,7 @@ components:
       - explanation
       - speed_kmh
       - speed_known
+      - tentative
       - recording_id
       - driver_id
       - vehicle_id
@@ -5668,7 +5775,8 @@ components:
           - still
           - clip
           title: Evidence
-          description: What is kept of the video for each event. `clip` keeps the still too.
+          description: What is kept of the video for each event. Both `still` and `clip` keep near misses
+            too.
           default: still
         evidence_days:
           type: number
@@ -6588,6 +6696,18 @@ components:
           - type: integer
           - type: 'null'
           title: Score
+          description: Its own, with its tentative events.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         coverage:
           anyOf:
           - type: number
@@ -6669,6 +6789,7 @@ components:
       - calibration
       - classifier
       - score
+      - score_interval
       - coverage
       - zone_seconds
       - warnings
@@ -6786,6 +6907,17 @@ components:
           - type: 'null'
           title: Score
           description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -6809,16 +6941,22 @@ components:
             type: integer
           type: object
           title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
       type: object
       required:
       - from
       - to
       - score
+      - score_interval
       - observed_seconds
       - provisional_seconds
       - coverage
       - factors
       - events
+      - tentative_events
       title: Scored
     State:
       properties:
@@ -7050,6 +7188,17 @@ components:
           - type: 'null'
           title: Score
           description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -7073,6 +7222,10 @@ components:
             type: integer
           type: object
           title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
         vehicle_id:
           type: string
           title: Vehicle Id
@@ -7090,11 +7243,13 @@ components:
       - from
       - to
       - score
+      - score_interval
       - observed_seconds
       - provisional_seconds
       - coverage
       - factors
       - events
+      - tentative_events
       - vehicle_id
       - unassigned_seconds
       title: VehicleDistraction

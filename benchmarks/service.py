@@ -116,7 +116,7 @@ def storage(clips, scratch):
         empty = stored_bytes()
         list(pool.map(partial(minute_of_trip, client, minute), range(60)))
         grown = {table: size - empty[table] for table, size in stored_bytes().items()}
-    evidence = grown.pop("evidence")
+    evidence = grown.pop("evidence") + grown.pop("stills")
     print(
         f"An hour stores {sum(grown.values()) / 1e6:.2f} MB, and {evidence / 1e6:.1f} of evidence"
     )

@@ -6,7 +6,7 @@ from functools import partial
 
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import GEOMETRY, ModelFiles
-from gazeway_service.fleet import retention
+from gazeway_service.fleet import recount, retention
 from gazeway_service.fleet.webhooks.sender import Sender
 from gazeway_service.ingest import cleanup, collect, dispatch
 from gazeway_service.ingest.parts import Parts
@@ -28,6 +28,7 @@ class Gateway:
         self.settings = settings
         self.database = Database(settings.database())
         self.database.migrate()
+        recount.recount_outdated(self.database)
         self.blobs = settings.blobs()
         self.queue: Queue = RedisQueue(settings.redis_url) if settings.redis_url else MemoryQueue()
         self.frames: FrameQueue = MemoryFrameQueue()

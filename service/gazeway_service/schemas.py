@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -17,6 +17,10 @@ from gazeway_models.zones.profile import Calibration, Profile
 from gazeway_models.zones.sets import EYES_CLOSED, Kind, ZoneSet
 
 Status = Literal["queued", "processing", "live", "done", "failed"]
+ScoreInterval = Annotated[
+    tuple[int, int] | None,
+    Field(description="The low and high end of the scores that the evidence allows, at 90%."),
+]
 
 
 class Schema(BaseModel):
@@ -88,6 +92,8 @@ class ClipEvent(Schema):
     speed_kmh: float | None
     speed_known: bool
     """If not, the car counted as moving."""
+    tentative: bool
+    """Another road centre still fits, under which it would not hold. It counts for no driver."""
 
 
 def event_values(event: Detection, offset: float = 0.0) -> dict[str, object]:
@@ -99,6 +105,7 @@ def event_values(event: Detection, offset: float = 0.0) -> dict[str, object]:
         "severity": event.severity,
         "explanation": event.explanation,
         "speed_kmh": event.speed_kmh,
+        "tentative": event.tentative,
     }
 
 
@@ -118,6 +125,8 @@ class ClipResult(Schema):
     classifier: str | None
     """The method that chose the zones."""
     score: int | None
+    """Its own, with its tentative events."""
+    score_interval: ScoreInterval
     coverage: float | None
     zone_seconds: dict[str, float]
     warnings: list[str]

@@ -22,7 +22,7 @@ GLANCE = [(8, "road"), (4, "lap"), (8, "road")]
 def test_the_ranking_is_worst_first_and_hiding_never_helps(service):
     service.patch("/options", json={"min_ranked_seconds": 60})
     service.upload(ordinary(75), "calm", 0)
-    service.upload([(5, "road"), (9, "lap")], "calm", 3600, triggered=True)
+    service.upload([(5, "road"), (4, "lap")], "calm", 3600, triggered=True)
     service.upload(ordinary(75) + GLANCE, "busy", 0)
     service.upload(ordinary(75), "hides", 0)
     service.upload([(55, "camera_blocked")], "hides", 3600)
@@ -34,8 +34,30 @@ def test_the_ranking_is_worst_first_and_hiding_never_helps(service):
         ("new", None, ["little_observed"]),
         ("hides", None, ["low_coverage"]),
     ]
-    assert drivers[1]["ranked_score"] < drivers[0]["ranked_score"] < drivers[1]["score"]
+    assert [d["ranked_score"] for d in drivers] == [33, 18, None, None]
+    for driver in drivers:
+        own = service.distraction(driver["id"])
+        assert (own["score"], own["score_interval"]) == (driver["score"], driver["score_interval"])
     assert [e["basis"] for e in service.items("/events", driver_id="calm")] == ["triggered"]
+
+
+def test_the_ranking_goes_by_what_the_evidence_supports(service):
+    service.patch("/options", json={"min_ranked_seconds": 60})
+    service.upload(ordinary(50) + GLANCE, "once", 0)
+    service.upload((ordinary(200) + GLANCE) * 3, "often", 0, how={"fps": 2})
+    often, once = service.items("/drivers")
+    assert (often["id"], often["rank"], once["rank"]) == ("often", 1, 2)
+    assert once["score_interval"][0] < often["score_interval"][0] < often["score"] < once["score"]
+
+
+def test_triggered_clips_share_the_driving_that_they_stand_for(service):
+    for driver, starts in (("rare", (0, 1200, 2400)), ("dense", (0, 25, 50))):
+        own = {service.upload(GLANCE, driver, t, triggered=True)["score"] for t in starts}
+    rare, dense = map(service.distraction, ("rare", "dense"))
+    assert (own, rare["score"], dense["score"]) == ({42}, 22, 38)
+    assert rare["events"] == {"long_glance": 3}
+    [hour] = service.items("/drivers/dense/series", by="hour", **{"from": at(0)})
+    assert (hour["score"], hour["score_interval"]) == (38, dense["score_interval"])
 
 
 def test_drivers_are_searched_as_text(service):

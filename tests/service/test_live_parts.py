@@ -30,7 +30,7 @@ from tests.support.timelines import FACE, observe, ordinary
 OFF_AXIS = {"camera": (-36, 8), "noise": 1}
 
 
-def play(service, script, start=0, speeds=(), **how):
+def play(service, script, start=0, speeds=(), jpeg=None, **how):
     """Streams the script, saving every 5 s, and leaves the recording live."""
     database, began = service.gateway.database, MORNING.timestamp() + start
     fleet_id = keys.fleet_named(database, keys.DEFAULT_FLEET).id
@@ -47,7 +47,10 @@ def play(service, script, start=0, speeds=(), **how):
             analysis.use(analysis.refit(recent))
         if round(seen.t + 0.1, 1) % 5 == 0:
             state = analysis.monitor.glances.glances, analysis.monitor.rules.events(), analysis.fit
-            recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, [], False, "d1"))
+            pictures = [(seen.t - n / 10, jpeg) for n in range(80) if jpeg]
+            recorder.save(
+                Progress(spans, *state, analysis.speeds(), began, FACE, pictures, False, "d1")
+            )
             spans = []
     return row.id, analysis
 

@@ -61,6 +61,7 @@ def test_an_export_holds_one_drivers_data_and_is_audited(service):
         f"events/{event['id']}.jpg",
         f"{folder}/recording.json",
         f"{folder}/observations.jsonl",
+        f"{folder}/stills/3.700.jpg",
     }
     seen = archive.read(f"{folder}/observations.jsonl").splitlines()
     assert (len(seen), json.loads(seen[1])["t"]) == (90, 0.1)

@@ -39,8 +39,9 @@ def test_a_clip_gives_frames_glances_events_and_a_score(service, data_dir):
         False,
     )
     distraction = service.distraction()
-    assert distraction["score"] == recording["score"] == 71
-    assert sum(factor["points"] for factor in distraction["factors"]) == 71
+    assert distraction["score"] == recording["score"] == 38
+    assert sum(factor["points"] for factor in distraction["factors"]) == 38
+    assert distraction["score_interval"] == recording["score_interval"] == [5, 72]
     assert (distraction["events"], distraction["now"]) == ({"long_glance": 1}, None)
     assert videos(data_dir) == []
 

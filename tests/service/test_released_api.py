@@ -92,8 +92,8 @@ def test_the_readme_and_the_conventions(api):
     assert pick(recording, "seat", "mirrored", "backend") == ("left", False, "onnx")
     assert pick(recording, "dated", "calibration", "rescoring") == (False, "provisional", False)
     scored = call(api, "GET /drivers/d17/distraction")
-    assert pick(scored, "score", "events", "now") == (83, {"long_glance": 1}, None)
-    assert sum(factor["points"] for factor in scored["factors"]) == 83
+    assert pick(scored, "score", "events", "now") == (42, {"long_glance": 1}, None)
+    assert sum(factor["points"] for factor in scored["factors"]) == 42
     form = {"seat": "right", "mirrored": "true"}
     other = call(api, "POST /drivers/d18/recordings?wait=60", files=clip, data=form)
     assert pick(other, "seat", "mirrored") == ("right", True)

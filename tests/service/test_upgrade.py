@@ -77,6 +77,7 @@ def test_what_the_first_release_wrote_opens_whole(history, database_url, receive
         pending_messages_go_out_under_their_old_ids_and_secret(upgraded, history, receiver)
         for check in (
             every_answer_is_as_it_was_with_the_same_evidence_and_video,
+            scores_follow_the_present_formula_and_agree,
             unfinished_clips_end_as_they_would_have,
             rescoring_under_the_same_policy_keeps_events_reviews_and_scores,
             an_old_cursor_gives_only_later_changes_such_as_a_trip_that_goes_on,
@@ -92,7 +93,20 @@ def said(history, path, fleet="default"):
 
 
 def assert_contained(old, new):
-    assert list(differences(old, new)) == []
+    assert list(differences(unscored(old), unscored(new))) == []
+
+
+def unscored(value):
+    """The formula has changed, so of a score or a rank this keeps only whether there is one."""
+    if isinstance(value, list):
+        ranking = all(isinstance(item, dict) and "rank" in item for item in value)
+        return [unscored(i) for i in (sorted(value, key=lambda i: i["id"]) if ranking else value)]
+    if not isinstance(value, dict):
+        return value
+    figures = {"score", "ranked_score", "previous_score", "rank"} & value.keys()
+    rest = {name: unscored(item) for name, item in value.items()}
+    names = {"factors": sorted(f["name"] for f in value["factors"])} if "factors" in value else {}
+    return rest | names | {name: value[name] is not None for name in figures}
 
 
 def in_milliseconds(value):
@@ -110,9 +124,21 @@ def every_answer_is_as_it_was_with_the_same_evidence_and_video(upgraded, history
         for fleet, answers in history["answers"].items()
         for path, old in answers.items()
         for new in [content_of(upgraded.get(path, headers=bearer(history["keys"][fleet])))]
-        for difference in differences(old, new, f"{fleet} {path} ")
+        for difference in differences(unscored(old), unscored(new), f"{fleet} {path} ")
     ]
     assert not found, f"{len(found)} differences:\n" + "\n".join(found[:40])
+
+
+def scores_follow_the_present_formula_and_agree(upgraded, _):
+    drivers = upgraded.items("/drivers")
+    assert [(d["id"], d["rank"]) for d in drivers if d["rank"]] == [("d1", 1), ("d2", 2)]
+    for driver in drivers:
+        own = upgraded.distraction(driver["id"])
+        assert (own["score"], own["score_interval"]) == (driver["score"], driver["score_interval"])
+        assert driver["ranked_score"] == (None if driver["flags"] else own["score"])
+    # It can never be rescored: 4 s at the lap in 20 s.
+    [expired] = upgraded.items("/drivers/expired/recordings")
+    assert (expired["score"], expired["score_interval"]) == (42, [6, 75])
 
 
 def keys_keep_their_scopes(upgraded, history):
@@ -208,6 +234,9 @@ def rescoring_under_the_same_policy_keeps_events_reviews_and_scores(upgraded, hi
     for fleet, answers in history["answers"].items():
         upgraded.headers.update(bearer(history["keys"][fleet]))
         policy = said(history, "/policy", fleet)
-        upgraded.put("/policy?rescore=true&wait=60", json=policy).raise_for_status()
         old = {path: answer for path, answer in answers.items() if re.fullmatch(scores, path)}
-        assert_contained(old, {path: content_of(upgraded.get(path)) for path in old})
+        recounted = {path: content_of(upgraded.get(path)) for path in old}
+        upgraded.put("/policy?rescore=true&wait=60", json=policy).raise_for_status()
+        rescored = {path: content_of(upgraded.get(path)) for path in old}
+        assert_contained(old, rescored)
+        assert list(differences(recounted, rescored)) == []

@@ -21,7 +21,14 @@ from gazeway_service.gateway import Gateway
 from gazeway_service.scoring.process import scoring
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
-from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, TrainTask
+from gazeway_workers.jobs import (
+    EvidenceTask,
+    Result,
+    SecondLookTask,
+    StillsTask,
+    SurveyTask,
+    TrainTask,
+)
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.survey import Survey
 from gazeway_workers.tasks import perform
@@ -40,7 +47,7 @@ def at(seconds):
 
 
 def film(script, part=None, **how):
-    """`part` cuts a clip out of the script, from one second to another."""
+    """`part` cuts a clip out of the script. `truth` is a script for what a second look sees."""
     return json.dumps({"script": script, "part": part or (0, length(script)), "how": how}).encode()
 
 
@@ -118,13 +125,19 @@ def scripted_service(working=True, **settings):
 
 
 @lru_cache(maxsize=4)
-def _filmed(content):
+def _filmed(content, second_look):
     video = json.loads(content)
     first, last = video["part"]
-    script = [(s, a if isinstance(a, str) else tuple(a)) for s, a in video["script"]]
+    truth = video["how"].pop("truth", None)
+    script = truth if truth and second_look else video["script"]
+    script = [(s, a if isinstance(a, str) else tuple(a)) for s, a in script]
     how = video["how"] | {"face": Box(*video["how"].get("face", FACE))}
     seen = [o for o in observe(script, **how) if first <= o.t < last]
     return [replace(o, t=round(o.t - first, 3)) for o in seen], round(last - first, 3)
+
+
+def _still(seen, t):
+    return json.dumps(next(o.gaze for o in seen if o.t >= t - 0.01)).encode()
 
 
 def answer(job, blobs):
@@ -133,7 +146,7 @@ def answer(job, blobs):
         return perform(job, None, blobs, lambda: None)
     try:
         with blobs.open(task.video) as file:
-            seen, duration = _filmed(file.read())
+            seen, duration = _filmed(file.read(), isinstance(task, SecondLookTask))
     except (ValueError, FileNotFoundError):
         return Result(job_id=job.id, error="The decoder crashed on this video.", final=False)
     if isinstance(task, SurveyTask):
@@ -141,10 +154,11 @@ def answer(job, blobs):
         seating = Seating(FACE if any(o.gaze for o in seen) else None)
         return Result(job_id=job.id, survey=Survey(duration, tuple(segments), seating, ()))
     if isinstance(task, EvidenceTask):
-        still = json.dumps(next(o.gaze for o in seen if o.t >= task.moment - 0.01)).encode()
-        return Result(
-            job_id=job.id, files={"still": still} | ({"clip": b"mp4"} if task.clip else {})
-        )
+        clip = {"clip": b"mp4"} if task.clip else {}
+        return Result(job_id=job.id, files={"still": _still(seen, task.moment)} | clip)
+    if isinstance(task, StillsTask):
+        stills = {str(n): _still(seen, moment.t) for n, (moment, _) in enumerate(task.shots)}
+        return Result(job_id=job.id, files=stills)
     seen = [o for o in seen if task.segment.start <= o.t < task.segment.end]
     if job.estimator == "forest-mesh":
         seen = [

@@ -6,8 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
+from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import InputError
 from gazeway_models.vision.crop import Square
+from gazeway_workers.jobs import Job, StillsTask
+from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.tasks import perform
 from gazeway_workers.video.decode import frames, pictures
 from gazeway_workers.video.evidence import cut_evidence
 from gazeway_workers.video.plan import View, plan_video
@@ -114,6 +118,18 @@ def test_damage_costs_some_frames_and_falsifies_none(tmp_path):
     _, seen = watched(tmp_path / "a.mp4", None)
     assert 400 < len(seen) < 500
     assert all(number == round(25 * t) for t, number in seen)
+
+
+def test_one_job_cuts_each_still_at_its_own_moment(cabin_clip):
+    blobs = WorkerSettings().blobs()
+    with cabin_clip.open("rb") as file:
+        first, second, _ = plan_video(file).segments
+    blobs.reading = lambda _: cabin_clip.open("rb")
+    shots = [(Moment(t, "lap"), at) for t, at in ((6.5, first), (99, second), (9, second))]
+    job = Job(id="j", estimator="", task=StillsTask(video="v", driver=None, shots=shots))
+    files = perform(job, None, blobs, lambda: None).files
+    stills = {name: cv2.imdecode(np.frombuffer(f, np.uint8), 0) for name, f in files.items()}
+    assert {name: still.max() < 10 for name, still in stills.items()} == {"0": False, "2": True}
 
 
 def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):

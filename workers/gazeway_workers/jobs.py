@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gazeway_models.attention.near_misses import Moment
 from gazeway_models.observation import Box, Seat
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
@@ -36,6 +37,16 @@ class WatchTask(Message):
     fps: Rate
 
 
+class SecondLookTask(Message):
+    """Observe the driver again through a part of one segment, with every frame."""
+
+    kind: Literal["second_look"] = "second_look"
+    video: str
+    segment: Segment  # cut to that part
+    seating: Seating
+    mirrored: bool
+
+
 class EvidenceTask(Message):
     """Cut a still, and perhaps a clip, of the driver out of a video."""
 
@@ -48,6 +59,15 @@ class EvidenceTask(Message):
     clip: tuple[float, float] | None
 
 
+class StillsTask(Message):
+    """Cut the stills of a video's near misses. The result names each by its place in `shots`."""
+
+    kind: Literal["stills"] = "stills"
+    video: str
+    driver: Box | None
+    shots: list[tuple[Moment, Segment]]  # each with the segment in which it begins
+
+
 class TrainTask(Message):
     """Grow a forest from each zone's normalised landmarks."""
 
@@ -56,7 +76,10 @@ class TrainTask(Message):
     owner_id: str  # the profile or fleet forest that gets it
 
 
-Task = Annotated[SurveyTask | WatchTask | EvidenceTask | TrainTask, Field(discriminator="kind")]
+Task = Annotated[
+    SurveyTask | WatchTask | SecondLookTask | EvidenceTask | StillsTask | TrainTask,
+    Field(discriminator="kind"),
+]
 
 
 class Job(Message):

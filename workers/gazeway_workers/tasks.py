@@ -1,14 +1,25 @@
 """Does the work of each kind of job."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from gazeway_models import chunks
 from gazeway_models.errors import InputError
+from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
 from gazeway_workers import survey, watcher
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.jobs import EvidenceTask, Job, Result, SurveyTask, TrainTask, WatchTask
+from gazeway_workers.jobs import (
+    EvidenceTask,
+    Job,
+    Result,
+    SecondLookTask,
+    StillsTask,
+    SurveyTask,
+    TrainTask,
+    WatchTask,
+)
+from gazeway_workers.second_look import watch_again
 from gazeway_workers.video.evidence import cut_evidence
 
 NO_VIDEO = "The video cannot be found in the blob store."
@@ -44,13 +55,28 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
                 found = survey.survey(vision, file, task.seat, task.mirrored, alive)
                 return Result(job_id=job.id, survey=found)
             case WatchTask():
-                observations = []
-                for seen in watcher.watch(
+                run = watcher.watch(
                     vision, file, task.segment, task.seating, task.mirrored, task.fps
-                ):
-                    observations.append(seen)
-                    alive()
-                return Result(job_id=job.id, files={"chunk": chunks.encode(observations)})
+                )
+                return Result(job_id=job.id, files={"chunk": _chunk(run, alive)})
+            case SecondLookTask():
+                run = watch_again(vision, file, task.segment, task.seating, task.mirrored)
+                return Result(job_id=job.id, files={"chunk": _chunk(run, alive)})
             case EvidenceTask():
                 files = cut_evidence(file, task.segment, task.driver, task.moment, task.clip)
                 return Result(job_id=job.id, files=files)
+            case StillsTask():
+                files = {}
+                for index, (moment, segment) in enumerate(task.shots):
+                    if cut := cut_evidence(file, segment, task.driver, moment.t, None):
+                        files[str(index)] = cut["still"]
+                    alive()
+                return Result(job_id=job.id, files=files)
+
+
+def _chunk(run: Iterable[Observation], alive: Callable[[], None]) -> bytes:
+    observations = []
+    for seen in run:
+        observations.append(seen)
+        alive()
+    return chunks.encode(observations)

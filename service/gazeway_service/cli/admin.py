@@ -8,6 +8,7 @@ from sqlalchemy import select
 from gazeway_models.errors import InputError
 from gazeway_models.vision import catalog
 from gazeway_service.cli.terminal import out, show, table
+from gazeway_service.fleet.recount import recount_outdated
 from gazeway_service.schemas import wall_time
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
@@ -80,4 +81,5 @@ def revoke_key(key_id: str) -> None:
 def _database() -> Database:
     database = Database(Settings().database())
     database.migrate()
+    recount_outdated(database)
     return database

@@ -13,12 +13,8 @@ from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, show, table
 from gazeway_service.schemas import ClipEvent, ClipResult, Figures, Frame, Glance, event_values
 from gazeway_workers.offline.display import clock
-from gazeway_workers.offline.drive import analysis_of, camera_for, with_speeds
-from gazeway_workers.offline.footage import (
-    Camera,
-    Footage,
-    load,
-)
+from gazeway_workers.offline.drive import analyze_drive, camera_for
+from gazeway_workers.offline.footage import Camera, Footage
 from gazeway_workers.offline.overlay import draw_overlay
 from gazeway_workers.settings import Backend
 
@@ -58,10 +54,17 @@ def run(
     if overlay:
         _check_overlay(overlay, source)
 
-    footage = load(source, camera, rate, progress)
-    if speeds:
-        footage = with_speeds(footage, speeds, start)
-    analysis = analysis_of(footage, camera.seat, prior, zone_set, rules)
+    footage, analysis = analyze_drive(
+        source,
+        camera,
+        fps=rate,
+        prior=prior,
+        zones=zone_set,
+        policy=rules,
+        speeds=speeds,
+        started_at=start,
+        progress=progress,
+    )
     if overlay:
         draw_overlay(overlay, source, footage, analysis, mirrored, progress)
     report = _report(source, footage, analysis, camera, start)
@@ -93,6 +96,7 @@ def _report(
         calibration=profile.calibration,
         classifier=profile.method,
         score=summary.score.value,
+        score_interval=summary.score.interval,
         coverage=summary.coverage,
         zone_seconds=summary.zone_seconds,
         warnings=[*footage.warnings, *summary.warnings],
@@ -126,7 +130,7 @@ def _print_json(report: Report, timeline: Timeline, analysis: Analysis) -> None:
 def _print_summary(report: Report) -> None:
     duration = report.duration or 0
     out.print(f"{report.id}: {clock(duration)} long, the driver seen for {report.coverage:.0%}")
-    if report.score is None:
+    if report.score is None or report.score_interval is None:
         out.print("No distraction score: the driver was not seen while driving.", style="bold")
     else:
         parts = [
@@ -134,6 +138,7 @@ def _print_summary(report: Report) -> None:
         ]
         detail = f" ({', '.join(parts)})" if parts else ""
         out.print(f"Distraction score: {report.score} of 100{detail}", style="bold")
+        out.print("The evidence allows {} to {}.".format(*report.score_interval))
     if report.calibration == "provisional":
         out.print("Provisional: the road centre is known only after a minute, or a calibration.")
     for warning in report.warnings:
@@ -145,13 +150,15 @@ def _print_summary(report: Report) -> None:
     show(zones)
     events = table("From", "To", "Event", "Severity", "Why")
     for event in report.events:
-        events.add_row(
-            clock(event.start), clock(event.end), event.type, event.severity, event.explanation
-        )
+        severity = event.severity + ", tentative" * event.tentative
+        row = clock(event.start), clock(event.end), event.type, severity, event.explanation
+        events.add_row(*row, style="dim" if event.tentative else None)
     if report.events:
         show(events)
     else:
         out.print("\nNo events.")
+    if any(event.tentative for event in report.events):
+        out.print("\nA tentative event would not hold under another road centre that still fits.")
 
 
 def _check_overlay(overlay: Path, source: Path) -> None:

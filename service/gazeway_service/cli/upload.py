@@ -146,8 +146,8 @@ def _summarise(folder: Path, sent: dict[Path, tuple[str, dict[str, Any]]]) -> No
     for clip, (action, recording) in sent.items():
         result = recording["error"] or recording["status"]
         if recording.get("status") == "done":
-            score = recording["score"]
-            result = "no score" if score is None else f"score {score}"
+            score, interval = recording["score"], recording["score_interval"]
+            result = "score {} ({} to {})".format(score, *interval) if interval else "no score"
         start = recording["started_at"] if recording.get("dated") else "unknown"
         results.add_row(str(clip.relative_to(folder.parent)), start, action, result)
     show(results)

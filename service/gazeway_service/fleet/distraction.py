@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import standings
 from gazeway_service.fleet.standings import Subject, Totals
-from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.schemas import Schema, ScoreInterval, wall_time
 from gazeway_service.store.tables import FOREVER, Assignment
 
 
@@ -24,6 +24,7 @@ class Scored(Schema):
     to: datetime
     score: int | None
     """0 attentive to 100. Null if the driver was never seen."""
+    score_interval: ScoreInterval
     observed_seconds: float
     provisional_seconds: float
     """The part of `observed_seconds` from before the road centre was known."""
@@ -31,19 +32,23 @@ class Scored(Schema):
     factors: list[Factor]
     """They add up to the score."""
     events: dict[str, int]
+    tentative_events: int
+    """They are in neither `events` nor the score."""
 
     @classmethod
     def of(cls, totals: Totals, start: float, end: float, **more: Any) -> Self:
-        score = totals.score
+        score, tally = totals.score, totals.tally
         return cls(
             start=wall_time(start),
             to=wall_time(end),
             score=score.value,
-            observed_seconds=round(totals.tally.observed, 1),
-            provisional_seconds=round(totals.provisional, 1),
-            coverage=totals.tally.coverage,
+            score_interval=score.interval,
+            observed_seconds=round(tally.observed, 1),
+            provisional_seconds=round(totals.by_basis["provisional"].observed, 1),
+            coverage=tally.coverage,
             factors=[Factor(name=name, points=points) for name, points in score.factors.items()],
             events=totals.events,
+            tentative_events=totals.tentative,
             **more,
         )
 

@@ -4,7 +4,15 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import corrections, standings
-from gazeway_service.store import ledger, lifecycle, observations, profiles, reach, timelines
+from gazeway_service.store import (
+    ledger,
+    lifecycle,
+    observations,
+    profiles,
+    reach,
+    stills,
+    timelines,
+)
 from gazeway_service.store.tables import (
     NOBODY,
     Assignment,
@@ -72,6 +80,7 @@ def _erase_part(session: Session, recording: Recording, periods: list[Period]) -
     events = delete(StoredEvent).filter_by(recording_id=recording.id)
     for start, end in periods:
         session.execute(events.where(StoredEvent.start >= start, StoredEvent.start < end))
+    stills.cut_erased(session, recording)
     if recording.status in ("done", "failed") and observations.has_erased(recording):
         corrections.discard_video(session, recording)
     if recording.results.tally:

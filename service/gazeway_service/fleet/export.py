@@ -16,6 +16,7 @@ from gazeway_service.store.tables import (
     Driver,
     Evidence,
     Recording,
+    Still,
     StoredEvent,
     StoredProfile,
 )
@@ -71,6 +72,10 @@ def _write_recording(
         for seen in filter(lambda seen: is_theirs(seen.t), observations.load(session, row.id)):
             values = {field.name: getattr(seen, field.name) for field in fields(seen)}
             lines.write(json.dumps(values, default=lambda array: array.tolist()).encode() + b"\n")
+    kept = select(Still.t, Still.content).filter_by(recording_id=row.id)
+    for t, still in session.execute(kept.execution_options(yield_per=observations.PAGE)):
+        if is_theirs(t):
+            archive.writestr(f"{folder}/stills/{t:.3f}.jpg", still)
     if whole and row.video and view.video_kept:
         target = archive.open(f"{folder}/video", "w", force_zip64=True)
         with target, blobs.open(row.video) as video:

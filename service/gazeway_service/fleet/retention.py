@@ -16,6 +16,7 @@ from gazeway_service.store.tables import (
     Evidence,
     Fleet,
     Recording,
+    Still,
     Upload,
     WebhookMessage,
 )
@@ -50,9 +51,10 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
             .limit(BATCH)
         )
 
-    stills = select(Evidence.event_id).filter_by(fleet_id=fleet_id).limit(BATCH)
-    stills = stills.where(Evidence.created_at < now - options.evidence_days * DAY)
-    for event_id in (shown := session.scalars(stills).all()):
+    too_old = now - options.evidence_days * DAY
+    session.execute(delete(Still).filter_by(fleet_id=fleet_id).where(Still.created_at < too_old))
+    evidence = select(Evidence.event_id).filter_by(fleet_id=fleet_id).limit(BATCH)
+    for event_id in (shown := session.scalars(evidence.where(Evidence.created_at < too_old)).all()):
         events.drop_evidence(session, event_id=event_id)
 
     spared = func.coalesce(Recording.failed_at, 0) > now - FAILED_VIDEO_DAYS * DAY

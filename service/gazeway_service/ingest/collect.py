@@ -7,8 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
-from gazeway_service.scoring.outcomes import SURVEYS
-from gazeway_service.store import events, forests, ledger, lifecycle, profiles
+from gazeway_service.store import events, forests, ledger, lifecycle, profiles, stills
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.tables import (
     Chunk,
@@ -20,8 +19,17 @@ from gazeway_service.store.tables import (
     Upload,
 )
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.jobs import Result, SurveyTask, TrainTask, WatchTask
+from gazeway_workers.jobs import (
+    EvidenceTask,
+    Result,
+    SecondLookTask,
+    StillsTask,
+    SurveyTask,
+    TrainTask,
+    WatchTask,
+)
 from gazeway_workers.queue.base import Queue
+from gazeway_workers.second_look import spliced
 from gazeway_workers.survey import Survey
 from gazeway_workers.watcher import STEADY_FPS
 
@@ -76,8 +84,13 @@ def store_result(database: Database, result: Result) -> None:
             _store_survey(session, job, recording, task, result.survey)
         elif isinstance(task, WatchTask):
             _store_chunk(session, recording, task, result.files["chunk"])
+        elif isinstance(task, SecondLookTask):
+            _store_second_look(session, recording, task, result.files["chunk"])
+        elif isinstance(task, StillsTask):
+            cut = {task.shots[int(index)][0]: still for index, still in result.files.items()}
+            stills.add(session, recording, cut)
         else:
-            _store_evidence(session, recording, task.event_id, result.files)
+            _store_evidence(session, recording, task, result.files)
 
 
 def _is_gone(database: Database, blobs: Blobs, job_id: str) -> bool:
@@ -98,10 +111,12 @@ def _store_error(session: Session, job: Job, recording: Recording | None, result
     if result.blameless or (not result.final and job.failures < MAX_FAILURES):
         job.state, job.due_at = "ready", time.time() + max(1, job.failures)
         return
-    # Results stand without their evidence, and the fleet without its global forest.
-    fatal = job.task.get("kind") != "evidence"
+    kind = job.task.get("kind")
     session.delete(job)
-    if recording and fatal:
+    # Results stand on the first look and without pictures, and the fleet without its forest.
+    if recording and kind == "second_look":
+        lifecycle.advance_second_look(session, recording)
+    elif recording and kind not in ("evidence", "stills"):
         lifecycle.fail(session, recording, result.error)
 
 
@@ -113,7 +128,7 @@ def _store_survey(
         lifecycle.fail(session, recording, f"{limit} Cut it down to the labelled part.")
         return
     assert recording.upload
-    recording.upload.survey = SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
+    recording.upload.survey = ledger.SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
     recording.upload.segments = len(found.segments)
     lifecycle.mark_surveyed(recording, found.duration, found.seating.driver is not None)
     tasks = [
@@ -143,12 +158,22 @@ def _store_chunk(session: Session, recording: Recording, task: WatchTask, conten
         lifecycle.mark_observed(session, recording)
 
 
-def _store_evidence(
-    session: Session, recording: Recording, event_id: str, files: dict[str, bytes]
+def _store_second_look(
+    session: Session, recording: Recording, task: SecondLookTask, content: bytes
 ) -> None:
-    event = session.get(StoredEvent, event_id)
+    holding = select(Chunk).filter_by(recording_id=recording.id)
+    holding = holding.where(Chunk.start <= task.segment.start, Chunk.end > task.segment.start)
+    chunk = session.scalars(holding).one()
+    chunk.observations = spliced(chunk.observations, content)
+    lifecycle.advance_second_look(session, recording)
+
+
+def _store_evidence(
+    session: Session, recording: Recording, task: EvidenceTask, files: dict[str, bytes]
+) -> None:
+    event = session.get(StoredEvent, task.event_id)
     if event and event.recording_id:
-        events.add_evidence(session, event, recording, files)
+        events.add_evidence(session, event, recording, task.moment, files)
 
 
 def _store_forest(session: Session, owner_id: str, forest: bytes) -> None:

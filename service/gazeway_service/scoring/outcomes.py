@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from statistics import median_high
 from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.near_misses import Moment, near_misses
 from gazeway_models.observation import Observation
 from gazeway_service.fleet import standings
 from gazeway_service.schemas import GazeMap
+from gazeway_service.scoring import evidence
 from gazeway_service.scoring.trips import Trip
 from gazeway_service.scoring.writer import (
     Finding,
@@ -23,17 +22,12 @@ from gazeway_service.scoring.writer import (
     minutes_in,
     tally_columns,
 )
-from gazeway_service.store import ledger, lifecycle, timelines
-from gazeway_service.store.events import LONGEST_EVENT
+from gazeway_service.store import lifecycle, stills, timelines
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.observations import pack
-from gazeway_service.store.tables import Chunk, Recording, StoredEvent
-from gazeway_workers.jobs import EvidenceTask
-from gazeway_workers.survey import Survey
+from gazeway_service.store.tables import Chunk, Recording
 
-CLIP_MARGIN = 4.0  # seconds of an evidence clip to each side of its still
 REPEAT_WARNING = "{:.1f} s of it repeat another recording of this {}, and count only there."
-SURVEYS = TypeAdapter(Survey)
 
 
 @dataclass(frozen=True)
@@ -44,6 +38,7 @@ class Outcome:
     minutes: list[Minute]
     findings: list[Finding]
     moments: Sequence[tuple[str, float]]  # each overlapping event's type, and when it shows best
+    near_misses: Sequence[Moment]
 
 
 def outcome_of(
@@ -74,14 +69,15 @@ def outcome_of(
         if start <= event.start < end
     ]
     moments = [
-        (event.type, _moment(analysis, event, start, end) - start)
+        (event.type, evidence.moment_of(analysis, event, start, end) - start)
         for event in analysis.events
         if event.start < end and event.end > start
     ]
     counted = round(sum(stint.end - stint.start for stint in owns), 3)
     readings = {at: _readings(analysis, run, start) for at, run in runs}
     results = _results(recording, trip, analysis, counted)
-    return Outcome(recording, results, readings, minutes, findings, moments)
+    near = [] if recording.scored else near_misses(analysis.decisions, analysis.policy, start, end)
+    return Outcome(recording, results, readings, minutes, findings, moments, near)
 
 
 def _results(
@@ -129,54 +125,13 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
         standings.refresh_recording(session, row)
         timelines.note_new_results(session, row)
         if not row.scored and options.evidence != "off":
-            _ask_for_evidence(session, row, outcome.moments, options.evidence == "clip")
+            evidence.ask_for_events(session, row, outcome.moments, options.evidence == "clip")
+            evidence.ask_for_near_misses(session, row, outcome.near_misses)
         lifecycle.mark_scored(row, outcome.recording.stale)
+    for row in rows:
+        if row.status == "done":  # until then an event's own evidence may be on its way
+            stills.lend(session, row)
     standings.refresh(session, rows[0].fleet_id, writer.drivers)
-
-
-def _ask_for_evidence(
-    session: Session, row: Recording, moments: Sequence[tuple[str, float]], clip: bool
-) -> None:
-    """Also for an event that began in the clip before, whose video is gone by now."""
-    if not (row.upload and row.video and moments):
-        return
-    survey, tasks = SURVEYS.validate_python(row.upload.survey), []
-    stored = StoredEvent
-    line = timelines.events_beside(row)
-    if row.named_driver:
-        line = line.where(stored.driver_id == row.named_driver)
-    line = line.join(Recording).where(Recording.dated if row.dated else Recording.id == row.id)
-    for kind, moment in moments:
-        at = row.started_at + moment
-        query = line.where(stored.type == kind)
-        query = query.where(stored.at <= at + 0.01, stored.at + stored.end - stored.start >= at)
-        query = query.where(~stored.withdrawn, stored.at > at - LONGEST_EVENT)
-        period = max(0, moment - CLIP_MARGIN), moment + CLIP_MARGIN
-        begins = period[0] if clip else max(0, moment - 0.15)
-        tasks += [
-            EvidenceTask(
-                video=row.video,
-                event_id=event.id,
-                segment=[s for s in survey.segments if s.start <= begins][-1],
-                driver=survey.seating.driver,
-                moment=moment,
-                clip=period if clip else None,
-            )
-            for event in session.scalars(query)
-            if not event.evidence
-        ]
-    ledger.add_prompt(session, row, tasks)
-
-
-def _moment(analysis: Analysis, event: Detection, start: float, end: float) -> float:
-    """The middle of the time spent on the event's own zone, which its middle need not be."""
-    period = max(start, event.start), min(end, event.end)
-    showing = [
-        entry.start
-        for entry in analysis.decisions.within(*period)
-        if event.zone in (entry.verdict.zone, entry.verdict.target or "")
-    ]
-    return median_high(showing) if showing else sum(period) / 2
 
 
 def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:

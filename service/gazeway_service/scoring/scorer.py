@@ -17,6 +17,7 @@ from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
 from gazeway_service.fleet import standings
+from gazeway_service.scoring import second_look
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
 from gazeway_service.scoring.self_calibration import learn_from
@@ -106,6 +107,12 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
     if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
         _score(database, seed, learned, 4 * reach)
         return
+    if wanted := second_look.wanted(trip, analysis):
+        with database.write(seed.fleet_id) as session:
+            if _ground_holds(session, trip):
+                for recording_id, periods in wanted.items():
+                    second_look.begin(session, recording_id, periods)
+        return
     outcomes = [
         outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due
     ]
@@ -152,7 +159,7 @@ def _ground_holds(session: Session, trip: Trip) -> bool:
 def _earliest_trip(session: Session, recording_id: str, reach: float = NEARBY) -> Trip | None:
     """The recording's trip, from its first stale member, so that shared events are seen whole."""
     seed = session.get(Recording, recording_id)
-    if seed is None or not seed.stale:
+    if seed is None or not (seed.stale and seed.observed):
         return None
     trip = trip_of(session, seed, reach)
     first = next(member for member in trip.members if member.stale)

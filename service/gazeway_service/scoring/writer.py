@@ -82,7 +82,10 @@ class Writer:
                 self._session.add(StoredTally(**owner, **columns, basis=minute.basis))
 
     def write_events(self, findings: Iterable[Finding]) -> list[StoredEvent]:
-        """Makes the recordings' events those found. Returns the new ones, which it announces."""
+        """Makes the recordings' events those found. Returns the new ones.
+
+        Each is announced once, when it is first firm.
+        """
         theirs = select(StoredEvent).where(StoredEvent.recording_id.in_(self._recordings))
         stored = self._session.scalars(theirs).all()
         found = [values for finding in findings if (values := self._values(finding))]
@@ -103,9 +106,10 @@ class Writer:
             events.change(self._session, event, withdrawn=False, **values)
             self._session.add(event)
             self.drivers.add(event.driver_id)
-        for event in (event for event in new if event.counted):
-            about = event.fleet_id, event.driver_id
-            outbox.announce(self._session, "event.created", *about, views.Event.of(event))
+        for event, _ in changes:
+            if event.counted and not (event.tentative or event.announced):
+                about, event.announced = (event.fleet_id, event.driver_id), True
+                outbox.announce(self._session, "event.created", *about, views.Event.of(event))
         return new
 
     def reattribute(self, recording: Recording) -> None:

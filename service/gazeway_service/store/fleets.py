@@ -18,7 +18,7 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
 
     evidence: Literal["off", "still", "clip"] = "still"
-    """What is kept of the video for each event. `clip` keeps the still too."""
+    """What is kept of the video for each event. Both `still` and `clip` keep near misses too."""
     evidence_days: float = Field(default=30, gt=0, le=3650)
     video_days: float = Field(default=0, ge=0, le=3650)
     """From its upload. With 0, video is deleted as soon as it has been analysed."""

@@ -15,14 +15,16 @@ from sqlalchemy.orm import Session
 from gazeway_service.store.tables import Job, Recording
 from gazeway_workers.jobs import SurveyTask, Task
 from gazeway_workers.queue.base import Ticket
+from gazeway_workers.survey import Survey
 
 TURN_SEGMENTS = 32  # over ten minutes of video, the longest file that dashcams usually write
 TASKS: TypeAdapter[Task] = TypeAdapter(Task)
+SURVEYS = TypeAdapter(Survey)
 ORDER = Job.lane, Job.turn, Job.created_at, Job.position
 
 
 class Lane(IntEnum):
-    PROMPT = 0  # evidence, which ends a recording, and calibrations, for which a person waits
+    PROMPT = 0  # second looks and pictures, which end a recording, and calibrations
     TRIGGERED = 1
     BULK = 2
 
@@ -65,6 +67,12 @@ def add_prompt(session: Session, recording: Recording, tasks: Sequence[Task]) ->
     for task in tasks:
         session.add(job := new_job(recording.fleet_id, recording.estimator, task))
         job.recording_id = recording.id
+
+
+def survey_of(recording: Recording) -> Survey:
+    """What its first job found, which its later ones carry."""
+    assert recording.upload
+    return SURVEYS.validate_python(recording.upload.survey)
 
 
 def new_job(fleet_id: str, estimator: str, task: Task) -> Job:

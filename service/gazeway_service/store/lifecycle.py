@@ -3,6 +3,8 @@
     queued ─► processing ─► observed ─► scored ─► done        a stream begins as `live`, and a
        └──────────┴────────────┴──────► failed ─► (retry)     table as observed
 
+An upload whose first analysis accuses anyone goes back from observed, once, for a second look.
+
 A change to anything that its results rest on makes it stale, and the scorer takes it again.
 """
 
@@ -10,7 +12,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Double, and_, bindparam, delete, exists, or_, update
+from sqlalchemy import ColumnElement, Double, and_, bindparam, delete, exists, or_, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
@@ -37,6 +39,21 @@ def mark_observed(session: Session, recording: Recording) -> None:
         recording.stale = 1
     else:
         rescore_around(session, recording)
+
+
+def begin_second_look(recording: Recording) -> None:
+    """It leaves its trip as if a segment were missing, so nothing is scored from the first look."""
+    assert recording.upload
+    recording.upload.looked_again, recording.observed, recording.stale = True, False, 0
+    void_scoring(recording)
+
+
+def advance_second_look(session: Session, recording: Recording) -> None:
+    """For the end of each of its jobs, whether that gave a result or not."""
+    if session.scalar(select(exists().where(Job.recording_id == recording.id))):
+        observations.cut_erased(session, recording)
+    else:
+        mark_observed(session, recording)
 
 
 def end_stream(session: Session, recording: Recording, interruption: str | None) -> None:
@@ -89,7 +106,7 @@ def retry(session: Session, recording: Recording, estimator: str) -> None:
         raise ConflictError(f"Only a failed recording can be retried; this is {recording.status}.")
     if (upload := recording.upload) and upload.video:
         recording.status, recording.estimator, recording.retained = "queued", estimator, "all"
-        upload.segments = upload.segments_done = 0
+        upload.segments, upload.segments_done, upload.looked_again = 0, 0, False
         ledger.enqueue(session, recording)
     elif not upload and recording.duration and recording.rescorable:
         mark_observed(session, recording)

@@ -17,6 +17,7 @@ from gazeway_service.store.tables import (
     ProfileReset,
     Recording,
     Results,
+    StoredEvent,
     StoredTally,
     Vehicle,
 )
@@ -102,10 +103,11 @@ def rescore_provisional(session: Session, row: tables.StoredProfile) -> None:
 
 
 def provisional() -> ColumnElement[bool]:
-    """The recordings in which some driver's road centre was not yet known."""
+    """The recordings in which some driver's road centre was not yet known, or not well enough."""
     unsure = func.coalesce(Results.calibration, "provisional") == "provisional"
     minutes = StoredTally.recording_id == Recording.id, StoredTally.basis == "provisional"
-    return or_(Recording.results.has(unsure), exists().where(*minutes))
+    doubts = StoredEvent.recording_id == Recording.id, StoredEvent.tentative, ~StoredEvent.withdrawn
+    return or_(Recording.results.has(unsure), exists().where(*minutes), exists().where(*doubts))
 
 
 def learns_since(session: Session, recording: Recording, driver_id: str) -> float:

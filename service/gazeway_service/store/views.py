@@ -76,7 +76,7 @@ class Event(ClipEvent):
     ended_at: datetime
     updated_at: datetime
     basis: Literal["ranked", "provisional", "triggered"]
-    """Only `ranked` events reach the ranking."""
+    """The kind of time that it lies in. A driver needs enough `ranked` time to get a rank."""
     counted: bool
     """False for the copy in a recording that repeats another."""
     withdrawn: bool

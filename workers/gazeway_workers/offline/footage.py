@@ -1,21 +1,25 @@
 """Reads a video or an observation table into observations."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from gazeway_models import chunks
+from gazeway_models.attention.second_look import Period
 from gazeway_models.errors import InputError
 from gazeway_models.files import tables
 from gazeway_models.files.labels import Label, labels_of_table, read_labels
 from gazeway_models.files.tables import Table, read_table
-from gazeway_models.observation import Seat
+from gazeway_models.observation import Observation, Seat
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
+from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.sets import ZoneSet
 from gazeway_workers import survey, watcher
-from gazeway_workers.offline.display import Progress, unseen
+from gazeway_workers.offline.display import Advance, Progress, unseen
+from gazeway_workers.second_look import parts_of, spliced, watch_again
 from gazeway_workers.settings import Backend, WorkerSettings
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.plan import Segment
@@ -29,6 +33,20 @@ class Camera:
 
 
 @dataclass(frozen=True)
+class Video:
+    """What a second look needs of the first."""
+
+    path: Path
+    vision: Vision
+    seating: Seating
+    mirrored: bool
+    chunks: Sequence[bytes]  # one for each segment
+
+    def timeline(self) -> Timeline:
+        return Timeline(lambda: map(chunks.decode, self.chunks))
+
+
+@dataclass(frozen=True)
 class Footage:
     observations: Timeline
     duration: float
@@ -36,6 +54,7 @@ class Footage:
     warnings: tuple[str, ...] = ()
     segments: tuple[Segment, ...] = ()
     table: Table | None = None
+    video: Video | None = None
 
 
 def is_table(path: Path) -> bool:
@@ -68,14 +87,33 @@ def watch(
     with path.open("rb") as file, progress(f"Watching {path.name}") as advance:
         found = survey.survey(vision, file, camera.seat, camera.mirrored)
         for segment in found.segments:
-            run = []
-            for seen in watcher.watch(vision, file, segment, found.seating, camera.mirrored, fps):
-                run.append(seen)
-                advance(seen.t, found.duration)
-            # Rounded as the gateway stores them, so that both give the very same results.
-            stored.append(chunks.encode(run))
-    observations = Timeline(lambda: map(chunks.decode, stored))
-    return Footage(observations, found.duration, vision.estimator, found.warnings, found.segments)
+            run = watcher.watch(vision, file, segment, found.seating, camera.mirrored, fps)
+            stored.append(_chunk(run, advance, found.duration))
+    video = Video(path, vision, found.seating, camera.mirrored, stored)
+    about = found.duration, vision.estimator, found.warnings, found.segments
+    return Footage(video.timeline(), *about, video=video)
+
+
+def look_again(footage: Footage, periods: Sequence[Period], progress: Progress = unseen) -> Footage:
+    video, stored = footage.video, []
+    assert video
+    with video.path.open("rb") as file, progress(f"Checking {video.path.name}") as advance:
+        for segment, chunk in zip(footage.segments, video.chunks, strict=True):
+            for part in parts_of(segment, periods):
+                run = watch_again(video.vision, file, part, video.seating, video.mirrored)
+                chunk = spliced(chunk, _chunk(run, advance, footage.duration))
+            stored.append(chunk)
+    video = replace(video, chunks=stored)
+    return replace(footage, observations=video.timeline(), video=video)
+
+
+def _chunk(run: Iterable[Observation], advance: Advance, duration: float) -> bytes:
+    """Rounded as the gateway stores them, so that both give the very same results."""
+    observations = []
+    for seen in run:
+        observations.append(seen)
+        advance(seen.t, duration)
+    return chunks.encode(observations)
 
 
 def labels_for(path: Path, labels: Path | None, zones: ZoneSet) -> list[Label]:

@@ -108,7 +108,11 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
     detail = verdict.reason or f"{entry.confidence:.0%}"
     _write(header, f"{verdict.zone} ({detail})".replace("_", " "), MARGIN + 30, 30, 0.7)
     _write(header, clock(t), width - 84, 30, 0.55)
-    events = [f"{e.type} ({e.severity})" for e in analysis.events if e.start <= t < e.end]
+    events = [
+        f"{event.type} ({event.severity}{', tentative' * event.tentative})"
+        for event in analysis.events
+        if event.start <= t < event.end
+    ]
     note = ", ".join(events) or analysis.fit.profile.calibration
     _write(
         header, note.replace("_", " "), MARGIN, 55, 0.55, WHITE if events else COLOURS["unknown"]
@@ -117,16 +121,22 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
 
 
 def _timeline(analysis: Analysis, duration: float, width: int) -> np.ndarray:
-    """Zones in a band, events as white bars under it, and the key to the colours."""
+    """Zones in a band, events as bars under it, hollow if tentative, and the key to it all."""
     footer = np.full((FOOTER, width, 3), BLACK, np.uint8)
     for entry in analysis.decisions:
         left, right = (_x(t, duration, width) for t in (entry.start, entry.end))
         footer[10:38, left:right] = _colour(entry.verdict)
     for event in analysis.events:
-        footer[42:48, _x(event.start, duration, width) : _x(event.end, duration, width) + 1] = WHITE
+        left, right = (_x(t, duration, width) for t in (event.start, event.end))
+        cv2.rectangle(footer, (left, 42), (right, 47), WHITE, 1 if event.tentative else cv2.FILLED)
     x = MARGIN
-    for name, colour in (COLOURS | {"event": WHITE}).items():
-        cv2.rectangle(footer, (x, 63), (x + 10, 73), colour, cv2.FILLED)
+    key = COLOURS | {"event": WHITE}
+    if any(event.tentative for event in analysis.events):
+        key["tentative"] = WHITE
+    for name, colour in key.items():
+        cv2.rectangle(
+            footer, (x, 63), (x + 10, 73), colour, 1 if name == "tentative" else cv2.FILLED
+        )
         x += 24 + _write(footer, name, x + 14, 73, 0.42)
     return footer
 

@@ -18,6 +18,7 @@ from gazeway_workers.video.seek import from_nearest_key
 SIDE = 480  # pixels, at most
 FACE_WIDTHS = 2.8
 CLIP_FPS = 10
+STILL_REACH = 0.15  # seconds to each side of its moment, which holds a frame at that rate
 
 
 def cut_evidence(
@@ -28,7 +29,7 @@ def cut_evidence(
     clip: tuple[float, float] | None,
 ) -> dict[str, bytes]:
     """`still` as JPEG and, if asked for, `clip` as MP4. Empty if nothing can be decoded."""
-    start, end = clip or (moment - 0.15, moment + 0.15)
+    start, end = clip or (moment - STILL_REACH, moment + STILL_REACH)
     return evidence_from(_between(file, first, start, end), driver, moment, clip is not None)
 
 

@@ -13,7 +13,7 @@ from gazeway_service.api.access import Admin, Caller, Reader
 from gazeway_service.api.inputs import GroupFilter, Groups, Input, Name, PathId, Wait
 from gazeway_service.api.paging import Page, Paged
 from gazeway_service.fleet import erasure, standings
-from gazeway_service.schemas import Schema
+from gazeway_service.schemas import Schema, ScoreInterval
 from gazeway_service.store import fleets, reach, tables
 from gazeway_service.store.tables import Recording
 
@@ -29,10 +29,12 @@ class Driver(Schema):
     synthetic: bool
     """Part of the demo fleet."""
     rank: int | None
-    """1 is the most distracted, and ties share a rank. Null for a driver with `flags`."""
+    """By the low end of `score_interval`, 1 the most distracted. Null with `flags`."""
     ranked_score: int | None = None
-    """Without provisional and triggered recordings."""
+    """The same as `score`, but null with `flags`."""
     score: int | None = None
+    """As in the driver's `/distraction`."""
+    score_interval: ScoreInterval = None
     previous_score: int | None = None
     """Over the 7 days before."""
     coverage: float | None = None

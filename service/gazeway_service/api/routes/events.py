@@ -23,7 +23,7 @@ router = APIRouter(tags=["events"])
 _CSV_COLUMNS = (
     *("id", "driver_id", "vehicle_id", "recording_id", "type", "zone", "severity", "started_at"),
     *("ended_at", "start", "end", "speed_kmh", "basis", "explanation"),
-    *("review_status", "review_note", "review_by", "review_at"),
+    *("review_status", "review_note", "review_by", "review_at", "tentative"),
 )
 _CSV_BATCH = 1000
 # Also after a semicolon, tab or new line, where some spreadsheets begin a cell of their own.
@@ -52,6 +52,9 @@ def _matching(
     group: GroupFilter = None,
     assignment_id: Id | None = None,
     unassigned: Annotated[bool | None, Query(description="Whether it has no driver")] = None,
+    tentative: Annotated[
+        bool | None, Query(description="Both by default, but false with `review=pending`")
+    ] = None,
 ) -> Select[StoredEvent]:
     wanted = {"driver_id": driver_id, "vehicle_id": vehicle_id, "type": type, "severity": severity}
     with caller.read() as session:
@@ -64,6 +67,8 @@ def _matching(
         nobodys = StoredEvent.driver_id == NOBODY
         query = query.where(nobodys if unassigned else ~nobodys)
     query = query.filter_by(**{name: value for name, value in wanted.items() if value})
+    if tentative is not None or review == "pending":
+        query = query.filter_by(tentative=bool(tentative))
     if review:
         query = query.filter_by(review=None if review == "pending" else review)
     if start:

@@ -22,7 +22,7 @@ from gazeway_service.fleet import standings
 from gazeway_service.schemas import GazeMap, Schema, wall_time
 from gazeway_service.store import fleets, keys, lifecycle, tables
 from gazeway_service.store.fleets import Options
-from gazeway_service.store.tables import Driver, Fleet, Recording
+from gazeway_service.store.tables import Fleet, Recording
 
 router = APIRouter(tags=["fleet"])
 Rescore = Annotated[bool, Query(description="Apply it to the recordings so far too")]
@@ -124,8 +124,7 @@ def patch_options(change: Options, caller: Admin) -> Options:
         fleet = session.get_one(Fleet, caller.fleet_id)
         fleet.options = fleet.options | change.model_dump(exclude_unset=True)
         if any(name.startswith("min_ranked") for name in change.model_fields_set):
-            drivers = session.scalars(select(Driver.id).filter_by(fleet_id=fleet.id))
-            standings.refresh(session, fleet.id, drivers)
+            standings.refresh_fleet(session, fleet.id)
         return Options.model_validate(fleet.options)
 
 

@@ -14,6 +14,7 @@ from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.glances import Glance
+from gazeway_models.attention.near_misses import PER_MINUTE, Moment, near_misses
 from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.files.speeds import Speeds
@@ -21,12 +22,12 @@ from gazeway_models.observation import Box
 from gazeway_models.zones.fit import Fit
 from gazeway_service.fleet import standings
 from gazeway_service.scoring.writer import Finding, Minute, Writer, basis_of, tally_columns
-from gazeway_service.store import events, lifecycle, profiles, views
+from gazeway_service.store import events, lifecycle, profiles, stills, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import NOBODY, Chunk, Recording, StoredEvent
-from gazeway_workers.video.evidence import evidence_from
+from gazeway_workers.video.evidence import STILL_REACH, evidence_from
 
 FEW_GLANCES = 1000  # a shift has tens of thousands, which are packed once a minute
 MINUTE = standings.TALLY_SECONDS
@@ -70,6 +71,7 @@ class Recorder:
         self._database, self._rules = database, rules
         self._fleet_id, self._id = recording.fleet_id, recording.id
         self._saved = _Saved()
+        self._stills: dict[float, set[float]] = defaultdict(set)  # the times saved, by minute
 
     def save(self, progress: Progress) -> list[views.Event] | None:
         """Returns the new events, or None if the recording was deleted or ended elsewhere."""
@@ -77,6 +79,7 @@ class Recorder:
         raised: list[views.Event] = []
         new = [event for event in progress.events if _key(event) not in saved.findings]
         files = {_key(event): self._evidence(event, progress) for event in new}
+        near = self._near_misses(progress)
         with self._database.write(self._fleet_id) as session:
             row = session.get(Recording, self._id)
             if not (row and row.stream and row.status == "live"):
@@ -85,10 +88,13 @@ class Recorder:
             row.started_at = progress.started_at
             if progress.spans:
                 saved, raised = self._save(session, row, progress, files)
+                stills.add(session, row, near)
             if progress.last:
                 row.speeds = progress.speeds.model_dump() if progress.speeds else None
                 lifecycle.end_stream(session, row, progress.interruption)
         self._saved = saved
+        for moment in near:
+            self._stills[moment.t // MINUTE].add(moment.t)
         return raised
 
     def _save(
@@ -114,7 +120,7 @@ class Recorder:
         changed = after.findings != before.findings
         new = writer.write_events(after.findings.values()) if changed else []
         for stored in new:
-            events.add_evidence(session, stored, row, files.get(_key(stored), {}))
+            events.add_evidence(session, stored, row, _moment(stored), files.get(_key(stored), {}))
         standings.refresh_recording(session, row)
         # The ranking sums a week, which is too dear to do at every save.
         new_minute = not before.spans or after.spans[0].start != before.spans[0].start
@@ -170,21 +176,44 @@ class Recorder:
             profiles.save(session, *owner, fit.profile, "learned").sources = [row.id]
 
     def _evidence(self, event: Detection, progress: Progress) -> dict[str, bytes]:
-        """Every rule fires on a frame that shows the behaviour, so its end so far is the moment."""
-        kind, moment = self._rules.options.evidence, event.end - 0.3
-        if kind == "off" or not progress.pictures:
+        kind = self._rules.options.evidence
+        return {} if kind == "off" else self._cut(progress, _moment(event), kind == "clip")
+
+    def _near_misses(self, progress: Progress) -> dict[Moment, bytes]:
+        """A stream cannot wait to choose among a minute's, so the first ones take its places."""
+        if self._rules.options.evidence == "off" or not progress.spans:
+            return {}
+        policy, found = self._rules.policy, dict[Moment, bytes]()
+        decisions = DecisionLog(policy.min_speed_kmh)
+        decisions.extend(self._saved.spans + progress.spans)
+        for moment in near_misses(decisions, policy, 0, progress.spans[-1].end):
+            minute = moment.t // MINUTE
+            taken = self._stills[minute] | {t for t, _ in found if t // MINUTE == minute}
+            at_hand = any(abs(t - moment.t) <= STILL_REACH for t, _ in progress.pictures)
+            due = at_hand and moment.t not in taken and len(taken) < PER_MINUTE
+            if due and (files := self._cut(progress, moment.t, clip=False)):
+                found[moment] = files["still"]
+        return found
+
+    def _cut(self, progress: Progress, moment: float, clip: bool) -> dict[str, bytes]:
+        if not progress.pictures:
             return {}
         nearest = min(progress.pictures, key=lambda picture: abs(picture[0] - moment))
-        chosen = progress.pictures if kind == "clip" else [nearest]
+        chosen = progress.pictures if clip else [nearest]
         pictures = (
             (t, cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) for t, jpeg in chosen
         )
         decoded = ((t, picture) for t, picture in pictures if picture is not None)
         try:
-            return evidence_from(decoded, progress.face, moment, kind == "clip")
+            return evidence_from(decoded, progress.face, moment, clip)
         except Exception:  # the event stands without it
             log.exception("Evidence could not be cut", extra={"recording_id": self._id})
             return {}
+
+
+def _moment(event: Detection | StoredEvent) -> float:
+    """Every rule fires on a frame that shows the behaviour, so its end so far is the moment."""
+    return event.end - 0.3
 
 
 def _key(event: Detection | StoredEvent) -> Key:

@@ -65,6 +65,7 @@ class Fleet(Base):
     zones: Mapped[Json | None]
     options: Mapped[Json] = mapped_column(default=dict)
     feed_position: Mapped[int] = mapped_column(default=0)
+    outdated_scores: Mapped[bool] = mapped_column(default=False)  # made by an earlier formula
 
 
 class OfFleet:

@@ -64,6 +64,8 @@ class StoredEvent(WithId, Base):
     explanation: Mapped[str]
     basis: Mapped[str]
     counted: Mapped[bool]  # False for the copy in a recording that repeats another
+    tentative: Mapped[bool] = mapped_column(default=False)
+    announced: Mapped[bool] = mapped_column(default=False)  # `event.created` is not due any more
     withdrawn: Mapped[bool] = mapped_column(default=False)
     review: Mapped[str | None]
     review_note: Mapped[str | None]
@@ -86,7 +88,21 @@ class Evidence(OfFleet, Base):
     )
     kind: Mapped[str] = mapped_column(primary_key=True)  # still or clip
     recording_id: Mapped[str] = of_recording(index=True)  # that it was cut from
+    t: Mapped[float | None]  # the moment shown, in that recording; revision 1 did not keep it
     created_at: Mapped[float] = mapped_column(default=time.time, index=True)
+    content: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class Still(OfFleet, Base):
+    """The picture of a near miss, in case a rescoring makes an event of it."""
+
+    __tablename__ = "stills"
+    __table_args__ = (Index(None, "fleet_id", "created_at"),)
+
+    recording_id: Mapped[str] = of_recording(primary_key=True)
+    t: Mapped[float] = mapped_column(primary_key=True)
+    zone: Mapped[str]  # as it was first read
+    created_at: Mapped[float] = mapped_column(default=time.time)
     content: Mapped[bytes] = mapped_column(deferred=True)
 
 

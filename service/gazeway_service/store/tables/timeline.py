@@ -90,6 +90,7 @@ class Upload(OfFleet, Base):
     survey: Mapped[Json | None] = mapped_column(deferred=True)
     segments: Mapped[int] = mapped_column(default=0)
     segments_done: Mapped[int] = mapped_column(default=0)
+    looked_again: Mapped[bool] = mapped_column(default=False)  # its one second look has begun
     request: Mapped[Json | None] = mapped_column(deferred=True)  # a calibration's labels
 
 
@@ -111,6 +112,7 @@ class Results(OfFleet, Base):
     calibration: Mapped[Calibration | None]
     classifier: Mapped[str | None]
     score: Mapped[int | None]
+    score_interval: Mapped[list[Any] | None]
     coverage: Mapped[float | None]
     counted_seconds: Mapped[float | None]  # less what another recording already covers
     zone_seconds: Mapped[Json] = mapped_column(default=dict)
