@@ -75,6 +75,13 @@ def test_the_demo_goes_through_the_pipeline_and_a_review_changes_its_score(api):
         page.visit(f"drivers/{event['driver_id']}")
         check_layout(page, "Phone glances")
         expect(score_on(page)).to_have_text(str(before))
+        likely = "{} to {}".format(*api.get(score).json()["score_interval"])
+        expect(page.locator("dt:text('Likely range') + dd")).to_have_text(likely)
+        events = f"/recordings/{event['recording_id']}/events"
+        doubted = {"items": [event | {"tentative": True}], "next": None}
+        page.route(f"**{events}*", lambda route: route.fulfill(json=doubted))
+        page.visit(f"recordings/{event['recording_id']}")
+        check_layout(page, "Tentative, high")
         page.visit(f"review/{event['id']}")
         check_layout(page, "Kept glancing at the lap")
         page.keyboard.press("d")

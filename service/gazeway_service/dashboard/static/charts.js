@@ -1,15 +1,20 @@
 // The three drawings. Each says by position or label what its colours say.
 
 import { h, svg } from "./dom.js";
-import { NONE, clock, percent, words } from "./format.js";
+import { NONE, clock, percent, range, words } from "./format.js";
 
 export function dailyScores(days) {
-  const top = Math.max(20, ...days.map((day) => day.score));
+  const top = Math.max(20, ...days.map((day) => day.score_interval?.[1] ?? 0));
+  const size = (points) => `${(7.5 * points) / top}rem`;
   return h("ol.columns", { "aria-label": "Score by day" }, days.map((day) => {
     const date = new Date(day.from);
-    return h("li", { title: date.toLocaleDateString() },
-      h("span", day.score ?? NONE),
-      h("span.column", { style: { height: `${(7.5 * day.score) / top}rem` } }),
+    const [low, high] = day.score_interval ?? [0, 0];
+    const likely = day.score_interval && `, likely ${range(day.score_interval)}`;
+    return h("li", { title: date.toLocaleDateString() + (likely ?? "") },
+      h("span", day.score ?? NONE, h("span.visually-hidden", likely)),
+      h("span.plot", { style: { height: size(high) } },
+        h("span.column", { style: { height: size(day.score) } }),
+        h("span.whisker", { style: { bottom: size(low), height: size(high - low) } })),
       h("span.day", h("span.visually-hidden", "on day "), date.getDate()));
   }));
 }
@@ -39,7 +44,7 @@ export function timeline({ duration, glances, events, kinds, onSeek }) {
     for (const name of LANES) block(name, { start: 0, end: duration }, "#f1f4f7");
     for (const glance of glances) block(kinds[glance.zone] ?? "distracting", glance);
     for (const event of events) {
-      block("events", event);
+      block("events", event, event.tentative ? "#aab4c0" : undefined);
       if (event.type === "eyes_closed") block("closed", event);
     }
   }

@@ -8,6 +8,10 @@ export function percent(share) {
   return share == null ? NONE : `${Math.round(100 * share)}%`;
 }
 
+export function range(interval) {
+  return interval ? `${interval[0]} to ${interval[1]}` : NONE;
+}
+
 export function clock(seconds) {
   const text = new Date(1000 * seconds).toISOString();
   return seconds >= 3600 ? text.slice(11, 19) : text.slice(14, 19);
@@ -23,5 +27,7 @@ export function when(time) {
   const style = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
   return time ? new Date(time).toLocaleString([], style) : NONE;
 }
+
+export const TENTATIVE = "A tentative event would not hold under another road centre that still fits. It counts for no driver until that is settled.";
 
 export const FLAGS = { little_observed: "Little observed", low_coverage: "Low coverage" };

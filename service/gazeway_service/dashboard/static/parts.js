@@ -2,7 +2,7 @@
 
 import { path } from "./api.js";
 import { fill, h, pause } from "./dom.js";
-import { NONE, words } from "./format.js";
+import { NONE, range, words } from "./format.js";
 
 const RETRY = 2000;
 
@@ -70,12 +70,18 @@ export function badge(text, tone = "secondary") {
   return h(`span.badge.bg-${tone}-subtle.text-${tone}-emphasis.me-1`, text);
 }
 
+/** A tentative event gets none of the colours that accuse. */
 export function severity(event) {
+  if (event.tentative) return h("span.badge.tentative.me-1", `Tentative, ${event.severity}`);
   return badge(words(event.severity), { low: "secondary", medium: "warning", high: "danger" }[event.severity]);
 }
 
 export function bar(share) {
   return h("span.bar", { "aria-hidden": "true" }, h("span", { style: { width: `${100 * share}%` } }));
+}
+
+export function scoreAndRange({ score, score_interval: interval }) {
+  return [h("strong", score ?? NONE), interval && h("div.small.text-body-secondary.text-nowrap", range(interval))];
 }
 
 export function figures(pairs) {

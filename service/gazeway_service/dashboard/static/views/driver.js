@@ -1,17 +1,19 @@
 import { get, path, query } from "../api.js";
 import { dailyScores } from "../charts.js";
 import { h } from "../dom.js";
-import { FLAGS, NONE, percent, span, when, words } from "../format.js";
-import { badge, bar, card, columns, empty, figures, heading, list, loaded, paging, table } from "../parts.js";
+import { FLAGS, percent, range, span, when, words } from "../format.js";
+import { badge, bar, card, columns, empty, figures, heading, list, loaded, paging, scoreAndRange, table } from "../parts.js";
 
 const DAYS = 14;
 
-function summary({ score, coverage, observed_seconds: observed, provisional_seconds: provisional, events, now, driver_id: id }) {
+function summary({ score, score_interval: interval, coverage, observed_seconds: observed, provisional_seconds: provisional, events, tentative_events: tentative, now, driver_id: id }) {
   const count = Object.values(events).reduce((sum, n) => sum + n, 0);
   return [
-    figures({ "Distraction score": score, Observed: span(observed), Coverage: percent(coverage), Events: count }),
+    figures({ "Distraction score": score, "Likely range": range(interval), Observed: span(observed), Coverage: percent(coverage), Events: count }),
     score == null && h("p.mt-2.mb-0", "This driver has not been seen driving yet."),
     provisional > 0 && h("p.mt-2.mb-0", badge("Provisional", "warning"), `${span(provisional)} of this is from before the road centre was known.`),
+    tentative > 0 && h("p.mt-2.mb-0", h("span.badge.tentative.me-1", "Tentative"),
+      `${tentative} more ${tentative > 1 ? "events wait" : "event waits"} for the road centre to be known, outside this score.`),
     now && h("p.mt-2.mb-0", badge("Live", "success"), h("a", { href: path`#/watch/${id}` }, "Watch now")),
   ];
 }
@@ -48,7 +50,7 @@ export default function driver({ signal, id, can }) {
     const load = () => get(`${base}/recordings${query({ limit: 15, cursor: pages.cursor })}`);
     const region = loaded(signal, load, ({ items, next }) => items.length ? [
       table(["Start", "Length", "Score", "Coverage*", "State"], items.map((item) => [
-        h("a", { href: path`#/recordings/${item.id}` }, when(item.started_at)), span(item.duration), item.score ?? NONE, percent(item.coverage),
+        h("a", { href: path`#/recordings/${item.id}` }, when(item.started_at)), span(item.duration), scoreAndRange(item), percent(item.coverage),
         [words(item.status === "done" ? item.calibration : item.status), " ", item.triggered && badge("Triggered")],
       ])),
       pages.buttons(next),

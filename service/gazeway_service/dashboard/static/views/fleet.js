@@ -1,7 +1,7 @@
 import { get, path, query, send } from "../api.js";
 import { h } from "../dom.js";
 import { FLAGS, NONE, percent, when, words } from "../format.js";
-import { action, badge, bar, card, columns, driverLink, empty, heading, list, loaded, paging, severity, table } from "../parts.js";
+import { action, badge, bar, card, columns, driverLink, empty, heading, list, loaded, paging, scoreAndRange, severity, table } from "../parts.js";
 
 function welcome(can, refresh) {
   const offer = (title, text, control) => h("div.col-md-4", card(title, h("p", text), control));
@@ -30,17 +30,14 @@ function ranking(signal, refreshAll, can) {
     items.some((driver) => driver.synthetic) && h("div.alert.alert-info.d-flex.flex-wrap.gap-2.align-items-center.justify-content-between.py-2",
       "Demo drivers are made up.",
       can("admin") && action("Remove the demo", () => send("DELETE", "demo").then(region.refresh).then(refreshAll).then(() => ""), "btn-light")),
-    table(["Rank", "Driver", "Score", "Trend*", "Coverage", "Last seen*"], items.map((driver) => {
-      const score = driver.ranked_score ?? driver.score;
-      return [
-        driver.rank ?? NONE,
-        [driverLink(driver.id, driver.name), " ", driver.synthetic && badge("Synthetic", "info"), driver.flags.map((flag) => badge(FLAGS[flag], "warning"))],
-        h("span.text-nowrap", h("span.d-none.d-md-inline.me-2", bar(score / 100)), h("strong", score ?? NONE)),
-        h("span.text-nowrap", trend(driver)), percent(driver.coverage), h("span.text-nowrap.small", when(driver.last_seen)),
-      ];
-    })),
+    table(["Rank", "Driver", "Score", "Trend*", "Coverage", "Last seen*"], items.map((driver) => [
+      driver.rank ?? NONE,
+      [driverLink(driver.id, driver.name), " ", driver.synthetic && badge("Synthetic", "info"), driver.flags.map((flag) => badge(FLAGS[flag], "warning"))],
+      h("div.text-nowrap", h("span.d-none.d-xl-inline.me-2", bar(driver.score / 100)), scoreAndRange(driver)),
+      h("span.text-nowrap", trend(driver)), percent(driver.coverage), h("span.text-nowrap.small", when(driver.last_seen)),
+    ])),
     pages.buttons(next),
-    h("p.small.text-body-secondary.mt-3.mb-0", "0 is attentive and 100 distracted, over each driver's last 7 days, with the trend from the 7 before. A driver seen too little is flagged, not ranked."),
+    h("p.small.text-body-secondary.mt-3.mb-0", "0 is attentive and 100 distracted, over each driver's last 7 days, with the trend from the 7 before. The rank goes by the low end of the likely range, under the score. A driver seen too little is flagged, not ranked."),
   ] : empty(search.value.trim() ? "No driver matches." : "No driver has been named or assigned yet."), 3000);
   return card("Drivers", search, region);
 }

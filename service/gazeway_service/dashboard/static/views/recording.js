@@ -1,7 +1,7 @@
 import { all, get, path, send } from "../api.js";
 import { cabin, timeline } from "../charts.js";
 import { h } from "../dom.js";
-import { clock, percent, span, when, words } from "../format.js";
+import { TENTATIVE, clock, percent, range, span, when, words } from "../format.js";
 import { action, badge, card, driverLink, empty, figures, heading, list, loaded, severity, table } from "../parts.js";
 
 /** Clips dropped in this tab, by recording. The server keeps no video. */
@@ -34,7 +34,8 @@ function results(recording, glances, events, map, measured) {
   const eventList = card("Events", events.length ? list(events.slice(0, 200).map((event) => [
     jump(event), severity(event), h("a.me-2", { href: path`#/review/${event.id}` }, words(event.type)), event.review && badge(words(event.review.status)),
     h("div.small.text-body-secondary", event.explanation),
-  ])) : empty("No events."), events.length > 200 && empty(`The first 200 of ${events.length}.`));
+  ])) : empty("No events."), events.length > 200 && empty(`The first 200 of ${events.length}.`),
+  events.some((event) => event.tentative) && empty(TENTATIVE));
   const where = card("Where the gaze rested", diagram, h("p.small.text-body-secondary.mt-2.mb-0", "Darker squares had more time."));
   const counts = card("Glance figures", glanceFigures(measured));
   return [
@@ -60,7 +61,7 @@ export default function recording({ signal, id, can }) {
     if (item.status !== "done") return card(words(item.status), h("progress.w-100", { value: item.progress, "aria-label": "Progress" }));
     const load = () => Promise.all([all(`${base}/glances`, 10000), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`)]);
     return [
-      card(null, figures({ "Distraction score": item.score, Length: span(item.duration), Coverage: percent(item.coverage), Calibration: words(item.calibration) })),
+      card(null, figures({ "Distraction score": item.score, "Likely range": range(item.score_interval), Length: span(item.duration), Coverage: percent(item.coverage), Calibration: words(item.calibration) })),
       loaded(signal, load, (parts) => results(item, ...parts)),
     ];
   }

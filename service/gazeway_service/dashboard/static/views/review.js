@@ -1,7 +1,7 @@
 import { get, path, request, send } from "../api.js";
 import { cabin } from "../charts.js";
 import { fill, h } from "../dom.js";
-import { when, words } from "../format.js";
+import { TENTATIVE, when, words } from "../format.js";
 import { badge, card, driverLink, empty, field, heading, loaded, severity } from "../parts.js";
 
 const VERDICTS = { c: ["confirmed", "Confirm"], d: ["dismissed", "Dismiss"], o: ["coached", "Coached"] };
@@ -64,6 +64,7 @@ export default function review({ signal, id, can }) {
       h("p", severity(event), event.basis === "provisional" && badge("Provisional", "warning"), event.withdrawn && badge("Withdrawn"),
         !event.counted && badge("Repeats another clip"), event.review && badge(`${words(event.review.status)} by ${event.review.by}`, "info")),
       h("p.lead", event.explanation),
+      event.tentative && h("p.text-body-secondary", TENTATIVE),
       h("p", driverLink(event.driver_id), event.vehicle_id && ` in ${event.vehicle_id}`, `, ${when(event.started_at)}`, event.speed_known && `, at ${Math.round(event.speed_kmh)} km/h`,
         event.recording_id && [". ", h("a", { href: path`#/recordings/${event.recording_id}` }, "See the recording")]),
       choices.length > 1 && field("Note (optional)", note),

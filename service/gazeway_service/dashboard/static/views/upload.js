@@ -1,5 +1,6 @@
 import { get, path, upload } from "../api.js";
 import { fill, h, pause } from "../dom.js";
+import { range } from "../format.js";
 import { cameraFields, card, heading } from "../parts.js";
 import { localVideos } from "./recording.js";
 
@@ -35,7 +36,7 @@ function add(file, { driver, ...fields }) {
     }
     if (recording.error) return fail(recording.error);
     progress.hidden = true;
-    return fill(note, recording.score == null ? "No score. " : `Score ${recording.score}. `, h("a", { href: path`#/recordings/${recording.id}` }, "See the result"));
+    return fill(note, recording.score == null ? "No score. " : `Score ${recording.score} (${range(recording.score_interval)}). `, h("a", { href: path`#/recordings/${recording.id}` }, "See the result"));
   }
 
   async function send() {
