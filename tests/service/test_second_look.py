@@ -169,3 +169,12 @@ def test_on_real_video_it_sees_every_frame_and_analyze_sees_the_same(vision, tmp
         with service.gateway.database.read() as session:
             stored = list(observations.load(session, posted.json()["id"]))
     assert stored == list(footage.observations)
+
+
+def test_an_event_waits_for_a_clip_beyond_the_scorers_batch(service, monkeypatch):
+    monkeypatch.setattr("gazeway_service.scoring.trips.BATCH_SECONDS", 10)
+    periods = watching(service)
+    seen, truth = [(19, "road"), (4, "lap"), (17, "road")], [(40, "road")]
+    for part in ((0, 20), (20, 40)):
+        service.upload(seen, start=part[0], part=part, how={"truth": truth})
+    assert (feed(service), periods) == ([], [(0, 5)])

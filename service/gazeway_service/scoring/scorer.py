@@ -107,18 +107,33 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
     if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
         _score(database, seed, learned, 4 * reach)
         return
-    if wanted := second_look.wanted(trip, analysis):
-        with database.write(seed.fleet_id) as session:
-            if _ground_holds(session, trip):
-                for recording_id, periods in wanted.items():
-                    second_look.begin(session, recording_id, periods)
+    if _look_again(database, trip, analysis):
         return
+    for row in second_look.reached_beyond(trip, analysis):
+        # From a trip of its own, since this analysis may not reach its end.
+        with database.read() as session:
+            if not ((now := session.get(Recording, row.id)) and now.observed and now.stale):
+                return  # it was deleted, or another scorer has taken it, so begin again
+            ahead = trip_of(session, now)
+            legs = _legs(database, session, ahead)
+        if _look_again(database, ahead, analyze_legs(legs, rules.zones, rules.policy)):
+            return
     outcomes = [
         outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due
     ]
     with database.write(seed.fleet_id) as session:
         if _ground_holds(session, trip):
             store_outcomes(session, outcomes, rules.options)
+
+
+def _look_again(database: Database, trip: Trip, analysis: Analysis) -> bool:
+    """Whether the analysis must wait for a second look."""
+    if wanted := second_look.wanted(trip, analysis):
+        with database.write(trip.due[0].fleet_id) as session:
+            if _ground_holds(session, trip):
+                for recording_id, periods in wanted.items():
+                    second_look.begin(session, recording_id, periods)
+    return bool(wanted)
 
 
 def _reattribute(database: Database, seed: Recording) -> None:
