@@ -34,6 +34,7 @@ from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import BUILT_IN, FULL, SIX
 from gazeway_service.cli.evaluate import run as run_evaluate
 from gazeway_workers.offline import footage
+from gazeway_workers.offline.drive import analyze_drive
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.evidence import write_mp4
 
@@ -67,13 +68,12 @@ def uncalibrated(observations, duration):
     return analyze(observations, duration, Profile(estimator="any"), FULL, Policy())
 
 
-def analyse(path, vision, camera=CAMERA):
-    watched = footage.watch(path, vision, camera, "auto")
-    return uncalibrated(watched.observations, watched.duration)
+def analyse(path, camera=CAMERA):
+    return analyze_drive(path, camera)[1]
 
 
-def analyse_clips(data, vision):
-    return {path.name: analyse(path, vision) for path in sorted((data / "clips").glob("*.mp4"))}
+def analyse_clips(data):
+    return {path.name: analyse(path) for path in sorted((data / "clips").glob("*.mp4"))}
 
 
 def labelled_time_right(data, analyses):
@@ -254,7 +254,7 @@ def print_zones(title, cases, zones):
 
 def main(data, parts):
     if "clips" in parts:
-        analyses = analyse_clips(data, load_vision())
+        analyses = analyse_clips(data)
         print(f"Labelled time right: {labelled_time_right(data, analyses):.1%}")
         for name, analysis in analyses.items():
             events = [(e.type, e.zone, e.start, e.end) for e in analysis.events]
@@ -264,8 +264,6 @@ def main(data, parts):
                 analysis.summary(0, list(analysis.decisions)[-1].end).coverage,
                 events,
             )
-        plain = labelled_time_right(data, analyse_clips(data, load_vision("geometry")))
-        print(f"The same with geometry: {plain:.1%}")
     for model in (None, "geometry") if "eyes" in parts else ():
         vision = load_vision(model)
         print(f"Eyes only, {vision.estimator}: {eyes_only_error(data, vision):.2f}°")

@@ -14,7 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.accuracy import CAMERA, LABELS, analyse, load_vision, rows_of
+from benchmarks.accuracy import CAMERA, LABELS, analyse, rows_of
 from benchmarks.remake import ffmpeg
 from gazeway_models.attention.events import DEFINITIONS
 from gazeway_workers.video.evidence import write_mp4
@@ -33,18 +33,18 @@ def types_of(analysis):
     return sorted(event.type for event in analysis.events)
 
 
-def dashcam(data, vision):
+def dashcam(data):
     """Returns the labelled events that were missed, and those raised that are not allowed."""
     missed, false = [], []
     for row in rows_of(data / "dashcam/labels.csv"):
-        found = set(types_of(analyse(data / "dashcam" / row["clip"], vision)))
+        found = set(types_of(analyse(data / "dashcam" / row["clip"])))
         labels = row["events"].split()
         missed += [(row["clip"], kind) for kind in set(labels) & DEFINITIONS.keys() - found]
         false += [(row["clip"], kind) for kind in found - {x.rstrip("?") for x in labels}]
     return missed, false
 
 
-def drivers(data, vision, step=1):
+def drivers(data, step=1):
     """For each group, whether each of its stills was seen, and whether it raised any event."""
     results = defaultdict(list)
     stills = [row for row in rows_of(LABELS / "drivers.csv") if row["image"].startswith("no-yawn")]
@@ -53,7 +53,7 @@ def drivers(data, vision, step=1):
             picture, path = cv2.imread(data / "drivers" / row["image"]), Path(folder, "held.mp4")
             with path.open("wb") as file:
                 write_mp4(file, ((n / HELD_FPS, picture) for n in range(HELD_SECONDS * HELD_FPS)))
-            analysis = analyse(path, vision)
+            analysis = analyse(path)
             seen = analysis.summary(0, HELD_SECONDS - 1).coverage > 0.5
             for group in ("all", *(row["groups"].split() or ["none of these"])):
                 results[group].append((seen, bool(analysis.events)))
@@ -62,29 +62,28 @@ def drivers(data, vision, step=1):
     return results
 
 
-def steadiness(data, vision):
+def steadiness(data):
     """For each remake of each real clip: the share of time in the same zone, and any other events."""
     with tempfile.TemporaryDirectory() as folder:
         for path in sorted([*(data / "clips").glob("*.mp4"), *(data / "dashcam").glob("a*")]):
-            first = analyse(path, vision)
+            first = analyse(path)
             times = np.arange(0, list(first.decisions)[-1].end, 0.02)
             for name, options in REMAKES.items():
-                ffmpeg("-i", path, "-an", *options, remade := Path(folder, f"{name}.mp4"))
-                again = analyse(remade, vision, replace(CAMERA, mirrored=name == "mirrored"))
+                ffmpeg("-y", "-i", path, "-an", *options, remade := Path(folder, f"{name}.mp4"))
+                again = analyse(remade, replace(CAMERA, mirrored=name == "mirrored"))
                 zones = [[a.decisions.at(t).verdict.zone for t in times] for a in (first, again)]
                 changed = types_of(first) != types_of(again) and (types_of(first), types_of(again))
                 yield path.name, name, np.equal(*zones).mean(), changed
 
 
 def main(data, parts):
-    vision = load_vision()
     if "dashcam" in parts:
-        print("Missed: {}. Not allowed: {}.".format(*dashcam(data, vision)))
-    for group, each in drivers(data, vision).items() if "drivers" in parts else ():
+        print("Missed: {}. Not allowed: {}.".format(*dashcam(data)))
+    for group, each in drivers(data).items() if "drivers" in parts else ():
         seen, accused = np.sum(each, axis=0)
         print(f"{group}: {len(each)} stills, {seen} seen, {accused} with an event")
     if "steadiness" in parts:
-        rows = list(steadiness(data, vision))
+        rows = list(steadiness(data))
         for clip, remake, share, changed in rows:
             if share < 0.93 or changed:
                 print(f"  {clip}, {remake}: {share:.1%}", changed or "")

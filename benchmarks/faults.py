@@ -152,7 +152,7 @@ def chaos(folder, scratch, uploads):
             stack.callback(victims[name].kill)
         faults = {name: victim.restart for name, victim in victims.items()} | {"flush": flush}
         # SeaweedFS holds writes for 15 s after each start, so it is struck less often.
-        weights = [0.4 if name == "blob store" else 1 for name in faults]
+        weights = [0.7 if name == "blob store" else 1 for name in faults]
         runs = [pool.submit(outcome, client, f"v{n}", n, videos) for n in range(uploads)]
         chance, done = random.Random(0), Counter()
         while not all(run.done() for run in runs):

@@ -16,6 +16,8 @@ from gazeway_models.zones.sets import ZoneSet
 # The chance that the road lies where the event would not hold. Under the first it stands, by the
 # usual convention for evidence. From the second on, attentive driving explains the clip as well.
 SETTLED, EXPLAINED = 0.05, 0.5
+# A stare at a mirror or a window, with no speed, is as likely a wait at a junction as not.
+EXPLAINED_IF_LIGHT = 1 / 4
 MARGIN = 3.0  # seconds to each side of the events, for lids and departures to be read as before
 
 
@@ -33,7 +35,11 @@ def weigh(
         found = _accusations_under(rival.centre, accusing, observations, fit, zones, policy)
         for event in accusing:
             doubts[event] += rival.chance * (not any(event.overlaps(other) for other in found))
-    return [replace(e, tentative=d > SETTLED) for e, d in doubts.items() if d < EXPLAINED]
+    return [replace(e, tentative=d > SETTLED) for e, d in doubts.items() if d < _explained(e)]
+
+
+def _explained(event: Detection) -> float:
+    return EXPLAINED_IF_LIGHT if event.severity == "low" and event.speed_kmh is None else EXPLAINED
 
 
 def weigh_afresh(

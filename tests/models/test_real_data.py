@@ -9,7 +9,7 @@ from gazeway_models.zones.sets import FULL, SEVEN, SIX
 
 @pytest.fixture(scope="module")
 def clips(data, network, vision):
-    return accuracy.analyse_clips(data, vision)
+    return accuracy.analyse_clips(data)
 
 
 def test_most_labelled_time_is_right(data, clips):

@@ -24,7 +24,7 @@ def watch_again(
     vision: Vision, file: BinaryIO, part: Segment, seating: Seating, mirrored: bool
 ) -> Iterator[Observation]:
     part = from_nearest_key(file, part, part.start - LEAD_IN)
-    return watcher.watch(vision, file, part, seating, mirrored, "all")
+    return watcher.watch_closely(vision, file, part, seating, mirrored)
 
 
 def spliced(chunk: bytes, second: bytes) -> bytes:

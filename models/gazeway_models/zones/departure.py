@@ -1,6 +1,7 @@
 """Follows a driver out of sight. A face that left by turning or ducking is still looking away.
 
-One that vanished while it faced the road, behind a hand or in glare, is unknown.
+One that vanished while it faced the road, behind a hand or in glare, is unknown. So is one that
+another tracker lost, since nothing says when that one lets go.
 """
 
 import math
@@ -12,7 +13,6 @@ from gazeway_models.zones.direction import Look
 
 # The mesh lets go of a head at about these degrees from the road pose, at the earliest.
 TURNED, BENT = 38.0, 20.0
-GAZE_GAIN = 1.7, 2.3  # with no head pose, the gaze must be this much further out: eyes lead
 MOVED = 0.4  # face widths, down or sideways, that tell as much as those angles
 ASPECT = 9 / 16  # of the widest usual picture, which makes a drop count for least
 LEAST_ANGLE = 0.4  # of those limits. A head that only shifts may still face the road
@@ -28,20 +28,22 @@ LAP = Angles(0, -65)
 class _Sighting(NamedTuple):
     t: float
     head: Angles  # from how it is held for the road
-    box: Box | None
+    box: Box
 
 
 class Departure:
     def __init__(self) -> None:
         self._last: deque[_Sighting] = deque()
         self._look: Look | None = None
-        self._left_at = -math.inf
+        self._left_at = self._faced_road_at = -math.inf
 
-    def see(self, seen: Observation, head: Angles | None, direction: Angles | None) -> None:
+    def see(self, seen: Observation, head: Angles | None) -> None:
         """A frame with a face."""
-        if head is None and direction:
-            head = Angles(direction.yaw / GAZE_GAIN[0], direction.pitch / GAZE_GAIN[1])
-        self._last.append(_Sighting(seen.t, head or Angles(0, 0), seen.box))
+        if head is None or seen.box is None:
+            return
+        self._last.append(_Sighting(seen.t, head, seen.box))
+        if abs(head.yaw) < TURNED / 2 and abs(head.pitch) < BENT / 2:
+            self._faced_road_at = seen.t
         if seen.t - self._last[0].t > BACK_SECONDS:
             self._look = None
         while seen.t - self._last[0].t > LAST_SECONDS:
@@ -57,13 +59,12 @@ class Departure:
         return self._look
 
     def _way_out(self) -> Look | None:
-        if len(self._last) < 2:
+        # Someone who is only glimpsed has no known place to turn from.
+        if len(self._last) < 2 or self._last[-1].t - self._faced_road_at > 3 * LONGEST:
             return None
         first, before, last = self._last[0], self._last[-2], self._last[-1]
-        moved = 0.0
-        if first.box and last.box:
-            drop = max(0, last.box.y - first.box.y) * ASPECT
-            moved = math.hypot(last.box.x - first.box.x, drop) / first.box.size / MOVED
+        drop = max(0, last.box.y - first.box.y) * ASPECT
+        moved = math.hypot(last.box.x - first.box.x, drop) / first.box.size / MOVED
         # The very last fit is often wild, so the one before it must point the same way.
         yaw = last.head.yaw if last.head.yaw * before.head.yaw > 0 else 0
         turned = min(abs(yaw), 3 * abs(before.head.yaw)) / TURNED

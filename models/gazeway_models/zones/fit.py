@@ -58,16 +58,16 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
     if not samples.seconds:
         return _without_open_eyes(observations, prior, trusted)
     cabin = prior.cabin(zones)
-    chances = road_prior(prior, face, trusted, float(np.median(samples.error)))
+    expected = road_prior(prior, face, trusted, float(np.median(samples.error)))
 
     calibration, rivals = prior.calibration if trusted else "provisional", []
     if followed := seconds_seen(observations) >= LEARNED_SECONDS:
-        track = follow_centre(samples, cabin, chances, prior.road if trusted else None)
+        track = follow_centre(samples, cabin, expected.chances, prior.road if trusted else None)
         looks = Looks(samples.gaze - track.at(samples.t), samples.dwell)
         cabin = _best_cabin(looks, prior, zones)
         calibration = "guided" if prior.guide else "learned"
     else:
-        best, *rivals = road_candidates(samples, cabin, zones, chances)
+        best, *rivals = road_candidates(samples, cabin, zones, expected)
         track = RoadTrack.constant(best.centre)
 
     learned = own | {

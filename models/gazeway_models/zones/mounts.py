@@ -27,14 +27,14 @@ MOUNTS = (
     # By the mirror: midway between the stills and the clips of `benchmarks.fit mounts`.
     Mount((-22, -11), (12, 9), 0.55, 0.75, 0.2),
     # The rest follow from a cabin's measures. Straight ahead, as a laptop is too:
-    Mount((-2, -2), (8, 8), 0.33, 0.15, 0.68),
+    Mount((-2, -2), (6, 8), 0.33, 0.15, 0.68),
     # Under the line of sight: the steering column, and the middle of the dash.
     Mount((-14, 14), (16, 7), 0.1, 0.1, 0.1),
     # The pillar on the driver's side, from where the other seat cannot fill half the picture.
-    Mount((28, 6), (7, 7), 0.02, 0.001, 0.02),
+    Mount((26, 3), (6, 5), 0.02, 0.001, 0.02),
 )
 ODD_MOUNT = 0.01  # the share of cameras that sit anywhere at all
-LOWEST = -33.0  # no camera by the mirror saw the road lower than 31° down
+LOWEST = -33.0  # none of 23 cameras by the mirror saw the road lower than 31° down
 WIDE_VIEW, OFF_CENTRE, CLOSE_UP = 0.3, 0.12, 0.5  # in widths of the picture
 
 POSTURE = 5.0  # degrees by which a known centre differs from day to day, in DMD
@@ -43,13 +43,19 @@ GIVEN = 8.0  # and one from the vehicle's settings, or from its other drivers
 LEARNED_WRONG, GIVEN_WRONG = 0.001, 0.03
 
 
-def road_prior(profile: Profile, face: Box | None, trusted: bool, error: float) -> np.ndarray:
-    """The chance of each point of `GRID`. A gaze with more `error` is also more biased."""
+class RoadPrior(NamedTuple):
+    chances: np.ndarray  # of each point of `GRID`
+    lowest: float = -np.inf  # the pitch under which a rest of the gaze is not on the road
+
+
+def road_prior(profile: Profile, face: Box | None, trusted: bool, error: float) -> RoadPrior:
+    """A gaze with more `error` is also more biased."""
     anywhere = _by_mount(face, 1 if profile.seat == "left" else -1, error)
     if not trusted and not profile.road_known:
-        return anywhere
+        return RoadPrior(anywhere, LOWEST - error)
     spread, wrong = (POSTURE, LEARNED_WRONG) if trusted else (GIVEN, GIVEN_WRONG)
-    return (1 - wrong) * _hump(np.clip(profile.road, -LIMIT, LIMIT), spread) + wrong * anywhere
+    known = _hump(np.clip(profile.road, -LIMIT, LIMIT), spread)
+    return RoadPrior((1 - wrong) * known + wrong * anywhere)
 
 
 def _by_mount(face: Box | None, side: int, error: float) -> np.ndarray:
@@ -59,7 +65,7 @@ def _by_mount(face: Box | None, side: int, error: float) -> np.ndarray:
     elif face and face.size <= WIDE_VIEW and abs(face.x - 0.5) >= OFF_CENTRE:
         shares = [mount.of_wide_views for mount in MOUNTS]
     humps = [_hump(np.multiply(m.mean, (side, 1)), np.hypot(m.spread, error)) for m in MOUNTS]
-    chances = np.dot(shares, humps) * np.where(GRID[:, 1] < LOWEST, 0.1, 1)
+    chances = np.dot(shares, humps)
     return np.asarray((1 - ODD_MOUNT) * chances / chances.sum() + ODD_MOUNT / len(GRID))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gazeway_models.observation import Angles
 from gazeway_models.zones.cabin import Cabin
-from gazeway_models.zones.mounts import AXES, GRID
+from gazeway_models.zones.mounts import AXES, GRID, RoadPrior
 from gazeway_models.zones.samples import RATE, Samples
 from gazeway_models.zones.sets import ROAD, ZoneSet
 
@@ -18,11 +18,14 @@ SHORTEST_REST = 0.3  # seconds; less is the eyes on their way
 FULL_REST = 0.8  # a shorter one counts in part
 # Of rests this many seconds long, the share on the road: `benchmarks.fit rests`.
 REST_SECONDS, ON_ROAD = (0.6, 1.5, 2.5, 4.0, 6.0), (0.4, 0.6, 0.76, 0.89, 0.96)
-# A driver who stares at something once does so again, so a clip is of one kind or the other. Fleets
-# post the clips that a camera flagged, so the second kind is far commoner than on the road.
-DISTRACTED, DISTRACTED_ON_ROAD, TOWARD_DISTRACTIONS = 0.1, 0.5, 0.7
+# A driver who is drawn to one place looks there again, so some clips have such a lure. Fleets post
+# the clips that a camera flagged, which makes those far commoner than on the road.
+LURED, LURED_ON_ROAD, TOWARD_LURE = 0.15, 0.5, 0.8
+DISTRACTING_LURES = 2.0  # how much likelier a lure a distracting zone is than another
 # How far rests lie from a zone's centre, as yaw and pitch. The road has a core, and a wider sweep.
 CORE, SWEEP, SWEPT = (5, 4), (15, 6), 0.25
+SWEEP_SECONDS = 3.0  # what is off the core passes by, so a longer rest is the less often there
+BELOW_LOWEST = 0.02  # the share of cameras that may still see the road there: under one in 23
 SPREADS = {"lap": (16, 10), "left_window": (12, 8), "right_window": (12, 8)}
 ZONE_SPREAD = (7, 6)
 # Shares of the rests off the road. A camera by the mirror is looked at along with it.
@@ -39,10 +42,10 @@ class Candidate:
 
 
 def road_candidates(
-    samples: Samples, cabin: Cabin, zones: ZoneSet, prior: np.ndarray
+    samples: Samples, cabin: Cabin, zones: ZoneSet, prior: RoadPrior
 ) -> list[Candidate]:
     """The likeliest first. Their chances add up to 1."""
-    logs = np.log(prior + 1e-300) + _log_likelihood(samples, cabin, zones)
+    logs = np.log(prior.chances) + _log_likelihood(samples, cabin, zones, prior.lowest)
     chances = np.exp(logs - logs.max())
     chances /= chances.sum()
     best = _summit(chances)
@@ -65,7 +68,7 @@ def _summit(chances: np.ndarray) -> np.ndarray:
     return np.asarray(summit)
 
 
-def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet) -> np.ndarray:
+def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet, lowest: float) -> np.ndarray:
     starts = np.flatnonzero(samples.dwelt == 0)
     seconds = samples.dwell[starts]
     gaze = np.add.reduceat(samples.gaze, starts) / (seconds * RATE)[:, None]
@@ -82,23 +85,26 @@ def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet) -> np.ndarra
         return (yaw[:, :, None] * pitch[:, None]).reshape(len(gaze), -1)
 
     rules, places = zones.for_rules(), cabin.as_dict()
-    road = (1 - SWEPT) * around(0, CORE) + SWEPT * around(0, SWEEP)
+    swept = SWEPT * np.minimum(1, SWEEP_SECONDS / seconds)
+    road = (1 - swept) * around(0, CORE) + swept * around(0, SWEEP)
+    road *= BELOW_LOWEST ** np.clip((lowest - gaze[:, [1]]) / 2, 0, 1)
     each = {n: around(at, SPREADS.get(n, ZONE_SPREAD)) for n, at in places.items() if n != ROAD}
     camera = _normal(gaze, np.hypot(CAMERA_SPREAD, error)).prod(1, keepdims=True)
     elsewhere = (1 - AT_CAMERA - ASTRAY) * np.mean(list(each.values()), 0)
     elsewhere += AT_CAMERA * camera + ASTRAY * around(ASTRAY_MEAN, ASTRAY_SPREAD)
-    lures = [density for name, density in each.items() if rules[name].kind == "distracting"]
-    lured = elsewhere + TOWARD_DISTRACTIONS * (np.mean(lures or [elsewhere], 0) - elsewhere)
 
     def explained(on_road: np.ndarray | float, off_road: np.ndarray) -> np.ndarray:
-        logs = np.log(on_road * road + (1 - on_road) * off_road + 1e-12)
-        return np.asarray((np.minimum(1, seconds / FULL_REST) * logs).sum(0))
+        logs = np.log((on_road * road + (1 - on_road) * off_road + 1e-12).astype(np.float32))
+        return np.asarray(np.minimum(1, seconds[:, 0] / FULL_REST) @ logs)
 
-    attentive = explained(np.interp(seconds, REST_SECONDS, ON_ROAD), elsewhere)
-    distracted = explained(DISTRACTED_ON_ROAD, lured)
-    return np.asarray(
-        np.logaddexp(attentive + np.log(1 - DISTRACTED), distracted + np.log(DISTRACTED))
-    )
+    lures = np.array([DISTRACTING_LURES if rules[n].kind == "distracting" else 1 for n in each])
+    readings = [explained(np.interp(seconds, REST_SECONDS, ON_ROAD), elsewhere)]
+    readings += [
+        explained(LURED_ON_ROAD, TOWARD_LURE * lure + (1 - TOWARD_LURE) * elsewhere)
+        for lure in each.values()
+    ]
+    shares = np.log([1 - LURED, *(LURED * lures / lures.sum())])
+    return np.asarray(np.logaddexp.reduce(readings + shares[:, None]))
 
 
 def _normal(offset: np.ndarray, sigma: np.ndarray) -> np.ndarray:

@@ -24,6 +24,7 @@ LAG = 0.29  # seconds that a frame waits for later ones. Longer gained nothing o
 NEIGHBOUR = 0.95 * TICK  # seconds to the frames that show whether the eyes are on their way
 TRAVEL = 3.0, 9.0  # degrees to each of them, from a rest's noise to plain travel
 STEADYING = 0.15  # seconds over which a direction is averaged, within one glance
+PAST_THE_WINDSHIELD = 36.0, 46.0  # degrees of the head. In DMD it turns some 27° for the far side
 SUREST = 0.99  # even the middle of the road is wrong this often, in DMD
 UNSEEN_CONFIDENCE = 0.6  # for a driver who has turned out of sight
 
@@ -118,13 +119,15 @@ class ZoneReader:
         distances = np.full(len(self._names), self._outside)
         if look:
             distances[:-1] = self._cabin.squared_distances(np.array(look.direction))
+            if turned := ramp(abs(look.turn), *PAST_THE_WINDSHIELD):
+                distances[self._names.index("far_windshield")] += turned * self._outside
         return _Step(seen, lids, look, distances, seen.t - before.seen.t if before else TICK)
 
     def _add(self, seen: Observation, lids: Lids) -> list[Reading]:
         self._newest = step = self._step(seen, lids)
         if seen.gaze:
             head = seen.head and head_from(self._road(seen.t), seen.head, self._fit.profile)
-            self._departure.see(seen, head, step.look and step.look.direction)
+            self._departure.see(seen, head)
         while self._fresh and seen.t - self._fresh[0].seen.t >= NEIGHBOUR:
             self._weigh(step)
         self._fresh.append(step)
