@@ -25,7 +25,7 @@ DISTRACTING_LURES = 2.0  # how much likelier a lure a distracting zone is than a
 # How far rests lie from a zone's centre, as yaw and pitch. The road has a core, and a wider sweep.
 CORE, SWEEP, SWEPT = (5, 4), (15, 6), 0.25
 SWEEP_SECONDS = 3.0  # what is off the core passes by, so a longer rest is the less often there
-BELOW_LOWEST = 0.02  # the share of cameras that may still see the road there: under one in 23
+BELOW_LOWEST = 1 / 25  # of cameras may still see the road there, by the rule of succession
 SPREADS = {"lap": (16, 10), "left_window": (12, 8), "right_window": (12, 8)}
 ZONE_SPREAD = (7, 6)
 # Shares of the rests off the road. A camera by the mirror is looked at along with it.

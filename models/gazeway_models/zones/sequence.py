@@ -36,7 +36,7 @@ FITTED = Fitted()
 
 
 class ZoneModel:
-    """Arrays have the zones on their last axis, and may have frames before it."""
+    """Arrays have one value for each zone."""
 
     def __init__(self, zones: Sequence[Zone], seat: Seat, fitted: Fitted) -> None:
         self.fitted = fitted
@@ -51,17 +51,15 @@ class ZoneModel:
         )
         self._road = [zone.name for zone in zones].index(ROAD)
 
-    def evidence(
-        self, distances: np.ndarray, error: float, travel: np.ndarray | float
-    ) -> np.ndarray:
+    def evidence(self, distances: np.ndarray, error: float, travel: float) -> np.ndarray:
         """Log-likelihoods for one tick, from squared distances. `travel` runs from 0 to 1."""
         variance = self.fitted.spread**2 + error**2
         logs = np.log1p(distances / (TAILS * variance)) * (-(TAILS + 2) / 2)
-        if np.any(travel):
+        if travel:
             logs *= 1 - travel * (1 - IN_TRAVEL)
             logs -= travel * self.fitted.travel_odds * self._on_road
         logs += self._odds
-        return np.asarray(np.maximum(logs - logs.max(-1, keepdims=True), -MOST_EVIDENCE))
+        return np.asarray(np.maximum(logs - logs.max(), -MOST_EVIDENCE))
 
     def switches(self, seconds: float) -> np.ndarray:
         return _switches(len(self._odds), self._road, round(min(seconds, 3 * TICK), 3))
