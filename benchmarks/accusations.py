@@ -1,4 +1,4 @@
-"""Measures who is accused, and what is missed, on real drivers: the first table of docs/accuracy.md.
+"""Measures who is accused, and what is missed, on real drivers, for docs/accuracy.md.
 
     python -m benchmarks.accusations DATA [dashcam drivers steadiness]
 
@@ -63,7 +63,7 @@ def drivers(data, step=1):
 
 
 def steadiness(data):
-    """For each remake of each real clip: the share of time in the same zone, and any other events."""
+    """For each remake of each real clip: its share of time in the same zone, and other events."""
     with tempfile.TemporaryDirectory() as folder:
         for path in sorted([*(data / "clips").glob("*.mp4"), *(data / "dashcam").glob("a*")]):
             first = analyse(path)

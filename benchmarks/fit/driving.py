@@ -62,7 +62,10 @@ def sequence(data):
     groups = "tuning half", "other half"
 
     def scores(half, fitted, prior_seconds):
-        with patch.object(model, "FITTED", fitted), patch.object(adapt, "PRIOR_SECONDS", prior_seconds):
+        with (
+            patch.object(model, "FITTED", fitted),
+            patch.object(adapt, "PRIOR_SECONDS", prior_seconds),
+        ):
             decisions = {
                 name: accuracy.decisions_of([c for c in every if c.group == groups[half]], name)
                 for name, every in cases.items()
@@ -100,5 +103,7 @@ def sequence(data):
         for name, each in decisions.items():
             held_out[name] += each
     for name, each in held_out.items():
-        print(f"  Held out, {name}: {accuracy.zone_accuracy(each):.1%}. {accuracy.reliability(each)}")
+        print(
+            f"  Held out, {name}: {accuracy.zone_accuracy(each):.1%}. {accuracy.reliability(each)}"
+        )
     print("  Both:", *fit(0, 1))

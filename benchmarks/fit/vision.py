@@ -86,7 +86,7 @@ def worsened(picture, random):
 
 
 def known_gazes(data, vision):
-    """Each person's half, pictures and true gaze. A real driver's is what the clean picture gives."""
+    """Each person's half, pictures and true gaze. A real driver's is the clean picture's."""
     labels = rows_of(data / "eyes-only/labels.csv")
     for index, clip in enumerate(sorted({label["clip"] for label in labels})):
         truths = [(float(x["yaw"]), float(x["pitch"])) for x in labels if x["clip"] == clip]
@@ -127,7 +127,9 @@ def error(data):
         return np.exp(minimize(cost, np.zeros(rows.shape[1] - 2)).x)
 
     halves = list(map(np.concatenate, halves))
-    for name, rows in zip(("First", "Second", "Both"), (*halves, np.concatenate(halves)), strict=True):
+    for name, rows in zip(
+        ("First", "Second", "Both"), (*halves, np.concatenate(halves)), strict=True
+    ):
         print(f"  {name}:", variances(rows).round(3).tolist())
     pairs = zip(halves, halves[::-1], strict=True)
     said = np.sqrt(np.concatenate([rows[:, 2:] @ variances(other) for rows, other in pairs]))

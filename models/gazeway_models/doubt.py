@@ -69,7 +69,9 @@ def _accusations_under(
     if not (run := [seen for seen in observations if first <= seen.t <= last]):
         return list(around)
     interval = frame_interval(run)
-    monitor = Monitor(Fit(fit.profile, RoadTrack.constant(centre)), zones, policy, interval, run[0].t)
+    monitor = Monitor(
+        Fit(fit.profile, RoadTrack.constant(centre)), zones, policy, interval, run[0].t
+    )
     for seen in run:
         monitor.push(seen)
     monitor.finish(run[-1].t + interval)

@@ -13,7 +13,6 @@ from gazeway_models.vision.crop import Square
 from gazeway_models.vision.pacing import Look, Pacer
 from gazeway_models.zones.samples import seconds_seen
 from gazeway_models.zones.sets import FULL
-from gazeway_models.zones.smoothing import median_in_time, seconds_of
 from tests.support.timelines import CHECKS, PROFILE, drive, length, observe
 
 SOMEWHERE = Square(0, 0, 1)
@@ -69,6 +68,9 @@ def test_a_face_that_moves_too_far_for_one_step_is_followed_in_small_ones():
 
 
 def test_crowded_frames_do_not_outvote_the_rest():
-    times, values = [0, 0.1, 0.2, 0.3, 0.333, 0.367, 0.4], [1, 1, 1, 9, 9, 9, 9]
-    assert median_in_time(zip(values, seconds_of(times, -0.01, 0.41), strict=True)) == 1
-    assert median_in_time(zip([1, 2, 4, 9], seconds_of(times[:4], -0.05, 0.35), strict=True)) == 3
+    frames = observe([(2, "road"), (0.1, "lap"), (2, "road")], fps=60)
+    crowded = [seen for n, seen in enumerate(frames) if n % 6 == 0 or 2 <= seen.t < 2.1]
+    zones = {
+        entry.verdict.zone for entry in analyze(crowded, 4.1, PROFILE, FULL, Policy()).decisions
+    }
+    assert zones == {"road"}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gazeway_models.analysis import Monitor
 from gazeway_models.attention.policy import Policy
+from gazeway_models.monitor import Monitor
 from gazeway_models.zones.centre import RoadTrack
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.sets import FULL, SIX, ZoneSet
@@ -40,6 +40,7 @@ STORIES = {
     "a mirror check that brushes the stack stays light": (
         [(1, "center_stack"), (0.8, "rear_mirror"), (0.8, "right_mirror"), (0.8, "right_window")],
         [("long_glance", "low", 0, 3.4)],
+        {"speed": 70},
     ),
     "a flicker back to the road does not split a glance": (
         [(1.6, "lap"), (0.2, "road"), (1.6, "lap")],
@@ -54,8 +55,104 @@ STORIES = {
         [(1, "lap"), (2, "no_face"), (1, "lap")],
         [("long_glance", "high", 0, 4)],
     ),
-    "but not through more": ([(1, "lap"), (2.2, "no_face"), (1, "lap")], []),
-    "time after the face is lost accuses nobody": ([(2, "lap"), (6, "no_face")], []),
+    "but not through more": ([(1, "center_stack"), (2.2, "too_dark"), (1, "center_stack")], []),
+    "a face that is lost with the head level accuses nobody": (
+        [(2, "instrument_cluster"), (6, "no_face")],
+        [],
+    ),
+    "a driver who ducks out of sight is looking away": (
+        [(0.4, "lap"), (5.2, "no_face")],
+        [("long_glance", "high", 0, 5.6)],
+    ),
+    "a short duck is no event": ([(0.4, "lap"), (2.4, "no_face")], []),
+    "a driver who turns their back is looking away": (
+        [(0.4, (-80, 0)), (3.4, "no_face")],
+        [("long_glance", "low", 0, 3.8)],
+    ),
+    "which at speed is serious": (
+        [(0.4, (80, 0)), (3.4, "no_face")],
+        [("long_glance", "high", 0, 3.8)],
+        {"speed": 90},
+    ),
+    "a driver who gets out is only not visible": (
+        [(0.4, (-80, 0)), (20, "no_face")],
+        [("driver_not_visible", "low", 0.4, 20.4)],
+    ),
+    "nobody is taken to be under the dash for more than 10 s": (
+        [(0.4, "lap"), (20, "no_face")],
+        [("long_glance", "high", 0, 10.4), ("driver_not_visible", "low", 0.4, 20.4)],
+    ),
+    "one side and then the other is one long look at speed": (
+        [(2, "left_window"), (2, "right_window")],
+        [("long_glance", "high", 0, 4)],
+        {"speed": 90},
+    ),
+    "in town a junction explains 6 s of that": (
+        [(1.6, "left_window"), (1.6, "right_window")] * 2,
+        [],
+        {"speed": 30},
+    ),
+    "but not a minute": (
+        [(2, "left_window"), (2, "right_window")] * 15,
+        [("long_glance", "low", 0, 60)],
+        {"speed": 30},
+    ),
+    "with no speed, 20 s of it may be a wait at the line": (
+        [(2, "left_window"), (2, "right_window")] * 5,
+        [],
+    ),
+    "looks out of the side window add up at speed": (
+        [(2.6, "right_window"), (1, "road")] * 8,
+        [("time_sharing", "medium", 1, 27.8)],
+        {"speed": 90},
+    ),
+    "but not in town": ([(2.6, "right_window"), (1, "road")] * 8, [], {"speed": 40}),
+    "nor with no speed": ([(2.6, "right_window"), (1, "road")] * 8, []),
+    "a look into a turn is driving": (
+        [(5, "left_window")],
+        [],
+        {"speed": 25, "course": lambda t: (20 - 15 * t) % 360},
+    ),
+    "the same look on a straight road is not": (
+        [(5, "left_window")],
+        [("long_glance", "low", 0, 5)],
+        {"speed": 25, "course": lambda t: (359 + 2 * (t % 1)) % 360},
+    ),
+    "a turn excuses no look at the lap": (
+        [(4, "lap")],
+        [("long_glance", "high", 0, 4)],
+        {"speed": 25, "course": lambda t: 15 * t % 360},
+    ),
+    "a gaze that slides along the horizon is following a bend": (
+        [(0.4, (-yaw, 0)) for yaw in (28, 32, 36, 40, 44, 48, 44, 40, 36, 32, 28)],
+        [],
+    ),
+    "a dip in speed pauses a glance": (
+        [(4.2, "lap")],
+        [("long_glance", "high", 0, 4.2)],
+        {"speed": lambda t: 19 if 7 <= t < 8 else 50},
+    ),
+    "and the slow second does not count": (
+        [(3.6, "lap")],
+        [],
+        {"speed": lambda t: 19 if 7 <= t < 8 else 50},
+    ),
+    "a look at the road while standing ends it": (
+        [(2, "lap"), (1, "road"), (2, "lap")],
+        [],
+        {"speed": lambda t: 19 if 7 <= t < 8 else 50},
+    ),
+    "and so does a red light": (
+        [(24, "lap")],
+        [],
+        {"speed": lambda t: 0 if 7 <= t < 27 else 50},
+    ),
+    "drowsiness outlasts a red light": (
+        [(0.8, "shut"), (4.2, "road")] * 6 + [(90, "road")] + [(0.8, "shut"), (4.2, "road")] * 6,
+        [("drowsiness", "medium", 0, 145.8)],
+        {"speed": lambda t: 0 if 35 <= t < 125 else 50},
+    ),
+    "two slow blinks are not a microsleep": ([(0.6, "shut"), (0.2, "road"), (0.4, "shut")], []),
     "9.6 s on the stack within 30 s is no event": ([(1.6, "center_stack"), (1, "road")] * 6, []),
     "10 s is time sharing": (
         [(2, "center_stack"), (1, "road")] * 5,
@@ -159,6 +256,40 @@ def test_story(story, fps):
     assert [(e.type, e.severity) for e in events] == [event[:2] for event in expected]
     for event, (_, _, start, end) in zip(events, expected, strict=True):
         assert (event.start - 5, event.end - 5) == pytest.approx((start, end), abs=0.07)
+
+
+def test_touching_19_kmh_now_and_then_hides_no_drowsiness():
+    script = [(0.8, "shut"), (3.2, "road")] * 45
+    steady, dipping = (
+        drive(script, speed=speed).summary(0, 180).score.value
+        for speed in (50, lambda t: 19 if t % 45 < 1 else 50)
+    )
+    assert dipping == pytest.approx(steady, abs=2)
+    assert steady > 50
+
+
+@pytest.mark.parametrize(("seconds", "kmh", "scores"), [(2.5, 90, 1), (0.9, 90, 0), (2.5, 40, 0)])
+def test_side_windows_cost_points_only_at_speed_and_beyond_a_shoulder_check(seconds, kmh, scores):
+    analysis = drive([ROAD, (seconds, "left_window")] * 20, speed=kmh)
+    value = analysis.summary(0, 20 * (5 + seconds)).score.value
+    assert value > 15 if scores else value == 0
+
+
+def test_a_clip_spent_wholly_between_the_side_windows_takes_neither_for_the_road():
+    [event] = drive([(2, "left_window"), (2, "right_window")] * 16, speed=90, noise=2).events
+    assert (event.type, event.severity, round(event.seconds)) == ("long_glance", "high", 64)
+
+
+def test_a_policy_in_which_sleep_would_raise_nothing_is_refused():
+    with pytest.raises(ValueError, match="cannot be shorter than closure_seconds"):
+        Policy(closure_seconds=6, sleep_seconds=3)
+    [event] = drive([ROAD, (4.5, "shut")], policy={"closure_seconds": 3}).events
+    assert event.severity == "high"
+
+
+def test_going_faster_never_allows_a_longer_look():
+    policy = {"preset": "eu_addw", "long_glance_seconds": 2}
+    assert len(drive([ROAD, (2.5, "lap")], policy=policy, speed=90).events) == 1
 
 
 def test_an_event_says_when_the_speed_is_unknown():

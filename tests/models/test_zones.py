@@ -4,24 +4,19 @@ from itertools import product
 import pytest
 from pydantic import ValidationError
 
-from gazeway_models.analysis import analyze
-from gazeway_models.attention.policy import Policy
-from gazeway_models.zones.sets import FULL, SIX, ZoneSet
+from gazeway_models.zones.sets import SIX, ZoneSet
 from tests.support.timelines import (
     FACE,
     PLACES,
     PROFILE,
     drive,
+    judge,
     observe,
     ordinary,
     share_right,
 )
 
 EVERY_ZONE = [(2, name) for name, place in PLACES.items() if place and name != "phone"]
-
-
-def judge(observations, duration):
-    return analyze(observations, duration, PROFILE, FULL, Policy())
 
 
 def zones_of(analysis):
@@ -41,20 +36,6 @@ def test_right_hand_drive_is_the_mirror_image():
 
 def test_a_small_set_reports_only_its_own_zones():
     assert zones_of(drive(EVERY_ZONE, zones=SIX)) == set(SIX.names)
-
-
-@pytest.mark.parametrize("place", ["lap", "phone", "center_stack", "left_mirror", "right_window"])
-def test_a_clip_that_is_all_one_stare_does_not_make_it_the_road(place):
-    analysis = drive([(15, place)], noise=1.5)
-    assert analysis.fit.profile.calibration == "provisional"
-    assert [event.type for event in analysis.events] == ["long_glance"]
-
-
-def test_a_short_clip_finds_a_road_near_the_axis_and_stays_within_20_degrees():
-    assert drive(ordinary(25), camera=(-14, 9)).fit.profile.road == pytest.approx((-14, 9), abs=1)
-    far = drive([(20, "road")], camera=(-28, 0))
-    assert far.fit.profile.road == pytest.approx((-20, 0), abs=0.1)
-    assert far.events == []
 
 
 @pytest.mark.parametrize("camera", [(-40, 0), (40, 0), (30, -15), (-25, 25), (0, -30)])
@@ -126,37 +107,6 @@ def test_a_moved_camera_is_noticed_and_accuses_nobody():
     assert analysis.fit.profile.calibration == "provisional"
     assert "moved" in analysis.fit.warnings[0]
     assert analysis.events == []
-
-
-@pytest.mark.parametrize(
-    ("place", "openness", "zone"),
-    [("lap", 0.05, "lap"), ("instrument_cluster", 0.35, "instrument_cluster")],
-)
-def test_looking_down_is_not_closed_eyes(place, openness, zone):
-    seen = observe([(4, "road"), (4, place)])
-    narrowed = [replace(o, eye_openness=openness) if o.t >= 4 else o for o in seen]
-    assert zones_of(judge(narrowed, 8)) == {"road", zone}
-
-
-def test_a_sleeper_whose_head_drops_is_still_asleep():
-    seen = observe([(4, "road"), (2, "shut"), (3, "lap")])
-    [event] = judge([replace(o, eye_openness=0.03) if o.t >= 6 else o for o in seen], 9).events
-    assert (event.type, event.start, event.end) == ("eyes_closed", 4, 9)
-
-
-def test_a_half_open_moment_does_not_split_a_closure():
-    seen = observe([(3, "road"), (1.2, "shut"), (3, "road")])
-    [event] = judge(
-        [replace(o, eye_openness=0.45) if 3.3 <= o.t <= 3.5 else o for o in seen], 7.2
-    ).events
-    assert (event.start, event.end) == (3, 4.2)
-
-
-def test_a_clip_that_begins_with_a_nod_still_tells_the_lap_from_sleep():
-    seen = observe([(2, "road"), (4, "lap")])
-    nod = [replace(o, head=o.head._replace(pitch=-35)) for o in seen]
-    [event] = judge([replace(o, eye_openness=0.05) if o.t >= 2 else o for o in nod], 6).events
-    assert (event.type, event.zone) == ("long_glance", "lap")
 
 
 def test_hidden_eyes_lower_the_confidence():

@@ -12,6 +12,7 @@ from decimal import Decimal
 
 import psycopg
 import pytest
+from sqlalchemy import create_engine
 from standardwebhooks import Webhook
 
 from tests.support.released import RELEASE, bearer, content_of, differences, receiving
@@ -240,3 +241,14 @@ def rescoring_under_the_same_policy_keeps_events_reviews_and_scores(upgraded, hi
         rescored = {path: content_of(upgraded.get(path)) for path in old}
         assert_contained(old, rescored)
         assert list(differences(recounted, rescored)) == []
+
+
+def test_a_stored_policy_with_sleep_shorter_than_a_closure_opens(history, database_url, data_dir):
+    url = database_url.replace("://", "+psycopg://") if database_url else None
+    engine = create_engine(url or f"sqlite:///{data_dir}/gazeway.db")
+    with engine.begin() as connection:
+        connection.exec_driver_sql("""UPDATE fleets SET policy = '{"closure_seconds": 6.0}'""")
+    engine.dispose()
+    with scripted_service(database_url=database_url) as upgraded:
+        policy = upgraded.get("/policy", headers=bearer(history["keys"]["default"])).json()
+    assert (policy["closure_seconds"], policy["sleep_seconds"]) == (6, 6)

@@ -1,6 +1,7 @@
 """Scripted drives. A script is a list of (seconds, what the driver does)."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -18,7 +19,15 @@ CHECKS = ("left_mirror", "rear_mirror", "instrument_cluster", "right_mirror", "c
 
 
 def observe(
-    script, fps=10, camera=(0, 0), noise=0.0, speed=None, open_eyes=0.85, face=FACE, gain=1
+    script,
+    fps=10,
+    camera=(0, 0),
+    noise=0.0,
+    speed=None,
+    open_eyes=0.85,
+    face=FACE,
+    gain=1,
+    course=lambda t: None,
 ):
     """An action is a place, a (yaw, pitch), `shut`, or a reason for seeing no face."""
     random = np.random.default_rng(7)
@@ -42,6 +51,7 @@ def observe(
                 eye_openness=0.03 if action == "shut" else open_eyes,
                 box=face,
                 speed_kmh=kmh,
+                course=course(t),
             )
         )
     return observations
@@ -53,6 +63,14 @@ def length(script):
 
 def drive(script, profile=PROFILE, zones=FULL, policy=None, **how):
     return analyze(observe(script, **how), length(script), profile, zones, Policy(**policy or {}))
+
+
+def judge(observations, duration, profile=PROFILE):
+    return analyze(observations, duration, profile, FULL, Policy())
+
+
+def during(observations, start, end, **changes):
+    return [replace(o, **changes) if start <= o.t < end else o for o in observations]
 
 
 def ordinary(seconds):

@@ -26,4 +26,6 @@ class DrivingClock:
     def real(self, start: float, end: float) -> tuple[float, float]:
         """A period on the timeline. It takes in no stop at either end."""
         first = self._lost[bisect_right(self._stops, start + EDGE)]
-        return round(start + first, 6), round(end + self._lost[bisect_left(self._stops, end - EDGE)], 6)
+        return round(start + first, 6), round(
+            end + self._lost[bisect_left(self._stops, end - EDGE)], 6
+        )

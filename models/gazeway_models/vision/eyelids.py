@@ -44,7 +44,7 @@ class Eyelids:
         (narrow, narrow_eye), (wide, wide_eye) = read[0], read[-1]
         if narrow_eye.glare > GLARE:
             return wide if wide_eye.glare <= GLARE or wide > UNEVEN else None
-        # Both networks draw an open eye over hair or shadow, so believe it only where an iris shows.
+        # Both networks draw an open eye over hair or shadow, so only an iris proves one.
         iris_shows = wide_eye.contrast > 2 * narrow_eye.contrast and wide_eye.openness > 0.5
         return wide if wide - narrow > UNEVEN and iris_shows else narrow
 

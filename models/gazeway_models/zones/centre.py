@@ -19,6 +19,7 @@ from gazeway_models.zones.sets import ROAD
 ROAD_SPREAD = np.array([6.0, 5.0])
 ZONE_SPREAD = 6.0
 ZONE_WEIGHT = 0.12  # how likely a look at each other zone is, against one at the road
+SHOULDER = 90  # degrees. Without this limit, one side window could pass for the road
 STRAY_WEIGHT = 0.008  # and a look at nothing in particular
 ROOF_WEIGHT = 0.0003  # and one above the horizon
 FRESH_SECONDS = 5.0  # of a dwell count in full: the road is where the gaze keeps coming back to
@@ -58,9 +59,7 @@ def follow_centre(
     cuts = [0, *(np.flatnonzero(np.diff(path)) + 1) * BLOCK, len(samples.t)]
     pieces = [slice(a, b) for a, b in pairwise(cuts)]
     gazes = [samples.gaze[piece] for piece in pieces]
-    centres = [
-        _settle(g, GRID[path[p.start // BLOCK]]) for g, p in zip(gazes, pieces, strict=True)
-    ]
+    centres = [_settle(g, GRID[path[p.start // BLOCK]]) for g, p in zip(gazes, pieces, strict=True)]
     centres = [_look_up(g, centre, cabin) for g, centre in zip(gazes, centres, strict=True)]
     _keep_visited(gazes, centres, np.array(known) if known else None)
     track = RoadTrack([], [])
@@ -86,7 +85,7 @@ def _evidence(samples: Samples, cabin: Cabin) -> np.ndarray:
     others = [name != ROAD for name in cabin.names]
     strips = np.array_split(gaze, 16)  # all at once takes 16 MB
     nearest = np.concatenate([cabin.squared_distances(s)[..., others].min(-1) for s in strips])
-    zones = np.exp(-0.5 * nearest / ZONE_SPREAD**2)
+    zones = np.exp(-0.5 * nearest / ZONE_SPREAD**2) * (np.abs(gaze[..., 0]) <= SHOULDER)
     road = np.exp(-0.5 * ((gaze / ROAD_SPREAD) ** 2).sum(-1))
     ahead = ZONE_WEIGHT * np.exp(-0.5 * ((gaze / (14, 5)) ** 2).sum(-1))  # scanning the street
     stray = np.interp(gaze[..., 1], (0, 10), (STRAY_WEIGHT, ROOF_WEIGHT))

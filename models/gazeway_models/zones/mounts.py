@@ -29,7 +29,8 @@ MOUNTS = (
     # The rest follow from a cabin's measures. Straight ahead, as a laptop is too:
     Mount((-2, -2), (6, 8), 0.33, 0.15, 0.68),
     # Under the line of sight: the steering column, and the middle of the dash.
-    Mount((-14, 14), (16, 7), 0.1, 0.1, 0.1),
+    Mount((0, 18), (6, 6), 0.04, 0.01, 0.07),
+    Mount((-28, 10), (8, 7), 0.06, 0.09, 0.03),
     # The pillar on the driver's side, from where the other seat cannot fill half the picture.
     Mount((26, 3), (6, 5), 0.02, 0.001, 0.02),
 )
@@ -40,7 +41,7 @@ WIDE_VIEW, OFF_CENTRE, CLOSE_UP = 0.3, 0.12, 0.5  # in widths of the picture
 POSTURE = 5.0  # degrees by which a known centre differs from day to day, in DMD
 GIVEN = 8.0  # and one from the vehicle's settings, or from its other drivers
 # The chance that such a centre is simply wrong. A learned one has also passed `has_moved`.
-LEARNED_WRONG, GIVEN_WRONG = 0.001, 0.03
+LEARNED_WRONG, GIVEN_WRONG = 0.001, 0.005
 
 
 class RoadPrior(NamedTuple):

@@ -32,7 +32,7 @@ ZONE_SPREAD = (7, 6)
 AT_CAMERA, CAMERA_SPREAD, ASTRAY, ASTRAY_MEAN, ASTRAY_SPREAD = 0.05, 10, 0.05, (0, -15), (50, 18)
 UNSHARED = 0.5  # of a gaze's error. The rest is bias, which the centre has too
 APART = 7.0  # degrees. Centres nearer than this differ by less than the gaze is measured
-MAX_RIVALS, LEAST_RIVAL = 4, 0.02
+MAX_RIVALS, LEAST_RIVAL = 5, 0.03
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,15 @@ def road_candidates(
     logs = np.log(prior.chances) + _log_likelihood(samples, cabin, zones, prior.lowest)
     chances = np.exp(logs - logs.max())
     chances /= chances.sum()
-    best = _summit(chances)
-    centres, left = [best], chances * (np.linalg.norm(GRID - best, axis=1) > APART)
-    while len(centres) <= MAX_RIVALS and left.sum() > LEAST_RIVAL:
-        near = np.linalg.norm(GRID - GRID[left.argmax()], axis=1) <= APART
-        centres.append(np.average(GRID[near], 0, left[near]))
-        left[near] = 0
-    nearest = np.linalg.norm(GRID[:, None] - centres, axis=2).argmin(1)
+    centres = [_summit(chances)]
+    nearest, distances = np.zeros(len(GRID), int), np.linalg.norm(GRID - centres[0], axis=1)
+    # As k-means++ does, so that a small chance far away is not lumped in with a large one nearby.
+    while len(centres) <= MAX_RIVALS and chances[distances > APART].sum() > LEAST_RIVAL:
+        far = chances * np.where(distances > APART, distances**2, 0)
+        around = np.linalg.norm(GRID - GRID[far.argmax()], axis=1) <= APART
+        centres.append(np.average(GRID[around], 0, far[around]))
+        to_new = np.linalg.norm(GRID - centres[-1], axis=1)
+        nearest[to_new < distances], distances = len(centres) - 1, np.minimum(distances, to_new)
     shares = np.bincount(nearest, chances, len(centres)).tolist()
     return [Candidate(Angles(*c.tolist()), s) for c, s in zip(centres, shares, strict=True)]
 

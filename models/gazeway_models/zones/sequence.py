@@ -58,7 +58,8 @@ class ZoneModel:
         if travel:
             logs *= 1 - travel * (1 - IN_TRAVEL)
             logs -= travel * self.fitted.travel_odds * self._on_road
-        logs += self._odds
+        # The odds settle a close call between two zones. A poorly seen gaze must not drift by them.
+        logs += self._odds * (self.fitted.spread**2 / variance)
         return np.asarray(np.maximum(logs - logs.max(), -MOST_EVIDENCE))
 
     def switches(self, seconds: float) -> np.ndarray:

@@ -49,7 +49,12 @@ def _add_assignments_and_groups() -> None:
         | dict.fromkeys(("start", "end", "created_at"), sa.Double()),
         {"reference": sa.Text(), "report_at": sa.Double(), "reported": sa.Text()},
     )
-    for columns in (("vehicle_id", "end"), ("driver_id", "end"), ("reference", "start", "id"), ("start", "id")):
+    for columns in (
+        ("vehicle_id", "end"),
+        ("driver_id", "end"),
+        ("reference", "start", "id"),
+        ("start", "id"),
+    ):
         _index("assignments", "fleet_id", *columns)
     _index("assignments", "report_at")
     named = {"id": sa.Text(), "created_at": sa.Double()}

@@ -30,6 +30,16 @@ def upgrade() -> None:
         ),
     )
     op.create_index(op.f("ix_stills_fleet_id_created_at"), "stills", ["fleet_id", "created_at"])
+    _settle_policies()
+
+
+def _settle_policies() -> None:
+    """Sleep shorter than a closure is now refused. Lengthening it changes no event."""
+    fleets = sa.table("fleets", sa.column("id"), sa.column("policy", sa.JSON()))
+    for fleet_id, policy in op.get_bind().execute(sa.select(fleets)).all():
+        if (closure := policy.get("closure_seconds", 1)) > policy.get("sleep_seconds", 3):
+            settled = policy | {"sleep_seconds": closure}
+            op.execute(fleets.update().where(fleets.c.id == fleet_id).values(policy=settled))
 
 
 def _add_flag(table: str, name: str, so_far: bool) -> None:
