@@ -5315,6 +5315,12 @@ components:
           - type: 'null'
           title: Speed Kmh
           description: The speed that it was judged at. Null where that is unknown.
+        gaze_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gaze Error
+          description: 'How far off `gaze` may be: a standard deviation on each axis, in degrees.'
       type: object
       required:
       - t
@@ -5325,6 +5331,7 @@ components:
       - head
       - eye_openness
       - speed_kmh
+      - gaze_error
       title: Frame
     Gaze:
       properties:
@@ -6185,8 +6192,16 @@ components:
           maximum: 300.0
           minimum: 0.0
           title: Min Speed Kmh
-          description: 'Slower than this, the car counts as standing: no events, and no time.'
+          description: 'Slower than this, the car counts as standing: the time does not count, and rules
+            pause.'
           default: 20.0
+        junction_speed_kmh:
+          type: number
+          maximum: 300.0
+          minimum: 0.0
+          title: Junction Speed Kmh
+          description: From here on, with a steady course, no junction explains a look out of a side window.
+          default: 60.0
         flicker_seconds:
           type: number
           maximum: 5.0
@@ -6215,7 +6230,10 @@ components:
             exclusiveMinimum: 0.0
           - type: 'null'
           title: Fast Long Glance Seconds
-          description: Replaces `long_glance_seconds` from `fast_speed_kmh`, and when speed is unknown.
+          description: 'Replaces `long_glance_seconds` from `fast_speed_kmh`, and when speed is unknown,
+            if it is
+
+            the shorter.'
         fast_speed_kmh:
           type: number
           maximum: 300.0
@@ -6369,6 +6387,11 @@ components:
           default:
           - 0.0
           - 0.0
+        road_known:
+          type: boolean
+          title: Road Known
+          description: Whether a provisional `road` comes from the vehicle's settings or its other drivers.
+          default: false
         head_offset:
           $ref: '#/components/schemas/Angles'
           description: Head less gaze, while watching the road.
@@ -6381,6 +6404,14 @@ components:
           exclusiveMinimum: 0.0
           title: Open Eyes
           default: 0.8
+        mouth_width:
+          anyOf:
+          - type: number
+            maximum: 2.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Mouth Width
+          description: At rest, against the span of the eyes.
         face:
           anyOf:
           - $ref: '#/components/schemas/Box'
@@ -6994,6 +7025,12 @@ components:
           - type: 'null'
           title: Speed Kmh
           description: The speed that it was judged at. Null where that is unknown.
+        gaze_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gaze Error
+          description: 'How far off `gaze` may be: a standard deviation on each axis, in degrees.'
         type:
           type: string
           const: state
@@ -7050,6 +7087,7 @@ components:
       - head
       - eye_openness
       - speed_kmh
+      - gaze_error
       - recording_id
       - at
       - kind

@@ -1,6 +1,8 @@
 """The constants that come from tables of gaze."""
 
-from dataclasses import replace
+from collections import namedtuple
+from contextlib import contextmanager
+from dataclasses import fields
 from functools import cache
 from unittest.mock import patch
 
@@ -9,7 +11,7 @@ import numpy as np
 from benchmarks import accuracy
 from gazeway_models.attention import look_away
 from gazeway_models.files.tables import read_table
-from gazeway_models.zones import adapt
+from gazeway_models.zones import adapt, cabin
 from gazeway_models.zones import sequence as model
 from gazeway_models.zones.posterior import SHORTEST_REST
 from gazeway_models.zones.profile import Profile
@@ -18,15 +20,19 @@ from gazeway_models.zones.sets import BUILT_IN, FULL
 from gazeway_models.zones.stages import stages_of
 
 BLANK = Profile(estimator="any")
-# Within these, a gaze on a zone's own centre still gets that zone.
+# Each starts from its first value. Within these, a gaze on a zone's own centre still
+# gets that zone.
 TRIED = {
-    "spread": (2.0, 3.0, 4.5),
-    "travel_odds": (0.0, 1.0, 2.0),
-    "distracting_odds": (0.0, 0.3, 0.6),
-    "far_window_odds": (0.0, 0.4, 0.8),
+    "prior_seconds": (1.0, 2.0),
+    "far_windshield": (2.0, 1.4, 1.0),  # how firm its right edge is
+    "instrument_cluster": (1.5, 1.0),  # likewise
+    "spread": (3.0, 2.0, 4.5),
+    "travel_odds": (1.0, 0.0, 2.0),
+    "distracting_odds": (0.3, 0.0, 0.6),
+    "far_window_odds": (0.4, 0.0, 0.8),
+    "placement": (5.0, 4.0, 4.5, 5.5),
 }
-PRIOR_SECONDS = 1.0, 2.0
-PLACEMENTS = 2.0, 3.0, 4.0, 5.0, 6.0
+Choice = namedtuple("Choice", TRIED)
 
 
 @cache
@@ -56,49 +62,49 @@ def junctions(data):
         print(f"  {degrees}°:", [f["long glances an hour toward driving zones"] for f in each])
 
 
-def sequence(data):
-    """The sequence model, fitted on each half of the driving and of the parked drivers."""
-    cases = {name: list(accuracy.zone_cases(data, zones)) for name, zones in BUILT_IN.items()}
-    groups = "tuning half", "other half"
+@contextmanager
+def applied(choice):
+    fitted = model.Fitted(**{f.name: getattr(choice, f.name) for f in fields(model.Fitted)})
+    edges = {z: (1, getattr(choice, z), 1, 1) for z in ("far_windshield", "instrument_cluster")}
+    with (
+        patch.object(model, "FITTED", fitted),
+        patch.object(adapt, "PRIOR_SECONDS", choice.prior_seconds),
+        patch.dict(cabin.FIRM, edges),
+    ):
+        yield
 
-    def scores(half, fitted, prior_seconds):
-        with (
-            patch.object(model, "FITTED", fitted),
-            patch.object(adapt, "PRIOR_SECONDS", prior_seconds),
-        ):
+
+def sequence(data):
+    """The zones and the sequence model, on each half of the driving and of the parked drivers."""
+    cases = {name: list(accuracy.zone_cases(data, zones)) for name, zones in BUILT_IN.items()}
+
+    def scores(half, choice):
+        group = ("tuning half", "other half")[half]
+        with applied(choice):
             decisions = {
-                name: accuracy.decisions_of([c for c in every if c.group == groups[half]], name)
+                name: accuracy.decisions_of([c for c in every if c.group == group], name)
                 for name, every in cases.items()
             }
             return accuracy.driving_figures(*halves(data)[half]), decisions
 
     @cache
-    def merit(half, fitted, prior_seconds):
-        driving, decisions = scores(half, fitted, prior_seconds)
+    def merit(half, choice):
+        """Accuracy on both kinds of data, less Brier's score, which alone judges `placement`."""
+        driving, decisions = scores(half, choice)
         zones = np.mean([accuracy.zone_accuracy(each) for each in decisions.values()])
-        return driving["balanced accuracy"] + zones
+        right, confidence = accuracy.pooled(decisions.values())
+        return driving["balanced accuracy"] + zones - np.mean((right - confidence) ** 2)
 
     def fit(*parts):
-        def total(fitted, seconds):
-            return sum(merit(half, fitted, seconds) for half in parts)
-
-        fitted = model.Fitted(**{name: values[1] for name, values in TRIED.items()})
-        seconds = max(PRIOR_SECONDS, key=lambda seconds: total(fitted, seconds))
+        choice = Choice(*(values[0] for values in TRIED.values()))
         for name, values in TRIED.items():
-            options = [replace(fitted, **{name: value}) for value in values]
-            fitted = max(options, key=lambda option: total(option, seconds))
-        options = [replace(fitted, placement=value) for value in PLACEMENTS]
-        return min(options, key=lambda o: sum(brier(half, o, seconds) for half in parts)), seconds
-
-    @cache
-    def brier(half, fitted, prior_seconds):
-        _, decisions = scores(half, fitted, prior_seconds)
-        right, confidence = accuracy.pooled(decisions.values())
-        return np.mean((right - confidence) ** 2)
+            options = [choice._replace(**{name: value}) for value in values]
+            choice = max(options, key=lambda option: sum(merit(half, option) for half in parts))
+        return choice
 
     held_out = {name: [] for name in cases}
     for half in (0, 1):
-        driving, decisions = scores(1 - half, *(fitted := fit(half)))
+        driving, decisions = scores(1 - half, fitted := fit(half))
         print(f"  Half {half}: {fitted}\n    on the other: {driving}", flush=True)
         for name, each in decisions.items():
             held_out[name] += each
@@ -106,4 +112,4 @@ def sequence(data):
         print(
             f"  Held out, {name}: {accuracy.zone_accuracy(each):.1%}. {accuracy.reliability(each)}"
         )
-    print("  Both:", *fit(0, 1))
+    print("  Both:", fit(0, 1))

@@ -13,9 +13,9 @@ from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.samples import frame_interval
 from gazeway_models.zones.sets import ZoneSet
 
-# The chance that the road lies where the event would not hold. Under the first it stands, by the
-# usual convention for evidence. From the second on, attentive driving explains the clip as well.
-SETTLED, EXPLAINED = 0.05, 0.5
+# The chance that the road lies where the event would not hold. Under the first it stands, as
+# sure as the score's interval. From the second on, attentive driving explains the clip as well.
+SETTLED, EXPLAINED = 0.1, 0.5
 # A stare at a mirror or a window, with no speed, is as likely a wait at a junction as not.
 EXPLAINED_IF_LIGHT = 1 / 4
 MARGIN = 3.0  # seconds to each side of the events, for lids and departures to be read as before

@@ -7,7 +7,7 @@ from gazeway_models.monitor import Monitor
 from gazeway_models.zones.centre import RoadTrack
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.sets import FULL, SIX, ZoneSet
-from tests.support.timelines import PROFILE, drive, observe, ordinary
+from tests.support.timelines import PROFILE, drive, during, judge, observe, ordinary
 
 ROAD = (5, "road")
 ADDW = {"policy": {"preset": "eu_addw"}}
@@ -278,6 +278,13 @@ def test_side_windows_cost_points_only_at_speed_and_beyond_a_shoulder_check(seco
 def test_a_clip_spent_wholly_between_the_side_windows_takes_neither_for_the_road():
     [event] = drive([(2, "left_window"), (2, "right_window")] * 16, speed=90, noise=2).events
     assert (event.type, event.severity, round(event.seconds)) == ("long_glance", "high", 64)
+
+
+@pytest.mark.parametrize(("light", "events"), [(0.05, 1), (0.5, 0)], ids=["hair", "a face"])
+def test_a_face_found_in_the_hair_does_not_end_a_turned_back(light, events):
+    away = [(0.4, (-80, 0)), (1.2, "no_face"), (0.8, "road"), (1.4, "no_face")]
+    seen = during(during(observe([ROAD, *away, ROAD]), 0, 14, light=0.5), 6.6, 7.4, light=light)
+    assert len(judge(seen, 13.8).events) == events
 
 
 def test_a_policy_in_which_sleep_would_raise_nothing_is_refused():

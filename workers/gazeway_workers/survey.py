@@ -22,6 +22,7 @@ from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample,
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
 TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
+TURNED_MARGIN = 0.15  # few cameras lie on their side, and a profile scores low even when upright
 # A doubtful face must show the more steadily, the less like one it is: this is the least product.
 MIN_EVIDENCE = 0.25
 LIKENESS_FRAMES = 5
@@ -141,7 +142,7 @@ class _Surveyor:
             return None
         turned = [replace(s, view=replace(s.view, turns=n)) for s in samples for n in (1, 2, 3)]
         scores = [self._likeness(self._look(each.fewer())) for each in turned]
-        better = max(scores) > max(TURNED_LIKENESS, as_it_came)
+        better = max(scores) > max(TURNED_LIKENESS, as_it_came + TURNED_MARGIN)
         return turned[int(np.argmax(scores))] if better else None
 
     def _look(self, of: _Sample, shots: Iterable[Shot] | None = None) -> _Look:

@@ -26,6 +26,9 @@ class Box(NamedTuple):
     y: float
     size: float
 
+    def flipped(self) -> "Box":
+        return self._replace(x=1 - self.x)
+
 
 @dataclass(frozen=True, slots=True)
 class Observation:

@@ -19,10 +19,6 @@ _MESH_POINTS = [
     61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91,  # outer lips
     78, 81, 13, 311, 308, 402, 14, 178,  # inner lips
 ]
-_MIRROR_IMAGE = [
-    *range(16, -1, -1), *range(26, 16, -1), 27, 28, 29, 30, *range(35, 30, -1),
-    *range(42, 35, -1), *range(47, 42, -1), *range(52, 47, -1), 55, 54, 53,
-]
 # fmt: on
 _EYES = range(36, 48)
 _DLIB_CROP = 256  # pixels, in which the face is about half, well above HOG's smallest
@@ -63,8 +59,3 @@ class DlibLandmarks:
             raise ModelError("GAZEWAY_DLIB_PREDICTOR must be the predictor of 68 points.")
         points = np.delete([(part.x, part.y, 1) for part in parts], _EYES, axis=0)
         return np.asarray(points @ region.to_picture(_DLIB_CROP).T)
-
-
-def unmirrored(points: np.ndarray) -> np.ndarray:
-    """Points in widths of the picture, as they would be had it not been mirrored."""
-    return np.asarray((1, 0) + points[_MIRROR_IMAGE] * (-1, 1))

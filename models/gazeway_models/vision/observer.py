@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from gazeway_models.observation import Angles, Box, Observation
+from gazeway_models.observation import Box, Observation
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
@@ -15,10 +15,10 @@ from gazeway_models.vision.face_gaze import FRAMING_KEY, FaceGaze
 from gazeway_models.vision.faces import FaceFinder
 from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
 from gazeway_models.vision.head import head_pose
-from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks, unmirrored
+from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.mouth import mouth_shape
-from gazeway_models.vision.picture import Picture
+from gazeway_models.vision.picture import Flipped, Picture
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import empty_scene
 from gazeway_models.vision.seating import Seating
@@ -59,11 +59,13 @@ class Observer:
     ) -> None:
         self._careful = careful
         self._vision = vision
-        self._seating = seating
-        self._sign = -1 if mirrored else 1
+        # The networks are not symmetric, so they are shown a mirror image the right way round.
+        self._mirrored = mirrored
+        self._seating = seating.flipped() if mirrored else seating
         self.last: Square | None = None
 
     def track(self, picture: Picture) -> Face | None:
+        picture = Flipped(picture) if self._mirrored else picture
         face = self._follow(picture) or self._find(picture)
         self.last = face.square if face else None
         return face
@@ -75,6 +77,7 @@ class Observer:
         if face is None:
             absence, light = empty_scene(picture)
             return Observation(t, eyes_seen=0, absence=absence, light=light)
+        picture, box = Flipped(picture) if self._mirrored else picture, face.square.box_in(picture)
         head = head_pose(face)
         eyes = measure_eyes(picture, face, head.yaw)
         seen = sum(eye.seen for eye in eyes) / 2
@@ -86,12 +89,12 @@ class Observer:
         mouth_width, mouth_openness = mouth_shape(face)
         return Observation(
             t,
-            gaze=Angles(self._sign * gaze.yaw, gaze.pitch),
-            head=Angles(self._sign * head.yaw, head.pitch),
-            roll=-self._sign * math.degrees(face.square.angle),
+            gaze=gaze,
+            head=head,
+            roll=-math.degrees(face.square.angle),
             eye_openness=self._vision.eyelids.openness(picture, eyes, self._careful),
             eyes_seen=seen,
-            box=face.square.box_in(picture),
+            box=box.flipped() if self._mirrored else box,
             landmarks=self._landmarks(picture, face),
             mouth_openness=mouth_openness,
             mouth_width=mouth_width,
@@ -101,10 +104,7 @@ class Observer:
 
     def _landmarks(self, picture: Picture, face: Face) -> np.ndarray | None:
         pixels = self._vision.landmarks(picture, face) if self._vision.landmarks else None
-        if pixels is None:
-            return None
-        points: np.ndarray = pixels / picture.shape[1]
-        return unmirrored(points) if self._sign < 0 else points
+        return None if pixels is None else pixels / picture.shape[1]
 
     def _follow(self, picture: Picture) -> Face | None:
         face = self.last and self._vision.faces.follow(picture, self.last)

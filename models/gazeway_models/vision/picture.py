@@ -26,11 +26,25 @@ class Planes:
         return self.y.shape[0], self.y.shape[1]
 
 
-Picture: TypeAlias = np.ndarray | Planes  # an array is BGR
+@dataclass(frozen=True)
+class Flipped:
+    """Left to right, with nothing copied."""
+
+    picture: "Picture"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.picture.shape
+
+
+Picture: TypeAlias = np.ndarray | Planes | Flipped  # an array is BGR
 
 
 def view(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """A BGR array of this width and height. The 2x3 matrix takes its points to the picture's."""
+    if isinstance(picture, Flipped):
+        back = to_picture * [[-1], [1]] + [[0, 0, picture.shape[1]], [0, 0, 0]]
+        return view(picture.picture, back, size)
     if isinstance(picture, np.ndarray):
         return _warp(picture, to_picture, size)
     colours = [_warp(plane, to_picture / 2, size) for plane in (picture.u, picture.v)]

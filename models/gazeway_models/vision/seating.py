@@ -28,6 +28,10 @@ class Seating:
     others: tuple[Box, ...] = ()
     absence: Absence | None = None  # why there is no driver, if that is so in every second
 
+    def flipped(self) -> "Seating":
+        others = tuple(other.flipped() for other in self.others)
+        return Seating(self.driver and self.driver.flipped(), others, self.absence)
+
     def is_driver(self, face: Box, *, tracked: bool) -> bool:
         if self.driver is None or not 0.55 < face.size / self.driver.size < 2:
             return False

@@ -9,7 +9,7 @@ from gazeway_models.zones.samples import RATE
 from gazeway_models.zones.sets import ROAD, ZoneSet
 
 SPREAD = 4.0
-PRIOR_SECONDS = 1.0  # of glances weigh as much as a zone's expected place
+PRIOR_SECONDS = 2.0  # of glances weigh as much as a zone's expected place: `benchmarks.fit`
 STARE = 3.0  # seconds
 BURST_SECONDS = 8.0
 ROUNDS = 8

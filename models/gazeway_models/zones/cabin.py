@@ -27,7 +27,7 @@ _REACH: dict[str, Extent] = {
     "right_mirror": (0, 0, 0, 4),
 }
 # Edges that the car itself sets, where distance counts for more: pillar, wheel and dash.
-_FIRM: dict[str, Extent] = {
+FIRM: dict[str, Extent] = {
     "far_windshield": (1, 2, 1, 1),
     "instrument_cluster": (1, 1.5, 1, 1),
     "right_window": (2, 1, 1, 1),
@@ -52,7 +52,7 @@ class Cabin:
             ROAD: (left, right, down, 8) if seat == "left" else (right, left, down, 8)
         }
         self._low, self._high = map(self._softened, self.boxes(reach, (0, 0, 0, 0)))
-        self._firm = self._sides(_FIRM, (1, 1, 1, 1))
+        self._firm = self._sides(FIRM, (1, 1, 1, 1))
 
     @classmethod
     def typical(

@@ -17,7 +17,8 @@ MOVED = 0.4  # face widths, down or sideways, that tell as much as those angles
 ASPECT = 9 / 16  # of the widest usual picture, which makes a drop count for least
 LEAST_ANGLE = 0.4  # of those limits. A head that only shifts may still face the road
 LAST_SECONDS = 0.5  # in which the way out is judged
-BACK_SECONDS = 0.35  # a face for less is the mesh finding one in hair
+BACK_SECONDS = 0.35  # a face for less is a false one
+HAIR = 1 / 3  # of the face's brightness
 # An empty seat looks the same, so this is also how long a driver is taken to be there.
 LONGEST = 10.0
 BEYOND = 20.0  # degrees further than where it was last seen
@@ -36,6 +37,11 @@ class Departure:
         self._last: deque[_Sighting] = deque()
         self._look: Look | None = None
         self._left_at = self._faced_road_at = -math.inf
+        self._light = 0.0  # of the face, on the road
+
+    def is_hair(self, seen: Observation) -> bool:
+        """The mesh can fit the back of a head for a second or more, but hair is not skin."""
+        return bool(self._look) and seen.light is not None and seen.light < HAIR * self._light
 
     def see(self, seen: Observation, head: Angles | None) -> None:
         """A frame with a face."""
@@ -43,7 +49,7 @@ class Departure:
             return
         self._last.append(_Sighting(seen.t, head, seen.box))
         if abs(head.yaw) < TURNED / 2 and abs(head.pitch) < BENT / 2:
-            self._faced_road_at = seen.t
+            self._faced_road_at, self._light = seen.t, seen.light or 0
         if seen.t - self._last[0].t > BACK_SECONDS:
             self._look = None
         while seen.t - self._last[0].t > LAST_SECONDS:

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from gazeway_models.observation import Angles, Observation
+from gazeway_models.ramp import ramp
 from gazeway_models.zones.direction import head_from
 from gazeway_models.zones.expression import smile
 from gazeway_models.zones.profile import Profile
@@ -18,6 +19,7 @@ SHUT = 0.28  # of the driver's open eyes
 REOPENED = 0.36
 HALF_OPEN = 0.65
 NEVER_OPEN = 0.22  # nobody's open eyes are narrower than this
+MOSTLY_OPEN = 0.7, 0.4  # shares of the time, from where their width is trusted to where it is not
 BLINK_SECONDS = 0.5
 AJAR_SECONDS = 0.35
 # Lids look as shut under a lowered head as in sleep. Degrees from how it is held for the road:
@@ -34,7 +36,10 @@ def open_eyes(observations: Sequence[Observation], prior: Profile) -> float:
     opened = values[values > NEVER_OPEN]
     if len(opened) <= 0.1 * len(values):
         return prior.open_eyes
-    return round(float(np.percentile(opened, 80)), 2)
+    own = float(np.percentile(opened, 80))
+    # Where the eyes are mostly shut, the rest may be only the noise on that.
+    doubt = ramp(len(opened) / len(values), *MOSTLY_OPEN)
+    return round(own + doubt * max(0, prior.open_eyes - own), 2)
 
 
 class LidReader:

@@ -7,6 +7,7 @@ a stare look alike, so the answer is the likeliest centre, and the others that s
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gazeway_models.observation import Angles
 from gazeway_models.zones.cabin import Cabin
@@ -62,10 +63,10 @@ def road_candidates(
 
 
 def _summit(chances: np.ndarray) -> np.ndarray:
-    """Between the grid's points, so that a little noise moves it only a little."""
+    """The mean of the peaks that lie close, so that a little noise moves it only a little."""
     summit = GRID[chances.argmax()]
     for _ in range(5):
-        near = np.exp(-0.5 * ((GRID - summit) ** 2).sum(1) / APART**2)
+        near = np.exp(-0.5 * ((GRID - summit) ** 2).sum(1) / (2 * APART) ** 2)
         summit = np.average(GRID, 0, chances * near)
     return np.asarray(summit)
 
@@ -78,13 +79,14 @@ def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet, lowest: floa
     kept = seconds >= min(SHORTEST_REST, seconds.max())
     gaze, error, seconds = gaze[kept], error[kept, None], seconds[kept, None]
 
-    def around(place: object, spread: object) -> np.ndarray:
+    def around(place: ArrayLike, spread: ArrayLike) -> np.ndarray:
         """The density of each rest under each candidate."""
         sigma = np.hypot(np.multiply(spread, cabin.scale), error)
         yaw, pitch = (
-            _normal((gaze - place)[:, [axis]] - AXES[axis], sigma[:, [axis]]) for axis in (0, 1)
+            _normal(np.subtract(gaze, place)[:, [axis]] - AXES[axis], sigma[:, [axis]])
+            for axis in (0, 1)
         )
-        return (yaw[:, :, None] * pitch[:, None]).reshape(len(gaze), -1)
+        return np.reshape(yaw[:, :, None] * pitch[:, None], (len(gaze), -1))
 
     rules, places = zones.for_rules(), cabin.as_dict()
     swept = SWEPT * np.minimum(1, SWEEP_SECONDS / seconds)

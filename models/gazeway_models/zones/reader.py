@@ -113,7 +113,7 @@ class ZoneReader:
         if seen.gaze is None:
             look = self._departure.follow(seen)
         elif lids == "blink":  # the eyes say nothing, so the look goes on as it was
-            look = before and before.look
+            look = before.look if before else None
         elif lids != "closed":
             look = look_of(seen, self._road(seen.t), self._fit.profile, lids == "lowered")
         distances = np.full(len(self._names), self._outside)
@@ -124,6 +124,8 @@ class ZoneReader:
         return _Step(seen, lids, look, distances, seen.t - before.seen.t if before else TICK)
 
     def _add(self, seen: Observation, lids: Lids) -> list[Reading]:
+        if seen.gaze and self._departure.is_hair(seen):
+            seen, lids = Observation(seen.t, speed_kmh=seen.speed_kmh, course=seen.course), "open"
         self._newest = step = self._step(seen, lids)
         if seen.gaze:
             head = seen.head and head_from(self._road(seen.t), seen.head, self._fit.profile)

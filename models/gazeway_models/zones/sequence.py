@@ -18,7 +18,7 @@ TAILS = 4.0  # Student's degrees of freedom: trackers give wild frames
 MOST_EVIDENCE = 5.0  # for one tick, which is thus never enough to switch and switch back
 ROAD_SECONDS, GLANCE_SECONDS = 3.0, 1.0  # usual lengths, in DMD
 DIRECT = 0.3  # the odds that a glance leads to another, and not back to the road
-IN_TRAVEL = 0.1  # of its evidence is left to a frame in which the eyes are on their way
+IN_TRAVEL = 0.2  # of its evidence is left to a frame in which the eyes are on their way
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Fitted:
     """From `benchmarks.fit sequence`. Distances are the cabin's, and odds are logarithms."""
 
     spread: float = 3.0  # of a well measured gaze around the zone that it rests on
-    travel_odds: float = 1.5  # against the road, in travel: ISO 15007 counts that to the glance
-    distracting_odds: float = 0.2
-    far_window_odds: float = 0.4  # where a passenger sits, against the mirror beside them
-    placement: float = 6.0  # by which a zone may lie elsewhere than thought, for `confidence`
+    travel_odds: float = 2.0  # against the road, in travel: ISO 15007 counts that to the glance
+    distracting_odds: float = 0.3
+    far_window_odds: float = 0.8  # where a passenger sits, against the mirror beside them
+    placement: float = 5.0  # by which a zone may lie elsewhere than thought, for `confidence`
 
 
 FITTED = Fitted()
