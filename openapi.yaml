@@ -4336,9 +4336,8 @@ components:
           description: 0 attentive to 100. Null if the driver was never seen.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -4426,9 +4425,8 @@ components:
           description: 0 attentive to 100. Null if the driver was never seen.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -4594,9 +4592,8 @@ components:
           description: 0 attentive to 100. Null if the driver was never seen.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -4856,9 +4853,8 @@ components:
           description: 0 attentive to 100. Null if the driver was never seen.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -4954,9 +4950,8 @@ components:
           description: As in the driver's `/distraction`.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -6730,9 +6725,8 @@ components:
           description: Its own, with its tentative events.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -6940,9 +6934,8 @@ components:
           description: 0 attentive to 100. Null if the driver was never seen.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2
@@ -7228,9 +7221,8 @@ components:
           description: 0 attentive to 100. Null if the driver was never seen.
         score_interval:
           anyOf:
-          - prefixItems:
-            - type: integer
-            - type: integer
+          - items:
+              type: integer
             type: array
             maxItems: 2
             minItems: 2

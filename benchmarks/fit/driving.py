@@ -24,13 +24,13 @@ BLANK = Profile(estimator="any")
 # gets that zone.
 TRIED = {
     "prior_seconds": (1.0, 2.0),
-    "far_windshield": (2.0, 1.4, 1.0),  # how firm its right edge is
+    "far_windshield": (2.0, 1.0),  # how firm its right edge is
     "instrument_cluster": (1.5, 1.0),  # likewise
     "spread": (3.0, 2.0, 4.5),
     "travel_odds": (1.0, 0.0, 2.0),
     "distracting_odds": (0.3, 0.0, 0.6),
     "far_window_odds": (0.4, 0.0, 0.8),
-    "placement": (5.0, 4.0, 4.5, 5.5),
+    "placement": (5.0, 4.5, 5.5),
 }
 Choice = namedtuple("Choice", TRIED)
 
@@ -89,17 +89,19 @@ def sequence(data):
 
     @cache
     def merit(half, choice):
-        """Accuracy on both kinds of data, less Brier's score, which alone judges `placement`."""
+        """Accuracy on both kinds of data, and how far from 90% the decisions at 0.9 are right."""
         driving, decisions = scores(half, choice)
         zones = np.mean([accuracy.zone_accuracy(each) for each in decisions.values()])
         right, confidence = accuracy.pooled(decisions.values())
-        return driving["balanced accuracy"] + zones - np.mean((right - confidence) ** 2)
+        gap = abs(right[abs(confidence - 0.9) <= 0.05].mean() - 0.9)
+        return np.array([driving["balanced accuracy"] + zones, -gap])
 
     def fit(*parts):
         choice = Choice(*(values[0] for values in TRIED.values()))
         for name, values in TRIED.items():
             options = [choice._replace(**{name: value}) for value in values]
-            choice = max(options, key=lambda option: sum(merit(half, option) for half in parts))
+            merits = [sum(merit(half, option) for half in parts) for option in options]
+            choice = options[np.argmax(merits, axis=0)[int(name == "placement")]]
         return choice
 
     held_out = {name: [] for name in cases}

@@ -1,7 +1,7 @@
 """The results that the API and `gazeway analyze --json` have in common."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -18,7 +18,7 @@ from gazeway_models.zones.sets import EYES_CLOSED, Kind, ZoneSet
 
 Status = Literal["queued", "processing", "live", "done", "failed"]
 ScoreInterval = Annotated[
-    tuple[int, int] | None,
+    Annotated[Sequence[int], Field(min_length=2, max_length=2)] | None,
     Field(description="The low and high end of the scores that the evidence allows, at 90%."),
 ]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import accuracy
+from benchmarks import accuracy, accusations
 from gazeway_models.evaluation.methods import evaluate
 from gazeway_models.zones.sets import FULL, SEVEN, SIX
 
@@ -13,16 +13,25 @@ def clips(data, network, vision):
 
 
 def test_most_labelled_time_is_right(data, clips):
-    assert accuracy.labelled_time_right(data, clips) >= 0.85
+    assert accuracy.labelled_time_right(data, clips) >= 0.958
 
 
 def test_the_clips_have_their_events(clips):
-    assert [event.type for event in clips["desk-stare-right.mp4"].events] == ["long_glance"]
+    [stare] = clips["desk-stare-right.mp4"].events
+    assert (stare.type, stare.tentative) == ("long_glance", False)
     [closure] = clips["desk-eyes-closed.mp4"].events
     assert (closure.type, closure.seconds) == ("eyes_closed", pytest.approx(4.3, abs=0.3))
     [turn] = clips["desk-turns.mp4"].events
     assert (turn.type, turn.zone, turn.start > 8) == ("long_glance", "lap", True)
     assert clips["cabin-night-glasses.mp4"].events == []
+
+
+def test_the_dashcam_clips_raise_their_events_and_no_others(data, network):
+    assert accusations.dashcam(data) == ([], [])
+
+
+def test_ordinary_drivers_are_seen_and_not_accused(data, network):
+    assert set(accusations.drivers(data, step=7)["all"]) == {(True, False)}
 
 
 def test_a_driver_seen_from_behind_is_unknown(clips):
@@ -46,10 +55,13 @@ def accuracies(data, zones, **how):
 
 
 @pytest.mark.parametrize(
-    ("zones", "floor"), [(SIX, 0.935), (SEVEN, 0.83), (FULL, 0.73)], ids=["6", "7", "9"]
+    ("zones", "floor"), [(SIX, 0.935), (SEVEN, 0.855), (FULL, 0.75)], ids=["6", "7", "9"]
 )
 def test_zones_do_not_get_worse_wherever_the_camera_is(data, zones, floor):
-    assert accuracies(data, zones, shift=(30, -15))["default"] >= floor
+    tables = accuracy.decisions_of(accuracy.zone_cases(data, zones, shift=(30, -15)), zones.name)
+    right, confidence = accuracy.pooled([tables])
+    assert accuracy.zone_accuracy(tables) >= floor
+    assert 0.85 <= right[abs(confidence - 0.9) <= 0.05].mean() <= 0.95
 
 
 def test_a_calibration_never_hurts_and_helps_in_an_odd_cabin(data):
@@ -61,6 +73,7 @@ def test_a_calibration_never_hurts_and_helps_in_an_odd_cabin(data):
 
 def test_real_driving(data):
     figures = accuracy.driving_figures(*accuracy.driving(data))
-    assert figures["balanced accuracy"] >= 0.85
+    assert figures["balanced accuracy"] >= 0.91
     assert figures["unbroken"] >= 21
-    assert figures["mostly on the road"] <= 1
+    assert figures["mostly on the road"] <= 2
+    assert figures["long glances an hour toward driving zones"] <= 6

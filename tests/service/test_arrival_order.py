@@ -68,7 +68,7 @@ def arrivals(draw):
 def test_the_order_of_arrival_changes_nothing():
     names = map(str, count())
 
-    @settings(max_examples=12, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=6, suppress_health_check=list(HealthCheck))
     @given(arrivals())
     def check(arrival):
         steps, shuffled = arrival

@@ -74,7 +74,8 @@ def test_the_overlay_has_every_frame_and_shows_the_zone(cli, cabin_clip, tmp_pat
 
 
 def test_evaluate_compares_the_methods_and_keeps_names_as_text(cli, tmp_path):
-    (tmp_path / "<i>.csv").write_text(as_csv(ordinary(25), camera=(-35, 10), noise=1.5))
+    (tmp_path / "<i>.csv").write_text(as_csv(ordinary(25), gain=0.6, noise=1))
+    (tmp_path / "tour.csv").write_text(as_csv(TOUR, gain=0.6, noise=1))
     (tmp_path / "all.csv").write_text("Input;Calibration;Group\n<i>.csv;tour.csv;<b>")
     methods = json.loads(cli("evaluate all.csv --json --zones six --html report.html"))["methods"]
     assert list(methods) == ["default", "guided", "knn", "centroid", "tree"]

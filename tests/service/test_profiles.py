@@ -19,9 +19,10 @@ def calibrate(service, driver="d1", script=TOUR, labels=LABELS, how=OFF_AXIS, **
 
 
 def test_a_calibration_rescores_provisional_recordings(service):
-    before = service.upload(MIRROR_CHECK, how=OFF_AXIS)
+    small_cabin = OFF_AXIS | {"gain": 0.6}
+    before = service.upload(MIRROR_CHECK, how=small_cabin)
     assert before["zone_seconds"] != {"road": 14, "right_mirror": 1}
-    answer = calibrate(service)
+    answer = calibrate(service, how=small_cabin)
     assert (answer.status_code, answer.json()["quality"]["verdict"]) == (201, "good")
     [after] = service.items("/drivers/d1/recordings")
     assert (after["calibration"], after["zone_seconds"]) == (
@@ -75,7 +76,7 @@ def test_short_clips_of_ordinary_driving_add_up_to_a_profile(service):
 
 def test_triggered_clips_teach_nothing(service):
     for n in range(3):
-        service.upload([(25, "phone")], start=n * 3600, triggered=True)
+        service.upload([(25, "lap")], start=n * 3600, triggered=True)
     assert service.items("/drivers/d1/profiles") == []
     assert service.distraction()["events"] == {"long_glance": 3}
 

@@ -1,5 +1,6 @@
 """Moves zone centres, within bounds, to where this driver's glances land."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,11 +93,15 @@ def adapt(
         shares = teaches * _shares(cabin, looks.gaze, spread, free)
         centres = (shares.T @ looks.gaze + inertia * expected) / (shares.sum(0) + inertia)[:, None]
         cabin = base.moved_to(centres.clip(low, high))
-    if "lap" in placed:
+    return cabin
+
+
+def with_lap_below(cabin: Cabin, zones: ZoneSet, shown: Collection[str]) -> Cabin:
+    """A tracker that reads the cluster deep reads the lap deeper still."""
+    if "lap" in shown or zones.for_rules()["lap"].yaw is not None:
         return cabin
-    # A tracker that reads the cluster deep reads the lap deeper still.
     rest = {name: centre for name, centre in cabin.as_dict().items() if name != "lap"}
-    return Cabin.typical(zones, base.seat, rest, base.scale, base.scan)
+    return Cabin.typical(zones, cabin.seat, rest, cabin.scale, cabin.scan)
 
 
 def misfit(cabin: Cabin, looks: Looks) -> float:

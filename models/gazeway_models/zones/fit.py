@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from gazeway_models.observation import Angles, Box, Observation
-from gazeway_models.zones.adapt import Looks, adapt, misfit
+from gazeway_models.zones.adapt import Looks, adapt, misfit, with_lap_below
 from gazeway_models.zones.cabin import Cabin
 from gazeway_models.zones.centre import NEAR, RoadTrack, follow_centre
 from gazeway_models.zones.expression import mouth_at_rest
@@ -64,7 +64,8 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
     if followed := seconds_seen(observations) >= LEARNED_SECONDS:
         track = follow_centre(samples, cabin, expected.chances, prior.road if trusted else None)
         looks = Looks(samples.gaze - track.at(samples.t), samples.dwell)
-        cabin = _best_cabin(looks, prior, zones)
+        shown = prior.guide.zones if prior.guide else ()
+        cabin = with_lap_below(_best_cabin(looks, prior, zones), zones, shown)
         calibration = "guided" if prior.guide else "learned"
     else:
         best, *rivals = road_candidates(samples, cabin, zones, expected)

@@ -33,6 +33,8 @@ MOUNTS = (
     Mount((-28, 10), (8, 7), 0.06, 0.09, 0.03),
     # The pillar on the driver's side, from where the other seat cannot fill half the picture.
     Mount((26, 3), (6, 5), 0.02, 0.001, 0.02),
+    # By the mirror again, where `seat` or `mirrored` was set wrongly.
+    Mount((22, -11), (12, 9), 0.004, 0.001, 0.002),
 )
 ODD_MOUNT = 0.01  # the share of cameras that sit anywhere at all
 LOWEST = -33.0  # none of 23 cameras by the mirror saw the road lower than 31° down

@@ -31,7 +31,6 @@ SPREADS = {"lap": (16, 10), "left_window": (12, 8), "right_window": (12, 8)}
 ZONE_SPREAD = (7, 6)
 # Shares of the rests off the road. A camera by the mirror is looked at along with it.
 AT_CAMERA, CAMERA_SPREAD, ASTRAY, ASTRAY_MEAN, ASTRAY_SPREAD = 0.05, 10, 0.05, (0, -15), (50, 18)
-UNSHARED = 0.5  # of a gaze's error. The rest is bias, which the centre has too
 APART = 7.0  # degrees. Centres nearer than this differ by less than the gaze is measured
 MAX_RIVALS, LEAST_RIVAL = 5, 0.03
 
@@ -75,7 +74,7 @@ def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet, lowest: floa
     starts = np.flatnonzero(samples.dwelt == 0)
     seconds = samples.dwell[starts]
     gaze = np.add.reduceat(samples.gaze, starts) / (seconds * RATE)[:, None]
-    error = UNSHARED * np.add.reduceat(samples.error, starts) / (seconds * RATE)
+    error = np.add.reduceat(samples.error, starts) / (seconds * RATE)
     kept = seconds >= min(SHORTEST_REST, seconds.max())
     gaze, error, seconds = gaze[kept], error[kept, None], seconds[kept, None]
 

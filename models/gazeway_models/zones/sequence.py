@@ -27,7 +27,7 @@ class Fitted:
 
     spread: float = 3.0  # of a well measured gaze around the zone that it rests on
     travel_odds: float = 2.0  # against the road, in travel: ISO 15007 counts that to the glance
-    distracting_odds: float = 0.3
+    distracting_odds: float = 0.6
     far_window_odds: float = 0.8  # where a passenger sits, against the mirror beside them
     placement: float = 5.0  # by which a zone may lie elsewhere than thought, for `confidence`
 

@@ -10,6 +10,8 @@ from gazeway_models.attention.rule import EventDefinition, Rule, Seconds, Thresh
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import SIDE_WINDOWS, Zone
 
+EARLIER = 0.15  # of the limit, in earlier looks: a stare that follows one brief check is a stare
+
 
 class TimeSharingThresholds(Thresholds):
     time_sharing_seconds: Seconds | None = 10.0
@@ -59,7 +61,10 @@ class TimeSharing(Rule[TimeSharingThresholds]):
                 if stale or reaches(self._attentive, policy.time_sharing_reset):
                     self.close()
             return
-        if reaches(self._attentive, policy.flicker_seconds) and self._window:
+        looked_up = reaches(self._attentive, policy.flicker_seconds)
+        if looked_up and reaches(
+            sum(self._seconds.values()), EARLIER * policy.time_sharing_seconds
+        ):
             self._came_back = self._window[-1].end
         self._attentive = 0.0
         self._window.append(span)
