@@ -16,8 +16,9 @@ from gazeway_models.zones.sets import ZoneSet
 # The chance that the road lies where the event would not hold. Under the first it stands, as
 # sure as the score's interval. From the second on, attentive driving explains the clip as well.
 SETTLED, EXPLAINED = 0.1, 0.5
-# A stare at a mirror or a window, with no speed, is as likely a wait at a junction as not.
-EXPLAINED_IF_LIGHT = 1 / 4
+# A stare at a mirror or a window, with no speed, may be a wait at a junction, so it needs
+# twice the odds.
+EXPLAINED_IF_LIGHT = 1 / 3
 MARGIN = 3.0  # seconds to each side of the events, for lids and departures to be read as before
 
 

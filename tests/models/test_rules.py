@@ -283,8 +283,16 @@ def test_a_clip_spent_wholly_between_the_side_windows_takes_neither_for_the_road
 @pytest.mark.parametrize(("light", "events"), [(0.05, 1), (0.5, 0)], ids=["hair", "a face"])
 def test_a_face_found_in_the_hair_does_not_end_a_turned_back(light, events):
     away = [(0.4, (-80, 0)), (1.2, "no_face"), (0.8, "road"), (1.4, "no_face")]
-    seen = during(during(observe([ROAD, *away, ROAD]), 0, 14, light=0.5), 6.6, 7.4, light=light)
+    seen = during(
+        during(observe([ROAD, *away, ROAD]), 0, 14, face_light=0.5), 6.6, 7.4, face_light=light
+    )
     assert len(judge(seen, 13.8).events) == events
+
+
+@pytest.mark.parametrize(("light", "events"), [(0.08, 1), (0.02, 0)], ids=["night", "lights out"])
+def test_a_driver_who_ducks_in_a_dark_cabin_is_still_followed(light, events):
+    seen = during(observe([ROAD, (0.4, "lap"), (5, "too_dark"), ROAD]), 0, 16, light=0.1)
+    assert len(judge(during(seen, 5.4, 10.4, light=light), 15.4).events) == events
 
 
 def test_a_policy_in_which_sleep_would_raise_nothing_is_refused():

@@ -116,5 +116,8 @@ class Observation:
             description="How far off `gaze` may be: a standard deviation on each axis, in degrees.",
         ),
     ] = None
-    # How bright the face is or, with none, the picture.
-    light: Annotated[float | None, Signal(range=(0, 1), steps=20, interpolation="nearest")] = None
+    # How bright the whole picture is, and the face's skin.
+    light: Annotated[float | None, Signal(range=(0, 1), steps=50, interpolation="nearest")] = None
+    face_light: Annotated[float | None, Signal(range=(0, 1), steps=20, interpolation="nearest")] = (
+        None
+    )

@@ -18,9 +18,9 @@ from gazeway_models.vision.head import head_pose
 from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks
 from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.mouth import mouth_shape
-from gazeway_models.vision.picture import Flipped, Picture
+from gazeway_models.vision.picture import Flipped, Picture, light_of
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
-from gazeway_models.vision.scene import empty_scene
+from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating
 from gazeway_models.vision.uncertainty import HEAD_ERROR, gaze_error
 
@@ -75,7 +75,7 @@ class Observer:
 
     def describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
         if face is None:
-            absence, light = empty_scene(picture)
+            absence, light = why_absent(picture), light_of(picture)
             return Observation(t, eyes_seen=0, absence=absence, light=light)
         picture, box = Flipped(picture) if self._mirrored else picture, face.square.box_in(picture)
         head = head_pose(face)
@@ -99,7 +99,8 @@ class Observer:
             mouth_openness=mouth_openness,
             mouth_width=mouth_width,
             gaze_error=error,
-            light=face.skin / 255,
+            light=light_of(picture),
+            face_light=face.skin / 255,
         )
 
     def _landmarks(self, picture: Picture, face: Face) -> np.ndarray | None:

@@ -33,8 +33,8 @@ class Flipped:
     picture: "Picture"
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return self.picture.shape
+    def shape(self) -> tuple[int, int]:
+        return self.picture.shape[0], self.picture.shape[1]
 
 
 Picture: TypeAlias = np.ndarray | Planes | Flipped  # an array is BGR
@@ -49,6 +49,17 @@ def view(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.
         return _warp(picture, to_picture, size)
     colours = [_warp(plane, to_picture / 2, size) for plane in (picture.u, picture.v)]
     return cv2.transform(cv2.merge([_warp(picture.y, to_picture, size), *colours]), picture.to_bgr)
+
+
+def light_of(picture: Picture) -> float:
+    """Its mean brightness from 0 to 1, by a few hundred pixels."""
+    if isinstance(picture, Flipped):
+        return light_of(picture.picture)
+    step = max(1, max(picture.shape[:2]) // 32)
+    if isinstance(picture, np.ndarray):
+        return float(picture[::step, ::step].mean()) / 255
+    grey = picture.to_bgr[1] @ (picture.y[::step, ::step].mean(), 128, 128, 1)
+    return max(0.0, float(grey) / 255)
 
 
 def shrunk(

@@ -10,11 +10,7 @@ DARK = 30  # mean grey level
 
 
 def why_absent(picture: Picture) -> Absence:
-    return empty_scene(picture)[0]
-
-
-def empty_scene(picture: Picture) -> tuple[Absence, float]:
-    """With its light. A cabin has edges, however dim; something against the lens has none."""
+    """A cabin has edges, however dim. Something against the lens has none."""
     height, width = picture.shape[:2]
     # Without the margins, where cameras print the time. Shrinking averages the noise away.
     inner = shrunk(picture, (width / 8, height / 8, 7 * width / 8, 7 * height / 8), (128, 128))
@@ -25,5 +21,5 @@ def empty_scene(picture: Picture) -> tuple[Absence, float]:
     # Noise that survived the shrinking, judged from the differences between small blocks.
     noise = float(np.median(np.abs(np.diff(fine[::4], n=2, axis=1)))) / 4
     if edges < max(0.25, 0.02 * brightness, 1.5 * noise):
-        return "camera_blocked", brightness / 255
-    return "too_dark" if brightness < DARK else "no_face", brightness / 255
+        return "camera_blocked"
+    return "too_dark" if brightness < DARK else "no_face"

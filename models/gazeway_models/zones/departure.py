@@ -41,7 +41,7 @@ class Departure:
 
     def is_hair(self, seen: Observation) -> bool:
         """The mesh can fit the back of a head for a second or more, but hair is not skin."""
-        return bool(self._look) and seen.light is not None and seen.light < HAIR * self._light
+        return bool(self._look and seen.box) and (seen.face_light or 0) < HAIR * self._light
 
     def see(self, seen: Observation, head: Angles | None) -> None:
         """A frame with a face."""
@@ -49,7 +49,7 @@ class Departure:
             return
         self._last.append(_Sighting(seen.t, head, seen.box))
         if abs(head.yaw) < TURNED / 2 and abs(head.pitch) < BENT / 2:
-            self._faced_road_at, self._light = seen.t, seen.light or 0
+            self._faced_road_at, self._light = seen.t, seen.face_light or 0
         if seen.t - self._last[0].t > BACK_SECONDS:
             self._look = None
         while seen.t - self._last[0].t > LAST_SECONDS:

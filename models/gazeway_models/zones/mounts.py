@@ -36,7 +36,7 @@ MOUNTS = (
     # By the mirror again, where `seat` or `mirrored` was set wrongly.
     Mount((22, -11), (12, 9), 0.004, 0.001, 0.002),
 )
-ODD_MOUNT = 0.01  # the share of cameras that sit anywhere at all
+ODD_MOUNT = 0.005  # the share of cameras that sit anywhere at all
 LOWEST = -33.0  # none of 23 cameras by the mirror saw the road lower than 31° down
 WIDE_VIEW, OFF_CENTRE, CLOSE_UP = 0.3, 0.12, 0.5  # in widths of the picture
 

@@ -11,6 +11,7 @@ from gazeway_models.attention.rule import EventDefinition, Rule, Seconds, Thresh
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import EYES_CLOSED
 
+ONE_CLOSURE = 0.8  # of its time is read as shut, at the least
 RECOVERED = 0.7  # of the PERCLOS limit, so that hovering at it makes one event
 
 
@@ -50,7 +51,7 @@ class Drowsiness(Rule[DrowsinessThresholds]):
         start = self.current.start if self.current else self._shut[0].start
         if not self.current:
             # One closure alone is `eyes_closed`, and is not counted a second time here.
-            if reaches(self._in_window, span.end - start):
+            if reaches(self._in_window, ONE_CLOSURE * (span.end - start)):
                 return
             self._in_event = self._in_window
         self._peak = max(self._peak, self._in_window / window)
