@@ -8,6 +8,8 @@ from gazeway_models.signals.schema import Absence, Angles, Box, Observation
 __all__ = ["Absence", "Angles", "Box", "Observation", "Seat", "tick_of"]
 
 Seat = Literal["left", "right"]
+# The `gaze_error` of a gaze from the head alone. Real clips show the two about so far apart.
+HEAD_ERROR = 12.0
 
 
 def tick_of(t: float, fps: float) -> int:

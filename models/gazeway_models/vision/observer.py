@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from gazeway_models.observation import Box, Observation
+from gazeway_models.observation import HEAD_ERROR, Box, Observation
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
@@ -22,7 +22,7 @@ from gazeway_models.vision.picture import Flipped, Picture, light_of
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating
-from gazeway_models.vision.uncertainty import HEAD_ERROR, gaze_error
+from gazeway_models.vision.uncertainty import gaze_error
 
 SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in face widths
 

@@ -2,13 +2,12 @@
 
 import math
 
-from gazeway_models.observation import Angles
+from gazeway_models.observation import HEAD_ERROR, Angles
 from gazeway_models.vision.eyes import Eye
 
 # What each of `doubts` adds to the variance, in square degrees: `benchmarks.fit error`.
 VARIANCES = 1.2, 1.1, 0.011, 20.0, 43.0
 USUAL_PIXELS = 30.0  # across an eye, from the mirror at 480p
-HEAD_ERROR = 12.0  # degrees by which the gaze strays from the head, in the real clips
 
 
 def doubts(eyes: tuple[Eye, Eye], gaze: Angles, geometry: Angles) -> tuple[float, ...]:

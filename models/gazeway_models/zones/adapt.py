@@ -9,9 +9,10 @@ from gazeway_models.zones.cabin import OUTSIDE, SCAN, Cabin, Extent, Scan
 from gazeway_models.zones.samples import RATE
 from gazeway_models.zones.sets import ROAD, ZoneSet
 
+# The spread, the bounds and the second start were set on five of DMD's ten parked drivers.
 SPREAD = 4.0
 PRIOR_SECONDS = 2.0  # of glances weigh as much as a zone's expected place: `benchmarks.fit`
-STARE = 3.0  # seconds
+STARE = 3.0  # seconds, as in Euro NCAP's long glance
 BURST_SECONDS = 8.0
 ROUNDS = 8
 MAX_SCAN = (16, 16, 4)

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from gazeway_models.observation import Angles, Observation
+from gazeway_models.observation import HEAD_ERROR, Angles, Observation
 from gazeway_models.ramp import ramp
 from gazeway_models.zones.expression import squint, yawn
 from gazeway_models.zones.profile import Profile
 
 LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down
-HEAD_ERROR = 12.0  # degrees, where the vision has stated no error of its own
 # Eyes lead the head into a turn, so a gaze that trails a well turned head was read short. One that
 # stays on the road is another thing. Degrees, from where this begins to where it holds in full.
 TURNED_HEAD, TURNED_EYES = (30, 42), (10, 20)

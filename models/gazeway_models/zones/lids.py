@@ -15,7 +15,8 @@ from gazeway_models.zones.profile import Profile
 Lids = Literal["open", "blink", "closed", "lowered"]
 Judged = tuple[Observation, Lids]
 
-SHUT = 0.28  # of the driver's open eyes
+# Of the driver's open eyes. PERCLOS takes 0.2, and the networks draw shut lids a little apart.
+SHUT = 0.28
 REOPENED = 0.36
 HALF_OPEN = 0.65
 NEVER_OPEN = 0.22  # nobody's open eyes are narrower than this

@@ -40,7 +40,7 @@ ODD_MOUNT = 0.005  # the share of cameras that sit anywhere at all
 LOWEST = -33.0  # none of 23 cameras by the mirror saw the road lower than 31° down
 WIDE_VIEW, OFF_CENTRE, CLOSE_UP = 0.3, 0.12, 0.5  # in widths of the picture
 
-POSTURE = 5.0  # degrees by which a known centre differs from day to day, in DMD
+POSTURE = 5.0  # degrees by which a known centre differs from day to day: 5 cm of seat at 60 cm
 GIVEN = 8.0  # and one from the vehicle's settings, or from its other drivers
 # The chance that such a centre is simply wrong. A learned one has also passed `has_moved`.
 LEARNED_WRONG, GIVEN_WRONG = 0.001, 0.005

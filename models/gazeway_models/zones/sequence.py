@@ -16,8 +16,9 @@ from gazeway_models.zones.sets import ROAD, Zone
 TICK = 0.1  # seconds of gaze that count as one measurement
 TAILS = 4.0  # Student's degrees of freedom: trackers give wild frames
 MOST_EVIDENCE = 5.0  # for one tick, which is thus never enough to switch and switch back
-ROAD_SECONDS, GLANCE_SECONDS = 3.0, 1.0  # usual lengths, in DMD
+ROAD_SECONDS, GLANCE_SECONDS = 3.0, 1.0  # usual lengths. Three times as long changes nothing
 DIRECT = 0.3  # the odds that a glance leads to another, and not back to the road
+# Less gains a little on DMD, and more is steadier on real video.
 IN_TRAVEL = 0.2  # of its evidence is left to a frame in which the eyes are on their way
 
 

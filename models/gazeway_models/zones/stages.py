@@ -37,7 +37,7 @@ def stages_of(timeline: Iterable[Observation], prior: Profile, zones: ZoneSet) -
         alike += fit.followed
         yield Stage(until, fit, frame_interval(window), window)
         road = Angles(*fit.track.at(np.array(following)).tolist())
-        prior = fit.profile.model_copy(update={"road": road, "road_known": True})
+        prior = fit.profile.model_copy(update={"road": road})
 
 
 def _steadied(profile: Profile, before: Profile, weight: int) -> Profile:
