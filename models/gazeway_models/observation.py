@@ -8,7 +8,7 @@ from gazeway_models.signals.schema import Absence, Angles, Box, Observation
 __all__ = ["Absence", "Angles", "Box", "Observation", "Seat", "tick_of"]
 
 Seat = Literal["left", "right"]
-# The `gaze_error` of a gaze from the head alone. Real clips show the two about so far apart.
+# The `gaze_error` of a gaze from the head alone. The two stray 10° apart, and the head errs too.
 HEAD_ERROR = 12.0
 
 

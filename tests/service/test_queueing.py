@@ -3,12 +3,17 @@
 import time
 
 import pytest
+from sqlalchemy import delete
 
 from gazeway_service.fleet import retention
+from gazeway_service.ingest import dispatch
+from gazeway_service.store.tables import Job
 from gazeway_workers.blobs import StoreUnavailableError
 from gazeway_workers.jobs import EvidenceTask, Result, SurveyTask, WatchTask
+from gazeway_workers.queue.roster import Roster
 from tests.support.servers import eventually
-from tests.support.service import answer, scripted_service
+from tests.support.service import WORKER, answer, at, scripted_service
+from tests.support.timelines import as_table, observe
 
 GLANCE = [(8, "road"), (4, "lap"), (8, "road")]
 MINUTE = [(60, "road")]  # a survey, and two segments
@@ -157,3 +162,27 @@ def test_results_do_not_wait_for_a_blob_store_that_cannot_delete(data_dir, monke
             assert service.upload(GLANCE)["status"] == "done"
             assert len(videos(data_dir)) == 1
         eventually(lambda: not videos(data_dir))
+
+
+@pytest.mark.parametrize(("scoring", "sent"), [(True, 1), (False, 2)])
+def test_a_worker_is_kept_for_a_light_fleet_while_its_clip_is_scored(monkeypatch, scoring, sent):
+    monkeypatch.setattr("gazeway_service.scoring.process.score_next", lambda database: False)
+    monkeypatch.setattr(dispatch, "HOLD_SECONDS", 600)
+    with scripted_service(working=False) as service:
+        database, north = service.gateway.database, service.key_of("north", "admin")
+        dispatcher = dispatch.Dispatcher(database, service.gateway.queue)
+        roster = Roster([WORKER, WORKER.model_copy(update={"id": "second"})])
+
+        def one_round():
+            dispatcher.send_next(roster)
+            with database.write(None) as session:
+                return session.execute(delete(Job).filter_by(state="sent")).rowcount
+
+        service.queue(MINUTE, headers=north)
+        for n in range(9):
+            service.queue(MINUTE, vehicle_id=f"car{n}")
+        assert [one_round() for _ in range(4)] == [2] * 4
+        if scoring:
+            table, query = as_table(observe(GLANCE)), {"started_at": at(0)}
+            service.post("/vehicles/v/observations", content=table, params=query, headers=north)
+        assert one_round() == sent

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session, undefer
 from gazeway_service.ingest.collect import store_failure
 from gazeway_service.store import ledger
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import SENT, Fleet, Job
+from gazeway_service.store.tables import SENT, Fleet, Job, Recording
 from gazeway_workers import jobs
 from gazeway_workers.queue.base import Queue, Ticket
 from gazeway_workers.queue.roster import Roster
@@ -23,6 +23,7 @@ GRACE_SECONDS = 5.0  # for the gateway that claimed a job to note its ticket
 # A fleet that arrives gets every worker until it has caught up with this much of the others' past.
 HALF_LIFE_SECONDS = 10.0
 SPARE = 0.25  # jobs queued for each worker beyond its own; more would delay a newcomer
+HOLD_SECONDS = 4.0  # after a fleet's last job began: a segment and its scoring
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class Dispatcher:
     def __init__(self, database: Database, queue: Queue) -> None:
         self._database, self._queue = database, queue
         self._served: dict[str, float] = {}
+        self._served_at: dict[str, float] = {}
         self._decayed_at = time.monotonic()
 
     def send_next(self, roster: Roster) -> bool:
@@ -44,12 +46,12 @@ class Dispatcher:
             queued = Counter(session.scalars(select(Job.estimator).where(SENT)))
             for estimator in roster.estimators:
                 if (room := int(roster.slots(estimator) * (1 + SPARE)) - queued[estimator]) > 0:
-                    chosen += self._choose(session, estimator, room)
+                    chosen += self._choose(session, estimator, room, roster.slots(estimator) > 1)
         for job_id in chosen:
             self._send(job_id)
         return bool(chosen)
 
-    def _choose(self, session: Session, estimator: str, room: int) -> list[str]:
+    def _choose(self, session: Session, estimator: str, room: int, may_hold: bool) -> list[str]:
         due = Job.estimator == estimator, *ledger.due()
         fleets = select(Fleet.id).where(exists().where(Job.fleet_id == Fleet.id, *due))
         firsts = select(Job.id).where(*due).order_by(*ledger.ORDER).limit(room)
@@ -57,12 +59,26 @@ class Dispatcher:
             fleet: list(session.scalars(firsts.filter_by(fleet_id=fleet)))
             for fleet in sorted(session.scalars(fleets), key=self._share)[:room]
         }
+        if waiting and self._is_awaited(session, min(map(self._share, waiting))):
+            room -= may_hold
         chosen: list[str] = []
         while len(chosen) < room and any(waiting.values()):
             fleet = min(filter(waiting.get, waiting), key=self._share)
             chosen.append(waiting[fleet].pop(0))
-            self._served[fleet] = self._share(fleet) + 1
+            self._served[fleet], self._served_at[fleet] = self._share(fleet) + 1, time.monotonic()
         return chosen
+
+    def _is_awaited(self, session: Session, share: float) -> bool:
+        """Whether a fleet that has had far less is between two jobs of a clip, at the scorer.
+
+        Its next job would otherwise wait for a whole segment of someone else's.
+        """
+        since = time.monotonic() - HOLD_SECONDS
+        self._served_at = {fleet: at for fleet, at in self._served_at.items() if at > since}
+        light = [fleet for fleet in self._served_at if self._share(fleet) < share / 2]
+        scoring = Recording.stale > 0, Recording.observed, ~Recording.scored
+        awaited = exists().where(Recording.fleet_id.in_(light), *scoring)
+        return bool(light and session.scalar(select(awaited)))
 
     def _share(self, fleet_id: str) -> float:
         return self._served.get(fleet_id, 0.0)
