@@ -295,6 +295,12 @@ def test_a_driver_who_ducks_in_a_dark_cabin_is_still_followed(light, events):
     assert len(judge(during(seen, 5.4, 10.4, light=light), 15.4).events) == events
 
 
+def test_an_event_says_how_much_of_it_was_out_of_sight():
+    [seen], [ducked] = (drive([ROAD, (1, "lap"), (4, then)]).events for then in ("lap", "no_face"))
+    assert "out of sight" not in seen.explanation
+    assert "For 4.0 s of it" in ducked.explanation
+
+
 def test_a_policy_in_which_sleep_would_raise_nothing_is_refused():
     with pytest.raises(ValueError, match="cannot be shorter than closure_seconds"):
         Policy(closure_seconds=6, sleep_seconds=3)

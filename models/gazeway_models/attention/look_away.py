@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from statistics import quantiles
 
 from gazeway_models.attention.detection import Detection, faster, spoken
+from gazeway_models.attention.glances import SHORTEST
 from gazeway_models.attention.spans import Span
 from gazeway_models.zones.sets import Zone
 
@@ -20,6 +21,7 @@ class LookAway:
         self.start = self.end = start
         self.speed: float | None = None
         self._seconds: dict[Zone, float] = defaultdict(float)
+        self._out_of_sight = 0.0
         self._lately: deque[Span] = deque()
 
     def add(self, span: Span) -> None:
@@ -27,6 +29,7 @@ class LookAway:
         self.end = span.end
         self.speed = faster(self.speed, span.speed)
         self._seconds[span.reading.target] += span.seconds
+        self._out_of_sight += 0 if span.reading.seen.gaze else span.seconds
         self._lately.append(span)
         while span.end - self._lately[0].end >= STARE_SECONDS:
             self._lately.popleft()
@@ -38,6 +41,9 @@ class LookAway:
         seconds = {z: s for z, s in self._seconds.items() if (z in distracting) == serious}
         zone = max(seconds, key=seconds.__getitem__)
         length = self.end - self.start
+        unseen = (
+            f" For {self._out_of_sight:.1f} s of it the face had turned or dropped out of sight."
+        )
         return Detection(
             "long_glance",
             zone.name,
@@ -47,7 +53,7 @@ class LookAway:
             length,
             self.speed,
             f"Looked away from the road for {length:.1f} s, mostly at "
-            f"{spoken(zone.name)}; {breach}.",
+            f"{spoken(zone.name)}; {breach}.{unseen if self._out_of_sight >= SHORTEST else ''}",
         )
 
     def fits_a_junction(self) -> bool:
