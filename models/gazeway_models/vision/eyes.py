@@ -15,9 +15,9 @@ CROP_SIZE = 60
 CROP_MARGIN = 1.8  # times the distance between the corners, as the gaze network expects
 WASHED_OUT, USUAL_SHADES = 245, (20, 200)  # grey levels
 WIDE_OPEN = 0.33  # the gap between the lids, in eye widths
-# Skin under an eye against the face's. In YawDD, 98% of bare eyes and clear glasses lie above the
-# second, and most sunglasses below the first.
-LENS_SHADES = 0.6, 0.72
+# Skin under an eye against the face's. In YawDD, 98% of bare eyes and clear glasses lie above 0.72,
+# and three in five sunglasses under 0.55. Deep shadows lie between.
+LENS_SHADES = 0.48, 0.55
 
 
 @dataclass(frozen=True)
