@@ -68,6 +68,12 @@ def test_a_short_look_down_under_lowered_lids_is_no_microsleep():
     assert events_of(nod(2, 20, 0.1), 12) == []
 
 
+@pytest.mark.parametrize(("seconds", "kinds"), [(4, []), (10, ["eyes_closed"])])
+def test_lids_left_ajar_under_a_lowered_head_are_sleep_only_after_6_s(seconds, kinds):
+    seen = during(nod(seconds, 20, 0.1), 5, 5 + seconds, eye_openness=0.18)
+    assert [kind for kind, _ in events_of(seen, seconds + 10)] == ["long_glance", *kinds]
+
+
 def test_a_head_that_falls_far_at_once_is_still_a_serious_event():
     assert events_of(nod(10, 40, 0.1), 20) == [("long_glance", "high")]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 from typing import Literal
 
 import numpy as np
@@ -29,6 +30,8 @@ HEAD_DEEP = -28.0  # from here it is the lap, unless the eyes shut first
 GAZE_DOWN, GAZE_DEEP = -35.0, -45.0  # likewise for the gaze: closed eyes alone read as 22° down
 ASLEEP_SECONDS = 1.0  # eyes shut this long stay shut, however far the head then drops
 NOD_SECONDS = 2.5  # under a long glance's limit, so that waiting delays no alert
+TIGHT = 0.14  # of open eyes. Lids that Pointing'04's people lowered to look down were all wider
+READING_SECONDS = 6.0  # Euro NCAP's unresponsive driver. A reader looks up sooner
 
 
 def open_eyes(observations: Sequence[Observation], prior: Profile) -> float:
@@ -49,7 +52,7 @@ class LidReader:
     def __init__(self) -> None:
         self._held: list[Observation] = []
         self._shut_since: float | None = None
-        self._closed = self._down = False  # of the closure under way
+        self._closed = self._down = self._reading = False  # of the closure under way
         self._last = -np.inf
         self._ajar: list[Observation] = []  # half open, after shut frames
 
@@ -85,14 +88,18 @@ class LidReader:
             head = head_from(road, seen.head, profile).pitch
             down, deep = head < HEAD_DOWN, head < (HEAD_DOWN if deep else HEAD_DEEP)
         self._down |= down
-        if deep and shut_for < ASLEEP_SECONDS:
+        if deep and (shut_for < ASLEEP_SECONDS or self._reading):
             return [*done, *self._release(0), (seen, "lowered")]
         if self._shut_since is None:
             self._shut_since = seen.t
         self._held.append(seen)
         if self._closed or shut_for >= (NOD_SECONDS if self._down else BLINK_SECONDS):
-            done += [(held, "closed") for held in self._held]
-            self._held, self._closed = [], True
+            if self._down and not self._closed:
+                gap = median(held.eye_openness or 0 for held in self._held) / profile.open_eyes
+                self._reading = (self._reading or gap > TIGHT) and shut_for < READING_SECONDS
+            self._closed = not self._reading
+            done += [(held, "closed" if self._closed else "lowered") for held in self._held]
+            self._held = []
         return done
 
     def flush(self) -> list[Judged]:
@@ -102,5 +109,5 @@ class LidReader:
     def _release(self, shut_for: float) -> list[Judged]:
         lids: Lids = "lowered" if self._down else "closed" if shut_for > BLINK_SECONDS else "blink"
         held, self._held, self._shut_since = self._held, [], None
-        self._closed = self._down = False
+        self._closed = self._down = self._reading = False
         return [(seen, lids) for seen in held]
