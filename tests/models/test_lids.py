@@ -74,6 +74,11 @@ def test_lids_left_ajar_under_a_lowered_head_are_sleep_only_after_6_s(seconds, k
     assert [kind for kind, _ in events_of(seen, seconds + 10)] == ["long_glance", *kinds]
 
 
+def test_eyes_that_shut_under_a_head_that_stays_as_it_was_are_closed():
+    seen = during(observe([(0.4, "road"), (5, "shut")]), 0, 6, head=Angles(0, -22))
+    assert events_of(during(seen, 0.4, 6, eye_openness=0.15), 5.4) == [("eyes_closed", "high")]
+
+
 def test_a_head_that_falls_far_at_once_is_still_a_serious_event():
     assert events_of(nod(10, 40, 0.1), 20) == [("long_glance", "high")]
 

@@ -30,6 +30,7 @@ HEAD_DEEP = -28.0  # from here it is the lap, unless the eyes shut first
 GAZE_DOWN, GAZE_DEEP = -35.0, -45.0  # likewise for the gaze: closed eyes alone read as 22° down
 ASLEEP_SECONDS = 1.0  # eyes shut this long stay shut, however far the head then drops
 NOD_SECONDS = 2.5  # under a long glance's limit, so that waiting delays no alert
+SINKING = 1.0  # degrees a second by which an earlier pose of the head is forgotten
 TIGHT = 0.14  # of open eyes. Lids that Pointing'04's people lowered to look down were all wider
 READING_SECONDS = 6.0  # Euro NCAP's unresponsive driver. A reader looks up sooner
 
@@ -54,6 +55,7 @@ class LidReader:
         self._shut_since: float | None = None
         self._closed = self._down = self._reading = False  # of the closure under way
         self._last = -np.inf
+        self._upright: float | None = None  # the highest that the head has lately been, eyes open
         self._ajar: list[Observation] = []  # half open, after shut frames
 
     @property
@@ -74,19 +76,23 @@ class LidReader:
         return [step for each in (*ajar, seen) for step in self._judge(each, profile, road)]
 
     def _judge(self, seen: Observation, profile: Profile, road: Angles) -> list[Judged]:
-        done = self.flush() if seen.t - self._last > 1.1 else []
+        done = self.flush() if (step := seen.t - self._last) > 1.1 else []
         self._last = seen.t
         shut_for = 0 if self._shut_since is None else seen.t - self._shut_since
         limit = profile.open_eyes * (SHUT if self._shut_since is None else REOPENED)
         opened = seen.eye_openness is None or seen.eye_openness > limit
         laughing = not self._closed and smile(seen, profile) == 1
         if seen.gaze is None or opened or laughing:
+            if seen.head:
+                self._upright = max(seen.head.pitch, self._sunk(step))
             return [*done, *self._release(shut_for), (seen, "open")]
         gaze = seen.gaze.pitch - road.pitch
         down, deep = gaze < GAZE_DOWN, gaze < GAZE_DEEP
         if seen.head:
             head = head_from(road, seen.head, profile).pitch
             down, deep = head < HEAD_DOWN, head < (HEAD_DOWN if deep else HEAD_DEEP)
+            # A short clip's road centre can be some degrees off. The head's own past is not.
+            down &= self._upright is None or seen.head.pitch < self._upright + HEAD_DOWN / 2
         self._down |= down
         if deep and (shut_for < ASLEEP_SECONDS or self._reading):
             return [*done, *self._release(0), (seen, "lowered")]
@@ -101,6 +107,9 @@ class LidReader:
             done += [(held, "closed" if self._closed else "lowered") for held in self._held]
             self._held = []
         return done
+
+    def _sunk(self, seconds: float) -> float:
+        return -np.inf if self._upright is None else self._upright - SINKING * seconds
 
     def flush(self) -> list[Judged]:
         ajar, self._ajar = self._ajar, []
