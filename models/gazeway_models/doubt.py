@@ -33,9 +33,9 @@ def weigh(
     accusing = [event for event in events if event.type in FACTOR_OF]
     doubts = dict.fromkeys(events, 0.0)
     for rival in fit.rivals if accusing else ():
-        found = _accusations_under(rival.centre, accusing, observations, fit, zones, policy)
+        held = _holding_under(rival.centre, accusing, observations, fit, zones, policy)
         for event in accusing:
-            doubts[event] += rival.chance * (not any(event.overlaps(other) for other in found))
+            doubts[event] += rival.chance * (event not in held)
     return [replace(e, tentative=d > SETTLED) for e, d in doubts.items() if d < _explained(e)]
 
 
@@ -53,22 +53,22 @@ def weigh_afresh(
     """Accusations that were found under an earlier centre, as a stream's are."""
     if not events:
         return []
-    found = _accusations_under(fit.profile.road, events, observations, fit, zones, policy)
-    held = [event for event in events if any(event.overlaps(other) for other in found)]
+    held = _holding_under(fit.profile.road, events, observations, fit, zones, policy)
     return weigh(held, observations, fit, zones, policy)
 
 
-def _accusations_under(
+def _holding_under(
     centre: Angles,
-    around: Sequence[Detection],
+    events: Sequence[Detection],
     observations: Sequence[Observation],
     fit: Fit,
     zones: ZoneSet,
     policy: Policy,
 ) -> list[Detection]:
-    first, last = min(e.start for e in around) - MARGIN, max(e.end for e in around) + MARGIN
+    """Those of the events whose time some accusation still touches under that centre."""
+    first, last = min(e.start for e in events) - MARGIN, max(e.end for e in events) + MARGIN
     if not (run := [seen for seen in observations if first <= seen.t <= last]):
-        return list(around)
+        return list(events)
     interval = frame_interval(run)
     monitor = Monitor(
         Fit(fit.profile, RoadTrack.constant(centre)), zones, policy, interval, run[0].t
@@ -76,4 +76,5 @@ def _accusations_under(
     for seen in run:
         monitor.push(seen)
     monitor.finish(run[-1].t + interval)
-    return [event for event in monitor.rules.events() if event.type in FACTOR_OF]
+    found = [event for event in monitor.rules.events() if event.type in FACTOR_OF]
+    return [event for event in events if any(map(event.overlaps, found))]

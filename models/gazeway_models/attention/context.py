@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from gazeway_models.attention.rule import Thresholds
-from gazeway_models.attention.spans import Setting, Span
+from gazeway_models.attention.spans import Setting, Span, reaches
 from gazeway_models.zones.sets import SIDE_WINDOWS
 
 # A car that takes a corner turns by 15° to 30° a second, and a receiver's noise stays under 5°.
@@ -24,7 +24,7 @@ class Context:
             self._sideways = 0.0
         elif target and target.name in SIDE_WINDOWS and target.kind == "driving":
             self._sideways += span.seconds
-            if setting == "cruising" and self._sideways > SHOULDER_CHECK + 0.002:
+            if setting == "cruising" and not reaches(SHOULDER_CHECK, self._sideways):
                 target = target.model_copy(update={"kind": "distracting"})
                 return Span(span.start, span.end, replace(span.reading, target=target), setting)
         return span if setting == span.setting else replace(span, setting=setting)

@@ -73,14 +73,14 @@ class LongGlance(Rule[LongGlanceThresholds]):
             limit = min(limit, policy.fast_long_glance_seconds or limit)
         waiting = span.speed is None and whole.start < look.start
         patience = max(limit, WAITING_SECONDS if waiting else JUNCTION_SECONDS)
-        needed = limit
-        if reaches(look.end - look.start, limit) and look.fits_a_junction():
-            needed = max(limit, JUNCTION_SECONDS)
+        length = look.end - look.start
         if self.current:
             look = whole if self.current.start == whole.start else look
         elif reaches(whole.end - whole.start, patience):
             look = whole
-        elif not reaches(look.end - look.start, needed):
+        elif not reaches(length, limit) or (
+            not reaches(length, JUNCTION_SECONDS) and look.fits_a_junction()
+        ):
             return
         self.current = look.as_long_glance(limit, f"the limit is {limit:g} s")
 
