@@ -17,7 +17,6 @@ from gazeway_models import chunks
 from gazeway_models.attention.policy import Policy
 from gazeway_models.zones.sets import FULL
 from gazeway_service.ingest.live import capacity, frames, ice
-from gazeway_service.ingest.live.analysis import LiveAnalysis
 from gazeway_service.ingest.live.backlog import Backlog
 from gazeway_service.ingest.live.bus import MemoryBus
 from gazeway_service.ingest.live.capacity import Capacity, Usage
@@ -28,6 +27,7 @@ from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.store.fleets import Options, Rules
 from gazeway_workers.frames import FrameResult
+from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.queue.roster import WorkerStatus
 from tests.support.servers import eventually
 from tests.support.service import MORNING, scripted_service
@@ -40,7 +40,7 @@ SLEEP = [(3, "road"), (0.2, "shut"), (2, "road"), (4.5, "shut"), (3, "road")]
 
 def follow(observations):
     """As a stream does, with the state that the cab gets for each frame."""
-    analysis, spans = LiveAnalysis(PROFILE, RULES), []
+    analysis, spans = LiveAnalysis(PROFILE, RULES.zones, RULES.policy), []
     for seen in observations:
         spans += analysis.push(seen, calibrating=False)
         if recent := analysis.due_for_fitting():

@@ -14,7 +14,6 @@ from gazeway_service.ingest import cleanup
 from gazeway_service.ingest.arrival import Origin, add_stream
 from gazeway_service.ingest.live import bus as bus_module
 from gazeway_service.ingest.live import stream as stream_module
-from gazeway_service.ingest.live.analysis import LiveAnalysis
 from gazeway_service.ingest.live.bus import MemoryBus, RedisBus
 from gazeway_service.ingest.live.ice import offer_only
 from gazeway_service.ingest.live.recorder import Progress, Recorder
@@ -22,6 +21,7 @@ from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.store import fleets, keys, profiles
 from gazeway_service.store.tables import Recording
 from gazeway_workers.frames import FrameJob, FrameResult
+from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.queue import live
 from tests.support.servers import eventually
 from tests.support.service import MORNING
@@ -37,7 +37,7 @@ def play(service, script, start=0, speeds=(), jpeg=None, **how):
     with database.write(fleet_id) as session:
         row = add_stream(session, fleet_id, Origin("d1"), service.gateway.estimator, began)
         rules = fleets.rules_of(session, fleet_id)
-        analysis = LiveAnalysis(profiles.prior_for(session, row, "d1"), rules)
+        analysis = LiveAnalysis(profiles.prior_for(session, row, "d1"), rules.zones, rules.policy)
     recorder, spans = Recorder(database, row, rules), []
     for seen in observe(script, **how):
         if seen.t in speeds:

@@ -61,8 +61,11 @@ class Observer:
         self._vision = vision
         # The networks are not symmetric, so they are shown a mirror image the right way round.
         self._mirrored = mirrored
-        self._seating = seating.flipped() if mirrored else seating
         self.last: Square | None = None
+        self.reseat(seating)
+
+    def reseat(self, seating: Seating) -> None:
+        self._seating = seating.flipped() if self._mirrored else seating
 
     def track(self, picture: Picture) -> Face | None:
         picture = Flipped(picture) if self._mirrored else picture

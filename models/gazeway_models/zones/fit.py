@@ -21,6 +21,7 @@ from gazeway_models.zones.samples import RATE, Samples, seconds_seen, take_sampl
 from gazeway_models.zones.sets import FULL, ZoneSet
 
 LEARNED_SECONDS = 60.0  # before this, an off-axis camera and a stare look alike
+MEMORY_SECONDS = 360.0  # of driving that a profile is fitted to, as in openpilot
 USUAL_ROADS = (-36, -20), (36, 20)  # the lowest and highest yaw and pitch of most road centres
 FRESH_MARGIN = 0.3  # degrees by which a calibration may fit worse than none, and still be used
 USUAL_SCALE = 0.3  # a size this near to the typical one may be only that day's posture

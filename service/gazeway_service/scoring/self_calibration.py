@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Observation
-from gazeway_models.zones.fit import fit_profile, has_moved, usual_face
+from gazeway_models.zones.fit import MEMORY_SECONDS, fit_profile, has_moved, usual_face
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.samples import seconds_seen
 from gazeway_models.zones.stages import without_breaks
@@ -15,7 +15,6 @@ from gazeway_service.store import fleets, observations, profiles, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Driver, Recording
 
-MEMORY_SECONDS = 360.0
 MAX_RECORDINGS = 60
 
 

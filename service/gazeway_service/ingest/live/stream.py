@@ -16,7 +16,6 @@ from gazeway_models.observation import Observation
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import UNKNOWN
-from gazeway_service.ingest.live.analysis import LiveAnalysis
 from gazeway_service.ingest.live.bus import (
     Bus,
     Message,
@@ -37,6 +36,7 @@ from gazeway_service.store import keys, profiles
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.tables import Key, Recording
+from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.watcher import STEADY_FPS
 
@@ -69,7 +69,7 @@ class Stream:
         self._driver_id, prior = schedule.first
         self._tracker = Tracker(recording, relay.id)
         self._flow = FrameFlow(relay, self._tracker, recording.id)
-        self._analysis = LiveAnalysis(prior, rules)
+        self._analysis = LiveAnalysis(prior, rules.zones, rules.policy)
         self._guide = Guide(rules.zones)
         self._recorder = Recorder(database, recording, rules)
         self._unsaved: list[Span] = []

@@ -58,6 +58,8 @@ class Recording(_Lifecycle, WithId, Base):
     named_driver: Mapped[str]  # stands for all of it; with NOBODY, the assignments decide
     source: Mapped[str]  # upload, table, live, calibration or demo
     sha256: Mapped[str]
+    file_name: Mapped[str | None]
+    reference: Mapped[str | None]  # the caller's own
     started_at: Mapped[float]
     ended_at: Mapped[float]
     dated: Mapped[bool]  # False if `started_at` is only the time of the upload
@@ -119,6 +121,7 @@ class Results(OfFleet, Base):
     warnings: Mapped[list[str]] = mapped_column(default=list)
     tally: Mapped[Json | None] = mapped_column(deferred=True)
     glances: Mapped[bytes | None] = mapped_column(deferred=True)
+    yawns: Mapped[bytes | None] = mapped_column(deferred=True)
     gaze_map: Mapped[Json | None] = mapped_column(deferred=True)
 
 

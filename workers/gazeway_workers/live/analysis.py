@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import FACTOR_OF, behaviour_of
 from gazeway_models.attention.glances import Glance
+from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.spans import Span
 from gazeway_models.doubt import weigh_afresh
 from gazeway_models.files.speeds import MAX_GAP, Speeds
 from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Observation
 from gazeway_models.zones.centre import RoadTrack
-from gazeway_models.zones.fit import LEARNED_SECONDS, Fit, fit_profile
+from gazeway_models.zones.fit import LEARNED_SECONDS, MEMORY_SECONDS, Fit, fit_profile
 from gazeway_models.zones.profile import Profile
-from gazeway_service.scoring.self_calibration import MEMORY_SECONDS
-from gazeway_service.store.fleets import Rules
+from gazeway_models.zones.sets import ZoneSet
 from gazeway_workers.watcher import STEADY_FPS
 
 SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
@@ -31,9 +31,9 @@ class Refit:
 
 
 class LiveAnalysis:
-    def __init__(self, prior: Profile, rules: Rules) -> None:
-        self.rules = rules
-        self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / STEADY_FPS)
+    def __init__(self, prior: Profile, zones: ZoneSet, policy: Policy) -> None:
+        self._zones, self._policy = zones, policy
+        self.monitor = Monitor(_as_known(prior), zones, policy, 1 / STEADY_FPS)
         self.t = 0.0
         self._earlier: tuple[list[Detection], list[Glance]] = [], []  # of the drivers before
         self._recent: deque[Observation] = deque(maxlen=int(MEMORY_SECONDS * STEADY_FPS))
@@ -47,8 +47,7 @@ class LiveAnalysis:
         """Returns the last spans of the driver who leaves."""
         spans = self.monitor.finish(t)
         self._earlier = self.events(), self.glances()
-        rules = self.rules
-        self.monitor = Monitor(_as_known(prior), rules.zones, rules.policy, 1 / STEADY_FPS, t)
+        self.monitor = Monitor(_as_known(prior), self._zones, self._policy, 1 / STEADY_FPS, t)
         self.start_from(prior)
         return spans
 
@@ -110,7 +109,7 @@ class LiveAnalysis:
 
     def refit(self, observations: list[Observation], in_doubt: list[Detection]) -> Refit:
         """The slow part, which may run in another thread."""
-        zones, policy = self.rules.zones, self.rules.policy
+        zones, policy = self._zones, self._policy
         fit = fit_profile(observations, self.prior, zones)
         events = [event for event in in_doubt if event.start >= observations[0].t]
         weighed = weigh_afresh(events, observations, fit, zones, policy)

@@ -1,0 +1,1 @@
+"""A stream as it comes, for live streams and for the agent."""

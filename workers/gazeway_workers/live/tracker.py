@@ -1,0 +1,61 @@
+"""Observes the frames of a stream, which has no survey: the seating is found as it goes."""
+
+from collections import deque
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from gazeway_models.observation import Box, Observation, Seat
+from gazeway_models.vision.observer import Observer, Vision
+from gazeway_models.vision.picture import Planes
+from gazeway_models.vision.seating import Seating, find_seating
+from gazeway_workers.video.sampling import SURVEY_FRAMES
+
+FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
+
+
+class Tracker:
+    """One for each stream. It must get the frames in order."""
+
+    def __init__(self, vision: Vision, seat: Seat, mirrored: bool, seating: Seating) -> None:
+        self._vision, self._seat, self._mirrored = vision, seat, mirrored
+        self.seating = seating
+        self._observer = Observer(vision, seating, mirrored)
+        self._sightings: deque[list[Box]] = deque(maxlen=SURVEY_FRAMES)
+        self._survey_at = 0.0
+        self._still: tuple[float, np.ndarray] = (0.0, np.zeros(0))
+
+    def observe(self, t: float, picture: Planes) -> Observation:
+        grey, (since, before) = picture.y[::4, ::4].copy(), self._still
+        if before.shape != grey.shape:  # a new resolution may frame the cabin differently
+            self._sightings.clear()
+            self._survey_at, self._observer.last = t, None
+        if t >= self._survey_at:
+            self._survey(t, picture)
+        seen = self._observer.observe(t, picture)
+        if self._observer.last is None:
+            self._survey_at = min(self._survey_at, t + 1)
+        if before.shape != grey.shape or cv2.absdiff(before, grey).max() > 1:
+            self._still = t, grey
+        elif seen.gaze and t - since >= FROZEN_SECONDS:
+            return Observation(t, eyes_seen=0, absence="frozen")
+        return seen
+
+    def _survey(self, t: float, picture: Planes) -> None:
+        settled = self._observer.last and len(self._sightings) >= 4
+        self._survey_at = t + (10 if settled else 1 if self.seating.driver else 0.4)
+        if not (faces := self._vision.everyone(picture)):
+            return
+        self._sightings.append(faces)
+        found = find_seating(self._sightings, self._seat, self._mirrored)
+        # However long the driver is gone, whoever sat beside them is still a passenger.
+        beside = any(
+            replace(self.seating, driver=place, others=()).is_driver(found.driver, tracked=False)
+            and not self.seating.is_driver(found.driver, tracked=True)
+            for place in self.seating.others
+            if found.driver and self.seating.driver
+        )
+        if found.driver and not beside:
+            self.seating = found
+            self._observer.reseat(found)
