@@ -13,6 +13,7 @@ from gazeway_service.api import problems
 from gazeway_service.api.limits import RateLimit
 from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, SilenceLimit, WhipCors
 from gazeway_service.api.routes import (
+    agents,
     assignments,
     demo,
     drivers,
@@ -32,6 +33,7 @@ from gazeway_service.api.routes import (
 from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
 from gazeway_service.ingest.live.hub import Hub
+from gazeway_service.ingest.presence import Presence
 
 DESCRIPTION = """Where drivers look and how distracted they are, from one cabin camera.
 
@@ -51,7 +53,8 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         assert gateway
         app.state.rate_limit = RateLimit(gateway.settings.max_requests_per_second)
         app.state.hub = Hub(gateway.settings, gateway.frames)
-        async with app.state.hub.open():
+        app.state.presence = Presence(gateway.database, app.state.hub.bus)
+        async with app.state.hub.open(), app.state.presence.open():
             yield
 
     app: FastAPI = FastAPIOffline(
@@ -70,6 +73,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         uploads,
         recordings,
         live,
+        agents,
         assignments,
         drivers,
         scores,

@@ -2,61 +2,46 @@
 
 import asyncio
 import json
+import logging
 import math
-import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 import time
-import wave
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import Any
 
 import httpx
-import numpy as np
 from aiortc import RTCConfiguration, RTCDataChannel, RTCPeerConnection, RTCSessionDescription
 
 from gazeway_models.errors import GazewayError, InputError
-from gazeway_service.cli.camera import Feed, FeedTrack, open_source
+from gazeway_service.cli.camera import Feed, FeedTrack
 from gazeway_service.cli.terminal import out
 from gazeway_service.ingest.live import ice
+from gazeway_workers.agent.cab import Cab
+from gazeway_workers.agent.camera import open_source
 
 SILENT_SECONDS = 10.0  # without a word from the gateway, after which we reconnect
 MAX_PAUSE = 15.0
 
 
-class Cab:
+class Listener:
     """Prints what the gateway says, and sounds its alerts."""
 
     def __init__(self, folder: Path) -> None:
         self.heard = time.monotonic()
-        self._alert: dict[str, Any] | None = None
-        self._sounded = -math.inf
-        self._player = next(filter(None, map(shutil.which, ("paplay", "aplay", "afplay"))), None)
-        self._tone = folder / "alert.wav"
-        with wave.open(str(self._tone), "wb") as file:
-            file.setparams((1, 2, 16_000, 0, "NONE", ""))
-            file.writeframes((20_000 * np.sin(np.arange(3200) * 0.35)).astype("<i2").tobytes())
+        self._cab = Cab(folder, out.print)
 
     def hear(self, text: str) -> None:
         self.heard = time.monotonic()
         match json.loads(text):
             case {"type": "state", "alert": alert, "zone": zone}:
-                if alert != self._alert:
-                    shown = (
-                        f"ALERT {alert['level']}: {alert['type']} ({zone})" if alert else "Clear"
-                    )
-                    out.print(f"{time.strftime('%H:%M:%S')} {shown}", style="bold" if alert else "")
-                self._alert = alert
-                if alert and self.heard - self._sounded > 1.5 / alert["level"]:
-                    self._sound()
+                self._cab.show(alert and (alert["level"], alert["type"]), zone)
             case {"type": "prompt", "zone": zone}:
                 out.print(f"Look at the {zone.replace('_', ' ')}")
-                self._sound()
+                self._cab.sound()
             case {"type": "calibration", "quality": {"verdict": verdict, "redo": redo}}:
                 out.print(
                     f"The calibration is {verdict}." + f" Redo: {', '.join(redo)}" * bool(redo)
@@ -65,13 +50,6 @@ class Cab:
                 out.print(detail)
             case {"type": "ended", "error": str(cause)}:
                 out.print(f"The stream was cut short. {cause}")
-
-    def _sound(self) -> None:
-        self._sounded = self.heard
-        print("\a", end="", flush=True)
-        if self._player:
-            command, quiet = [self._player, self._tone], {"stderr": subprocess.DEVNULL}
-            Thread(target=subprocess.run, args=(command,), kwargs=quiet, daemon=True).start()
 
 
 class Speedometer:
@@ -106,7 +84,7 @@ def run(
     calibrate: bool,
     loop: bool,
 ) -> None:
-    pictures, speedometer = open_source(source, loop), Speedometer(speed)
+    pictures, speedometer = open_source(source, loop, logging.warning), Speedometer(speed)
     try:
         endpoint = httpx.URL(f"{url.rstrip('/')}{owner}/live")
     except httpx.InvalidURL as error:
@@ -115,7 +93,7 @@ def run(
     if endpoint.host in ("localhost", "127.0.0.1", "::1"):
         ice.offer_only(endpoint.host.replace("localhost", "127.0.0.1"))
 
-    async def main(cab: Cab) -> None:
+    async def main(listener: Listener) -> None:
         feed, pause = Feed(pictures), 1.0
         signal.signal(signal.SIGTERM, lambda *_: feed.ended.set())
         commands = [json.dumps({"type": "calibrate"})] * calibrate
@@ -124,7 +102,9 @@ def run(
         ) as client:
             while not feed.ended.is_set():
                 began = time.monotonic()
-                reason, wait = await _publish(client, endpoint, feed, cab, speedometer, commands)
+                reason, wait = await _publish(
+                    client, endpoint, feed, listener, speedometer, commands
+                )
                 if not feed.ended.is_set():
                     pause = 1.0 if time.monotonic() - began > 30 else min(MAX_PAUSE, 1.5 * pause)
                     out.print(f"{reason} Trying again in {max(wait, pause):.0f} s.")
@@ -132,14 +112,14 @@ def run(
                         await asyncio.wait_for(feed.ended.wait(), max(wait, pause))
 
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
-        asyncio.run(main(Cab(Path(folder))))
+        asyncio.run(main(Listener(Path(folder))))
 
 
 async def _publish(
     client: httpx.AsyncClient,
     endpoint: httpx.URL,
     feed: Feed,
-    cab: Cab,
+    listener: Listener,
     speedometer: Speedometer,
     commands: list[str],
 ) -> tuple[str, float]:
@@ -150,7 +130,7 @@ async def _publish(
         connection = RTCPeerConnection(RTCConfiguration(iceServers=ice.from_links(links)))
         connection.addTransceiver(FeedTrack(feed), "sendonly")
         channel = connection.createDataChannel("gazeway")
-        channel.on("message", cab.hear)
+        channel.on("message", listener.hear)
         await connection.setLocalDescription(await connection.createOffer())
         offer = connection.localDescription.sdp
         answer = await client.post(
@@ -161,7 +141,7 @@ async def _publish(
         session = endpoint.join(answer.headers["location"])
         await connection.setRemoteDescription(RTCSessionDescription(answer.text, "answer"))
         out.print(f"Streaming as recording {session.path.rpartition('/')[2]}")
-        await _keep_up(connection, channel, feed, cab, speedometer, commands)
+        await _keep_up(connection, channel, feed, listener, speedometer, commands)
         return "The connection was lost.", 0
     except httpx.UnsupportedProtocol as error:
         raise InputError("--url must begin with http:// or https://.") from error
@@ -179,12 +159,12 @@ async def _keep_up(
     connection: RTCPeerConnection,
     channel: RTCDataChannel,
     feed: Feed,
-    cab: Cab,
+    listener: Listener,
     speedometer: Speedometer,
     commands: list[str],
 ) -> None:
-    cab.heard = time.monotonic()
-    while not feed.ended.is_set() and time.monotonic() - cab.heard < SILENT_SECONDS:
+    listener.heard = time.monotonic()
+    while not feed.ended.is_set() and time.monotonic() - listener.heard < SILENT_SECONDS:
         if connection.connectionState in ("failed", "closed"):
             return
         if channel.readyState == "open":

@@ -23,9 +23,8 @@ from gazeway_service.store.tables import (
     Vehicle,
     new_id,
 )
+from gazeway_workers.agent.batch import CHUNK_SECONDS
 from gazeway_workers.settings import Backend
-
-CHUNK_SECONDS = 60.0
 
 Estimators = Callable[[Backend], str]
 
@@ -88,6 +87,17 @@ def add_stream(
     return add_recording(session, fleet_id, origin, estimators, started_at, **identity, **state)
 
 
+def add_observed(
+    session: Session, row: Recording, minutes: dict[float, bytes], duration: float, seen: bool
+) -> None:
+    """For a recording that comes with all its chunks. `seen` says whether they show the driver."""
+    lifecycle.extend(row, duration, seen)
+    owner = {"fleet_id": row.fleet_id, "recording_id": row.id}
+    for at, content in minutes.items():
+        session.add(Chunk(**owner, start=at, end=at + CHUNK_SECONDS, observations=content))
+    lifecycle.mark_observed(session, row)
+
+
 class PostedTable:
     """Read and packed before any transaction begins, since a large one takes seconds."""
 
@@ -104,11 +114,5 @@ class PostedTable:
         columns |= {"source": "table", "sha256": self._sha256}
         row = add_recording(session, fleet_id, origin, lambda _: tables.ESTIMATOR, **columns)
         row.mirrored, row.backend = self._mirrored, "onnx"  # the vehicle's are about its video
-        lifecycle.extend(row, self._duration, self._shows_driver)
-        for at, content in self._chunks.items():
-            period = {"start": at, "end": at + CHUNK_SECONDS}
-            session.add(
-                Chunk(fleet_id=fleet_id, recording_id=row.id, observations=content, **period)
-            )
-        lifecycle.mark_observed(session, row)
+        add_observed(session, row, self._chunks, self._duration, self._shows_driver)
         return row

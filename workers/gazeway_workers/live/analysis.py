@@ -31,10 +31,10 @@ class Refit:
 
 
 class LiveAnalysis:
-    def __init__(self, prior: Profile, zones: ZoneSet, policy: Policy) -> None:
+    def __init__(self, prior: Profile, zones: ZoneSet, policy: Policy, start: float = 0.0) -> None:
         self._zones, self._policy = zones, policy
-        self.monitor = Monitor(_as_known(prior), zones, policy, 1 / STEADY_FPS)
-        self.t = 0.0
+        self.monitor = Monitor(_as_known(prior), zones, policy, 1 / STEADY_FPS, start)
+        self.t = start
         self._earlier: tuple[list[Detection], list[Glance]] = [], []  # of the drivers before
         self._recent: deque[Observation] = deque(maxlen=int(MEMORY_SECONDS * STEADY_FPS))
         self._speed: tuple[float, float | None] = (0.0, None)

@@ -30,9 +30,11 @@ from gazeway_service.api.intake import (
 )
 from gazeway_service.api.routes.recordings import check_clock, constant_speed, load_view, start_time
 from gazeway_service.ingest.arrival import PostedTable
+from gazeway_service.ingest.batches import PostedBatch
 from gazeway_service.schemas import wall_time
 from gazeway_service.store import lifecycle, views
 from gazeway_service.store.tables import Recording
+from gazeway_workers.agent import batch
 
 router = APIRouter(tags=["recordings"])
 _ACCEPTED: dict[str, Any] = {
@@ -93,7 +95,9 @@ async def post_recording(
 
 
 @router.post(
-    "/vehicles/{vehicle_id}/observations", **_ACCEPTED, openapi_extra=text_body("text/csv")
+    "/vehicles/{vehicle_id}/observations",
+    **_ACCEPTED,
+    openapi_extra=text_body("text/csv", batch.MEDIA_TYPE),
 )
 async def post_observations(
     vehicle_id: PathId,
@@ -102,7 +106,8 @@ async def post_observations(
     response: Response,
     caller: Publisher,
 ) -> views.Recording:
-    """Send another tracker's observation table, as the whole body."""
+    """Send another tracker's observation table, or an agent's batch, as the whole body."""
+    is_batch = request.headers.get("content-type", "").lower().startswith(batch.MEDIA_TYPE)
     names = {"vehicle_id": vehicle_id, "driver_id": given.driver_id, "seat": given.seat}
 
     def admit() -> None:
@@ -111,7 +116,7 @@ async def post_observations(
             check_backlog(session, caller)
 
     def store(content: bytes) -> Recording:
-        table = PostedTable(content, given.mirrored)
+        table = PostedBatch(content) if is_batch else PostedTable(content, given.mirrored)
         stated = given.started_at or (wall_time(table.started_at) if table.started_at else None)
         columns = {"triggered": given.triggered, "speeds": constant_speed(given.speed_kmh)}
         with caller.write() as session:

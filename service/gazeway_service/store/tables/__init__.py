@@ -4,6 +4,7 @@ Times are Unix seconds, which SQLite and PostgreSQL both keep exactly and can do
 A change here needs a migration, and a test says so.
 """
 
+from gazeway_service.store.tables.agents import Agent
 from gazeway_service.store.tables.base import (
     NO_VEHICLE,
     NOBODY,
@@ -51,6 +52,7 @@ __all__ = [
     "NOBODY",
     "NO_VEHICLE",
     "SENT",
+    "Agent",
     "Assignment",
     "AuditEntry",
     "Base",

@@ -1,0 +1,247 @@
+"""Keeps in touch with the server, in threads that no alert ever waits for."""
+
+import json
+import logging
+import math
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from threading import Event, Thread
+
+from gazeway_models.errors import GazewayError
+from gazeway_models.observation import Seat
+from gazeway_models.zones.profile import Profile
+from gazeway_workers.agent.batch import Camera
+from gazeway_workers.agent.clock import Clock, Witness, uptime
+from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
+from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
+from gazeway_workers.agent.spool import Origin, Sealed, Spool, SpoolError
+from gazeway_workers.settings import Backend
+
+MAX_PAUSE = 15.0  # seconds between tries, as a stream's
+ALERT_SECONDS = 2.0  # between reports while an alert sounds
+PROFILE_SECONDS = 900.0  # between fetches of what the profile has learned
+PROBLEM_SECONDS = 3600.0
+PARTING_SECONDS = 5.0  # for the last batch, and as many for the last report
+FUTURE_SECONDS = 86400.0  # a date further ahead is not just in the wrong time zone
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Mount:
+    """What the agent is told by itself, over the vehicle's settings."""
+
+    seat: Seat | None = None
+    mirrored: bool | None = None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the next report says."""
+
+    status: Sight
+    alert: object = None
+    state: Callable[[], AgentState | None] = lambda: None
+    health: dict[str, object] = field(default_factory=dict)
+
+
+class Link:
+    def __init__(
+        self,
+        server: Server,
+        spool: Spool,
+        clock: Clock,
+        mount: Mount,
+        estimators: dict[Backend, str],
+        about: dict[str, str],
+        say: Callable[[str], None],
+    ) -> None:
+        self.spool, self.clock, self.say = spool, clock, say
+        self._server, self._mount, self._estimators, self._about = server, mount, estimators, about
+        self.setup, _ = read_setup(json.loads(spool.note("setup") or "{}"), AgentSetup())
+        self.tried, self.reachable = Event(), Event()
+        self.refusal: RefusedError | None = None  # of the agent itself, at its last try
+        self.wait_seconds = 0.0  # for each batch's results
+        self._shown: Shown | None = None
+        self._problem: tuple[float, str] = -math.inf, ""
+        self._fetched_at, self._away = -math.inf, False
+        self._news, self._sealed, self._stop = Event(), Event(), Event()
+
+    def origin(self) -> Origin:
+        setup, mount = self.setup, self._mount
+        mirrored = setup.mirrored if mount.mirrored is None else mount.mirrored
+        estimator = self._estimators[setup.backend]
+        camera = Camera(estimator=estimator, seat=mount.seat or setup.seat, mirrored=mirrored)
+        return Origin(camera=camera, guessed=not setup.tag)
+
+    def prior(self, camera: Camera) -> Profile:
+        profile = self.setup.profile
+        if not profile or (profile.estimator, profile.seat) != (camera.estimator, camera.seat):
+            return Profile(estimator=camera.estimator, seat=camera.seat)
+        # A tree needs scikit-learn. The server still judges by it.
+        tree = profile.classifier == "tree"
+        return profile.model_copy(update={"classifier": "default"}) if tree else profile
+
+    def show(self, shown: Shown) -> None:
+        """A change of status or alert is reported at once."""
+        before, self._shown = self._shown, shown
+        if not before or (before.status, before.alert) != (shown.status, shown.alert):
+            self._news.set()
+
+    def complain(self, problem: str) -> None:
+        if problem != self._last_problem():
+            log.warning("%s", problem)
+        self._problem = uptime(), problem
+
+    def send_soon(self) -> None:
+        self._sealed.set()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        reporter = Thread(target=self._repeat, args=(self._report, self._news), daemon=True)
+        reporter.start()
+        Thread(target=self._repeat, args=(self._send, self._sealed), daemon=True).start()
+        try:
+            yield
+        finally:
+            self.send_soon()
+            until = uptime() + PARTING_SECONDS
+            with suppress(SpoolError):
+                while self.reachable.is_set() and self.spool.seconds("sealed") and uptime() < until:
+                    time.sleep(0.05)
+            for event in (self._stop, self._news, self._sealed):
+                event.set()
+            reporter.join(1)
+            if self.reachable.is_set() and self._shown:
+                self._shown = replace(self._shown, status="stopped", state=lambda: None)
+                (last := Thread(target=self._report_last, daemon=True)).start()
+                last.join(PARTING_SECONDS)
+
+    def _repeat(self, step: Callable[[], float], wake: Event) -> None:
+        """Each step says how long to rest. A fleet that lost its server must not return at once."""
+        pause = 0.5
+        while not self._stop.is_set():
+            wake.clear()
+            try:
+                rest, pause = step(), 0.5
+            except Exception as error:
+                self._note(error)
+                pause = min(MAX_PAUSE, 1.5 * pause)
+                self._stop.wait(random.uniform(pause / 2, pause))
+            else:
+                wake.wait(rest)
+
+    def _note(self, error: Exception) -> None:
+        if isinstance(error, AwayError | RefusedError):
+            self.reachable.clear()
+        self.refusal = error if isinstance(error, RefusedError) else None
+        self.tried.set()
+        if isinstance(error, AwayError):
+            if not self._away:
+                log.warning("%s All is kept until it is back.", error)
+            self._away = True
+        elif isinstance(error, GazewayError):
+            self.complain(str(error))
+        elif not self._stop.is_set():
+            log.error("The link to the server met an error", exc_info=error)
+
+    def _report(self) -> float:
+        if uptime() - self._fetched_at > PROFILE_SECONDS:
+            self._fetch_setup()
+        if (shown := self._shown) is None:
+            return MAX_PAUSE
+        report, asked = self._report_of(shown), uptime()
+        reply = self._server.report(report)
+        delay = (uptime() - asked) / 2
+        self.clock.learn(Witness.SERVER, reply.time, asked + delay, delay)
+        if reply.tag != self.setup.tag:
+            self._fetch_setup()
+        if self._away:
+            self.say("The server is back.")
+        self.refusal, self._away = None, False
+        self.reachable.set()
+        self.send_soon()
+        return ALERT_SECONDS if shown.alert else self.setup.report_seconds
+
+    def _report_last(self) -> None:
+        assert self._shown
+        with suppress(GazewayError):
+            self._server.report(self._report_of(self._shown))
+
+    def _report_of(self, shown: Shown) -> AgentReport:
+        now, spool = self.clock.now(), self.spool
+        health = self._about | shown.health
+        health |= {
+            "estimator": self.origin().camera.estimator,
+            "clock_error": now and round(time.time() - now, 1),
+            "problem": _as_text(self._last_problem()),
+        }
+        with suppress(SpoolError):
+            health |= {
+                "waiting_seconds": round(spool.seconds("open", "sealed", "refused"), 1),
+                "spool_bytes": spool.size(),
+                "lost_seconds": round(spool.lost_seconds(), 1),
+            }
+        health_ = AgentHealth.model_validate(health)
+        return AgentReport(status=shown.status, health=health_, state=shown.state())
+
+    def _last_problem(self) -> str:
+        at, problem = self._problem
+        return problem if uptime() - at < PROBLEM_SECONDS else ""
+
+    def _fetch_setup(self) -> None:
+        before, estimator = self.setup, self.origin().camera.estimator
+        setup, unread = read_setup(self._server.setup(estimator, self._mount.seat), before)
+        if unread:
+            self.complain(f"This agent is too old for the fleet's {', '.join(sorted(unread))}.")
+        if self._estimators[setup.backend] != estimator:
+            estimator = self._estimators[setup.backend]
+            setup, _ = read_setup(self._server.setup(estimator, self._mount.seat), before)
+        with suppress(SpoolError), self.spool.transaction():
+            self.spool.set_note("setup", "", setup.model_dump_json())
+            if before.fleet_id and before.fleet_id != setup.fleet_id:  # it has none of the clips
+                self.spool.drop_notes("clip", list(self.spool.notes("clip")))
+        self.setup, self._fetched_at = setup, uptime()
+        self.tried.set()
+
+    def _send(self) -> float:
+        if not (self.reachable.is_set() and (sealed := self.spool.oldest())):
+            return MAX_PAUSE
+        used, right = sealed.origin.camera, self.origin().camera
+        if sealed.origin.guessed and (used.seat, used.mirrored) != (right.seat, right.mirrored):
+            self._discard(sealed)
+            return 0
+        about, now = sealed.about, self.clock.now() or math.inf
+        if about.started_at and about.started_at > now + FUTURE_SECONDS:
+            sealed = replace(sealed, about=about.model_copy(update={"started_at": None}))
+        try:
+            content = self.spool.packed(sealed, self.setup.stills)
+            recording_id = self._server.send(content, self.wait_seconds)
+        except (AwayError, SpoolError):
+            raise
+        except Exception as error:  # it must not hold up those behind it
+            if isinstance(error, RefusedError) and error.status not in (409, 413, 422):
+                raise
+            self.complain(f"A batch is set aside until the next start. {error}")
+            self.spool.refuse(sealed.id)
+        else:
+            if about.file_name:
+                self.say(f"{about.file_name} is recording {recording_id}")
+            self.spool.remove(sealed.id)
+        return 0
+
+    def _discard(self, sealed: Sealed) -> None:
+        """It may show a passenger. A file is watched again."""
+        clip = sealed.origin.clip
+        with self.spool.transaction():
+            self.spool.remove(sealed.id, lost=not clip)
+            self.spool.drop_notes("clip", [clip] if clip else [])
+        if not clip:
+            self.complain("Time watched with the wrong seat or mirroring was dropped.")
+
+
+def _as_text(problem: str) -> str | None:
+    return problem.encode(errors="replace").decode().replace("\0", "")[:300] or None

@@ -1,0 +1,86 @@
+"""What an agent and its server tell each other. Each skips the fields that it does not know."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from gazeway_models.attention.policy import Policy
+from gazeway_models.observation import Absence, Angles, Seat
+from gazeway_models.zones.profile import Calibration, Profile
+from gazeway_models.zones.sets import FULL, Kind, ZoneName, ZoneSet
+from gazeway_workers.agent.batch import Estimator, Message, Text
+from gazeway_workers.settings import Backend
+
+Sight = Literal["ok", "no_picture", "stopped", Absence]
+
+
+class AgentHealth(Message):
+    version: Text
+    source: Literal["camera", "files"]
+    estimator: Estimator
+    fps: float | None = Field(default=None, ge=0)
+    """Frames of a camera watched in a second, lately. It should be 10."""
+    speed_known: bool = False
+    audible: bool | None = None
+    """Whether its last alert could be played. False too if it has no player."""
+    clock_error: float | None = None
+    """Seconds by which the vehicle's own clock is ahead. Its recordings do not go by that."""
+    waiting_seconds: float = Field(default=0, ge=0)
+    """Of observations that are still to be sent."""
+    spool_bytes: int = Field(default=0, ge=0)
+    lost_seconds: float = Field(default=0, ge=0)
+    """Of observations that were dropped, since the spool was made."""
+    problem: Text | None = None
+    """The last thing that went wrong, within the hour."""
+
+
+class AgentState(Message):
+    """The newest decision."""
+
+    seen: bytes = Field(max_length=2000)
+    """Its observation, as a chunk."""
+    zone: ZoneName
+    confidence: float = Field(ge=0, le=1)
+    reason: ZoneName | None = None
+    kind: Kind | None = None
+    direction: Angles | None = None
+    alert: ZoneName | None = None
+    """The type of the event."""
+    level: Literal[1, 2, 3] = 1
+    calibration: Calibration
+
+
+class AgentReport(Message):
+    status: Sight
+    health: AgentHealth
+    state: AgentState | None = None
+
+
+class AgentReply(Message):
+    time: float
+    """The server's, as Unix time."""
+    tag: str
+    """That of the present setup."""
+
+
+class AgentSetup(Message):
+    """The defaults serve an agent that has never reached its server."""
+
+    tag: str = ""
+    """It changes with all of this, except for what the profile learns."""
+    fleet_id: str = ""
+    policy: Policy = Field(default_factory=Policy)
+    zones: ZoneSet = FULL
+    stills: bool = True
+    """Whether the fleet keeps evidence."""
+    seat: Seat = "left"
+    mirrored: bool = False
+    backend: Backend = "onnx"
+    profile: Profile | None = None
+    """Of whoever is assigned to the vehicle now."""
+    profile_tag: str = ""
+    """It changes with the driver, and with a calibration."""
+    batch_seconds: float = Field(default=300, ge=1)
+    """How much to gather before it is sent, if nothing happens."""
+    report_seconds: float = Field(default=20, ge=1)
+    """Between reports, if nothing changes."""
