@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from gazeway_models import chunks
 from gazeway_models.analysis import analyze
 from gazeway_models.attention.policy import Policy
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Box
+from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.zones.sets import FULL
 from gazeway_models.zones.stages import stages_of

@@ -32,13 +32,15 @@ class RulesEngine:
         self.alert: Alert | None = None
 
     def push(self, span: Span) -> None:
-        if span.kind:
-            self._on_road = self._on_road + span.seconds if span.kind == "road" else 0.0
+        # A stop that was not watched must not carry an accusation over it.
+        kind = "road" if span.reading.absence == "standing" else span.kind
+        if kind:
+            self._on_road = self._on_road + span.seconds if kind == "road" else 0.0
         if not span.moving(self._policy.min_speed_kmh):
             self._clock.stand(span, stopping=not self._standing)
             self._standing += span.seconds
             for rule in self._rules:
-                rule.pause(self._standing, self._on_road if span.kind else 0)
+                rule.pause(self._standing, self._on_road if kind else 0)
             self.alert = None
             return
         span, self._standing = self._clock.drive(span), 0.0

@@ -81,68 +81,71 @@ def column_name(title: str) -> str:
 
 
 def choose_columns(rows: Sequence[Row]) -> Columns:
-    driver, vehicle = _best(rows[0], "driver_id"), _best(rows[0], "vehicle_id")
+    driver, vehicle = best(rows[0], "driver_id"), best(rows[0], "vehicle_id")
     assert driver and vehicle  # or the line would not have been taken for the header
     # In a taxi the customer is the passenger, so their id does not outrank the driver's name.
     drivers = [title for title in _titles(rows[0], "driver_id") if "driver" in title.lower()]
     if drivers and driver not in drivers:
-        raise _ambiguous(rows[0], "driver_id", [drivers[0], driver])
+        raise ambiguous(rows[0], "driver_id", [drivers[0], driver])
     times = _times(rows, "from"), _times(rows, "to")
-    others = (_best(rows[0], name) for name in ("reference", "date", "timezone"))
+    others = (best(rows[0], name) for name in ("reference", "date", "timezone"))
     return Columns(driver, vehicle, *times, *others)
 
 
-def _letters(title: str) -> str:
+def letters(title: str) -> str:
     plain = _NOTE.sub("", _UTC.sub("", title.lower()))
     return re.sub(r"[\W_]", "", re.sub("#$", "no", plain))
 
 
 def _match(title: str) -> tuple[str, int]:
-    letters = _letters(title[:100])
-    return next(((name, rank) for name, rank, p in _PATTERNS if p.fullmatch(letters)), ("", 0))
+    plain = letters(title[:100])
+    return next(((name, rank) for name, rank, p in _PATTERNS if p.fullmatch(plain)), ("", 0))
 
 
 def _titles(row: Row, name: str) -> list[str]:
     return [title for title in row.cells if column_name(title) == name]
 
 
-def _best(row: Row, name: str) -> str | None:
+def best(row: Row, name: str) -> str | None:
     titles = _titles(row, name)
-    best = [title for title in titles if _match(title) == min(map(_match, titles))]
-    if len(best) > 1:
-        raise _ambiguous(row, name, best)
-    return best[0] if best else None
+    first = [title for title in titles if _match(title) == min(map(_match, titles))]
+    if len(first) > 1:
+        raise ambiguous(row, name, first)
+    return first[0] if first else None
 
 
 def _times(rows: Sequence[Row], name: str) -> TimeColumns:
     titles = _titles(rows[0], name)
     if len(titles) > 1:
         # `From` or `Pickup` beside `Start time` is often a place. Only its cells can tell.
-        plain = [t for t in titles if not re.search("date|time|at$", _letters(t))]
+        plain = [t for t in titles if not re.search("date|time|at$", letters(t))]
         places = [t for t in plain if _holds_places(rows, t)]
         titles = [t for t in titles if t not in places] or titles
         utc = [t for t in titles if _UTC.search(t.lower())]
-        if {*map(_letters, utc)} == {*map(_letters, titles)}:  # the same again in local time
+        if {*map(letters, utc)} == {*map(letters, titles)}:  # the same again in local time
             titles = utc
-    titles.sort(key=lambda t: ("time" in _letters(t)) - ("date" in _letters(t)))
-    stems = {re.sub("date|time", "", _letters(title)) for title in titles}
+    titles.sort(key=lambda t: ("time" in letters(t)) - ("date" in letters(t)))
+    stems = {re.sub("date|time", "", letters(title)) for title in titles}
     if len(titles) > 2 or len(stems) > 1:
-        raise _ambiguous(rows[0], name, titles)
-    sources = titles[::-1] + ([] if "date" in _letters(titles[0]) else _titles(rows[0], "date"))
-    stated = next(filter(None, (_UTC.search(title.lower()) for title in sources)), None)
+        raise ambiguous(rows[0], name, titles)
+    sources = titles[::-1] + ([] if "date" in letters(titles[0]) else _titles(rows[0], "date"))
+    return TimeColumns(titles, stated_zone(rows[0], sources))
+
+
+def stated_zone(row: Row, titles: Sequence[str]) -> tzinfo | None:
+    """From the first title that ends like `(UTC+2)`."""
+    stated = next(filter(None, (_UTC.search(title.lower()) for title in titles)), None)
     try:
-        return TimeColumns(titles, read_zone(stated[0]) if stated else None)
+        return read_zone(stated[0]) if stated else None
     except TimeError as error:
-        raise InputError(
-            f"In {rows[0].what}, the header's `{stated and stated[0]}` {error}."
-        ) from None
+        raise InputError(f"In {row.what}, the header's `{stated and stated[0]}` {error}.") from None
 
 
 def _holds_places(rows: Sequence[Row], title: str) -> bool:
     return not is_dated(next(filter(None, (row.text(title) for row in rows)), ""))
 
 
-def _ambiguous(row: Row, name: str, titles: Sequence[str]) -> InputError:
+def ambiguous(row: Row, name: str, titles: Sequence[str]) -> InputError:
     listed = " and ".join(f"`{title}`" for title in titles[:4])
     return InputError(
         f"In {row.what}, {listed} could each be `{name}`: keep one, and remove or rename the rest."

@@ -19,6 +19,7 @@ from gazeway_models.files.times import (
     infer_day_first,
     is_clock,
     is_dated,
+    join_date,
     read_time,
     read_zone,
 )
@@ -31,7 +32,6 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AS_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d+\.0")  # 1.23457E+11, or 12.0 for 12
 _CANCELLED = re.compile(r"(?<!not.)(?<!un)cancell?ed|no.?show", re.IGNORECASE)
 _YES = {"yes", "y", "true", "1", "x"}
-_MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?|12:00(:00)? AM)$")
 _CHECK_IN = re.compile(r"check(ed)?.?in|time.?in", re.IGNORECASE)
 
 
@@ -79,7 +79,7 @@ def read_assignments(
 def _assignment(
     row: Row, columns: Columns, zone: tzinfo | None, day_first: bool | None
 ) -> AssignmentRow:
-    driver, vehicle = _id(row, columns.driver), _id(row, columns.vehicle)
+    driver, vehicle = read_id(row, columns.driver), read_id(row, columns.vehicle)
     reference = _label(row, columns.reference, MAX_REFERENCE) if columns.reference else ""
     if columns.timezone and (stated := row.text(columns.timezone)):
         try:
@@ -93,11 +93,11 @@ def _assignment(
         except TimeError as error:
             raise _refusal(row, "` with `".join(side.titles), text, str(error)) from None
 
-    began, ended = _time_text(row, columns.start), _time_text(row, columns.end)
+    began, ended = (join_date(*map(row.text, side.titles)) for side in (columns.start, columns.end))
     if not began:
         raise row.error(f"`{columns.start.titles[0]}` is empty: fill it in, or remove the row")
     if columns.date and len(columns.start.titles) == 1 and is_clock(began):
-        began = f"{_MIDNIGHT.sub('', row.text(columns.date))} {began}".strip()
+        began = join_date(row.text(columns.date), began)
     start, end = moment(columns.start, began), None
     if ended:
         # A rental ends with its check-in but a shift begins with it, so that needs its own date.
@@ -110,13 +110,7 @@ def _assignment(
     return AssignmentRow(row.line, driver, vehicle, start, end, reference or None)
 
 
-def _time_text(row: Row, side: TimeColumns) -> str:
-    date, *clock = map(row.text, side.titles)
-    # A database writes a date with midnight after it.
-    return f"{_MIDNIGHT.sub('', date)} {clock[0]}".strip() if clock else date
-
-
-def _id(row: Row, title: str) -> str:
+def read_id(row: Row, title: str) -> str:
     if not (text := _label(row, title, MAX_ID)):
         raise row.error(f"`{title}` is empty: fill it in, or remove the row")
     if "/" in text:

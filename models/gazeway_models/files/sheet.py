@@ -142,7 +142,7 @@ def _records(
     verbatim: bool = False,
 ) -> Iterator[tuple[int, list[str], list[str]]]:
     """Each row's line, the header, and the row's cells."""
-    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig")
+    text = io.TextIOWrapper(io.BytesIO(_in_utf8(content)), "utf-8")
     try:
         top = list(islice(text, _HEADER_WITHIN))
         start, separator, titles = _find_header(top, what, required, name)
@@ -177,10 +177,16 @@ def _records(
                     "columns by semicolons)",
                 )
             yield line, header, cells
-    except UnicodeDecodeError as error:
-        raise InputError(f"Cannot read {what}: save it as CSV in UTF-8.") from error
     except csv.Error as error:
         raise line_error(what, line + 1, f"check its quotation marks ({error})") from error
+
+
+def _in_utf8(content: bytes) -> bytes:
+    """Excel saves its CSV in Windows-1252, and its text in UTF-16."""
+    from bs4 import UnicodeDammit  # slow to import
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return (text or "").encode()
 
 
 def has_columns(content: bytes, columns: Sequence[str]) -> bool:

@@ -43,6 +43,8 @@ _DATES = [
 ]
 _SLASHED = re.compile(rf"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]{_YEAR}(?!\d)")
 _COMPACT = re.compile(r"^((?:19|2[012])\d{6})t?(\d\d)(\d\d)(\d\d)?(?!\d)")
+_MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?|12:00(:00)? AM)$")
+_ISO = re.compile(r"20\d\d-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?(Z|[+-]0\d:00)?")
 _UNIX = re.compile(r"(\d{9,10}|\d{13})(?:[.,](\d+))?")
 # Days and their fraction, which may come from a column of its own.
 _SERIAL = re.compile(r"(\d{5,6})(?:(?:[.,]0*)?|(?: 0)?[.,](\d+)| (0))")
@@ -50,6 +52,23 @@ _SERIAL = re.compile(r"(\d{5,6})(?:(?:[.,]0*)?|(?: 0)?[.,](\d+)| (0))")
 
 class TimeError(ValueError):
     """What is wrong and how to fix it, worded to follow `… is '8 May', which`."""
+
+
+class RepeatedTimeError(TimeError):
+    def __init__(self, problem: str, moments: tuple[float, float]) -> None:
+        super().__init__(problem)
+        self.moments = moments
+
+
+def join_date(date: str, clock: str | None = None) -> str:
+    """From two columns. A database writes a date with midnight after it."""
+    return date if clock is None else f"{_MIDNIGHT.sub('', date)} {clock}".strip()
+
+
+def moments_of(local: datetime, zone: tzinfo | None) -> tuple[float, float]:
+    """PEP 495: the two folds differ only in the hour that the clocks repeat or skip."""
+    first, second = (local.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
+    return first, second
 
 
 def is_clock(text: str) -> bool:
@@ -92,6 +111,12 @@ def read_time(
     text: str, zone: tzinfo | None, day_first: bool | None, after: float | None = None
 ) -> float:
     """Unix seconds. With `after`, a time of day alone is the next such time from that moment."""
+    if _ISO.fullmatch(text):  # a day's telematics has a million of these
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            raise TimeError(f"is not in the calendar: {_EXAMPLE}") from None
+        return moment.timestamp() if moment.tzinfo else _unix(moment, _known(zone))
     text = _plain(text)
     if unix := _UNIX.fullmatch(text):
         seconds = float(text.replace(",", ".")) / (1000 if len(unix[1]) == 13 else 1)
@@ -168,11 +193,10 @@ def _check_year(year: int) -> None:
 
 def _unix(local: datetime, zone: tzinfo) -> float:
     _check_year(local.year)
-    # PEP 495: the two folds differ only in the hour that the clocks repeat or skip.
-    first, second = (local.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
-    if first != second:
-        happens = "happens twice" if first < second else "never happens"
-        raise TimeError(
-            f"{happens} in {zone}, as the clocks change: write it with its offset, like +02:00"
-        )
+    first, second = moments_of(local, zone)
+    problem = f"in {zone}, as the clocks change: write it with its offset, like +02:00"
+    if first < second:
+        raise RepeatedTimeError(f"happens twice {problem}", (first, second))
+    if first > second:
+        raise TimeError(f"never happens {problem}")
     return first

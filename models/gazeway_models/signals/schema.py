@@ -9,7 +9,7 @@ from gazeway_models.signals.signal import Signal
 
 MAX_KMH = 400  # beyond any road car
 # Stored by position, so a new one goes last.
-Absence = Literal["no_face", "too_dark", "camera_blocked", "frozen"]
+Absence = Literal["no_face", "too_dark", "camera_blocked", "frozen", "standing"]
 
 
 class Angles(NamedTuple):

@@ -17,8 +17,8 @@ from pydantic import (
 )
 
 from gazeway_models.errors import InputError
-from gazeway_models.files.speeds import MAX_KMH
 from gazeway_models.observation import Seat
+from gazeway_models.signals.schema import MAX_KMH
 from gazeway_workers.settings import Backend
 
 _ID = r"^[^\x00-\x1f\x7f/]+$"

@@ -11,7 +11,15 @@ from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Method
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, show, table
-from gazeway_service.schemas import ClipEvent, ClipResult, Figures, Frame, Glance, event_values
+from gazeway_service.schemas import (
+    ClipEvent,
+    ClipResult,
+    Figures,
+    Frame,
+    Glance,
+    event_values,
+    wall_time,
+)
 from gazeway_workers.offline.display import clock
 from gazeway_workers.offline.drive import analyze_drive, camera_for
 from gazeway_workers.offline.footage import Camera, Footage
@@ -42,13 +50,14 @@ def run(
     policy: str,
     speed: str | None,
     started_at: str | None,
+    timezone: str | None,
     classifier: Method | None,
     min_ratio: float | None,
 ) -> None:
     # Every option is checked before the slow part.
     zone_set, rules, rate = options.zone_set(zones), options.policy(policy), options.rate(fps)
-    start = options.moment(started_at)
-    speeds = options.speeds(speed, start) if speed else None
+    start, zone = options.moment(started_at), options.time_zone(timezone)
+    speeds = options.speeds(speed, zone, source.name) if speed else None
     prior = options.profile(profile_file, classifier, min_ratio)
     camera = camera_for(source, prior, backend, seat, mirrored)
     if overlay:
@@ -63,10 +72,12 @@ def run(
         policy=rules,
         speeds=speeds,
         started_at=start,
+        zone=zone,
         progress=progress,
     )
     if overlay:
         draw_overlay(overlay, source, footage, analysis, mirrored, progress)
+    start = start or (wall_time(footage.started_at) if footage.started_at else None)
     report = _report(source, footage, analysis, camera, start)
     if as_json:
         _print_json(report, footage.observations, analysis)
@@ -130,6 +141,8 @@ def _print_json(report: Report, timeline: Timeline, analysis: Analysis) -> None:
 def _print_summary(report: Report) -> None:
     duration = report.duration or 0
     out.print(f"{report.id}: {clock(duration)} long, the driver seen for {report.coverage:.0%}")
+    if report.started_at:
+        out.print(f"Filmed from {report.started_at:%Y-%m-%d %H:%M:%S %Z}.")
     if report.score is None or report.score_interval is None:
         out.print("No distraction score: the driver was not seen while driving.", style="bold")
     else:

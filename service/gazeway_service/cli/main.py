@@ -134,8 +134,11 @@ def analyze(
     policy: Annotated[
         str, typer.Option(help="euro_ncap, eu_addw, attend, or a JSON or YAML file.")
     ] = "euro_ncap",
-    speed: Annotated[str | None, typer.Option(help="In km/h, or a CSV or GPX file.")] = None,
-    started_at: Annotated[str | None, typer.Option(help="To match speeds by time of day.")] = None,
+    speed: Annotated[str | None, typer.Option(help="In km/h, or a CSV, GPX or NMEA file.")] = None,
+    started_at: Annotated[str | None, typer.Option(help="[default: from the file]")] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="Of the camera's clock. [default: this machine's]")
+    ] = None,
     classifier: Classifier = None,
     min_ratio: MinRatio = None,
 ) -> None:
@@ -155,6 +158,7 @@ def analyze(
         policy=policy,
         speed=speed,
         started_at=started_at,
+        timezone=timezone,
         classifier=classifier,
         min_ratio=min_ratio,
     )

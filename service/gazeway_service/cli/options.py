@@ -1,16 +1,20 @@
 """Parses the options that name a preset, a number or a file."""
 
 import math
-from datetime import datetime
+from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import TypeVar
+from zoneinfo import ZoneInfo
 
 import yaml
 from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 
 from gazeway_models.attention.policy import PRESETS, Policy
 from gazeway_models.errors import InputError, describe
-from gazeway_models.files.speeds import MAX_KMH, Speeds, read_speeds
+from gazeway_models.files.speeds import read_speeds
+from gazeway_models.files.telematics import Reading
+from gazeway_models.signals.schema import MAX_KMH
+from gazeway_models.speeds import Speeds
 from gazeway_models.training.guided import with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
@@ -68,15 +72,19 @@ def moment(text: str | None) -> datetime | None:
         raise InputError("--started-at must look like 2026-05-04T08:30:00+02:00.") from error
 
 
-def speeds(choice: str, started_at: datetime | None) -> Speeds:
+def time_zone(name: str | None) -> tzinfo | None:
+    try:
+        return ZoneInfo(name) if name else None
+    except (KeyError, ValueError, OSError) as error:
+        raise InputError(f"--timezone must be like Europe/Berlin, not {name!r}.") from error
+
+
+def speeds(choice: str, zone: tzinfo | None, clip_name: str) -> Speeds:
     if 0 <= _number(choice) <= MAX_KMH:
         return Speeds(kmh=[float(choice)])
     if not (path := Path(choice)).is_file():
         raise InputError(f"--speed must be from 0 to {MAX_KMH} km/h, or a file, not {choice!r}.")
-    read = read_speeds(path.read_bytes(), path.name)
-    if read.wall_clock and not started_at:
-        raise InputError("Speeds with times of day need --started-at.")
-    return read
+    return read_speeds(path.read_bytes(), path.name, Reading(zone), clip_name)
 
 
 def profile(

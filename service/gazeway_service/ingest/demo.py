@@ -7,8 +7,8 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Absence, Angles, Observation
+from gazeway_models.speeds import Speeds
 from gazeway_models.zones.sets import FULL
 from gazeway_service.store import fleets, lifecycle
 from gazeway_service.store.tables import NO_VEHICLE, Chunk, Driver, Recording, Results, new_id

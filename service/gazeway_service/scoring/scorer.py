@@ -13,8 +13,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
+from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_service.fleet import standings
 from gazeway_service.scoring import second_look

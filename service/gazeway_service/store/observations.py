@@ -10,8 +10,8 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Observation
+from gazeway_models.speeds import Speeds
 from gazeway_service.schemas import Frame
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk, Recording

@@ -10,9 +10,9 @@ from gazeway_models.attention.glances import Glance
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.spans import Span
 from gazeway_models.doubt import weigh_afresh
-from gazeway_models.files.speeds import MAX_GAP, Speeds
 from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Observation
+from gazeway_models.speeds import MAX_GAP, Speeds
 from gazeway_models.zones.centre import RoadTrack
 from gazeway_models.zones.fit import LEARNED_SECONDS, MEMORY_SECONDS, Fit, fit_profile
 from gazeway_models.zones.profile import Profile

@@ -1,21 +1,30 @@
 """Analyses one drive from its footage, as the gateway does a recording."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, tzinfo
 from pathlib import Path
 
 from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.second_look import periods_to_watch
 from gazeway_models.errors import InputError
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Seat
+from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL, ZoneSet
 from gazeway_workers.offline.display import Progress, unseen
-from gazeway_workers.offline.footage import Camera, Footage, estimator_for, load, look_again
+from gazeway_workers.offline.footage import (
+    Camera,
+    Footage,
+    estimator_for,
+    is_table,
+    load,
+    look_again,
+)
 from gazeway_workers.settings import Backend
+from gazeway_workers.telemetry import standing
+from gazeway_workers.telemetry.clip import read_with_logs
 from gazeway_workers.watcher import Rate
 
 
@@ -49,26 +58,43 @@ def analyze_drive(
     policy: Policy | None = None,
     speeds: Speeds | None = None,
     started_at: datetime | None = None,
+    zone: tzinfo | None = None,
     progress: Progress = unseen,
 ) -> tuple[Footage, Analysis]:
-    """With `auto`, the seconds of a video that accuse anyone get a second look, as in an upload."""
+    """With `auto`, the seconds of a video that accuse anyone get a second look, as in an upload.
+
+    What is given beats what the video and the GPS file beside it say. `zone` is its camera's.
+    """
+    rules, start = policy or Policy(), started_at.timestamp() if started_at else None
+    own, warnings = None, tuple[str, ...]()
+    if not is_table(source):
+        told = read_with_logs(source)
+        told = told.with_log(speeds) if speeds and speeds.from_receiver else told
+        start = start or told.start(zone)
+        own, warnings = told.speeds(start), told.warnings
+    if speeds and speeds.wall_clock and start is None:
+        raise InputError("Speeds with times of day need --started-at.")
 
     def judge(footage: Footage) -> tuple[Footage, Analysis]:
-        footage = _with_speeds(footage, speeds, started_at) if speeds else footage
+        if speeds and not speeds.touches(start or 0, footage.duration):
+            raise InputError("No speed in the file lies within the recording; check the time zone.")
+        for each in filter(None, (own, speeds)):
+            footage = _with_speeds(footage, each, start or 0)
         known = prior or Profile(estimator=footage.estimator, seat=camera.seat)
-        rules = zones, policy or Policy()
-        return footage, analyze(footage.observations, footage.duration, known, *rules)
+        return footage, analyze(footage.observations, footage.duration, known, zones, rules)
 
-    footage, analysis = judge(load(source, camera, fps, progress))
+    skipping = fps == "auto" and not speeds and standing.may_skip(rules)
+    footage = load(source, camera, fps, progress, own if skipping else None)
+    footage, analysis = judge(
+        replace(footage, started_at=start, warnings=footage.warnings + warnings)
+    )
     periods = periods_to_watch(analysis.events, 0, footage.duration)
     if fps == "auto" and footage.video and periods:
         return judge(look_again(footage, periods, progress))
     return footage, analysis
 
 
-def _with_speeds(footage: Footage, speeds: Speeds, started_at: datetime | None) -> Footage:
-    origin, runs = started_at.timestamp() if started_at else 0, footage.observations.runs
-    if not speeds.touches(origin, footage.duration):
-        raise InputError("No speed in the file lies within the recording; check the time zone.")
+def _with_speeds(footage: Footage, speeds: Speeds, origin: float) -> Footage:
+    runs = footage.observations.runs
     timeline = Timeline(lambda: (speeds.apply(run, origin) for run in runs()))
     return replace(footage, observations=timeline)

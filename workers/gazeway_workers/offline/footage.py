@@ -12,6 +12,7 @@ from gazeway_models.files import tables
 from gazeway_models.files.labels import Label, labels_of_table, read_labels
 from gazeway_models.files.tables import Table, read_table
 from gazeway_models.observation import Observation, Seat
+from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
@@ -21,6 +22,7 @@ from gazeway_workers import survey, watcher
 from gazeway_workers.offline.display import Advance, Progress, unseen
 from gazeway_workers.second_look import parts_of, spliced, watch_again
 from gazeway_workers.settings import Backend, WorkerSettings
+from gazeway_workers.telemetry import standing
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.plan import Segment
 
@@ -55,6 +57,7 @@ class Footage:
     segments: tuple[Segment, ...] = ()
     table: Table | None = None
     video: Video | None = None
+    started_at: float | None = None
 
 
 def is_table(path: Path) -> bool:
@@ -65,13 +68,20 @@ def estimator_for(path: Path, backend: Backend) -> str:
     return tables.ESTIMATOR if is_table(path) else _files(backend).estimator
 
 
-def load(path: Path, camera: Camera, fps: watcher.Rate, progress: Progress = unseen) -> Footage:
+def load(
+    path: Path,
+    camera: Camera,
+    fps: watcher.Rate,
+    progress: Progress = unseen,
+    speeds: Speeds | None = None,
+) -> Footage:
+    """A video is not watched where `speeds` has the car standing."""
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
         rows = Timeline(lambda: [table.observations])
         return Footage(rows, table.duration, tables.ESTIMATOR, table=table)
     check_video(path)
-    return watch(path, vision_of(_files(camera.backend)), camera, fps, progress)
+    return watch(path, vision_of(_files(camera.backend)), camera, fps, progress, speeds)
 
 
 def check_video(path: Path) -> None:
@@ -81,13 +91,20 @@ def check_video(path: Path) -> None:
 
 
 def watch(
-    path: Path, vision: Vision, camera: Camera, fps: watcher.Rate, progress: Progress = unseen
+    path: Path,
+    vision: Vision,
+    camera: Camera,
+    fps: watcher.Rate,
+    progress: Progress = unseen,
+    speeds: Speeds | None = None,
 ) -> Footage:
     stored = []
     with path.open("rb") as file, progress(f"Watching {path.name}") as advance:
-        found = survey.survey(vision, file, camera.seat, camera.mirrored)
+        parked = standing.survey_if_parked(file, speeds)
+        found = parked or survey.survey(vision, file, camera.seat, camera.mirrored)
+        stops = standing.unwatched(speeds, found.duration)
         for segment in found.segments:
-            run = watcher.watch(vision, file, segment, found.seating, camera.mirrored, fps)
+            run = standing.watch(vision, file, segment, found.seating, camera.mirrored, fps, stops)
             stored.append(_chunk(run, advance, found.duration))
     video = Video(path, vision, found.seating, camera.mirrored, stored)
     about = found.duration, vision.estimator, found.warnings, found.segments

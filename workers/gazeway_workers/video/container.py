@@ -12,6 +12,7 @@ from av.video.stream import VideoStream
 from gazeway_models.errors import InputError
 
 VideoPacket: TypeAlias = "av.Packet[VideoStream]"
+SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mts", ".m2ts"}
 MAX_PIXELS = 8192 * 4320
 MAX_READ_ERRORS = 100
 MAX_REORDERING = 1.5  # seconds by which a frame may come before one that was stored earlier

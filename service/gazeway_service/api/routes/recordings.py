@@ -11,7 +11,8 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.tally import Tally
 from gazeway_models.errors import ConflictError, InputError
-from gazeway_models.files.speeds import Speeds, read_speeds
+from gazeway_models.files.speeds import read_speeds
+from gazeway_models.speeds import Speeds
 from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Reader
 from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait, text_body

@@ -8,8 +8,8 @@ from pydantic import ConfigDict, Field
 
 from gazeway_models.attention.engine import Alert as Raised
 from gazeway_models.attention.events import EventType
-from gazeway_models.files.speeds import MAX_KMH
 from gazeway_models.observation import Box
+from gazeway_models.signals.schema import MAX_KMH
 from gazeway_models.zones.profile import Calibration
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import Kind, ZoneName

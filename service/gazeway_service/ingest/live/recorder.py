@@ -17,8 +17,8 @@ from gazeway_models.attention.glances import Glance
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment, near_misses
 from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Box
+from gazeway_models.speeds import Speeds
 from gazeway_models.zones.fit import Fit
 from gazeway_service.fleet import standings
 from gazeway_service.scoring.writer import Finding, Minute, Writer, basis_of, tally_columns

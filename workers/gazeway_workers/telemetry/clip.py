@@ -1,0 +1,107 @@
+"""All that a clip says of its time and its car's motion."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+from pathlib import Path
+
+from gazeway_models.errors import InputError
+from gazeway_models.files.clip_names import Clock, time_in_name
+from gazeway_models.files.fixes import is_plausible
+from gazeway_models.files.speeds import read_speeds
+from gazeway_models.speeds import Speeds
+from gazeway_workers.telemetry.embedded import SLACK, Gps, by_clock, fills, read_embedded
+from gazeway_workers.telemetry.exiftool import ExifToolError
+from gazeway_workers.telemetry.tags import camera_clock
+from gazeway_workers.video.container import open_video, video_tracks
+from gazeway_workers.video.plan import plan_video
+
+LOG_SUFFIXES = (".gps", ".nmea", ".nma", ".gpx")
+MAX_LOG_BYTES = 64 * 2**20
+_WITH_GPS = ("mov", "mpegts", "avi", "matroska")  # the containers that ExifTool finds any in
+
+
+@dataclass(frozen=True)
+class Telemetry:
+    duration: float
+    gps: Gps
+    clock: Clock | None
+    tracks: int = 1  # of video
+    warnings: tuple[str, ...] = ()
+
+    def start(self, zone: tzinfo | None) -> float | None:
+        """GPS time beats the camera's clock, which gives none where it could mean two moments."""
+        if self.gps.start or not self.clock:
+            return self.gps.start
+        first, second = self.clock.moments(zone)
+        return first if first == second and is_plausible(first) else None
+
+    def with_log(self, log: Speeds) -> "Telemetry":
+        """A receiver's file that is no longer than the clip was written with it, and dates it."""
+        start = self.gps.start
+        if log.wall_clock and log.times and start is None:
+            first, last = log.times[0], log.times[-1]
+            if log.from_receiver and last - first <= self.duration + SLACK:
+                whole = fills(first, last, self.duration)
+                start = (
+                    first if whole else by_clock(first, last, self.duration, self.clock) or first
+                )
+        if log.wall_clock and start is not None:
+            log = log.counted_from(start).cut(0, self.duration)
+        return replace(self, gps=replace(self.gps, start=start, speeds=self.gps.speeds or log))
+
+    def speeds(self, started_at: float | None) -> Speeds | None:
+        """In the clip's own seconds. A longer log is cut by the clip's time."""
+        speeds = self.gps.speeds
+        if speeds and speeds.wall_clock:
+            if started_at is None or not speeds.touches(started_at, self.duration):
+                return None
+            return speeds.counted_from(started_at).cut(0, self.duration)
+        return speeds
+
+    def without_positions(self) -> "Telemetry":
+        speeds = self.gps.speeds and self.gps.speeds.without_positions()
+        return replace(self, gps=replace(self.gps, speeds=speeds))
+
+
+def read_clip(path: Path, name: str, duration: float | None = None) -> Telemetry:
+    """From the video alone, which its camera called `name`."""
+    with path.open("rb") as file:
+        # First, so that ExifTool is shown nothing but videos.
+        with open_video(file) as (container, _):
+            kind, tags = container.format.name.partition(",")[0], dict(container.metadata)
+            tracks, stated = len(video_tracks(container)), (container.duration or 0) / 1e6
+        duration = duration or stated or plan_video(file).duration
+    clock = camera_clock(tags, name, duration)
+    try:
+        gps = read_embedded(path, kind, duration, clock) if kind in _WITH_GPS else Gps()
+    except ExifToolError as error:
+        return Telemetry(duration, Gps(), clock, tracks, (str(error),))
+    return Telemetry(duration, gps, clock, tracks)
+
+
+def read_with_logs(path: Path, logs: list[Path] | None = None) -> Telemetry:
+    """With the GPS file beside it, if it has no speed of its own."""
+    telemetry = read_clip(path, path.name)
+    if not telemetry.gps.speeds:
+        for log in logs_beside(path) if logs is None else logs:
+            with suppress(InputError):  # one with no fix yet
+                if log.stat().st_size <= MAX_LOG_BYTES:
+                    speeds = read_speeds(log.read_bytes(), log.name, clip_name=path.name)
+                    return telemetry.with_log(speeds)
+    return telemetry
+
+
+def logs_beside(clip: Path) -> list[Path]:
+    """Those of its name or its time, and the one log that a 70mai keeps at the top of its card."""
+    folder, clock = clip.absolute().parent, time_in_name(clip.name)
+    logs = [
+        path
+        for path in sorted(folder.iterdir())
+        if path.suffix.lower() in LOG_SUFFIXES and not path.name.startswith(".")
+        if path.stem.lower() == clip.stem.lower() or (clock and time_in_name(path.name) == clock)
+    ]
+    if re.match(r"[A-Z]{2}\d{8}-\d{6}-", clip.name):
+        logs += [path for above in (folder, *folder.parents[:2]) for path in above.glob("*.txt")]
+    return logs
