@@ -14,6 +14,7 @@ import typer
 from pydantic import ValidationError
 
 from gazeway_models.errors import GazewayError, describe
+from gazeway_service.cli.agent import agent
 from gazeway_service.garbage import collect_between_bytecodes
 from gazeway_workers.processes import preload
 
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 keys_app = typer.Typer(help="Make, list and revoke API keys.", no_args_is_help=True)
 app.add_typer(keys_app, name="keys")
+app.command()(agent)
 
 
 class Scope(StrEnum):
@@ -379,5 +381,7 @@ def main() -> None:
             raise
         named = [{**e, "loc": [f"GAZEWAY_{e['loc'][0]}".upper()]} for e in error.errors()]
         sys.exit(describe(named))
+    except ModuleNotFoundError as error:
+        sys.exit(f"This needs `{error.name}`, which is not installed: run `pip install .`")
     except OSError as error:
         sys.exit(f"{error.filename or 'The system says'}: {error.strerror or error}.")

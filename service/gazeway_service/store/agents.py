@@ -89,6 +89,7 @@ def setup_of(
             "policy": rules.policy,
             "zones": rules.zones,
             "stills": rules.options.evidence != "off",
+            "time_zone": None if (zone := rules.options.time_zone) == "UTC" else zone,
             "profile": profile.model_copy(update={"guide": guide}),
             "profile_tag": turn.profile_tag,
         }

@@ -159,6 +159,11 @@ def read_chunk(content: bytes) -> Sequence[Observation]:
     return run
 
 
+def as_text(text: str) -> str:
+    """As a `Text`. A file's name can hold bytes that are no characters."""
+    return text.encode(errors="replace").decode().replace("\0", "")[:300]
+
+
 def _header_of(content: bytes) -> tuple[_Header, int]:
     """With the place at which the parts begin."""
     if content[:1] != bytes([VERSION]):

@@ -40,13 +40,15 @@ def boot_id() -> str:
 
 
 class Clock:
-    def __init__(self, spool: Spool, boot: str) -> None:
+    def __init__(self, spool: Spool, boot: str, trust_system: bool = False) -> None:
         self.boot, self._spool, self._lock = boot, spool, Lock()
         known = json.loads(spool.note("boot", boot) or "{}")
         self.offset: float | None = known.get("offset")
         self._witness: int = known.get("witness", Witness.SYSTEM)
         with suppress(SpoolError):
             spool.drop_notes("boot", list(spool.notes("boot").keys() - spool.boots() - {boot}))
+        if trust_system:
+            self.learn(Witness.SYSTEM, time.time(), uptime(), 0)
 
     def now(self) -> float | None:
         return None if self.offset is None else self.offset + uptime()

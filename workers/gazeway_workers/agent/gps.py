@@ -5,15 +5,16 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import partial
+from datetime import datetime
+from functools import partial, reduce
+from operator import xor
 from threading import Event
 from urllib.parse import urlsplit
 
 import serial
-from pynmeagps import NMEAMessageError, NMEAParseError, NMEAReader, NMEATypeError
 
 from gazeway_models.errors import InputError
+from gazeway_models.files.gps_logs import read_rmc
 from gazeway_models.signals.schema import MAX_KMH
 from gazeway_workers.agent.clock import Clock, Witness, uptime
 
@@ -21,8 +22,6 @@ GPSD_PORT = 2947
 FRESH_SECONDS = 5.0  # for which a fix holds; receivers give one a second
 LATENCY = 1.0  # seconds, at most, from a fix to its line
 MAX_LINE = 16_384  # gpsd's longest report is 10,240 bytes
-KNOT, METRE_A_SECOND = 1.852, 3.6  # in km/h
-_MALFORMED = ValueError, TypeError, KeyError, IndexError, AttributeError
 
 
 @dataclass(frozen=True)
@@ -34,29 +33,29 @@ class Fix:
 
 def from_gpsd(line: bytes) -> Fix | None:
     """A TPV report with a fix: see gpsd_json(5)."""
-    with suppress(*_MALFORMED):
+    with suppress(ValueError, TypeError, KeyError):
         report = json.loads(line)
         if report["class"] == "TPV" and report["mode"] >= 2:
-            moment = datetime.fromisoformat(report["time"]) if "time" in report else None
-            return _fix(report["speed"] * METRE_A_SECOND, report.get("track"), moment)
+            moment = (
+                datetime.fromisoformat(report["time"]).timestamp() if "time" in report else None
+            )
+            return _fix(3.6 * report["speed"], report.get("track"), moment)
     return None
 
 
 def from_nmea(line: bytes) -> Fix | None:
-    """An RMC sentence that is valid, by its checksum and by its own word."""
-    with suppress(*_MALFORMED, NMEAParseError, NMEAMessageError, NMEATypeError):
-        if line[3:6] == b"RMC" and (rmc := NMEAReader.parse(line)).status == "A":
-            dated = "" not in (rmc.date, rmc.time)
-            moment = datetime.combine(rmc.date, rmc.time, UTC) if dated else None
-            return _fix(rmc.spd * KNOT, None if rmc.cog == "" else rmc.cog, moment)
-    return None
+    """An RMC sentence that is valid. On a wire, the checksum counts too."""
+    sentence, _, checksum = line.strip().partition(b"*")
+    sound = checksum.upper() == b"%02X" % reduce(xor, sentence[1:], 0)
+    read = read_rmc(line) if sound and sentence[3:6] == b"RMC" else None
+    return _fix(read[1], read[2], read[0]) if read else None
 
 
-def _fix(kmh: float, course: float | None, moment: datetime | None) -> Fix | None:
+def _fix(kmh: float, course: float | None, moment: float | None) -> Fix | None:
     if not 0 <= kmh <= MAX_KMH:
         return None
     course = course if course is not None and 0 <= course <= 360 else None
-    return Fix(kmh, course, moment.timestamp() if moment else None)
+    return Fix(kmh, course, moment)
 
 
 class Receiver:

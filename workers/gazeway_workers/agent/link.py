@@ -5,6 +5,7 @@ import logging
 import math
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from threading import Event, Thread
 from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Profile
-from gazeway_workers.agent.batch import Camera
+from gazeway_workers.agent.batch import Camera, as_text
 from gazeway_workers.agent.clock import Clock, Witness, uptime
 from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
 from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
@@ -21,7 +22,8 @@ from gazeway_workers.agent.spool import Origin, Sealed, Spool, SpoolError
 from gazeway_workers.settings import Backend
 
 MAX_PAUSE = 15.0  # seconds between tries, as a stream's
-ALERT_SECONDS = 2.0  # between reports while an alert sounds
+MAX_FAULTS = 5  # of the server's on one batch, after which it is set aside
+RESULT_SECONDS = 20.0  # that a run which ends waits for each batch to be scored
 PROFILE_SECONDS = 900.0  # between fetches of what the profile has learned
 PROBLEM_SECONDS = 3600.0
 PARTING_SECONDS = 5.0  # for the last batch, and as many for the last report
@@ -36,6 +38,9 @@ class Mount:
 
     seat: Seat | None = None
     mirrored: bool | None = None
+    time_zone: str | None = None
+    started_at: float | None = None  # of a file
+    trust_clock: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,22 +65,24 @@ class Link:
         say: Callable[[str], None],
     ) -> None:
         self.spool, self.clock, self.say = spool, clock, say
-        self._server, self._mount, self._estimators, self._about = server, mount, estimators, about
+        self._server, self.mount, self._estimators, self._about = server, mount, estimators, about
         self.setup, _ = read_setup(json.loads(spool.note("setup") or "{}"), AgentSetup())
         self.tried, self.reachable = Event(), Event()
         self.refusal: RefusedError | None = None  # of the agent itself, at its last try
-        self.wait_seconds = 0.0  # for each batch's results
+        self.ends = False  # whether the run waits for results, and raises a refusal at its end
+        self._faults = Counter[int]()
         self._shown: Shown | None = None
         self._problem: tuple[float, str] = -math.inf, ""
         self._fetched_at, self._away = -math.inf, False
         self._news, self._sealed, self._stop = Event(), Event(), Event()
 
     def origin(self) -> Origin:
-        setup, mount = self.setup, self._mount
+        setup, mount = self.setup, self.mount
         mirrored = setup.mirrored if mount.mirrored is None else mount.mirrored
         estimator = self._estimators[setup.backend]
         camera = Camera(estimator=estimator, seat=mount.seat or setup.seat, mirrored=mirrored)
-        return Origin(camera=camera, guessed=not setup.tag)
+        zone = mount.time_zone or setup.time_zone
+        return Origin(camera=camera, time_zone=zone, guessed=not setup.tag)
 
     def prior(self, camera: Camera) -> Profile:
         profile = self.setup.profile
@@ -144,7 +151,8 @@ class Link:
                 log.warning("%s All is kept until it is back.", error)
             self._away = True
         elif isinstance(error, GazewayError):
-            self.complain(str(error))
+            if not (self.ends and self.refusal):
+                self.complain(str(error))
         elif not self._stop.is_set():
             log.error("The link to the server met an error", exc_info=error)
 
@@ -164,7 +172,7 @@ class Link:
         self.refusal, self._away = None, False
         self.reachable.set()
         self.send_soon()
-        return ALERT_SECONDS if shown.alert else self.setup.report_seconds
+        return self.setup.report_seconds
 
     def _report_last(self) -> None:
         assert self._shown
@@ -177,7 +185,7 @@ class Link:
         health |= {
             "estimator": self.origin().camera.estimator,
             "clock_error": now and round(time.time() - now, 1),
-            "problem": _as_text(self._last_problem()),
+            "problem": as_text(self._last_problem()) or None,
         }
         with suppress(SpoolError):
             health |= {
@@ -185,8 +193,9 @@ class Link:
                 "spool_bytes": spool.size(),
                 "lost_seconds": round(spool.lost_seconds(), 1),
             }
-        health_ = AgentHealth.model_validate(health)
-        return AgentReport(status=shown.status, health=health_, state=shown.state())
+        return AgentReport(
+            status=shown.status, health=AgentHealth.model_validate(health), state=shown.state()
+        )
 
     def _last_problem(self) -> str:
         at, problem = self._problem
@@ -194,12 +203,12 @@ class Link:
 
     def _fetch_setup(self) -> None:
         before, estimator = self.setup, self.origin().camera.estimator
-        setup, unread = read_setup(self._server.setup(estimator, self._mount.seat), before)
+        setup, unread = read_setup(self._server.setup(estimator, self.mount.seat), before)
         if unread:
             self.complain(f"This agent is too old for the fleet's {', '.join(sorted(unread))}.")
         if self._estimators[setup.backend] != estimator:
             estimator = self._estimators[setup.backend]
-            setup, _ = read_setup(self._server.setup(estimator, self._mount.seat), before)
+            setup, _ = read_setup(self._server.setup(estimator, self.mount.seat), before)
         with suppress(SpoolError), self.spool.transaction():
             self.spool.set_note("setup", "", setup.model_dump_json())
             if before.fleet_id and before.fleet_id != setup.fleet_id:  # it has none of the clips
@@ -210,8 +219,7 @@ class Link:
     def _send(self) -> float:
         if not (self.reachable.is_set() and (sealed := self.spool.oldest())):
             return MAX_PAUSE
-        used, right = sealed.origin.camera, self.origin().camera
-        if sealed.origin.guessed and (used.seat, used.mirrored) != (right.seat, right.mirrored):
+        if _misread(sealed.origin, self.origin()):
             self._discard(sealed)
             return 0
         about, now = sealed.about, self.clock.now() or math.inf
@@ -219,11 +227,9 @@ class Link:
             sealed = replace(sealed, about=about.model_copy(update={"started_at": None}))
         try:
             content = self.spool.packed(sealed, self.setup.stills)
-            recording_id = self._server.send(content, self.wait_seconds)
-        except (AwayError, SpoolError):
-            raise
-        except Exception as error:  # it must not hold up those behind it
-            if isinstance(error, RefusedError) and error.status not in (409, 413, 422):
+            recording_id = self._server.send(content, RESULT_SECONDS * self.ends)
+        except Exception as error:
+            if not self._is_its_fault(sealed, error):
                 raise
             self.complain(f"A batch is set aside until the next start. {error}")
             self.spool.refuse(sealed.id)
@@ -232,6 +238,15 @@ class Link:
                 self.say(f"{about.file_name} is recording {recording_id}")
             self.spool.remove(sealed.id)
         return 0
+
+    def _is_its_fault(self, sealed: Sealed, error: Exception) -> bool:
+        """If so, it must not hold up those behind it."""
+        if isinstance(error, AwayError) and error.status == 500:
+            self._faults[sealed.id] += 1
+            return self._faults[sealed.id] >= MAX_FAULTS
+        if isinstance(error, AwayError | RefusedError):
+            return error.status in (409, 413, 422)
+        return not isinstance(error, SpoolError)
 
     def _discard(self, sealed: Sealed) -> None:
         """It may show a passenger. A file is watched again."""
@@ -243,5 +258,8 @@ class Link:
             self.complain("Time watched with the wrong seat or mirroring was dropped.")
 
 
-def _as_text(problem: str) -> str | None:
-    return problem.encode(errors="replace").decode().replace("\0", "")[:300] or None
+def _misread(used: Origin, right: Origin) -> bool:
+    """Whether the defaults of a first start have turned out wrong."""
+    sides = [(each.camera.seat, each.camera.mirrored) for each in (used, right)]
+    misdated = used.clip is not None and used.time_zone != right.time_zone
+    return used.guessed and (sides[0] != sides[1] or misdated)

@@ -76,6 +76,8 @@ class AgentSetup(Message):
     seat: Seat = "left"
     mirrored: bool = False
     backend: Backend = "onnx"
+    time_zone: str | None = None
+    """The fleet's, if it has chosen one."""
     profile: Profile | None = None
     """Of whoever is assigned to the vehicle now."""
     profile_tag: str = ""

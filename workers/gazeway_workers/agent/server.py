@@ -13,16 +13,18 @@ from gazeway_workers.agent import batch
 from gazeway_workers.agent.messages import AgentReply, AgentReport, AgentSetup
 
 
-class AwayError(GazewayError):
+class _CallError(GazewayError):
+    def __init__(self, detail: str, status: int | None = None) -> None:
+        super().__init__(detail)
+        self.status = status
+
+
+class AwayError(_CallError):
     """The server cannot be reached or cannot serve just now, which is usual in a vehicle."""
 
 
-class RefusedError(GazewayError):
+class RefusedError(_CallError):
     """The server has answered, and would answer the same again."""
-
-    def __init__(self, status: int, detail: str) -> None:
-        super().__init__(detail)
-        self.status = status
 
 
 class Server:
@@ -39,15 +41,13 @@ class Server:
             base = httpx.URL(f"{url.rstrip('/')}/vehicles/{quote(vehicle, safe='')}")
         if not (base and base.scheme in ("http", "https") and httpx.URL(url).host):
             raise InputError(f"--server must be like https://gazeway.example, not {url!r}.")
+        self.vehicle_name = quote(vehicle, safe="")[:200]  # as a folder's
         self._client = httpx.Client(
             base_url=base,
             headers={"Authorization": f"Bearer {key.strip()}"},
-            timeout=httpx.Timeout(30, connect=5),
+            timeout=httpx.Timeout(45, connect=5),
             limits=httpx.Limits(keepalive_expiry=60),  # a handshake weighs more than a report
         )
-
-    def close(self) -> None:
-        self._client.close()
 
     def setup(self, estimator: str, seat: str | None) -> dict[str, Any]:
         query = {"estimator": estimator} | ({"seat": seat} if seat else {})
@@ -80,8 +80,8 @@ class Server:
             answer.is_client_error and "detail" in body and status not in (408, 429)
         ) or status == 413:
             hint = " Check --server, and that it is a release with agents." * (status == 404)
-            raise RefusedError(status, f"The server refused: {detail.rstrip('.')}.{hint}")
-        raise AwayError(detail)
+            raise RefusedError(f"The server refused: {detail.rstrip('.')}.{hint}", status)
+        raise AwayError(detail, status)
 
 
 def read_setup(given: dict[str, Any], before: AgentSetup) -> tuple[AgentSetup, set[str]]:

@@ -23,6 +23,7 @@ from gazeway_models.observation import Observation
 from gazeway_workers.agent.batch import About, Camera, Message, Pictures, pack
 
 MAX_GAP = 30.0  # seconds without a frame that end a recording, as they end a stream
+LOCK_SECONDS = 3.0  # for which the agent before this one may still hold it
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
@@ -50,7 +51,8 @@ class SpoolError(GazewayError):
 
 class Origin(Message):
     camera: Camera
-    guessed: bool = False  # its seat and mirroring are defaults, as the server had not been heard
+    time_zone: str | None = None  # of a file's clock
+    guessed: bool = False  # those rest on defaults, as the server had never been heard
     clip: str | None = None  # the name of a file's note
     file_name: str | None = None
 
@@ -67,19 +69,22 @@ class Spool:
     def __init__(self, folder: Path, cap_bytes: int) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path, self.cap_bytes = folder / "spool.db", cap_bytes
-        self._lock, self._open = RLock(), list[sqlite3.Connection]()
-        with suppress(SpoolError):  # a damaged one is set aside, and a full disk can be read
+        self._lock = RLock()
+        self._db: sqlite3.Connection | None = None
+        with suppress(SpoolError):  # alerts need no disk
             self._run("UPDATE batches SET state = 'sealed' WHERE state = 'refused'")
-        self.size()
 
     def close(self) -> None:
         with self._lock:
-            while self._open:
-                self._open.pop().close()
+            if self._db:
+                self._db.close()
+            self._db = None
 
     def note(self, kind: str, name: str = "") -> str | None:
-        found = self._run("SELECT value FROM notes WHERE kind = ? AND name = ?", kind, name)
-        return str(found[0][0]) if found else None
+        """None too if the disk fails, so that an agent can start without it."""
+        with suppress(SpoolError):
+            return self.notes(kind).get(name)
+        return None
 
     def notes(self, kind: str) -> dict[str, str]:
         return dict(self._run("SELECT name, value FROM notes WHERE kind = ?", kind))
@@ -163,8 +168,9 @@ class Spool:
         with self.transaction():
             [(batch,)] = self._run("SELECT min(id) FROM batches WHERE state = 'sealed'")
             self._run(
-                "UPDATE batches SET boot = NULL, started_at = start + (SELECT json_extract(value, '$.offset') "
-                "FROM notes WHERE kind = 'boot' AND name = boot) WHERE id = ? AND boot NOT NULL",
+                "UPDATE batches SET boot = NULL, started_at = start + ("
+                "SELECT json_extract(value, '$.offset') FROM notes "
+                "WHERE kind = 'boot' AND name = boot) WHERE id = ? AND boot NOT NULL",
                 batch,
             )
             query = "SELECT origin, sha256, start, end, started_at FROM batches WHERE id = ?"
@@ -225,19 +231,15 @@ class Spool:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
+            if self._db and self._db.in_transaction:
+                yield self._db
+                return
             try:
-                if not self._open:
-                    self._open.append(
-                        sqlite3.connect(
-                            self._path, 3, isolation_level=None, check_same_thread=False
-                        )
-                    )
-                    self._open[0].executescript(_SCHEMA)
-                if (db := self._open[0]).in_transaction:
-                    yield db
-                    return
-                db.execute("BEGIN")
-                with db:
+                if not self._db:
+                    self._db = sqlite3.connect(self._path, LOCK_SECONDS, check_same_thread=False)
+                    self._db.executescript(_SCHEMA)
+                with self._db as db:
+                    db.execute("BEGIN")
                     yield db
             except sqlite3.Error as error:
                 raise self._failed(error) from error
