@@ -1,0 +1,237 @@
+"""The agent against a real gateway: as a process, and with scripts in place of its vision."""
+
+import shutil
+import time
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from threading import Event
+from types import SimpleNamespace
+
+import av
+import numpy as np
+import pytest
+
+from gazeway_models.errors import GazewayError
+from gazeway_models.vision.seating import Seating
+from gazeway_workers.agent import clip, files, monitoring
+from gazeway_workers.agent.cab import Cab
+from gazeway_workers.agent.clock import Clock, uptime
+from gazeway_workers.agent.gps import Fix
+from gazeway_workers.agent.link import Link, Mount
+from gazeway_workers.agent.server import Server
+from gazeway_workers.agent.spool import Spool
+from gazeway_workers.video.frame import Frame
+from tests.support import clips
+from tests.support.agents import agent, frame_times, gaps, key_for
+from tests.support.rtsp import rtsp_camera
+from tests.support.servers import KEY, eventually, free_port, serving
+from tests.support.timelines import FACE, length, observe, ordinary
+
+PICTURE = av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), "bgr24").reformat(
+    format="yuv420p"
+)
+LAPSE = [*ordinary(25), (3, "road"), (5, "lap"), (17, "road")]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(1, GAZEWAY_DATA_DIR=str(tmp_path_factory.mktemp("server"))) as client:
+        yield client
+
+
+@pytest.fixture
+def linked(server, tmp_path, vision):
+    """Makes the links of one vehicle's agent, which share a spool."""
+    with closing(Spool(tmp_path / "spool", 10**7)) as spool:
+
+        def link(vehicle, boot="boot", key=KEY):
+            about, said = {"version": "test", "source": "camera"}, []
+            to, names = Server(str(server.base_url), vehicle, key), {"onnx": vision.estimator}
+            made = Link(to, spool, Clock(spool, boot), Mount(), names, about, said.append)
+            made.said, made.ends = said, True
+            return made
+
+        yield link
+
+
+@pytest.fixture
+def drive(monkeypatch, tmp_path):
+    """Plays a script that has just ended to a link's agent."""
+    monkeypatch.setattr("gazeway_workers.agent.cab.PLAYERS", ())
+
+    def play(link, script, kmh=50):
+        began, seen = uptime() - length(script), observe(script)
+        each = iter(seen)
+        tracker = SimpleNamespace(
+            seating=Seating(FACE), observe=lambda t, _: replace(next(each), t=t)
+        )
+        monkeypatch.setattr(monitoring, "Tracker", lambda *_: tracker)
+        watching = monitoring.Monitoring(
+            link, list, Cab(tmp_path, link.say), lambda: Fix(kmh, 90, None)
+        )
+        for observation in seen:
+            watching.see(Frame(began + observation.t, PICTURE))
+        watching.finish()
+        return [line.split()[3] for line in link.said if "ALERT 1" in line]
+
+    return play
+
+
+def sent(server, link, vehicle):
+    with link.running():
+        link.show(monitoring.Shown("ok"))
+        eventually(lambda: not link.spool.seconds("sealed"))
+    return recordings(server, vehicle)
+
+
+def recordings(server, vehicle):
+    return server.get(f"/vehicles/{vehicle}/recordings").json()["items"]
+
+
+def events(server, recording):
+    return server.get(f"/recordings/{recording['id']}/events").json()["items"]
+
+
+def test_alerts_need_no_network_and_the_drive_is_dated_later(server, linked, drive):
+    ended = time.time()
+    link = linked("tunnel")
+    assert drive(link, LAPSE) == ["long_glance"]
+    [recording] = sent(server, link, "tunnel")
+    start = datetime.fromisoformat(recording["started_at"]).timestamp()
+    assert start + recording["duration"] == pytest.approx(ended, abs=2)
+    [event] = events(server, recording)
+    assert (event["type"], round(event["start"]), event["speed_kmh"]) == ("long_glance", 28, 50)
+    assert server.get(event["evidence"]["still"]).content.startswith(b"\xff\xd8")
+    assert drive(linked("tunnel"), LAPSE, kmh=0) == []
+
+
+def test_an_event_is_sent_early_and_a_covered_lens_is_reported(server, linked, drive):
+    with (link := linked("covered")).running():
+        link.show(monitoring.Shown("ok"))
+        assert link.reachable.wait(30)
+        drive(link, [*LAPSE, (15, "camera_blocked")])
+        eventually(
+            lambda: server.get("/vehicles/covered/agent").json()["status"] == "camera_blocked"
+        )
+        eventually(lambda: not link.spool.seconds("sealed"))
+    last, *_, first = found = recordings(server, "covered")
+    assert 33 < first["duration"] < 40 and last["id"] != first["id"]
+    assert sum(each["counted_seconds"] for each in found) == pytest.approx(65, abs=0.01)
+
+
+def test_the_fleets_policy_holds_offline_after_a_restart(server, linked, drive):
+    server.put("/policy", json={"long_glance_seconds": 8})
+    sent(server, linked("lenient"), "lenient")
+    server.put("/policy", json={})
+    assert drive(linked("lenient", boot="next"), LAPSE) == []
+
+
+def test_time_watched_on_a_wrong_guess_of_the_seat_accuses_nobody(server, linked, drive):
+    server.put("/vehicles/british", json={"seat": "right"})
+    drive(link := linked("british"), [(5, "road")])
+    assert sent(server, link, "british") == []
+    health = server.get("/vehicles/british/agent").json()["health"]
+    assert health["lost_seconds"] == 5 and "wrong seat" in health["problem"]
+
+
+def test_a_revoked_key_loses_nothing(server, linked, drive):
+    drive(link := linked("revoked", key="gw_gone"), [(5, "road")])
+    with link.running():
+        eventually(lambda: link.refusal)
+    assert [each["duration"] for each in sent(server, linked("revoked"), "revoked")] == [5]
+
+
+def test_a_file_gives_an_uploads_results_though_it_is_stopped_and_repeated(
+    server, linked, vision, cabin_clip, monkeypatch
+):
+    watched, watch, stop = [], clip.standing.watch, Event()
+
+    def counted(*arguments):
+        watched.append(arguments[2].start)
+        if len(watched) == 2:
+            stop.set()
+        return watch(*arguments)
+
+    def run():
+        with (link := linked("file")).running():
+            link.tried.wait(30)
+            files.Files(link, lambda: vision, cabin_clip, stop).send_all()
+
+    monkeypatch.setattr(clip.standing, "watch", counted)
+    with pytest.raises(GazewayError, match="run this again"):
+        run()
+    stop.clear()
+    run()
+    assert watched.count(0) == 1
+    run()
+    [ours] = recordings(server, "file")
+    video = {"video": cabin_clip.read_bytes()}
+    theirs = server.post("/vehicles/upload/recordings?wait=60", files=video).json()
+    names = "type", "start", "end", "severity"
+
+    def results(recording):
+        frames = server.get(f"/recordings/{recording['id']}/frames").json()["items"]
+        found = [[*map(e.get, names), list(e["evidence"])] for e in events(server, recording)]
+        return found, frames, recording["sha256"], recording["estimator"], recording["dated"]
+
+    assert results(ours) == results(theirs)
+
+
+def test_a_recorders_cabin_clips_are_taken_once_whatever_the_clock_says(
+    server, linked, vision, tmp_path, monkeypatch
+):
+    (card := tmp_path / "card/DCIM/Movie").mkdir(parents=True)
+    first = clips.write(card / "2026_0301_090000_001I.MP4", [(1, clips.cabin(0.7))], format="mp4")
+    shutil.copy(first, card / "2026_0301_090000_002F.MP4")
+    (card / "2026_0301_085900_000I.MP4").write_bytes(b"cut off")
+    monkeypatch.setattr(files, "SCAN_SECONDS", 0.05)
+    monkeypatch.setattr(clip.fixes, "FUTURE_SECONDS", clip.fixes.FUTURE_SECONDS)
+    for module in (clip, clip.fixes):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: 86400.0))
+    link, scans, listing = linked("card"), [], files.list_card
+    link.mount, stop = Mount(time_zone="Europe/Berlin"), Event()
+
+    def scanning(folder):
+        scans.append(folder)
+        if len(scans) == 3:
+            clips.write(card / "2026_0301_090001_003I.MP4", [(2, clips.cabin(0.7))], format="mp4")
+        elif len(scans) == 6:
+            stop.set()
+        return listing(folder)
+
+    monkeypatch.setattr(files, "list_card", scanning)
+    files.Files(link, lambda: vision, tmp_path / "card", stop).follow()
+    found = [(each["started_at"], each["duration"]) for each in sent(server, link, "card")]
+    assert found == [("2026-03-01T08:00:01Z", 2), ("2026-03-01T08:00:00Z", 1)]
+    assert len(link.said) == 2
+    assert "000I" in server.get("/vehicles/card/agent").json()["health"]["problem"]
+
+
+def test_two_kills_with_the_server_away_double_nothing(server, tmp_path):
+    pictures = [(0.1, picture) for _, picture in clips.swaying(clips.cabin(0.7), 1)]
+    key, away, killed = key_for(server, "van"), f"http://127.0.0.1:{free_port()}", []
+    log = tmp_path / "data/agent/van/spool.db-wal"
+
+    def next_write():
+        before = log.stat().st_mtime_ns
+        eventually(lambda: log.stat().st_mtime_ns > before)
+
+    with rtsp_camera(clips.write(tmp_path / "loop.mp4", pictures)) as address:
+        for _ in range(2):
+            with agent(address, away, "van", key) as process:
+                assert "Watching" in process.stdout.readline()
+                next_write()
+                time.sleep(0.5)
+                process.kill()
+                killed.append(time.time())
+        with agent(address, server.base_url, "van", key) as process:
+            eventually(lambda: server.get("/vehicles/van/agent").json().get("now"))
+        assert process.returncode == 0
+    times = eventually(lambda: frame_times(server, "van"))
+    assert len(set(times)) == len(times) >= 25
+    lost = [
+        at - before for before, after in gaps(times, 0.5) for at in killed if before < at < after
+    ]
+    assert len(lost) == 2 and max(lost) <= 5
+    assert server.get("/vehicles/van/agent").json()["status"] == "stopped"
