@@ -1,5 +1,6 @@
 """The car's speed and course over time."""
 
+import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -95,6 +96,14 @@ class Speeds(BaseModel):
 
     def without_positions(self) -> "Speeds":
         return self.model_copy(update={"latitude": None, "longitude": None})
+
+    def packed(self) -> bytes:
+        """For the database, so with no positions."""
+        return zlib.compress(self.without_positions().model_dump_json(exclude_none=True).encode())
+
+    @classmethod
+    def unpacked(cls, content: bytes) -> Self:
+        return cls.model_validate_json(zlib.decompress(content))
 
     def _columns(self) -> dict[str, list[float | None]]:
         return {name: column for name in _COLUMNS if (column := getattr(self, name)) is not None}

@@ -71,7 +71,6 @@ def test_a_table_is_sorted_and_counted_from_its_first_row():
         (b"t,gaze_yaw,gaze_pitch,speed_kmh\n0,1,1,999", "Line 2.*from 0 to 400 km/h"),
         (b"t,gaze_yaw,gaze_pitch,phone\n0,1,1,inf", "not a number"),
         (b"t,gaze_yaw,gaze_pitch\n,1,1", "`t` is empty"),
-        ("t,gaze_yaw,gaze_pitch\n0,1,1".encode("utf-16"), "UTF-8"),
     ],
 )
 def test_a_bad_table_names_the_cause(content, cause):
@@ -123,7 +122,7 @@ def test_a_tunnel_in_the_speeds_is_unknown_and_not_standing():
     [
         (b"t,speed\n0,50", "Name the unit"),
         (b"t,speed_kmh\n2026-05-04 08:30:00,50", "offset from UTC"),
-        (b"t,speed_kmh\n04/05/2026 08:30,50", "like 2026"),
+        (b"t,speed_kmh\n04/05/2026 08:30,50", "order of day and month"),
         (b"t,speed_kmh\n0,-5", "between 0 and"),
         (b"<gpx><trk>", "as GPX"),
     ],

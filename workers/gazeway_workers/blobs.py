@@ -3,6 +3,8 @@
 import asyncio
 import io
 import os
+import shutil
+import tempfile
 import uuid
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -67,6 +69,18 @@ class Blobs:
         finally:
             if ranges.failure:
                 raise ranges.failure
+
+    @contextmanager
+    def as_file(self, key: str) -> Iterator[Path]:
+        """For another program. One in S3 is copied."""
+        if self._folder:
+            yield self._folder / key
+            return
+        with tempfile.NamedTemporaryFile() as copy:
+            with self.reading(key) as file:
+                shutil.copyfileobj(file, copy, READ_SIZE)
+            copy.flush()
+            yield Path(copy.name)
 
     def has(self, key: str) -> bool:
         with suppress(FileNotFoundError):

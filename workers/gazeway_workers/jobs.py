@@ -6,9 +6,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.observation import Box, Seat
+from gazeway_models.speeds import Period, Speeds
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
 from gazeway_workers.survey import Survey
+from gazeway_workers.telemetry.clip import Telemetry
 from gazeway_workers.video.plan import Segment
 from gazeway_workers.watcher import Rate
 
@@ -24,6 +26,10 @@ class SurveyTask(Message):
     video: str
     seat: Seat
     mirrored: bool
+    file_name: str | None = None  # with one, even "", its time and GPS are read too
+    speeds: Speeds | None = None  # its camera's, where the sender has read them
+    positions: bool = False  # whether they may leave the worker
+    skip_standing: bool = False
 
 
 class WatchTask(Message):
@@ -35,6 +41,7 @@ class WatchTask(Message):
     seating: Seating
     mirrored: bool
     fps: Rate
+    stops: list[Period] = []  # that are not watched
 
 
 class SecondLookTask(Message):
@@ -95,4 +102,5 @@ class Result(Message):
     blameless: bool = False  # the job could not be tried, so this does not count as a try
     missing: bool = False  # the worker found no such video; the gateway looks for itself
     survey: Survey | None = None
+    telemetry: Telemetry | None = None
     files: dict[str, bytes] = {}

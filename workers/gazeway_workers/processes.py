@@ -27,3 +27,9 @@ def context() -> "ForkServerContext | SpawnContext":
     if multiprocessing.get_start_method(allow_none=True) == "forkserver":
         return multiprocessing.get_context("forkserver")
     return multiprocessing.get_context("spawn")
+
+
+def give_way() -> None:
+    """Go behind requests and live frames, and stay ahead of the workers on uploads."""
+    if hasattr(os, "nice"):
+        os.nice(10)

@@ -7,7 +7,7 @@ from gazeway_models import chunks
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
-from gazeway_workers import survey, watcher
+from gazeway_workers import survey
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
 from gazeway_workers.jobs import (
     EvidenceTask,
@@ -20,6 +20,8 @@ from gazeway_workers.jobs import (
     WatchTask,
 )
 from gazeway_workers.second_look import watch_again
+from gazeway_workers.telemetry import standing
+from gazeway_workers.telemetry.clip import Telemetry, read_clip
 from gazeway_workers.video.evidence import cut_evidence
 
 NO_VIDEO = "The video cannot be found in the blob store."
@@ -52,11 +54,15 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
     with blobs.reading(task.video) as file:
         match task:
             case SurveyTask():
-                found = survey.survey(vision, file, task.seat, task.mirrored, alive)
-                return Result(job_id=job.id, survey=found)
+                told = _telemetry(task, blobs)
+                speeds = task.speeds or (told and told.gps.speeds)
+                parked = standing.survey_if_parked(file, speeds) if task.skip_standing else None
+                alive()
+                found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive)
+                return Result(job_id=job.id, survey=found, telemetry=told)
             case WatchTask():
-                run = watcher.watch(
-                    vision, file, task.segment, task.seating, task.mirrored, task.fps
+                run = standing.watch(
+                    vision, file, task.segment, task.seating, task.mirrored, task.fps, task.stops
                 )
                 return Result(job_id=job.id, files={"chunk": _chunk(run, alive)})
             case SecondLookTask():
@@ -72,6 +78,14 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
                         files[str(index)] = cut["still"]
                     alive()
                 return Result(job_id=job.id, files=files)
+
+
+def _telemetry(task: SurveyTask, blobs: Blobs) -> Telemetry | None:
+    if task.file_name is None:
+        return None
+    with blobs.as_file(task.video) as path:
+        told = read_clip(path, task.file_name)
+    return told if task.positions else told.without_positions()
 
 
 def _chunk(run: Iterable[Observation], alive: Callable[[], None]) -> bytes:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterable, Callable
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -18,9 +18,9 @@ from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input
 from gazeway_service.api.multipart import VIDEO, Upload
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.store import ledger, tables
+from gazeway_service.store.parts import ABANDONED_SECONDS
 from gazeway_service.store.tables import Recording, Trash, new_id, unindexed
 
-ABANDONED_SECONDS = 86400.0  # after which an upload that was never accepted is deleted
 FILE_FIELDS = ("labels", "speed")
 
 log = logging.getLogger(__name__)
@@ -47,6 +47,7 @@ class ForVehicle(CameraForm):
 
 
 Form = TypeVar("Form", bound=CameraForm)
+Description = Callable[[Session], dict[str, Any]]  # a new recording's columns, and its `origin`
 
 
 def documented(form: type[CameraForm]) -> dict[str, Any]:
@@ -70,32 +71,48 @@ async def accept(
     caller: Caller,
     owner: dict[str, str],
     form_type: type[Form],
-    details: Callable[[Session, Form], dict[str, Any]],
+    details: Callable[[Session, Form, Recording], dict[str, Any]],
 ) -> Recording:
-    """`owner` is what the path names. `details` gives the other columns, or raises InputError."""
+    """`owner` is what the path names. `details` gives the other columns, for a draft of it."""
     upload = Upload(request, caller.gateway.settings.max_upload_bytes)
+
+    def prepare() -> Description:
+        form = _parse(form_type, upload.parts)
+        with caller.read() as session:
+            origin = caller.origin(session, **form.for_origin(), **owner)
+            draft = Recording(fleet_id=caller.fleet_id, vehicle_id=origin.vehicle_id)
+            columns = details(session, form, draft)
+        return lambda _: columns | {"origin": origin, "sha256": upload.sha256.hexdigest()}
+
+    vehicles = {value for name, value in owner.items() if name == "vehicle_id"}
+    return await store_video(caller, vehicles, upload.video(), prepare)
+
+
+async def store_video(
+    caller: Caller,
+    vehicle_ids: set[str],
+    pieces: AsyncIterable[bytes],
+    prepare: Callable[[], Description],
+) -> Recording:
+    """`prepare` runs once the video has arrived, and before the transaction."""
     recording_id = new_id()
     blob = f"videos/{recording_id}"
     this_trash = Trash.blob == blob
 
     def reserve() -> None:
         with caller.write() as session:
-            caller.check_sending(session, {v for name, v in owner.items() if name == "vehicle_id"})
+            caller.check_sending(session, vehicle_ids)
             check_backlog(session, caller)
             due = time.time() + ABANDONED_SECONDS
             session.add(Trash(fleet_id=caller.fleet_id, blob=blob, due_at=due))
 
     def record() -> Recording:
-        form = _parse(form_type, upload.parts)
-        with caller.read() as session:
-            columns = details(session, form)
-        columns |= {"id": recording_id, "sha256": upload.sha256.hexdigest()}
-        file = tables.Upload(
-            fleet_id=caller.fleet_id, video=blob, request=columns.pop("request", None)
-        )
+        description = prepare()
         with caller.write() as session:
-            origin = caller.origin(session, **form.for_origin(), **owner)
-            where = session, caller.fleet_id, origin, caller.gateway.estimator
+            columns = description(session) | {"id": recording_id}
+            request = columns.pop("request", None)
+            file = tables.Upload(fleet_id=caller.fleet_id, video=blob, request=request)
+            where = session, caller.fleet_id, columns.pop("origin"), caller.gateway.estimator
             recording = add_recording(*where, upload=file, **columns)
             ledger.enqueue(session, recording)
             session.execute(delete(Trash).where(this_trash))
@@ -108,7 +125,7 @@ async def accept(
 
     await run_in_threadpool(reserve)
     try:
-        await caller.gateway.blobs.put(blob, upload.video())
+        await caller.gateway.blobs.put(blob, pieces)
         return await run_in_threadpool(record)
     except Exception:
         await run_in_threadpool(discard)

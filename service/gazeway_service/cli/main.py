@@ -257,25 +257,46 @@ def train(
 
 @app.command()
 def upload(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of clips, or one clip.")],
-    key: Annotated[str, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish and read.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A card, a folder or one clip.")],
+    key: Annotated[
+        str | None, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish.")
+    ] = None,
     url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
     driver: Driver = None,
     vehicle: Vehicle = None,
     seat: SeatOption = None,
     mirrored: Annotated[bool | None, typer.Option(help="The video is a mirror image.")] = None,
     backend: BackendOption = None,
-    triggered: Annotated[bool, typer.Option("--triggered", help="They are event clips.")] = False,
+    triggered: Annotated[bool, typer.Option("--triggered", help="All are event clips.")] = False,
     timezone: Annotated[
-        str | None, typer.Option(help="Of the times in file names. [default: this machine's]")
+        str | None,
+        typer.Option(help="Of the camera's clock. [default: the vehicle's, or this machine's]"),
     ] = None,
+    channel: Annotated[
+        Literal["cabin", "front", "rear"],
+        typer.Option(help="The camera that faces the driver.", case_sensitive=False),
+    ] = "cabin",
+    include: Annotated[list[str] | None, typer.Option(help="Only files like this.")] = None,
+    exclude: Annotated[list[str] | None, typer.Option(help="No files like this.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would do.")] = False,
+    as_json: AsJson = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Stay, and send new files.")] = False,
     wait: Annotated[bool, typer.Option(help="Stay for the results.")] = True,
 ) -> None:
-    """Send a folder or SD card of clips to a gateway. Safe to run again."""
-    from gazeway_service.cli import upload as command
+    """Send a card's cabin clips to a gateway. Run it again to resume, or to correct an option."""
+    from gazeway_service.cli.card import Selection
+    from gazeway_service.cli.upload import Upload
 
-    owner, fields = _owner(driver, vehicle, seat=seat, mirrored=mirrored, backend=backend)
-    command.run(folder, url, key, owner, fields | {"triggered": triggered}, timezone, wait)
+    if not (driver or vehicle):
+        raise GazewayError("Give --vehicle, --driver, or both.")
+    fields = {"driver_id": driver, "vehicle_id": vehicle, "triggered": triggered}
+    fields |= {"seat": seat, "mirrored": mirrored, "backend": backend}
+    selection = Selection(folder, channel, include or (), exclude or ())
+    command = Upload(selection, url, key, fields, timezone, wait and not watch, dry_run, as_json)
+    if watch:
+        command.watch()
+    else:
+        command.once()
 
 
 @app.command()

@@ -14,6 +14,7 @@ def move(
     named_driver: str,
     vehicle_id: str,
     started_at: float | None,
+    dated_by: str | None = None,
 ) -> None:
     """Its events go with it, and keep their ids and reviews."""
     before = recording.vehicle_id, timelines.stints_of(session, recording)
@@ -21,6 +22,7 @@ def move(
     recording.named_driver, recording.vehicle_id = named_driver, vehicle_id
     if started_at is not None:
         recording.started_at, recording.dated = started_at, True
+        recording.dated_by, recording.unzoned = dated_by, False
         recording.ended_at = started_at + (recording.duration or 0)
     stints = timelines.stints_of(session, recording)
     if (vehicle_id, stints) != before:

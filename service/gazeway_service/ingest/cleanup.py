@@ -6,7 +6,7 @@ import time
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from gazeway_service.store import fleets, lifecycle, observations, outbox, stills, views
+from gazeway_service.store import fleets, lifecycle, motion, observations, outbox, stills, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import NOBODY, Recording, StreamState, Trash
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
@@ -88,6 +88,7 @@ def _deleted(blobs: Blobs, blob: str) -> bool:
 
 def _end(session: Session, recording: Recording) -> None:
     lifecycle.end(session, recording)
+    motion.forget_positions(recording)
     stills.lend(session, recording)
     log.info("Ended", extra={"recording_id": recording.id, "status": recording.status})
     if recording.source != "calibration":

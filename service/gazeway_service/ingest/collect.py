@@ -7,6 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.speeds import Speeds
+from gazeway_service.ingest import dating
 from gazeway_service.store import events, forests, ledger, lifecycle, profiles, stills
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.tables import (
@@ -31,6 +33,7 @@ from gazeway_workers.jobs import (
 from gazeway_workers.queue.base import Queue
 from gazeway_workers.second_look import spliced
 from gazeway_workers.survey import Survey
+from gazeway_workers.telemetry.standing import unwatched
 from gazeway_workers.watcher import STEADY_FPS
 
 MAX_FAILURES = 3
@@ -81,7 +84,8 @@ def store_result(database: Database, result: Result) -> None:
         assert recording
         if isinstance(task, SurveyTask):
             assert result.survey
-            _store_survey(session, job, recording, task, result.survey)
+            found = dating.apply(session, recording, result.survey, result.telemetry)
+            _store_survey(session, job, recording, task, found)
         elif isinstance(task, WatchTask):
             _store_chunk(session, recording, task, result.files["chunk"])
         elif isinstance(task, SecondLookTask):
@@ -131,6 +135,8 @@ def _store_survey(
     recording.upload.survey = ledger.SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
     recording.upload.segments = len(found.segments)
     lifecycle.mark_surveyed(recording, found.duration, found.seating.driver is not None)
+    own = Speeds.model_validate(recording.gps) if task.skip_standing and recording.gps else None
+    stops = unwatched(own, found.duration)
     tasks = [
         WatchTask(
             video=task.video,
@@ -138,6 +144,7 @@ def _store_survey(
             seating=found.seating,
             mirrored=task.mirrored,
             fps=STEADY_FPS if recording.source == "calibration" else "auto",
+            stops=[stop for stop in stops if stop[0] < segment.end and stop[1] > segment.start],
         )
         for segment in found.segments
     ]

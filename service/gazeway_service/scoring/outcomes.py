@@ -22,7 +22,7 @@ from gazeway_service.scoring.writer import (
     minutes_in,
     tally_columns,
 )
-from gazeway_service.store import lifecycle, stills, timelines
+from gazeway_service.store import lifecycle, motion, stills, timelines
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import Chunk, Recording
@@ -127,6 +127,8 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
         if not row.scored and options.evidence != "off":
             evidence.ask_for_events(session, row, outcome.moments, options.evidence == "clip")
             evidence.ask_for_near_misses(session, row, outcome.near_misses)
+        if options.positions:
+            motion.forget_positions(row)
         lifecycle.mark_scored(row, outcome.recording.stale)
     for row in rows:
         if row.status == "done":  # until then an event's own evidence may be on its way

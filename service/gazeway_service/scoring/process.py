@@ -1,7 +1,6 @@
 """Runs the scorer apart from the gateway, so that no rescoring holds the lock that polls need."""
 
 import logging
-import os
 import select
 import signal
 import socket
@@ -21,7 +20,6 @@ from gazeway_workers import processes
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
 
-NICENESS = 10  # behind live frames, and ahead of the workers whose results it finishes
 POLL_SECONDS = 0.2  # for the commits of other gateways, of which nothing tells it
 
 log = logging.getLogger(__name__)
@@ -94,8 +92,7 @@ def _serve(end: socket.socket, settings: Settings) -> None:
         signal.signal(name, signal.SIG_IGN)
     garbage.collect_between_bytecodes()
     logs.configure(settings.log_level)
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
+    processes.give_way()
     database, link = Database(settings.database()), _Link(end)
     database.on_commit.append(link.tell)
     with scoring(database) as loops:

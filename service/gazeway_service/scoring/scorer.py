@@ -14,7 +14,6 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.observation import Observation
-from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_service.fleet import standings
 from gazeway_service.scoring import second_look
@@ -23,7 +22,7 @@ from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
 from gazeway_service.scoring.self_calibration import learn_from
 from gazeway_service.scoring.trips import Trip, trip_of
 from gazeway_service.scoring.writer import Writer
-from gazeway_service.store import fleets, lifecycle, observations, profiles, timelines
+from gazeway_service.store import fleets, lifecycle, motion, observations, profiles, timelines
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.events import LONGEST_EVENT
 from gazeway_service.store.lifecycle import NEARBY
@@ -147,7 +146,7 @@ def _reattribute(database: Database, seed: Recording) -> None:
 
 def _legs(database: Database, session: Session, trip: Trip) -> list[Leg]:
     """Those in which a due member lies, cut to the window, each with its own driver's profile."""
-    speeds = {m.id: Speeds.model_validate(m.speeds) for m in trip.members if m.speeds}
+    speeds = motion.of_recordings(session, trip.members)
     first, last = trip.period(trip.due[0])[0], max(trip.period(m)[1] for m in trip.due)
     whole, legs = trip.legs(), []
     for leg in (leg for leg in whole if leg.start < last and leg.end > first):
@@ -192,7 +191,7 @@ def _cuts_an_event(trip: Trip, analysis: Analysis) -> bool:
 
 
 def _runs(
-    database: Database, trip: Trip, speeds: dict[str, Speeds], period: Period
+    database: Database, trip: Trip, speeds: dict[str, motion.Motion], period: Period
 ) -> Iterator[list[Observation]]:
     """A period a chunk at a time, each second from the member that supplies it."""
     cut_in = period[0] > 0  # between two frames, so the later one stands for the time up to it
@@ -202,8 +201,7 @@ def _runs(
         if first >= end:
             continue
         for _, run in observations.runs(database, member.id, first - offset, end - offset):
-            if member.id in speeds:
-                run = speeds[member.id].apply(run, member.started_at)
+            run = speeds[member.id].apply(run)
             moved = (replace(seen, t=round(offset + seen.t, 3)) for seen in run) if offset else run
             run = [seen for seen in moved if first <= seen.t < end]
             if run and cut_in and run[0].t - period[0] < SLIVER:

@@ -14,7 +14,7 @@ from gazeway_models.attention.tally import Tally
 from gazeway_service.fleet import reviews
 from gazeway_service.fleet.standings import TALLY_SECONDS
 from gazeway_service.schemas import event_values
-from gazeway_service.store import events, outbox, timelines, views
+from gazeway_service.store import events, motion, outbox, timelines, views
 from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id
 from gazeway_service.store.timelines import Period, Stint
 
@@ -139,6 +139,7 @@ class Writer:
         return {
             **_owner(recording, stint),
             **event_values(detection),
+            **motion.position_at(recording, detection.start),
             "at": round(recording.started_at + detection.start, 3),
             "seconds": round(detection.seconds, 3),
             "basis": finding.basis,

@@ -42,6 +42,8 @@ class Options(BaseModel):
     """After this a recording keeps its results, but has no frames and cannot be rescored."""
     landmark_days: float = Field(default=30, gt=0, le=3650)
     """For the face landmarks among the forest backend's observations."""
+    positions: bool = False
+    """Keep where each event happened. No other position is ever kept."""
     min_ranked_seconds: float = Field(default=300, ge=1, le=7 * 86400)
     """A driver observed for less is flagged instead of ranked."""
     min_ranked_coverage: float = Field(default=0.7, ge=0, le=1)
@@ -64,6 +66,13 @@ def rules_of(session: Session, fleet_id: str) -> Rules:
     fleet = session.get_one(Fleet, fleet_id)
     zones = ZoneSet.model_validate(fleet.zones) if fleet.zones else FULL
     return Rules(Policy.model_validate(fleet.policy), zones, Options.model_validate(fleet.options))
+
+
+def zone_of(session: Session, fleet_id: str, vehicle_id: str) -> ZoneInfo | None:
+    """That of a vehicle's clocks: its own, or else the fleet's. None while neither is chosen."""
+    own = session.scalar(select(Vehicle.time_zone).filter_by(fleet_id=fleet_id, id=vehicle_id))
+    options = rules_of(session, fleet_id).options
+    return ZoneInfo(own) if own else None if options.time_zone == "UTC" else options.zone
 
 
 def driver(session: Session, fleet_id: str, driver_id: str) -> Driver:

@@ -12,10 +12,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, func, select, tuple_, update
 from sqlalchemy.orm import Session
 
+from gazeway_models.speeds import Speeds
+from gazeway_service.store import fleets
 from gazeway_service.store.tables import Job, Recording
 from gazeway_workers.jobs import SurveyTask, Task
 from gazeway_workers.queue.base import Ticket
 from gazeway_workers.survey import Survey
+from gazeway_workers.telemetry.standing import may_skip
 
 TURN_SEGMENTS = 32  # over ten minutes of video, the longest file that dashcams usually write
 TASKS: TypeAdapter[Task] = TypeAdapter(Task)
@@ -32,8 +35,19 @@ class Lane(IntEnum):
 def enqueue(session: Session, recording: Recording) -> None:
     """Give a video its first job, in its vehicle's next turn."""
     assert recording.video
-    task = SurveyTask(video=recording.video, seat=recording.seat, mirrored=recording.mirrored)
     session.flush()
+    task = SurveyTask(video=recording.video, seat=recording.seat, mirrored=recording.mirrored)
+    if recording.source != "calibration":
+        rules = fleets.rules_of(session, recording.fleet_id)
+        own = Speeds.model_validate(recording.gps).without_positions() if recording.gps else None
+        reading = {
+            "file_name": None if own and recording.dated_by == "gps" else recording.file_name or "",
+            "speeds": own,
+            "positions": rules.options.positions,
+            # A stated speed can be corrected when the video is gone, so it spares nothing.
+            "skip_standing": may_skip(rules.policy) and not recording.speeds,
+        }
+        task = task.model_copy(update=reading)
     job = new_job(recording.fleet_id, recording.estimator, task)
     job.recording_id, job.sender = (
         recording.id,

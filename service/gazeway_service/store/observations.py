@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
-from gazeway_models.speeds import Speeds
 from gazeway_service.schemas import Frame
+from gazeway_service.store import motion
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk, Recording
 
@@ -56,13 +56,11 @@ def _touching(recording_id: str, start: float, end: float) -> Select[float, byte
 
 
 def frames_after(session: Session, recording_id: str, t: float) -> Iterator[Frame]:
-    """With the speeds that scoring applies: the recording's, over any that a chunk has."""
-    recording = session.get_one(Recording, recording_id)
-    speeds = Speeds.model_validate(recording.speeds) if recording.speeds else None
+    """With the speeds that scoring applies."""
+    [speeds] = motion.of_recordings(session, [session.get_one(Recording, recording_id)]).values()
     query = select(Chunk).where(Chunk.recording_id == recording_id, Chunk.end > t)
     for chunk in session.scalars(query.order_by(Chunk.start).execution_options(yield_per=PAGE)):
-        run = chunks.decode(chunk.observations)
-        run = speeds.apply(run, recording.started_at) if speeds else run
+        run = speeds.apply(chunks.decode(chunk.observations))
         for seen, reading in zip(run, unpack(chunk.readings), strict=False):
             if seen.t > t:
                 yield Frame.of(seen, *reading)

@@ -17,6 +17,8 @@ class Recording(ClipResult):
     backend: Backend
     dated: bool
     """False if `started_at` is only the time of the upload."""
+    dated_by: Literal["gps", "clock"] | None
+    """Where in the file its time was found. Null if it was given."""
     triggered: bool
     sha256: str
     counted_seconds: float | None
@@ -38,6 +40,8 @@ class Recording(ClipResult):
             warnings.append(f"An error on the server cost {stream.failed_frames} of its frames.")
         if stream and stream.interruption and not row.error:
             warnings.append(f"The stream was cut short. {stream.interruption}")
+        if row.unzoned:
+            warnings.append("Its camera's clock was read as UTC. Set the vehicle's `time_zone`.")
         if not (row.dated or row.named_driver):
             warnings.append("It has no `started_at`, so no assignment can say who drove.")
         done = 0.99 * upload.segments_done / (upload.segments or 1) if upload else 0
@@ -67,6 +71,11 @@ class Review(Schema):
     at: datetime
 
 
+class Position(Schema):
+    latitude: float
+    longitude: float
+
+
 class Event(ClipEvent):
     recording_id: str | None
     driver_id: str | None
@@ -81,6 +90,8 @@ class Event(ClipEvent):
     """False for the copy in a recording that repeats another."""
     withdrawn: bool
     """It no longer holds, after rescoring or the deletion of its recording."""
+    position: Position | None
+    """Where it began, for a fleet with `positions` on."""
     review: Review | None
     evidence: dict[str, str]
     """The paths of its `still` and `clip`, while they are kept."""
@@ -100,6 +111,7 @@ class Event(ClipEvent):
             "started_at": wall_time(row.at),
             "ended_at": wall_time(row.until),
             "updated_at": wall_time(row.updated_at),
+            "position": None if row.latitude is None else _with_columns(Position, row, {}),
             "review": review,
             "evidence": {kind: f"/events/{row.id}/{kind}" for kind in row.evidence},
         }

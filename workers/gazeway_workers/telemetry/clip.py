@@ -65,14 +65,14 @@ class Telemetry:
         return replace(self, gps=replace(self.gps, speeds=speeds))
 
 
-def read_clip(path: Path, name: str, duration: float | None = None) -> Telemetry:
+def read_clip(path: Path, name: str) -> Telemetry:
     """From the video alone, which its camera called `name`."""
     with path.open("rb") as file:
         # First, so that ExifTool is shown nothing but videos.
         with open_video(file) as (container, _):
             kind, tags = container.format.name.partition(",")[0], dict(container.metadata)
             tracks, stated = len(video_tracks(container)), (container.duration or 0) / 1e6
-        duration = duration or stated or plan_video(file).duration
+        duration = stated or plan_video(file).duration
     clock = camera_clock(tags, name, duration)
     try:
         gps = read_embedded(path, kind, duration, clock) if kind in _WITH_GPS else Gps()

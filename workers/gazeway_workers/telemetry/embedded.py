@@ -73,7 +73,7 @@ def by_clock(first: float, last: float, duration: float, clock: Clock | None) ->
 
 def _samples(path: Path, depth: str) -> tuple[list[Tags], bool]:
     """Each fix's tags, and whether their times are the receiver's."""
-    wanted = "-GPS*", "-SampleTime", "-Warning"
+    wanted = "-GPS*", "-SampleTime", "-Warning", "-ExifToolVersion"
     output = exiftool.run(path, depth, "-n", "-json", "-G3", "-api", "QuickTimeUTC=1", *wanted)
     documents: dict[str, Tags] = defaultdict(dict)
     for key, value in (json.loads(output or "[]") or [{}])[0].items():
@@ -81,7 +81,8 @@ def _samples(path: Path, depth: str) -> tuple[list[Tags], bool]:
         documents[document][name] = value
     # Garmin's have none, and ExifTool makes some from the camera's clock.
     timed = not any("Approximating" in str(tags.get("Warning")) for tags in documents.values())
-    fixes = (tags for name, tags in documents.items() if re.fullmatch(r"Doc\d+", name))
+    about = {"version": documents["Main"].get("ExifToolVersion", 0)}
+    fixes = (tags | about for name, tags in documents.items() if re.fullmatch(r"Doc\d+", name))
     return [tags for tags in fixes if tags.keys() & {"GPSLatitude", "GPSSpeed"}], timed
 
 
@@ -102,20 +103,30 @@ def _moment(text: object) -> float | None:
     return seconds if is_plausible(seconds) else None
 
 
+def _unit(tags: Tags) -> float:
+    """In km/h. NaN leaves it to the positions."""
+    if "GPSSpeed3D" not in tags:
+        return _KMH.get(tags.get("GPSSpeedRef", ""), 1)
+    # Somewhere between these versions, ExifTool began to convert GoPro's from m/s.
+    version = float(tags["version"])
+    return 3.6 if version <= 12.76 else 1 if version >= 13.54 else math.nan
+
+
 def _speeds(laid: list[tuple[float, Tags]]) -> Speeds | None:
-    fixes, last = Fixes(), -1.0
-    for t, tags in sorted(laid, key=lambda fix: fix[0]):
+    laid = sorted(laid, key=lambda fix: fix[0])
+    cadence = max(1, median_low([b[0] - a[0] for a, b in pairwise(laid)] or [1]))
+    fixes, last = Fixes(), -cadence
+    for t, tags in laid:
         if t - last < 0.9:  # one a second is enough
             continue
-        if t - last > 1 + SLACK:  # void ones were dropped, so no speed may be carried over them
+        if t - last > 2.5 * cadence:  # void ones were dropped, and no speed holds over them
             fixes.add(t - 1)
         last = t
         speed, course, north, east = (
             value if isinstance(value := tags.get(f"GPS{name}"), int | float) else math.nan
             for name in ("Speed", "Track", "Latitude", "Longitude")
         )
-        # ExifTool gave GoPro's in m/s up to 12.76 at least, and in km/h by 13.54.
-        speed *= math.nan if "GPSSpeed3D" in tags else _KMH.get(tags.get("GPSSpeedRef", ""), 1)
+        speed *= _unit(tags)
         if tags.get("GPSStatus") == "V" or tags.get("GPSMeasureMode") in (0, 1):
             fixes.add(t)
         else:

@@ -80,7 +80,7 @@ async def post_calibration(
 ) -> Calibration:
     """Calibrate from a clip with 2 to 3 s on each zone. A useless one is refused with 422."""
 
-    def details(session: Session, form: CalibrationForm) -> dict[str, Any]:
+    def details(session: Session, form: CalibrationForm, _: object) -> dict[str, Any]:
         labels = read_labels(form.labels, fleets.rules_of(session, caller.fleet_id).zones)
         job = CalibrationRequest(
             labels=labels, classifier=form.classifier, min_ratio=form.min_ratio

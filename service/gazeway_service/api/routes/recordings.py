@@ -1,8 +1,7 @@
 """Reading recordings and their results, and putting right what was filed wrongly."""
 
-import math
 import time
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from sqlalchemy import ColumnElement, select
@@ -11,9 +10,8 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.tally import Tally
 from gazeway_models.errors import ConflictError, InputError
-from gazeway_models.files.speeds import read_speeds
-from gazeway_models.speeds import Speeds
-from gazeway_service.api import waits
+from gazeway_models.files.fixes import FUTURE_SECONDS
+from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Reader
 from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait, text_body
 from gazeway_service.api.paging import FinelyPaged, Page, Paged, Pager, cursor_at
@@ -23,7 +21,6 @@ from gazeway_service.store import fleets, ledger, lifecycle, observations, reach
 from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Driver, Recording, StoredEvent, Vehicle
 
 router = APIRouter(tags=["recordings"])
-FUTURE_SECONDS = 2 * 86400  # room for a clock set to the wrong zone
 Checksum = Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")]
 
 
@@ -34,7 +31,7 @@ class Correction(Input):
     """Null takes it out of its vehicle."""
     started_at: Moment | None = None
     speed_kmh: Speed | None = None
-    """Null makes the speed unknown."""
+    """Null leaves it to the GPS in the video, or to telematics."""
     triggered: bool | None = None
 
 
@@ -147,7 +144,7 @@ async def correct_recording(
             changed = {driver_id, row.named_driver} if driver_id != row.named_driver else set()
             fleets.add_missing(session, row.fleet_id, changed, {vehicle_id})
             if "speed_kmh" in given:
-                row.speeds = constant_speed(change.speed_kmh)
+                row.speeds = speeds.constant_speed(change.speed_kmh)
             row.triggered = row.triggered if change.triggered is None else change.triggered
             corrections.move(session, row, driver_id, vehicle_id, start_time(change.started_at))
             return before | waits.related_to(row)
@@ -162,14 +159,14 @@ async def correct_recording(
 async def put_speed(
     recording_id: PathId, request: Request, caller: Admin, wait: Wait = 10
 ) -> views.Recording:
-    """Send the speed as a CSV or GPX file, which is the whole body."""
+    """Send the speed as a CSV, GPX or NMEA file, which is the whole body."""
 
     def apply(content: bytes) -> ColumnElement[bool]:
-        speeds = read_speeds(content)
+        with caller.read() as session:
+            stated = speeds.from_file(session, content, _clip(session, caller, recording_id))
         with caller.write() as session:
             row = _clip(session, caller, recording_id)
-            check_clock(speeds, row.started_at if row.dated else None, row.duration)
-            row.speeds = speeds.model_dump()
+            row.speeds = stated
             lifecycle.rescore_around(session, row)
             return waits.related_to(row)
 
@@ -241,14 +238,3 @@ def start_time(moment: Moment | None) -> float | None:
     if moment and moment.timestamp() > time.time() + FUTURE_SECONDS:
         raise InputError("`started_at` lies in the future; check the camera's clock.")
     return round(moment.timestamp(), 3) if moment else None
-
-
-def constant_speed(kmh: float | None) -> dict[str, Any] | None:
-    return None if kmh is None else Speeds(kmh=[kmh]).model_dump()
-
-
-def check_clock(speeds: Speeds, started_at: float | None, duration: float | None) -> None:
-    if speeds.wall_clock and started_at is None:
-        raise InputError("Speeds with times of day need the recording's `started_at`.")
-    if not speeds.touches(started_at or 0, duration or math.inf):
-        raise InputError("No speed in the file lies within the recording; check the time zone.")

@@ -7,8 +7,7 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import InputError
-from gazeway_models.files.speeds import read_speeds
-from gazeway_service.api import waits
+from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Publisher
 from gazeway_service.api.inputs import (
     AnyCaseSeat,
@@ -28,7 +27,7 @@ from gazeway_service.api.intake import (
     check_backlog,
     documented,
 )
-from gazeway_service.api.routes.recordings import check_clock, constant_speed, load_view, start_time
+from gazeway_service.api.routes.recordings import load_view, start_time
 from gazeway_service.ingest.arrival import PostedTable
 from gazeway_service.schemas import wall_time
 from gazeway_service.store import lifecycle, views
@@ -43,9 +42,10 @@ _ACCEPTED: dict[str, Any] = {
 
 class ClipForm(CameraForm):
     started_at: Moment | None = None
+    """By default from its GPS, its camera's clock or its name."""
     speed_kmh: Speed | None = None
     speed: bytes | None = None
-    """A CSV or GPX file of speeds."""
+    """A CSV, GPX or NMEA file. It beats the GPS in the video."""
     triggered: bool = False
     """The camera sent it because something happened."""
 
@@ -113,7 +113,7 @@ async def post_observations(
     def store(content: bytes) -> Recording:
         table = PostedTable(content, given.mirrored)
         stated = given.started_at or (wall_time(table.started_at) if table.started_at else None)
-        columns = {"triggered": given.triggered, "speeds": constant_speed(given.speed_kmh)}
+        columns = {"triggered": given.triggered, "speeds": speeds.constant_speed(given.speed_kmh)}
         with caller.write() as session:
             origin = caller.origin(session, **names)
             return table.add(
@@ -150,16 +150,16 @@ async def _outcome(
     return await run_in_threadpool(load_view, caller, row.id)
 
 
-def _clip_details(_: Session, form: ClipForm) -> dict[str, Any]:
-    started_at, speeds = start_time(form.started_at), constant_speed(form.speed_kmh)
+def _clip_details(session: Session, form: ClipForm, row: Recording) -> dict[str, Any]:
+    started_at, stated = start_time(form.started_at), speeds.constant_speed(form.speed_kmh)
     if form.speed:
-        if speeds:
+        if stated:
             raise InputError("Send either `speed_kmh` or `speed`, not both.")
-        check_clock(series := read_speeds(form.speed), started_at, None)
-        speeds = series.model_dump()
+        row.dated, row.started_at = started_at is not None, started_at or 0
+        stated = speeds.from_file(session, form.speed, row)
     return {
         "source": "upload",
         "triggered": form.triggered,
-        "speeds": speeds,
+        "speeds": stated,
         "started_at": started_at,
     }

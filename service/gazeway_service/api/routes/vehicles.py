@@ -17,6 +17,7 @@ from gazeway_service.api.inputs import (
     PathId,
 )
 from gazeway_service.api.paging import Page, Paged
+from gazeway_service.ingest import dating
 from gazeway_service.schemas import Schema
 from gazeway_service.store import fleets, lifecycle, profiles, reach, tables
 from gazeway_service.store.tables import Recording
@@ -48,6 +49,7 @@ class Vehicle(Schema):
     mirrored: bool
     backend: Backend
     camera: Camera | None
+    time_zone: str | None
     groups: list[str] = []
 
 
@@ -58,6 +60,8 @@ class VehicleChange(Input):
     mirrored: bool | None = None
     backend: AnyCaseBackend | None = None
     camera: Camera | Mount | None = None
+    time_zone: fleets.ZoneName | None = None
+    """Of its camera's clock and its telematics. Null leaves it to the fleet's."""
     groups: Groups | None = None
     """In place of those so far."""
 
@@ -84,6 +88,9 @@ def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Veh
         row = fleets.vehicle(session, caller.fleet_id, vehicle_id)
         if given := change.model_dump(include={"seat", "mirrored", "backend"}, exclude_none=True):
             fleets.configure(row, **given)
+        if "time_zone" in change.model_fields_set:
+            row.time_zone = change.time_zone
+            dating.follow_zones(session, caller.fleet_id)
         if change.groups is not None:
             reach.set_groups(session, caller.fleet_id, "vehicles", vehicle_id, change.groups)
         if "camera" in change.model_fields_set:

@@ -26,6 +26,7 @@ from gazeway_service.store.tables.fleet import (
     Webhook,
     WebhookMessage,
 )
+from gazeway_service.store.tables.motion import VehicleSpeeds
 from gazeway_service.store.tables.scores import (
     Evidence,
     FleetForest,
@@ -76,6 +77,7 @@ __all__ = [
     "Trash",
     "Upload",
     "Vehicle",
+    "VehicleSpeeds",
     "Webhook",
     "WebhookMessage",
     "new_id",

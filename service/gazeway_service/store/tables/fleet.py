@@ -47,6 +47,7 @@ class Vehicle(Named, Base):
     mirrored: Mapped[bool] = mapped_column(default=False)
     backend: Mapped[Backend] = mapped_column(default="onnx")
     camera: Mapped[Json | None]
+    time_zone: Mapped[str | None]  # of its camera's clock
     configured: Mapped[bool] = mapped_column(default=False)  # by a person, or its first recording
 
 

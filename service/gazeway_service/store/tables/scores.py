@@ -61,6 +61,8 @@ class StoredEvent(WithId, Base):
     seconds: Mapped[float]
     severity: Mapped[Severity]
     speed_kmh: Mapped[float | None]
+    latitude: Mapped[float | None]
+    longitude: Mapped[float | None]
     explanation: Mapped[str]
     basis: Mapped[str]
     counted: Mapped[bool]  # False for the copy in a recording that repeats another

@@ -63,6 +63,8 @@ class Recording(_Lifecycle, WithId, Base):
     started_at: Mapped[float]
     ended_at: Mapped[float]
     dated: Mapped[bool]  # False if `started_at` is only the time of the upload
+    dated_by: Mapped[str | None]  # gps or clock, where nobody gave the time
+    unzoned: Mapped[bool] = mapped_column(default=False)  # a clock was read as UTC, for want of one
     duration: Mapped[float | None]
     triggered: Mapped[bool] = mapped_column(default=False)
     seat: Mapped[Seat]
@@ -70,7 +72,8 @@ class Recording(_Lifecycle, WithId, Base):
     backend: Mapped[Backend]
     estimator: Mapped[str]
     shows_driver: Mapped[bool] = mapped_column(default=False)
-    speeds: Mapped[Json | None] = mapped_column(deferred=True)
+    speeds: Mapped[Json | None] = mapped_column(deferred=True)  # as stated for it
+    gps: Mapped[Json | None] = mapped_column(deferred=True)  # its camera's own speeds
     erased: Mapped[list[Any] | None]  # the periods of it that were an erased driver's
 
     upload: Mapped["Upload | None"] = _part()
@@ -93,7 +96,8 @@ class Upload(OfFleet, Base):
     segments: Mapped[int] = mapped_column(default=0)
     segments_done: Mapped[int] = mapped_column(default=0)
     looked_again: Mapped[bool] = mapped_column(default=False)  # its one second look has begun
-    request: Mapped[Json | None] = mapped_column(deferred=True)  # a calibration's labels
+    # A calibration's labels, or the terms of its last import.
+    request: Mapped[Json | None] = mapped_column(deferred=True)
 
 
 class StreamState(OfFleet, Base):

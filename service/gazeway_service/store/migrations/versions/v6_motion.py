@@ -11,3 +11,26 @@ def upgrade() -> None:
     op.add_column("recordings", sa.Column("file_name", sa.Text()))
     op.add_column("recordings", sa.Column("reference", sa.Text()))
     op.add_column("results", sa.Column("yawns", sa.LargeBinary()))
+    op.add_column("recordings", sa.Column("dated_by", sa.Text()))
+    unzoned = sa.Column("unzoned", sa.Boolean(), nullable=False, server_default=sa.false())
+    op.add_column("recordings", unzoned)
+    op.add_column("recordings", sa.Column("gps", sa.JSON(none_as_null=True)))
+    op.add_column("vehicles", sa.Column("time_zone", sa.Text()))
+    op.add_column("events", sa.Column("latitude", sa.Double()))
+    op.add_column("events", sa.Column("longitude", sa.Double()))
+    op.create_table(
+        "vehicle_speeds",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("fleet_id", sa.Text(), nullable=False),
+        sa.Column("vehicle_id", sa.Text(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("points", sa.BigInteger(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_vehicle_speeds")),
+        sa.ForeignKeyConstraint(["fleet_id"], ["fleets.id"], op.f("fk_vehicle_speeds_fleet_id")),
+    )
+    for columns in (["fleet_id", "vehicle_id", "start"], ["created_at"]):
+        op.create_index(op.f(f"ix_vehicle_speeds_{'_'.join(columns)}"), "vehicle_speeds", columns)
