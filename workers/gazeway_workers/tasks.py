@@ -55,7 +55,7 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
         match task:
             case SurveyTask():
                 told = _telemetry(task, blobs)
-                speeds = task.speeds or (told and told.gps.speeds)
+                speeds = task.speeds or (told.gps.speeds if told else None)
                 parked = standing.survey_if_parked(file, speeds) if task.skip_standing else None
                 alive()
                 found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive)

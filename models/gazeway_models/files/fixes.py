@@ -39,7 +39,7 @@ class Fixes:
             self.left_out.update(part.left_out)
 
     def __len__(self) -> int:
-        return len(self._values) // len(_FIELDS)
+        return len(self._values) * self._values.itemsize // _FIELDS.itemsize
 
     def add(
         self,
@@ -108,7 +108,7 @@ class Fixes:
         lonely = (gaps > MAX_GAP) & ~bridged
         self.left_out["too_far_apart"] += int((np.r_[True, lonely] & np.r_[lonely, True]).sum())
         times = [
-            np.linspace(*rows["t"][at : at + 2], math.ceil(gaps[at] / (MAX_GAP - 1)) + 1)[1:-1]
+            rows["t"][at] + np.linspace(0, gaps[at], math.ceil(gaps[at] / (MAX_GAP - 1)) + 1)[1:-1]
             for at in np.flatnonzero(bridged).tolist()
         ]
         added = np.full(sum(map(len, times)), np.nan, _FIELDS)

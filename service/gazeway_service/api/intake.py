@@ -109,11 +109,11 @@ async def store_video(
     def record() -> Recording:
         description = prepare()
         with caller.write() as session:
-            columns = description(session) | {"id": recording_id}
+            columns = description(session)
             request = columns.pop("request", None)
             file = tables.Upload(fleet_id=caller.fleet_id, video=blob, request=request)
             where = session, caller.fleet_id, columns.pop("origin"), caller.gateway.estimator
-            recording = add_recording(*where, upload=file, **columns)
+            recording = add_recording(*where, id=recording_id, upload=file, **columns)
             ledger.enqueue(session, recording)
             session.execute(delete(Trash).where(this_trash))
         log.info("Accepted", extra={"recording_id": recording_id})

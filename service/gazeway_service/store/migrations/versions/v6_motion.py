@@ -12,8 +12,9 @@ def upgrade() -> None:
     op.add_column("recordings", sa.Column("reference", sa.Text()))
     op.add_column("results", sa.Column("yawns", sa.LargeBinary()))
     op.add_column("recordings", sa.Column("dated_by", sa.Text()))
-    unzoned = sa.Column("unzoned", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("recordings", unzoned)
+    op.add_column(
+        "recordings", sa.Column("unzoned", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
     op.add_column("recordings", sa.Column("gps", sa.JSON(none_as_null=True)))
     op.add_column("vehicles", sa.Column("time_zone", sa.Text()))
     op.add_column("events", sa.Column("latitude", sa.Double()))
