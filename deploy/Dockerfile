@@ -28,6 +28,9 @@ FROM build AS build-gpu
 RUN deploy/install-gpu.sh /opt/gazeway/bin/python
 
 FROM base AS runtime
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends libimage-exiftool-perl \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --home-dir /data gazeway && install -d -m 700 -o gazeway /data
 COPY --from=build /opt/models /opt/models
 USER 10001

@@ -42,7 +42,7 @@ class Leg:
     prior: Profile
 
 
-@dataclass(frozen=True)
+@dataclass
 class Analysis:
     fits: list[tuple[float, Fit]]  # each leg's, with its end
     zones: ZoneSet
@@ -50,6 +50,7 @@ class Analysis:
     decisions: DecisionLog
     glances: list[Glance]
     events: list[Detection]
+    looks_back: float = 0.0  # seconds of driving before it that could change its events
 
     @property
     def fit(self) -> Fit:
@@ -123,6 +124,7 @@ def analyze_legs(legs: Sequence[Leg], zones: ZoneSet, policy: Policy) -> Analysi
                 fit = _summed_up(fit, stage.fit)
             analysis.decisions.extend(monitor.push(seen))
         analysis.decisions.extend(monitor.finish(leg.end))
+        analysis.looks_back = max(analysis.looks_back, monitor.rules.looks_back)
         analysis.fits.append((leg.end, fit))
         analysis.glances.extend(monitor.glances.glances)
         analysis.events.extend(_weighed(monitor.rules.events(), unsure, zones, policy))

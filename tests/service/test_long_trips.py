@@ -48,6 +48,25 @@ def test_an_event_through_many_clips_counts_whole(service, order):
     assert service.distraction()["score"] == expected.summary(0, length(DROWSY)).score.value
 
 
+def test_a_clip_that_carries_a_trip_on_is_scored_after_one_minute_of_it(service, monkeypatch):
+    script = [*ordinary(475), (3, "road"), (5, "lap"), *ordinary(75), (2, "shut"), *ordinary(100)]
+    analysed, analyze = [], scorer.analyze_legs
+
+    def measuring(legs, *rules):
+        analysed.append(legs[-1].end - legs[0].start)
+        return analyze(legs, *rules)
+
+    send(service, script, [0], 420)
+    monkeypatch.setattr(scorer, "analyze_legs", measuring)
+    send(service, script, range(420, 660, 60), 60)
+    # The look at the lap lies across a join, which makes the clip before it due as well.
+    assert set(analysed) == {120, 180}
+    service.upload(script, "whole", 0, how=SLOW)
+    parts, whole = (service.distraction(name) | {"driver_id": ""} for name in ("d1", "whole"))
+    assert (parts, parts["events"]) == (whole, {"long_glance": 1, "eyes_closed": 1})
+    assert service.fetch("/drivers/d1/figures") == service.fetch("/drivers/whole/figures")
+
+
 def test_a_long_event_is_joined_by_a_late_clip_and_split_by_its_deletion(service):
     send(service, COVERED, [0, 400, 1200, 1600, 2000, 2400], 400)
     apart = [("camera_blocked", 725), ("camera_blocked", 1275)]

@@ -55,6 +55,10 @@ class RulesEngine:
             raise TypeError(f"No rule declares {undeclared}, so it would score nothing.")
         return list(map(self._told, sorted(events, key=lambda event: (event.start, event.type))))
 
+    @property
+    def looks_back(self) -> float:
+        return max(rule.looks_back for rule in self._rules)
+
     def _told(self, event: Detection) -> Detection:
         start, end = self._clock.real(event.start, event.end)
         explanation = event.explanation + UNKNOWN_SPEED * (event.speed_kmh is None)

@@ -61,6 +61,8 @@ class Rule(ABC, Generic[T]):
         self.policy = policy
         self.current: Detection | None = None
         self.ended: list[Detection] = []
+        # Seconds of earlier driving that could change what it has found. Only windows need say.
+        self.looks_back = 0.0
         self.reset()
 
     @property

@@ -1,7 +1,7 @@
 """Sums over a stretch of driving. They add up, so any period is the sum of its parts."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -41,8 +41,8 @@ class Tally:
 def count_up(
     entries: Iterable[Entry], glances: Sequence[Glance], events: Sequence[Detection]
 ) -> Tally:
-    """A glance counts, whole, where it starts."""
-    tally, start_of = Tally(), attrgetter("start")
+    """A glance counts where it starts, and as long where it gets so. No sum waits for its end."""
+    tally, start_of, drives = Tally(), attrgetter("start"), list[list[float]]()
     scored = deque(sorted((event for event in events if event.type in FACTOR_OF), key=start_of))
     accused_until = -math.inf
     for start, end, verdict, _, _ in entries:
@@ -50,6 +50,10 @@ def count_up(
             continue
         seconds = end - start
         tally.moving += seconds
+        if drives and drives[-1][1] == start:
+            drives[-1][1] = end
+        else:
+            drives.append([start, end])
         if verdict.zone == UNKNOWN:
             continue
         tally.observed += seconds
@@ -62,10 +66,15 @@ def count_up(
         if verdict.lids_seen:
             tally.figures["lids_seen"] += seconds
             tally.figures["shut"] += seconds * verdict.shut
-        first, last = (bisect_left(glances, t, key=start_of) for t in (start, end))
-        for glance in glances[first:last]:
-            length = glance.end - glance.start
-            tally.figures[f"count {glance.zone}"] += 1
-            tally.figures[f"seconds {glance.zone}"] += length
-            tally.figures[f"long {glance.zone}"] += length > LONG + 0.002
+    for start, end in drives:
+        _count_glances(tally, glances, start, end)
     return tally
+
+
+def _count_glances(tally: Tally, glances: Sequence[Glance], start: float, end: float) -> None:
+    first = bisect_right(glances, start, key=attrgetter("end"))
+    for glance in glances[first : bisect_left(glances, end, first, key=attrgetter("start"))]:
+        until = min(end, glance.end)
+        tally.figures[f"count {glance.zone}"] += start <= glance.start
+        tally.figures[f"seconds {glance.zone}"] += until - max(start, glance.start)
+        tally.figures[f"long {glance.zone}"] += start <= glance.start + LONG + 0.002 < until

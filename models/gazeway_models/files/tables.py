@@ -1,5 +1,6 @@
 """Observation tables: signals from any tracker, as CSV."""
 
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from gazeway_models.errors import InputError
 from gazeway_models.files.sheet import Block, line_error, read_blocks
 from gazeway_models.observation import Angles, Observation
 from gazeway_models.signals.columns import SIGNALS, Columns, SignalField, to_observations
+from gazeway_models.timeline import Timeline
 from gazeway_models.zones.samples import usual_step
 
 ESTIMATOR = "table"
@@ -30,6 +32,10 @@ class Table:
     @cached_property
     def observations(self) -> list[Observation]:
         return to_observations(self.columns)
+
+    def timeline(self) -> Timeline:
+        """It makes a minute's observations at a time, which take ten times the room of columns."""
+        return Timeline(lambda: (to_observations(run) for _, run in self.runs(60)))
 
     def runs(self, seconds: float) -> Iterator[tuple[float, Columns]]:
         """Each period of that length that has rows, with its start."""
@@ -51,26 +57,25 @@ def read_posted_table(content: bytes, mirrored: bool = False) -> Table:
 def read_table(content: bytes, what: str = "the table", mirrored: bool = False) -> Table:
     parts: list[Columns] = []
     zones: list[str] = []
-    lines: list[int] = []
+    lines = array("q")
     for block in read_blocks(content, what, ("t", "gaze_yaw", "gaze_pitch")):
         parts.append(_columns(block))
-        lines += block.lines
+        lines.extend(block.lines)
         zones += block.texts("zone") if "zone" in block.cells else []
     if not parts:
         raise InputError(f"There are no rows under the header of {what}.")
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in [*parts[0]]}
     with_yaw = np.count_nonzero(~np.isnan(columns["gaze_yaw"]))
     _settle_angles(columns, mirrored)
     if np.count_nonzero(~np.isnan(columns["gaze_yaw"])) < with_yaw / 2:
         raise InputError(f"Most rows of {what} lack a gaze of two angles within 180 degrees.")
 
-    stated = columns["t"].tolist()
-    origin = min(stated)
+    stated = columns["t"]
+    origin = float(stated.min())
     too_far = InputError(f"The rows of {what} are too far apart: `t` must be in seconds.")
-    if max(stated) - origin > MAX_SECONDS:
+    if stated.max() - origin > MAX_SECONDS:
         raise too_far
-    times = [round(t - origin, 3) for t in stated]
-    columns["t"] = np.array(times)
+    columns["t"] = times = (stated - origin).round(3)
     _, firsts, same = np.unique(columns["t"], return_index=True, return_inverse=True)
     for column in columns.values():
         agree = np.isclose(column, column[firsts[same]], rtol=0, atol=0, equal_nan=True)
@@ -81,7 +86,8 @@ def read_table(content: bytes, what: str = "the table", mirrored: bool = False) 
     if (interval := usual_step(columns["t"])) > MAX_INTERVAL:
         raise too_far
     duration = round(float(columns["t"][-1]) + interval, 3)
-    return Table(columns, duration, {t: z for t, z in zip(times, zones, strict=False) if z}, origin)
+    labels = {float(times[row]): zone for row, zone in enumerate(zones) if zone}
+    return Table(columns, duration, labels, origin)
 
 
 def _columns(block: Block) -> Columns:

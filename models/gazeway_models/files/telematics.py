@@ -48,6 +48,7 @@ _NAMES = {
     "device": re.compile("(asset|device|tracker|imei|vin)(id|name|number|no)?"),
 }
 _VOID = {"0", "false", "no", "v", "void", "invalid", "none", "no fix", "nofix"}
+_NO_TIME = re.compile(r"0*|(1970|000[01])-.*")  # a row of totals, or a tracker with no clock yet
 _SPEED_CELL = re.compile(r"(.*?\d) ?(km/?h|kph|mph)", re.IGNORECASE)
 
 Values = tuple[float, float, float, float]
@@ -119,6 +120,9 @@ def read_tracks(content: bytes, what: str, how: Reading, strict: bool = False) -
         if math.isnan(values[0]) and not columns.is_void(row):
             track.fixes.left_out["no_speed"] += 1  # another sensor's row, or an event's
             continue
+        if not strict and _NO_TIME.fullmatch(text):
+            track.fixes.left_out["impossible_time"] += 1
+            continue
         zone = columns.zone or how.zones.get(vehicle, how.zone)
         try:
             if strict and _is_seconds(text):
@@ -128,10 +132,8 @@ def read_tracks(content: bytes, what: str, how: Reading, strict: bool = False) -
         except RepeatedTimeError as error:
             track.add_unsure(error.moments, values)
         except TimeError as error:
-            if not re.fullmatch(r"0+|1970.*|0001.*", text):
-                title = "` with `".join(columns.times)
-                raise row.error(f"`{title}` is {text[:60]!r}, which {error}") from None
-            track.fixes.left_out["impossible_time"] += 1
+            title = "` with `".join(columns.times)
+            raise row.error(f"`{title}` is {text[:60]!r}, which {error}") from None
     for track in tracks.values():
         track.settle()
     return {vehicle: track.fixes for vehicle, track in tracks.items()}

@@ -16,7 +16,7 @@ from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
 from gazeway_service.fleet import standings
-from gazeway_service.scoring import second_look
+from gazeway_service.scoring import context, second_look
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
 from gazeway_service.scoring.self_calibration import learn_from
@@ -101,8 +101,10 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
         unlearned = [row.id for row in trip.due if not row.learned_from]
         if reach == NEARBY and any(learned.get(name) != trip.stints[name] for name in unlearned):
             return  # a clip or an assignment came in between, so begin again
-        rules, legs = fleets.rules_of(session, seed.fleet_id), _legs(database, session, trip)
-    analysis = analyze_legs(legs, rules.zones, rules.policy)
+        rules = fleets.rules_of(session, seed.fleet_id)
+    if (found := _analyse_what_changed(database, trip, rules, reach)) is None:
+        return
+    trip, analysis = found
     if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
         _score(database, seed, learned, 4 * reach)
         return
@@ -123,6 +125,35 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
     with database.write(seed.fleet_id) as session:
         if _ground_holds(session, trip):
             store_outcomes(session, outcomes, rules.options)
+
+
+def _analyse_what_changed(
+    database: Database, trip: Trip, rules: fleets.Rules, reach: float
+) -> tuple[Trip, Analysis] | None:
+    """A new recording's trip, with those earlier ones due that it changes. None to begin again."""
+
+    def analyse(trip: Trip) -> tuple[Trip, Analysis]:
+        with database.read() as session:
+            legs = _legs(database, session, trip)
+        return trip, analyze_legs(legs, rules.zones, rules.policy)
+
+    def due_from(first: Recording) -> Trip | None:
+        with database.read() as session:
+            new = session.get(Recording, next(row.id for row in trip.due if not row.scored))
+            if not (new and new.observed and new.stale):
+                return None
+            return trip_of(session, new, reach, min(first, trip.due[0], key=lambda r: r.started_at))
+
+    if brief := context.briefly(trip):
+        found = analyse(brief)
+        if context.is_enough(*found) and (first := context.first_reached(*found)):
+            if (wider := due_from(first)) is None:
+                return None
+            found = analyse(context.after_context(wider))
+        if context.is_enough(*found) and not context.first_reached(*found):
+            return found
+    whole = due_from(first) if (first := context.first_within_reach(trip)) else trip
+    return analyse(whole) if whole else None
 
 
 def _look_again(database: Database, trip: Trip, analysis: Analysis) -> bool:
@@ -152,7 +183,7 @@ def _legs(database: Database, session: Session, trip: Trip) -> list[Leg]:
     for leg in (leg for leg in whole if leg.start < last and leg.end > first):
         # What this leg alone has taught is judged afresh.
         alone = sum(other.driver_id == leg.driver_id for other in whole) == 1
-        own = [member.id for member in trip.members if alone]
+        own = [member.id for member in trip.members if alone and not trip.brief]
         prior = profiles.prior_for(session, trip.due[0], leg.driver_id, own)
         period = max(leg.start, trip.window[0]), min(leg.end, trip.window[1])
         legs.append(Leg(*period, Timeline(partial(_runs, database, trip, speeds, period)), prior))

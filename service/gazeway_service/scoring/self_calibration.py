@@ -13,6 +13,7 @@ from gazeway_models.zones.stages import without_breaks
 from gazeway_service.scoring.trips import is_repeat
 from gazeway_service.store import fleets, observations, profiles, timelines
 from gazeway_service.store.database import Database
+from gazeway_service.store.lifecycle import NEARBY
 from gazeway_service.store.tables import Driver, Recording
 
 MAX_RECORDINGS = 60
@@ -21,6 +22,8 @@ MAX_RECORDINGS = 60
 def learn_from(database: Database, recording: Recording, driver_id: str) -> None:
     driver_key = recording.fleet_id, driver_id
     with database.read() as session:
+        if _is_fresh(session, recording, driver_id):
+            return
         driver = session.get(Driver, driver_key)
         runs = _latest(session, recording, driver_id)
         sources = list(dict.fromkeys(source for source, _ in runs))
@@ -49,6 +52,15 @@ def learn_from(database: Database, recording: Recording, driver_id: str) -> None
         row.sources = sources
         if _is_news(profile, known):
             profiles.rescore_provisional(session, row)
+
+
+def _is_fresh(session: Session, recording: Recording, driver_id: str) -> bool:
+    """Whether a new recording only carries on the minutes that a full profile was fitted to."""
+    row = None if recording.scored else profiles.learned_for(session, recording, driver_id)
+    if row is None or not row.sources:
+        return False
+    last = session.scalar(select(Recording.ended_at).filter_by(id=row.sources[0])) or 0
+    return row.body["seconds"] > MEMORY_SECONDS / 2 and 0 < recording.ended_at - last < NEARBY
 
 
 def _is_news(profile: Profile, known: Profile) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from gazeway_service.store import timelines
@@ -30,6 +30,7 @@ class Trip:
     stints: dict[str, list[Stint]]  # of each member, in its own seconds
     supplies: list[Part]  # what fills the timeline, in order
     owns: list[Part]  # what counts, as no other recording of the vehicle or the driver has it
+    brief: bool = False  # its window has little context, so it leans on the stored profiles
 
     def period(self, recording: Recording) -> Period:
         return _period(recording, self.origin)
@@ -47,21 +48,28 @@ class Trip:
         return legs
 
 
-def trip_of(session: Session, seed: Recording, reach: float = NEARBY) -> Trip:
-    """The window runs on for `reach` after the last member that is due."""
-    here, owners, repeat = [seed], [], is_repeat(session, seed)
+def trip_of(
+    session: Session, seed: Recording, reach: float = NEARBY, first: Recording | None = None
+) -> Trip:
+    """The window runs on for `reach` after the last member that is due.
+
+    From an earlier member `first` up to the seed, all are due, stale or not.
+    """
+    here, owners, repeat, first = [seed], [], is_repeat(session, seed), first or seed
     elsewhere: list[Recording] = []
     if seed.dated and not repeat:  # a guessed date never joins a clip to another
-        owners = _with_events_under_way(session, seed)
-        first = min(row.started_at for row in (seed, *owners)) - NEARBY
-        here, elsewhere = _around(session, seed, (first, seed.ended_at + BATCH_SECONDS + reach))
+        owners = _with_events_under_way(session, first)
+        since = min(row.started_at for row in (first, *owners)) - NEARBY
+        here, elsewhere = _around(session, seed, (since, seed.ended_at + BATCH_SECONDS + reach))
     usable = [row for row in here if row.rescorable and _camera(row) == _camera(seed)]
     members = _chain(seed, [row for row in usable if _may_join(row, seed, usable)])
     limit = seed.ended_at + BATCH_SECONDS
     due = [
         m
         for m in members
-        if m in owners or (m.stale and seed.started_at <= m.started_at and m.ended_at <= limit)
+        if m in owners
+        or first.started_at <= m.started_at < seed.started_at
+        or (m.stale and seed.started_at <= m.started_at and m.ended_at <= limit)
     ]
     origin, last = members[0].started_at, max(m.ended_at for m in members)
     end = max(m.ended_at for m in due) + reach
@@ -81,9 +89,10 @@ def is_repeat(session: Session, recording: Recording) -> bool:
     different stated times are taken at their word.
     """
     query = select(Recording).where(timelines.twins_of(recording), Recording.observed)
+    query = query.filter_by(started_at=recording.started_at) if recording.dated else query
     twins = session.scalars(query.order_by(Recording.created_at, Recording.id)).all()
     if recording.dated:
-        twins = [twin for twin in twins if twin.dated and twin.started_at == recording.started_at]
+        twins = [twin for twin in twins if twin.dated]
     elif any(twin.dated for twin in twins):
         return True
     twins = [twin for twin in twins if twin.named_driver != NOBODY] or twins
@@ -97,12 +106,22 @@ def _around(
     """The recordings on its timeline, and those that its drivers have on others."""
     observed = select(Recording).where(Recording.observed)
     on_it = observed.where(timelines.same_timeline(seed), timelines.during(*period))
-    here = [row for row in session.scalars(on_it) if not is_repeat(session, row)]
+    here = without_repeats(session, session.scalars(on_it).all())
     stints = timelines.stints_by_recording(session, here).values()
     drivers = {stint.driver_id for each in stints for stint in each}
     theirs = observed.where(timelines.driven_by(seed.fleet_id, drivers, period))
     theirs = theirs.where(Recording.vehicle_id != seed.vehicle_id)
-    return here, [row for row in session.scalars(theirs) if not is_repeat(session, row)]
+    return here, without_repeats(session, session.scalars(theirs).all())
+
+
+def without_repeats(session: Session, rows: Sequence[Recording]) -> list[Recording]:
+    """One query clears all but the few whose bytes came twice."""
+    if not rows:
+        return []
+    alike = select(Recording.sha256).filter_by(fleet_id=rows[0].fleet_id)
+    alike = alike.where(Recording.sha256.in_({row.sha256 for row in rows}))
+    twice = set(session.scalars(alike.group_by(Recording.sha256).having(func.count() > 1)))
+    return [row for row in rows if row.sha256 not in twice or not is_repeat(session, row)]
 
 
 def _with_events_under_way(session: Session, seed: Recording) -> list[Recording]:

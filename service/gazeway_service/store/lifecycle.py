@@ -17,7 +17,8 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
 from gazeway_service.store import ledger, observations, timelines
-from gazeway_service.store.tables import Chunk, Job, Recording, Results, Retained
+from gazeway_service.store.tables import Chunk, Job, Recording, Results, Retained, unindexed
+from gazeway_service.store.timelines import JOIN_GAP
 
 NEARBY = 300.0  # seconds within which one recording can change the results of another
 
@@ -37,8 +38,8 @@ def mark_observed(session: Session, recording: Recording) -> None:
     recording.status, recording.observed = "processing", True
     if recording.source == "calibration":
         recording.stale = 1
-    else:
-        rescore_around(session, recording)
+    else:  # the scorer decides how far back a newcomer changes anything
+        rescore_around(session, recording, -JOIN_GAP if not recording.scored else NEARBY)
 
 
 def begin_second_look(recording: Recording) -> None:
@@ -130,7 +131,7 @@ def rescore(session: Session, *conditions: ColumnElement[bool], relearn: bool = 
     session.execute(change.values(_STALE | (_UNLEARNED if relearn else {})))
 
 
-def rescore_around(session: Session, recording: Recording) -> None:
+def rescore_around(session: Session, recording: Recording, back: float = NEARBY) -> None:
     """It, and all that it adjoins, overlaps or repeats. One statement each, for their indexes."""
     twins = timelines.twins_of(recording)
     if not recording.scored:  # a newcomer can only displace the twin that counts
@@ -139,8 +140,10 @@ def rescore_around(session: Session, recording: Recording) -> None:
     if recording.dated:
         period = recording.started_at - NEARBY, recording.ended_at + NEARBY
         drivers = {stint.driver_id for stint in timelines.stints_of(session, recording)}
-        related.append(timelines.same_timeline(recording) & timelines.during(*period))
-        related.append(timelines.driven_by(recording.fleet_id, drivers, period))
+        onward = timelines.during(recording.started_at - back, period[1])
+        related.append(timelines.same_timeline(recording) & onward)
+        elsewhere = unindexed(Recording.vehicle_id) != recording.vehicle_id
+        related.append(timelines.driven_by(recording.fleet_id, drivers, period) & elsewhere)
     for condition in related:
         rescore(session, condition)
 

@@ -116,6 +116,15 @@ def learns_since(session: Session, recording: Recording, driver_id: str) -> floa
     return reset.at if (reset := session.get(ProfileReset, key)) else 0.0
 
 
+def learned_for(
+    session: Session, recording: Recording, driver_id: str
+) -> tables.StoredProfile | None:
+    where = {
+        name: getattr(recording, name) for name in ("fleet_id", "vehicle_id", "estimator", "seat")
+    }
+    return session.scalar(_newest(**where, driver_id=driver_id, origin="learned"))
+
+
 def prior_for(
     session: Session, recording: Recording, driver_id: str, trip: Collection[str] = ()
 ) -> Profile:
@@ -123,7 +132,7 @@ def prior_for(
     camera = {"fleet_id": recording.fleet_id, "estimator": recording.estimator}
     pair = {**camera, "driver_id": driver_id, "vehicle_id": recording.vehicle_id}
     given = _given(session, pair | {"seat": recording.seat})
-    learned = session.scalar(_newest(**pair, seat=recording.seat, origin="learned"))
+    learned = learned_for(session, recording, driver_id)
     prior = given.whole() if given else None
     if learned and not set(learned.sources) <= set(trip):
         kept = {name: getattr(prior, name) for name in _GIVEN} if prior else _NOT_GIVEN

@@ -78,8 +78,7 @@ def load(
     """A video is not watched where `speeds` has the car standing."""
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
-        rows = Timeline(lambda: [table.observations])
-        return Footage(rows, table.duration, tables.ESTIMATOR, table=table)
+        return Footage(table.timeline(), table.duration, tables.ESTIMATOR, table=table)
     check_video(path)
     return watch(path, vision_of(_files(camera.backend)), camera, fps, progress, speeds)
 

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
-from functools import cache
+import time
 from pathlib import Path
 
 from filelock import FileLock
@@ -22,6 +22,7 @@ DEBIAN_PACKAGE = "libimage-exiftool-perl"
 RELEASE = "https://github.com/exiftool/exiftool/archive/refs/tags/13.54.tar.gz"
 RELEASE_SHA256 = "3ff62ee9b76ea2f1d2edea8b2a90405525188bad0c36b5dbb77c5bdcb36f30a0"
 PATIENCE = 100.0  # seconds, within the silence after which a worker counts as hung
+RETRY_SECONDS = 3600.0
 MISSING = "GPS in the video was not read, since ExifTool is missing: install `exiftool`."
 
 log = logging.getLogger(__name__)
@@ -47,31 +48,32 @@ def run(path: Path, *options: str) -> bytes:
         raise ExifToolError("GPS in the video was not read, since that took too long.") from error
 
 
-@cache
-def command() -> tuple[str, ...] | None:
+def command() -> list[str] | None:
     """The system's, or else a copy beside the models, which needs no root and only Perl."""
     if installed := shutil.which("exiftool"):
-        return (installed,)
-    if (perl := shutil.which("perl")) is None:
-        return None
-    folder = WorkerSettings().model_dir.expanduser() / "exiftool"
+        return [installed]
+    folder, perl = WorkerSettings().model_dir.expanduser() / "exiftool", shutil.which("perl")
     try:
-        if not folder.is_dir():
+        if perl and not folder.is_dir():
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_name(".exiftool.lock")):
                 _fetch(folder)
     except (OSError, subprocess.SubprocessError, ModelError) as error:
         log.warning("ExifTool could not be fetched (%s). Install it to read GPS.", error)
-        return None
-    return perl, str(folder / "exiftool")
+    return [perl, str(folder / "exiftool")] if perl and folder.is_dir() else None
 
 
 def _fetch(folder: Path) -> None:
-    if folder.is_dir():  # another process was first
+    tried = folder.with_name(".exiftool.tried")  # so that a machine with no network waits only once
+    if folder.is_dir() or (tried.exists() and time.time() - tried.stat().st_mtime < RETRY_SECONDS):
         return
-    with tempfile.TemporaryDirectory(dir=folder.parent) as name:
-        unpack = _from_debian if shutil.which("apt-get") else _from_its_maker
-        unpack(Path(name)).rename(folder)
+    try:
+        with tempfile.TemporaryDirectory(dir=folder.parent) as name:
+            unpack = _from_debian if shutil.which("apt-get") else _from_its_maker
+            unpack(Path(name)).rename(folder)
+    except Exception:
+        tried.touch()
+        raise
 
 
 def _from_debian(scratch: Path) -> Path:

@@ -42,6 +42,8 @@ class Drowsiness(Rule[DrowsinessThresholds]):
             self._shut.append(span)
             self._in_window += span.seconds
             self._in_event += span.seconds
+            if self._in_window > limit * window / 2:  # more than blinking
+                self.looks_back = max(self.looks_back, window)
         while self._shut and reaches(span.end - self._shut[0].end, window):
             self._in_window -= self._shut.popleft().seconds
         if self.current and self._in_window < RECOVERED * limit * window:

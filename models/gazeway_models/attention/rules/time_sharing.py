@@ -78,6 +78,8 @@ class TimeSharing(Rule[TimeSharingThresholds]):
             if not self._window:
                 return
         total, start = sum(self._seconds.values()), self._window[0].start
+        if total > policy.time_sharing_seconds / 2:
+            self.looks_back = policy.time_sharing_window
         # One stare alone is a long glance, and is not counted a second time here.
         if reaches(total, policy.time_sharing_seconds) and self._came_back > start:
             phone = sum(s for zone, s in self._seconds.items() if zone.phone) > total / 2
