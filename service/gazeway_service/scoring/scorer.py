@@ -14,16 +14,15 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.observation import Observation
-from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_service.fleet import standings
-from gazeway_service.scoring import second_look
+from gazeway_service.scoring import context, second_look
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
 from gazeway_service.scoring.self_calibration import learn_from
 from gazeway_service.scoring.trips import Trip, trip_of
 from gazeway_service.scoring.writer import Writer
-from gazeway_service.store import fleets, lifecycle, observations, profiles, timelines
+from gazeway_service.store import fleets, lifecycle, motion, observations, profiles, timelines
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.events import LONGEST_EVENT
 from gazeway_service.store.lifecycle import NEARBY
@@ -102,8 +101,10 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
         unlearned = [row.id for row in trip.due if not row.learned_from]
         if reach == NEARBY and any(learned.get(name) != trip.stints[name] for name in unlearned):
             return  # a clip or an assignment came in between, so begin again
-        rules, legs = fleets.rules_of(session, seed.fleet_id), _legs(database, session, trip)
-    analysis = analyze_legs(legs, rules.zones, rules.policy)
+        rules = fleets.rules_of(session, seed.fleet_id)
+    if (found := _analyse_what_changed(database, trip, rules, reach)) is None:
+        return
+    trip, analysis = found
     if reach < LONGEST_EVENT and _cuts_an_event(trip, analysis):
         _score(database, seed, learned, 4 * reach)
         return
@@ -124,6 +125,35 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
     with database.write(seed.fleet_id) as session:
         if _ground_holds(session, trip):
             store_outcomes(session, outcomes, rules.options)
+
+
+def _analyse_what_changed(
+    database: Database, trip: Trip, rules: fleets.Rules, reach: float
+) -> tuple[Trip, Analysis] | None:
+    """A new recording's trip, with those earlier ones due that it changes. None to begin again."""
+
+    def analyse(trip: Trip) -> tuple[Trip, Analysis]:
+        with database.read() as session:
+            legs = _legs(database, session, trip)
+        return trip, analyze_legs(legs, rules.zones, rules.policy)
+
+    def due_from(first: Recording) -> Trip | None:
+        with database.read() as session:
+            new = session.get(Recording, next(row.id for row in trip.due if not row.scored))
+            if not (new and new.observed and new.stale):
+                return None
+            return trip_of(session, new, reach, min(first, trip.due[0], key=lambda r: r.started_at))
+
+    if brief := context.briefly(trip):
+        found = analyse(brief)
+        if context.is_enough(*found) and (first := context.first_reached(*found)):
+            if (wider := due_from(first)) is None:
+                return None
+            found = analyse(context.after_context(wider))
+        if context.is_enough(*found) and not context.first_reached(*found):
+            return found
+    whole = due_from(first) if (first := context.first_within_reach(trip)) else trip
+    return analyse(whole) if whole else None
 
 
 def _look_again(database: Database, trip: Trip, analysis: Analysis) -> bool:
@@ -147,13 +177,13 @@ def _reattribute(database: Database, seed: Recording) -> None:
 
 def _legs(database: Database, session: Session, trip: Trip) -> list[Leg]:
     """Those in which a due member lies, cut to the window, each with its own driver's profile."""
-    speeds = {m.id: Speeds.model_validate(m.speeds) for m in trip.members if m.speeds}
+    speeds = motion.of_recordings(session, trip.members)
     first, last = trip.period(trip.due[0])[0], max(trip.period(m)[1] for m in trip.due)
     whole, legs = trip.legs(), []
     for leg in (leg for leg in whole if leg.start < last and leg.end > first):
         # What this leg alone has taught is judged afresh.
         alone = sum(other.driver_id == leg.driver_id for other in whole) == 1
-        own = [member.id for member in trip.members if alone]
+        own = [member.id for member in trip.members if alone and not trip.brief]
         prior = profiles.prior_for(session, trip.due[0], leg.driver_id, own)
         period = max(leg.start, trip.window[0]), min(leg.end, trip.window[1])
         legs.append(Leg(*period, Timeline(partial(_runs, database, trip, speeds, period)), prior))
@@ -192,7 +222,7 @@ def _cuts_an_event(trip: Trip, analysis: Analysis) -> bool:
 
 
 def _runs(
-    database: Database, trip: Trip, speeds: dict[str, Speeds], period: Period
+    database: Database, trip: Trip, speeds: dict[str, motion.Motion], period: Period
 ) -> Iterator[list[Observation]]:
     """A period a chunk at a time, each second from the member that supplies it."""
     cut_in = period[0] > 0  # between two frames, so the later one stands for the time up to it
@@ -202,8 +232,7 @@ def _runs(
         if first >= end:
             continue
         for _, run in observations.runs(database, member.id, first - offset, end - offset):
-            if member.id in speeds:
-                run = speeds[member.id].apply(run, member.started_at)
+            run = speeds[member.id].apply(run)
             moved = (replace(seen, t=round(offset + seen.t, 3)) for seen in run) if offset else run
             run = [seen for seen in moved if first <= seen.t < end]
             if run and cut_in and run[0].t - period[0] < SLIVER:
