@@ -1,6 +1,6 @@
 """Measures the figures in docs/agent.md, with real processes.
 
-    python -m benchmarks.agent DATA [events cost kills hour fleet] [--vehicles 1000]
+    python -m benchmarks.agent DATA [events cost kills hour fleet] [--vehicles 1000] [--scorers 1]
 
 It needs Linux, the `ffmpeg` command and PostgreSQL.
 """
@@ -9,7 +9,7 @@ import argparse
 import os
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -143,7 +143,7 @@ def hour(data, scratch, _, minutes=5):
     seen = list(footage.load(minute, footage.Camera("onnx", "left", False), "auto").observations)
     drive = [replace(o, t=60 * n + o.t) for n in range(5) for o in seen if o.t < 60]
     with on_postgres(1) as (client, database):
-        spent = vehicles.meter(client.process.pid, database)
+        spent = vehicles.meter(database)
         vehicles.assign(client, ["warm", "video", "agent"])
         van = vehicles.Vehicle(
             client, "agent", key_for(client, "agent"), vehicles.Drive(drive, 300)
@@ -176,9 +176,12 @@ def hour(data, scratch, _, minutes=5):
     print("1/{:.0f}. It is {:.2f} MB, of which stills are {:.2f}".format(video / sent, *sizes))
 
 
-def fleet(data, scratch, count):
-    with on_postgres(0) as (client, database):
-        vehicles.simulate(client, database, count)
+def fleet(data, scratch, given):
+    with on_postgres(0) as (client, database), ExitStack() as stack:
+        variables = os.environ | QUIET | {"GAZEWAY_DATABASE_URL": database}
+        for _ in range(given.scorers - 1):
+            stack.enter_context(servers.running(servers.GAZEWAY, "scorer", env=variables))
+        vehicles.simulate(client, database, given.vehicles)
 
 
 if __name__ == "__main__":
@@ -187,8 +190,9 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--vehicles", type=int, default=1000)
+    parser.add_argument("--scorers", type=int, default=1)
     given = parser.parse_args()
     for name in given.parts or parts:
         with tempfile.TemporaryDirectory() as temporary:
             os.environ["GAZEWAY_DATA_DIR"] = f"{temporary}/data"
-            parts[name](given.data, Path(temporary), given.vehicles)
+            parts[name](given.data, Path(temporary), given)

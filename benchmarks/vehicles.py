@@ -28,23 +28,23 @@ STILL_BYTES = 25_000  # as those of a 720p camera, one in each minute
 # Ordinary driving has an event in each hour, which sends two batches early.
 BATCH_SECONDS = 250
 WINDOW, POLLS_A_SECOND = 100, 10
-SENDERS = 40  # vehicles with a past, which send the batches of all
+SENDERS = 30  # vehicles with a past, which send the batches of all
 
 
 def moment(seconds):
     return datetime.fromtimestamp(MORNING + seconds, UTC).isoformat()
 
 
-def meter(pid, database):
+def meter(database):
+    """Gives the core-seconds so far of the processes that this one has started."""
     with psycopg.connect(database) as connection:
         postmaster = psutil.Process(connection.info.backend_pid).parent()
 
     def spent():
         total = 0
-        for root in (psutil.Process(pid), postmaster):
-            for process in (root, *root.children(recursive=True)):
-                with suppress(psutil.NoSuchProcess):
-                    total += sum(process.cpu_times()[:4])
+        for process in {postmaster, *postmaster.children(), *psutil.Process().children(True)}:
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:4])
         return total
 
     return spent
@@ -127,7 +127,7 @@ def simulate(client, database, count):
     eventful = scripted([(10, "road"), (4, "lap"), (11, "road"), *ordinary(BATCH_SECONDS - 25)])
     assign(client, names := [f"v{n}" for n in range(count)])
     fleet = [Vehicle(client, name, key_for(client, name), calm) for name in names]
-    senders, spent = fleet[:SENDERS], meter(client.process.pid, database)
+    senders, spent = fleet[:SENDERS], meter(database)
 
     def waiting():
         with psycopg.connect(database) as connection:

@@ -178,6 +178,15 @@ def test_a_file_gives_an_uploads_results_though_it_is_stopped_and_repeated(
     assert results(ours) == results(theirs)
 
 
+def test_a_long_file_goes_as_batches_that_adjoin(server, linked, vision, cabin_clip, monkeypatch):
+    monkeypatch.setattr(clip, "MAX_SECONDS", 13)
+    (link := linked("long")).mount = Mount(started_at=1.78e9)
+    with link.running():
+        files.Files(link, lambda: vision, cabin_clip, Event()).send_all()
+    assert [each["duration"] for each in recordings(server, "long")] == [10, 10]
+    assert frame_times(server, "long") == [1.78e9 + n / 10 for n in range(200)]
+
+
 def test_a_recorders_cabin_clips_are_taken_once_whatever_the_clock_says(
     server, linked, vision, tmp_path, monkeypatch
 ):

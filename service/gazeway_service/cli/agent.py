@@ -32,6 +32,10 @@ def agent(
     ] = False,
     live: Annotated[bool, typer.Option("--live", help="Play a file as a camera.")] = False,
     once: Annotated[bool, typer.Option("--once", help="End when a folder is sent.")] = False,
+    channel: Annotated[
+        Literal["cabin", "front", "rear"],
+        typer.Option(help="The recorder's camera that faces the driver.", case_sensitive=False),
+    ] = "cabin",
     started_at: Annotated[str | None, typer.Option(help="Of a file. [default: its own]")] = None,
     timezone: Annotated[
         str | None, typer.Option(help="Of a recorder's clock. [default: the fleet's]")
@@ -49,7 +53,8 @@ def agent(
     start = options.moment(started_at)
     if start and start.year < 2000:
         raise InputError("--started-at must be in this century.")
-    mount = Mount(seat, mirrored, timezone, start.timestamp() if start else None, trust_clock)
+    moment = start.timestamp() if start else None
+    mount = Mount(seat, mirrored, timezone, moment, channel, trust_clock)
     watched = Source(source, live, once, Receiver(gps, baud) if gps else None)
     names = "gazeway", "gazeway-agent"
     version = next(found.version for name in names for found in distributions(name=name))

@@ -80,7 +80,7 @@ class _Header(About):
 
 def pack(about: About, observations: Iterable[Observation], stills: Pictures) -> bytes:
     """Times count from the batch's start. Stills past the limits are left out."""
-    parts = [
+    parts: list[tuple[str, float, str | None, bytes]] = [
         ("chunk", minute * CHUNK_SECONDS, None, chunks.encode(list(run)))
         for minute, run in groupby(observations, lambda seen: seen.t // CHUNK_SECONDS)
     ]

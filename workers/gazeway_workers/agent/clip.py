@@ -5,9 +5,9 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from io import BufferedReader
 from itertools import pairwise
 from pathlib import Path
-from typing import BinaryIO
 from zoneinfo import ZoneInfo
 
 from gazeway_models import chunks
@@ -43,7 +43,7 @@ class Clip:
         vision: Vision,
         origin: Origin,
         path: Path,
-        file: BinaryIO,
+        file: BufferedReader,
         alive: Callable[[], None],
     ) -> None:
         self._link, self._vision, self._origin, self._file = link, vision, origin, file
@@ -77,10 +77,8 @@ class Clip:
         segments = [part for each in self.survey.segments for part in parts_of(each, [period])]
         seating, mirrored = self.survey.seating, self._camera.mirrored
         for segment in (each for each in segments if each.start not in stored):
-            how = seating, mirrored, "auto", self._stops
-            stored[segment.start] = self._chunk(
-                standing.watch(self._vision, self._file, segment, *how)
-            )
+            how = self._vision, self._file, segment, seating, mirrored
+            stored[segment.start] = self._chunk(standing.watch(*how, "auto", self._stops))
             spool.add_chunk(batch, segment.start, stored[segment.start])
             on_segment()
         analysis = self._judge(stored, period)
@@ -97,8 +95,8 @@ class Clip:
             spool.finish(batch, end, self._started_at and self._started_at + start, stills)
             done()
         for event in analysis.events:
-            at = f"{self._origin.file_name} {clock(event.start)} to {clock(event.end)}"
-            self._link.say(f"{at}: {event.type}" + ", tentative" * event.tentative)
+            place = f"{self._origin.file_name} {clock(event.start)} to {clock(event.end)}"
+            self._link.say(f"{place}: {event.type}" + ", tentative" * event.tentative)
 
     def _chunk(self, run: Iterable[Observation]) -> bytes:
         observations = []

@@ -67,7 +67,7 @@ class Files:
         """Returns once the server has all that is there now."""
         self._once = True
         if not (clips := self._list()):
-            raise InputError(f"There are no cabin clips in {self._source}.")
+            raise InputError(f"No clip in {self._source} is the cabin's; see --channel.")
         try:
             while self._take(clips) or self._spool.seconds("sealed"):
                 self._wait_until(lambda: not self._spool.seconds("sealed"))
@@ -84,7 +84,8 @@ class Files:
         """By the name of each one's note, which changes with the file."""
         self._source.stat()
         self._show(self._status)
-        cabin = (f for f in list_card(self._source) if f.is_drive and f.channel in ("cabin", None))
+        ours = self._link.mount.channel, None
+        cabin = (f for f in list_card(self._source) if f.is_drive and f.channel in ours)
         clips = {}
         for each in sorted(cabin, key=lambda f: f.clock.reading if f.clock else math.inf):
             with suppress(FileNotFoundError):  # the recorder has made room

@@ -19,6 +19,7 @@ from gazeway_workers.agent.clock import Clock, Witness, uptime
 from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
 from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
 from gazeway_workers.agent.spool import Origin, Sealed, Spool, SpoolError
+from gazeway_workers.cards import Channel
 from gazeway_workers.settings import Backend
 
 MAX_PAUSE = 15.0  # seconds between tries, as a stream's
@@ -40,6 +41,7 @@ class Mount:
     mirrored: bool | None = None
     time_zone: str | None = None
     started_at: float | None = None  # of a file
+    channel: Channel = "cabin"  # the recorder's name for the camera that faces the driver
     trust_clock: bool = False
 
 

@@ -54,7 +54,7 @@ class Monitoring:
         self._piece: list[Observation] = []
         self._sights: deque[tuple[float, Sight]] = deque()
         self._status: Sight = "ok"
-        self._alert: str | None = None
+        self._alerting = False
         self._last = uptime()
         self._hurry_at, self._sealed_at = math.inf, -math.inf
 
@@ -108,11 +108,12 @@ class Monitoring:
 
     def _announce(self, seen: Observation, analysis: LiveAnalysis) -> None:
         alert, reading = analysis.monitor.rules.alert, analysis.monitor.reader.latest()
-        reading, sounding = reading or Reading(seen, UNKNOWN), alert and (alert.level, alert.type)
+        reading = reading or Reading(seen, UNKNOWN)
+        sounding = (alert.level, alert.type) if alert else None
         self._cab.show(sounding, reading.zone)
-        if (alert and alert.type) != self._alert:
+        if bool(alert) != self._alerting:
             due = max(seen.t + EVENT_SECONDS, self._sealed_at + SPACING_SECONDS)
-            self._alert, self._hurry_at = alert and alert.type, min(self._hurry_at, due)
+            self._alerting, self._hurry_at = bool(alert), min(self._hurry_at, due)
         state = partial(_state_of, reading, alert, analysis.fit.profile.calibration)
         self._link.show(Shown(self._status_after(seen), sounding, state, self._health()))
 
