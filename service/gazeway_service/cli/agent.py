@@ -38,7 +38,7 @@ def agent(
     ] = "cabin",
     started_at: Annotated[str | None, typer.Option(help="Of a file. [default: its own]")] = None,
     timezone: Annotated[
-        str | None, typer.Option(help="Of a recorder's clock. [default: the fleet's]")
+        str | None, typer.Option(help="Of a recorder's clock. [default: the vehicle's]")
     ] = None,
 ) -> None:
     """Watch the driver in the vehicle, sound alerts there, and send only what was observed."""

@@ -37,7 +37,8 @@ _CALIBRATED = select(func.max(ProfileReset.at)).filter_by(
 )
 _GROUND = (
     select(_DRIVER, _CALIBRATED.scalar_subquery(), Fleet.policy, Fleet.zones, Fleet.options)
-    .add_columns(Vehicle.seat, Vehicle.mirrored, Vehicle.backend, Vehicle.camera)
+    .add_columns(Vehicle.seat, Vehicle.mirrored, Vehicle.backend, Vehicle.time_zone)
+    .add_columns(Vehicle.camera)
     .outerjoin_from(Fleet, Vehicle, (Vehicle.fleet_id == _FLEET) & (Vehicle.id == _VEHICLE))
     .where(Fleet.id == _FLEET)
 )
@@ -76,6 +77,7 @@ def setup_of(
     camera = AgentSetup.model_validate(
         {name: getattr(vehicle, name) for name in ("seat", "mirrored", "backend") if vehicle}
     )
+    zone = fleets.zone_of(session, fleet_id, vehicle_id)
     coming = Recording(
         fleet_id=fleet_id, vehicle_id=vehicle_id, estimator=estimator, seat=seat or camera.seat
     )
@@ -89,7 +91,7 @@ def setup_of(
             "policy": rules.policy,
             "zones": rules.zones,
             "stills": rules.options.evidence != "off",
-            "time_zone": None if (zone := rules.options.time_zone) == "UTC" else zone,
+            "time_zone": zone.key if zone else None,
             "profile": profile.model_copy(update={"guide": guide}),
             "profile_tag": turn.profile_tag,
         }

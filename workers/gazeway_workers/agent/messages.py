@@ -77,7 +77,7 @@ class AgentSetup(Message):
     mirrored: bool = False
     backend: Backend = "onnx"
     time_zone: str | None = None
-    """The fleet's, if it has chosen one."""
+    """Of a recorder's clock, if the vehicle or the fleet has one."""
     profile: Profile | None = None
     """Of whoever is assigned to the vehicle now."""
     profile_tag: str = ""
