@@ -139,41 +139,41 @@ def on_postgres(workers):
 
 def hour(data, scratch, _, minutes=5):
     """One minute of steady driving, over and over. Waiting costs a server too, and is taken off."""
-    minute = looped(at_720p(data, STEADY), scratch, 60)
-    seen = list(footage.load(minute, footage.Camera("onnx", "left", False), "auto").observations)
-    drive = [replace(o, t=60 * n + o.t) for n in range(5) for o in seen if o.t < 60]
+    minute, rates = looped(at_720p(data, STEADY), scratch, 60), {"camera": 10, "recorder": "auto"}
     with on_postgres(1) as (client, database):
         spent = vehicles.meter(database)
-        vehicles.assign(client, ["warm", "video", "agent"])
-        van = vehicles.Vehicle(
-            client, "agent", key_for(client, "agent"), vehicles.Drive(drive, 300)
-        )
+        vehicles.assign(client, ["warm", "video", *rates])
 
         def clips(name, count):
             for n in range(count):
                 upload(client, name, minute, started_at=vehicles.moment(60 * n))
 
-        def batches():
-            for _ in range(12):
+        def batches(van):
+            for n in range(12):
                 for _ in range(15):
                     van.report()
                 van.send(wait=60)
-            for _ in range(4):
-                van.fetch_setup()
+                if n % 3 == 0:
+                    van.fetch_setup()
 
-        def measured(work, *arguments):
+        def measured(work, *arguments, idle=0.0):
             began, before = time.monotonic(), spent()
             work(*arguments)
-            return spent() - before, time.monotonic() - began
+            return spent() - before - idle * (time.monotonic() - began)
 
         clips("warm", 1)
-        idle = measured(time.sleep, 10)[0] / 10
-        costs = measured(clips, "video", minutes), measured(batches)
-    video, sent = (cpu - idle * seconds for cpu, seconds in costs)
-    video *= 60 / minutes
-    print(f"An hour costs {video:.0f} core-seconds as video, and {sent:.1f} from an agent:")
-    sizes = van.bytes / 1e6, 12 * van.drive.stills_bytes / 1e6
-    print("1/{:.0f}. It is {:.2f} MB, of which stills are {:.2f}".format(video / sent, *sizes))
+        idle = measured(time.sleep, 10) / 10
+        video = measured(clips, "video", minutes, idle=idle) * 60 / minutes
+        print(f"An hour costs {video:.0f} core-seconds as video")
+        for name, rate in rates.items():
+            seen = footage.load(minute, footage.Camera("onnx", "left", False), rate).observations
+            run = [replace(o, t=60 * n + o.t) for n in range(5) for o in seen if o.t < 60]
+            van = vehicles.Vehicle(client, name, key_for(client, name), vehicles.Drive(run, 300))
+            sent, stills = measured(batches, van, idle=idle), 12 * van.drive.stills_bytes
+            print(
+                f"{sent:.1f} with a {name}'s {len(run) / 300:.0f} observations a second, which is "
+                f"1/{video / sent:.0f}; {van.bytes / 1e6:.2f} MB, with {stills / 1e6} of stills"
+            )
 
 
 def fleet(data, scratch, given):

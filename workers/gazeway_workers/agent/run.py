@@ -60,8 +60,7 @@ def run_agent(
 ) -> None:
     source.check(mount)
     settings = WorkerSettings()
-    files = {backend: settings.estimator(backend) for backend in get_args(Backend)}
-    settings.models().fetch_face_models()
+    files = {backend: settings.fetch_models(backend) for backend in get_args(Backend)}
     with ExitStack() as stack:
         folder = settings.data_folder() / "agent" / server.vehicle_name
         spool = stack.enter_context(closing(Spool(folder, spool_bytes)))
