@@ -13,6 +13,7 @@ from gazeway_service.ingest.parts import Parts
 from gazeway_service.loops import Loops, Steps
 from gazeway_service.scoring.process import ScorerProcess
 from gazeway_service.settings import Settings
+from gazeway_service.store import keys
 from gazeway_service.store.database import Database
 from gazeway_workers.queue.base import Queue, QueueUnavailableError, Ticket
 from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQueue
@@ -29,6 +30,7 @@ class Gateway:
         self.database = Database(settings.database())
         self.database.migrate()
         recount.recount_outdated(self.database)
+        self.key_uses = keys.Uses(self.database)
         self.blobs = settings.blobs()
         self.queue: Queue = RedisQueue(settings.redis_url) if settings.redis_url else MemoryQueue()
         self.frames: FrameQueue = MemoryFrameQueue()
@@ -82,6 +84,7 @@ class Gateway:
             partial(dispatch.recover_lost, database, queue): 2.0,
             partial(cleanup.end_orphaned_streams, database, set()): 10.0,
             partial(retention.expire, database): 60.0,
+            self.key_uses.store: 10.0,
             self.parts.check_queue: 0.25,
             self.parts.check_blobs: 5.0,
         }

@@ -12,3 +12,17 @@ def database_url(request):
 def service(database_url):
     with scripted_service(database_url=database_url, webhook_allow="127.0.0.1/32") as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def shared_service(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shared")
+    with scripted_service(data_dir=folder, webhook_allow="127.0.0.1/32") as client:
+        yield client
+
+
+@pytest.fixture
+def api(shared_service, request):
+    """A fleet of its own is much quicker than a service of its own."""
+    shared_service.headers.update(shared_service.key_of(request.node.name, "admin"))
+    return shared_service

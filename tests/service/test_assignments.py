@@ -251,7 +251,8 @@ def test_export_and_erasure_take_one_drivers_part_of_a_shared_clip(service, data
     assert service.fetch(path, wait=60)["video_kept"] is False
     service.assign("next", 0, 20)
     assert [e["driver_id"] for e in service.items("/events")] == ["b"]
-    assert {e["driver_id"] for e in service.fetch("/events/feed")["items"]} == {"b"}
+    feed = service.fetch("/events/feed")["items"]
+    assert {e["driver_id"] for e in feed if not e["withdrawn"]} == {"b"}
     assert min(frame["t"] for frame in service.items(f"{path}/frames")) == 20
     assert (standing(service, "b"), standing(service, "next")) == (
         (20, {"long_glance": 1}),

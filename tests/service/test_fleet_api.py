@@ -213,7 +213,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "profile_id": service.items("/drivers/secret/profiles")[0]["id"],
         "key_id": service.items("/keys")[0]["id"],
         "webhook_id": service.post("/webhooks", json={"url": "http://127.0.0.1:1/"}).json()["id"],
-        "delivery_id": "secret",
+        **dict.fromkeys(("delivery_id", "review_id"), "secret"),
+        "link_id": service.post("/drivers/secret/links").json()["id"],
         "assignment_id": service.assign("secret", 0, 9, "secret").rpartition("/")[2],
         "group_id": service.put("/groups/secret", json={}).json()["id"],
     }
@@ -226,8 +227,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
                 service.request(method, path, headers={"Authorization": ""}, **body).status_code
                 == 401
             )
-            if template.endswith("/watch"):
-                continue  # it never ends; test_live.py covers it
+            if template.endswith("/watch") or template.startswith("/own"):
+                continue  # test_live.py and test_disputes.py cover these
             if method == "post" or (
                 method == "put" and re.search("(driver|vehicle|group)_id}$", template)
             ):

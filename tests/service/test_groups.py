@@ -56,7 +56,7 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         "calibration_id": recording["id"],
         "event_id": service.items("/events", group="secret")[0]["id"],
         "profile_id": service.items("/drivers/secret-driver/profiles")[0]["id"],
-        **dict.fromkeys(("key_id", "webhook_id", "delivery_id"), "secret"),
+        **dict.fromkeys(("key_id", "webhook_id", "delivery_id", "review_id", "link_id"), "secret"),
     }
     scopes = "review", "publish", "calibrate", "assign"
     keys = held(service, *scopes, groups=["north"]), held(service, *scopes, vehicle_id="north-car")
@@ -65,7 +65,9 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         body = {"status": "dismissed"} if template.endswith("review") else {}
         for method, key in ((method, key) for method in methods for key in keys):
             answer = service.request(method, template.format(**ids), headers=key, json=body)
-            if "{" in template:
+            if template.startswith("/own"):
+                assert answer.status_code == 401
+            elif "{" in template:
                 assert answer.status_code in (403, 404, 415), (method, template)
             else:
                 assert not any(name in answer.text for name in ids.values()), (method, template)

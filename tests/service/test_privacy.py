@@ -56,6 +56,7 @@ def test_an_export_holds_one_drivers_data_and_is_audited(service):
     archive = zipfile.ZipFile(io.BytesIO(service.get("/drivers/d1/export").content))
     folder = f"recordings/{recording['id']}"
     assert {name for name in archive.namelist() if not name.startswith("profiles/")} == {
+        "index.html",
         "driver.json",
         f"events/{event['id']}.json",
         f"events/{event['id']}.jpg",

@@ -9,10 +9,10 @@ import zipfile
 from contextlib import contextmanager
 
 import anyio
-import pytest
 from standardwebhooks import Webhook
 
-from tests.support.released import RELEASE, bearer, outline, receiving
+from tests.support.receivers import receiving
+from tests.support.released import RELEASE, bearer, outline
 from tests.support.servers import eventually
 from tests.support.service import at, film, scripted_service
 from tests.support.timelines import ordinary
@@ -36,20 +36,6 @@ a=ice-pwd:{"p" * 22}
 a=fingerprint:sha-256 {":".join(["AB"] * 32)}
 a=setup:actpass
 """.replace("\n", "\r\n")
-
-
-@pytest.fixture(scope="module")
-def shared_service(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    with scripted_service(data_dir=folder, webhook_allow="127.0.0.1/32") as client:
-        yield client
-
-
-@pytest.fixture
-def api(shared_service, request):
-    """A fleet of its own is much quicker than a service of its own."""
-    shared_service.headers.update(shared_service.key_of(request.node.name, "admin"))
-    return shared_service
 
 
 def call(api, request, status=200, **options):
@@ -213,7 +199,8 @@ def test_drivers_events_evidence_and_privacy(api):
     call(api, "DELETE /drivers/d17", 204)
     for erased in ("/drivers/d17", path, f"/recordings/{recording['id']}"):
         call(api, f"GET {erased}", 404)
-    assert ids(call(api, "GET /events/feed")) == [doze["id"]]
+    kept, erased = call(api, "GET /events/feed")["items"]
+    assert (kept["id"], *pick(erased, "id", "withdrawn")) == (doze["id"], glance["id"], True)
     assert {pick(entry, "action", "subject") for entry in call(api, "GET /audit")["items"]} >= {
         ("reviewed_dismissed", glance["id"]),
         ("viewed_evidence", glance["id"]),
@@ -231,7 +218,7 @@ def test_webhooks(api):
         hook = call(api, "POST /webhooks", 201, json={"url": receiver.url})
         recording, log = api.upload(GLANCE), f"/webhooks/{hook['id']}/deliveries"
         eventually(lambda: [item["status"] for item in api.items(log)] == ["delivered"] * 2)
-    sent = [Webhook(hook["secret"]).verify(body, headers) for _, headers, body in receiver.received]
+    sent = [Webhook(hook["secret"]).verify(body, headers) for headers, body in receiver.received]
     assert [(message["type"], message["data"]["id"]) for message in sent] == [
         ("event.created", api.items("/events")[0]["id"]),
         ("recording.ended", recording["id"]),

@@ -13,7 +13,7 @@ from gazeway_service.scoring import scorer
 from gazeway_workers.offline import drive, overlay
 from tests.support import timelines
 from tests.support.doubts import doubting
-from tests.support.released import receiving
+from tests.support.receivers import receiving
 from tests.support.servers import eventually
 from tests.support.service import at
 from tests.support.timelines import as_csv, ordinary

@@ -15,7 +15,8 @@ import pytest
 from sqlalchemy import create_engine
 from standardwebhooks import Webhook
 
-from tests.support.released import RELEASE, bearer, content_of, differences, receiving
+from tests.support.receivers import receiving
+from tests.support.released import RELEASE, bearer, content_of, differences
 from tests.support.servers import eventually
 from tests.support.service import film, scripted_service
 
@@ -119,24 +120,43 @@ def without(item, *names):
     return {name: value for name, value in item.items() if name not in names}
 
 
+def as_then(upgraded, path, key=None):
+    """The ranking had each driver over a week of their own, which now has to be asked for."""
+
+    def own_week(driver):
+        week = {"to": driver["last_seen"]} if driver["last_seen"] else {}
+        return upgraded.get(f"/drivers/{driver['id']}", params=week, headers=key).json()
+
+    answer = content_of(upgraded.get(path, headers=key))
+    if path.partition("?")[0] == "/drivers":
+        answer["body"]["items"] = [own_week(driver) for driver in answer["body"]["items"]]
+    elif re.fullmatch("/drivers/[^/]+", path) and "body" in answer:
+        answer["body"] = own_week(answer["body"])
+    return answer
+
+
 def every_answer_is_as_it_was_with_the_same_evidence_and_video(upgraded, history):
     found = [
         difference
         for fleet, answers in history["answers"].items()
         for path, old in answers.items()
-        for new in [content_of(upgraded.get(path, headers=bearer(history["keys"][fleet])))]
+        for new in [as_then(upgraded, path, bearer(history["keys"][fleet]))]
         for difference in differences(unscored(old), unscored(new), f"{fleet} {path} ")
     ]
     assert not found, f"{len(found)} differences:\n" + "\n".join(found[:40])
 
 
 def scores_follow_the_present_formula_and_agree(upgraded, _):
-    drivers = upgraded.items("/drivers")
+    may = {"from": "2026-05-01", "to": "2026-06-01"}
+    drivers = upgraded.items("/drivers", **may)
     assert [(d["id"], d["rank"]) for d in drivers if d["rank"]] == [("d1", 1), ("d2", 2)]
     for driver in drivers:
-        own = upgraded.distraction(driver["id"])
+        own = upgraded.distraction(driver["id"], **may)
         assert (own["score"], own["score_interval"]) == (driver["score"], driver["score_interval"])
         assert driver["ranked_score"] == (None if driver["flags"] else own["score"])
+    for event in upgraded.items("/events", review=["confirmed", "dismissed", "coached"]):
+        [verdict] = upgraded.items(f"/events/{event['id']}/reviews")
+        assert event["review"].items() < verdict.items()
     # It can never be rescored: 4 s at the lap in 20 s.
     [expired] = upgraded.items("/drivers/expired/recordings")
     assert (expired["score"], expired["score_interval"]) == (42, [6, 75])
@@ -218,8 +238,8 @@ def pending_messages_go_out_under_their_old_ids_and_secret(upgraded, history, re
     assert_contained(*in_milliseconds([[history["deliveries"]["up"], tried_again], logs]))
     assert [
         (target, headers["webhook-id"], Webhook(down["secret"]).verify(body, headers)["type"])
-        for target, headers, body in receiver.received
-    ] == [("/down", message["id"], message["type"]) for message in reversed(pending)]
+        for target, (headers, body) in zip(receiver.paths, receiver.received, strict=True)
+    ] == [("/hook/down", message["id"], message["type"]) for message in reversed(pending)]
 
 
 def a_file_sent_before_the_upgrade_is_still_known_as_a_repeat(upgraded, history):
@@ -236,19 +256,26 @@ def rescoring_under_the_same_policy_keeps_events_reviews_and_scores(upgraded, hi
         upgraded.headers.update(bearer(history["keys"][fleet]))
         policy = said(history, "/policy", fleet)
         old = {path: answer for path, answer in answers.items() if re.fullmatch(scores, path)}
-        recounted = {path: content_of(upgraded.get(path)) for path in old}
+        recounted = {path: as_then(upgraded, path) for path in old}
         upgraded.put("/policy?rescore=true&wait=60", json=policy).raise_for_status()
-        rescored = {path: content_of(upgraded.get(path)) for path in old}
+        rescored = {path: as_then(upgraded, path) for path in old}
         assert_contained(old, rescored)
         assert list(differences(recounted, rescored)) == []
 
 
-def test_a_stored_policy_with_sleep_shorter_than_a_closure_opens(history, database_url, data_dir):
+def test_a_stored_policy_or_id_that_is_now_refused_opens(history, database_url, data_dir):
     url = database_url.replace("://", "+psycopg://") if database_url else None
     engine = create_engine(url or f"sqlite:///{data_dir}/gazeway.db")
     with engine.begin() as connection:
         connection.exec_driver_sql("""UPDATE fleets SET policy = '{"closure_seconds": 6.0}'""")
+        for table, column in (("drivers", "id"), ("recordings", "named_driver")):
+            connection.exec_driver_sql(f"UPDATE {table} SET {column} = 'd1 ' WHERE {column} = 'd2'")
     engine.dispose()
     with scripted_service(database_url=database_url) as upgraded:
         policy = upgraded.get("/policy", headers=bearer(history["keys"]["default"])).json()
+        renamed = upgraded.get(
+            "/drivers/d1 (2)/recordings", headers=bearer(history["keys"]["default"])
+        )
+    old = said(history, "/drivers/d2/recordings")["items"]
+    assert [r["id"] for r in renamed.json()["items"]] == [r["id"] for r in old]
     assert (policy["closure_seconds"], policy["sleep_seconds"]) == (6, 6)

@@ -14,8 +14,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 class _Handler(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["content-length"]))
+        self.server.paths.append(self.path)
         self.server.received.append((dict(self.headers), body))
-        answer = self.server.answers.pop(0) if self.server.answers else 204
+        usual = 503 if self.path.endswith(tuple(self.server.down)) else 204
+        answer = self.server.answers.pop(0) if self.server.answers else usual
         if callable(answer) and not (answer := answer(self)):
             return
         status, headers = answer if isinstance(answer, tuple) else (answer, {})
@@ -27,11 +29,14 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 @contextmanager
 def receiving(tls=None):
-    """Each of its `answers` is a status, one with headers, or a function of the handler."""
+    """Each of its `answers` is a status, one with headers, or a function of the handler.
+
+    When those run out it accepts, unless the path ends with one in `down`.
+    """
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
-        server.received, server.answers = [], []
+        server.received, server.paths, server.answers, server.down = [], [], [], set()
         server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/hook"
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
         try:

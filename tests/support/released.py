@@ -2,12 +2,9 @@
 
 import csv
 import hashlib
-import http.server
 import io
 import json
-import threading
 import zipfile
-from contextlib import contextmanager
 from pathlib import Path
 
 RELEASE = Path(__file__).parent.parent / "fixtures/0.1.0"
@@ -59,30 +56,6 @@ def differences(old, new, where=""):
                 yield from differences(*pair, f"{where}[{index}]")
     elif old != new:
         yield f"{where} was {old!r:.80} and is {new!r:.80}"
-
-
-@contextmanager
-def receiving():
-    """A webhook's receiver on loopback. It refuses what is sent to a path in `.down`."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["content-length"]))
-            server.received.append((self.path, dict(self.headers), body))
-            self.send_response(503 if self.path in server.down else 204)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.down = [], set()
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
 
 
 def outline(openapi):

@@ -3,6 +3,8 @@
 Minutes of driving then cost nothing to film. test_end_to_end.py covers the real workers.
 """
 
+import csv
+import io
 import json
 import threading
 from contextlib import contextmanager
@@ -83,6 +85,11 @@ class Service(TestClient):
         page = self.fetch(path, **params)
         rest = self.items(path, **params | {"cursor": page["next"]}) if page["next"] else []
         return page["items"] + rest
+
+    def sheet(self, path, **params):
+        answer = self.get(path, params=params or None)
+        assert answer.status_code == 200, answer.text
+        return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
 
     def distraction(self, driver="d1", **params):
         return self.fetch(f"/drivers/{driver}/distraction", **params)

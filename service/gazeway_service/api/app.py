@@ -6,24 +6,36 @@ from importlib.metadata import version
 from typing import Any
 
 import yaml
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from gazeway_service.api import problems
+from gazeway_service.api import problems, query
 from gazeway_service.api.limits import RateLimit
-from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, SilenceLimit, WhipCors
+from gazeway_service.api.middleware import (
+    BodyLimit,
+    ETags,
+    NoEscapedSlash,
+    RequestLog,
+    SilenceLimit,
+    WhipCors,
+)
 from gazeway_service.api.routes import (
     assignments,
+    audit,
     demo,
     drivers,
     events,
     fleet,
     groups,
     health,
+    keys,
+    links,
     live,
     privacy,
     profiles,
+    recording_lists,
     recordings,
+    reviews,
     scores,
     uploads,
     vehicles,
@@ -56,6 +68,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
 
     app: FastAPI = FastAPIOffline(
         lifespan=lifespan,
+        dependencies=[Depends(query.check)],
         title="Gazeway",
         version=version("gazeway"),
         description=DESCRIPTION,
@@ -68,23 +81,29 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     app.state.gateway = gateway
     for routes in (
         uploads,
+        recording_lists,
         recordings,
         live,
         assignments,
         drivers,
         scores,
         events,
+        reviews,
+        links,
         profiles,
         privacy,
+        audit,
         vehicles,
         groups,
         fleet,
+        keys,
         demo,
         webhooks,
         health,
     ):
         app.include_router(routes.router)
     app.add_middleware(ETags)
+    app.add_middleware(NoEscapedSlash)
     app.add_middleware(BodyLimit)
     if gateway:
         app.add_middleware(SilenceLimit, gateway.settings.max_silence_seconds)

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from fastapi import Path, Query
@@ -19,9 +19,13 @@ from pydantic import (
 from gazeway_models.errors import InputError
 from gazeway_models.files.speeds import MAX_KMH
 from gazeway_models.observation import Seat
+from gazeway_service.store.fleets import check_id, trimmed
 from gazeway_workers.settings import Backend
 
 _ID = r"^[^\x00-\x1f\x7f/]+$"
+_LINE = r"^[^\x00-\x1f\x7f]+$"
+MAX_FILE_NAME = 255
+Value = TypeVar("Value")
 
 
 def _restore_plus(value: object) -> object:
@@ -39,9 +43,21 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Id = Annotated[str, StringConstraints(max_length=128, pattern=_ID)]
-PathId = Annotated[str, Path(max_length=128, pattern=_ID)]
-Name = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
+def _trim(value: object) -> object:
+    return trimmed(value) if isinstance(value, str) else value
+
+
+def _as_id(value: object) -> object:
+    try:
+        return check_id(trimmed(value)) if isinstance(value, str) else value
+    except InputError as error:
+        raise ValueError(str(error)) from error
+
+
+Id = Annotated[str, StringConstraints(max_length=128, pattern=_ID), BeforeValidator(_as_id)]
+PathId = Annotated[str, Path(max_length=128, pattern=_ID), BeforeValidator(_as_id)]
+Name = Annotated[str, StringConstraints(max_length=200, pattern=_LINE), BeforeValidator(_trim)]
+FileName = Annotated[str, StringConstraints(max_length=MAX_FILE_NAME, pattern=_LINE)]
 Note = Annotated[str, StringConstraints(max_length=2000, pattern=r"^[^\x00]*$")]
 Moment = Annotated[AwareDatetime, BeforeValidator(_restore_plus), AfterValidator(_plausible)]
 Speed = Annotated[float, Field(ge=0, le=MAX_KMH)]
@@ -52,7 +68,9 @@ Groups = Annotated[list[Id], Field(max_length=100)]
 TimeZone = Annotated[str, StringConstraints(pattern=r"^[\w+/-]{1,64}$")]
 
 GroupFilter = Annotated[Groups | None, Query(description="Only those in any of these groups")]
-From = Annotated[Moment | None, Query(alias="from")]
+# A filter. Given several times, it means any of them.
+AnyOf = Annotated[list[Value] | None, Query(max_length=100)]
+RetiredFilter = Annotated[AnyOf[bool], Query(description="By default false")]
 Wait = Annotated[float, Query(ge=0, le=3600, description="Seconds to wait for the work to end")]
 
 

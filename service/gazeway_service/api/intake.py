@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import InputError, describe
 from gazeway_service.api.access import Caller
-from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input
+from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input, Name
 from gazeway_service.api.multipart import VIDEO, Upload
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.store import ledger, tables
@@ -32,6 +32,8 @@ class CameraForm(Input):
     seat: AnyCaseSeat | None = None
     mirrored: bool | None = None
     backend: AnyCaseBackend | None = None
+    reference: Name | None = None
+    """The sender's own, to find the recording by."""
 
     def for_origin(self) -> dict[str, Any]:
         return self.model_dump(include={field.name for field in fields(Origin)})
@@ -90,6 +92,7 @@ async def accept(
         with caller.read() as session:
             columns = details(session, form)
         columns |= {"id": recording_id, "sha256": upload.sha256.hexdigest()}
+        columns["file_name"] = upload.file_name
         file = tables.Upload(
             fleet_id=caller.fleet_id, video=blob, request=columns.pop("request", None)
         )

@@ -1,4 +1,4 @@
-"""What holds across routes: request ids, limits on bodies, CORS for WHIP, and ETags."""
+"""What holds across routes: request ids, limits on paths and bodies, CORS for WHIP, and ETags."""
 
 import asyncio
 import hashlib
@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gazeway_service.api.problems import problem
 from gazeway_service.logs import REQUEST_ID
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,18 @@ _REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 MAX_BODY = 32 * 2**20
 _WHIP = re.compile(r"/(drivers|vehicles)/[^/]+/live(/[^/]+)?$")
 _UPLOAD = re.compile(r"/(drivers|vehicles)/[^/]+/(recordings|calibrations)$")
+
+
+class NoEscapedSlash:
+    """The router decodes it, so the id `a/export` would otherwise name another route."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        escaped = b"%2f" in scope.get("raw_path", b"").partition(b"?")[0].lower()
+        handler = problem(422, "An id cannot have a slash.") if escaped else self._app
+        await handler(scope, receive, send)
 
 
 class BodyLimit:
@@ -123,8 +136,8 @@ class ETags:
                     held = message  # JSON comes as one piece, next
                     return
             elif held:
-                tag = f'"{hashlib.sha256(message["body"]).hexdigest()[:32]}"'
                 headers = MutableHeaders(scope=held)
+                tag = headers.get("etag") or f'"{hashlib.sha256(message["body"]).hexdigest()[:32]}"'
                 headers.update({"etag": tag, "cache-control": "private, no-cache"})
                 known = Headers(scope=scope).get("if-none-match", "")
                 if tag in known or known == "*":

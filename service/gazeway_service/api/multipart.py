@@ -1,6 +1,7 @@
 """Reads a multipart upload as it arrives, passing the video on without holding it."""
 
 import hashlib
+import re
 from collections.abc import AsyncIterator
 
 from fastapi import HTTPException, Request
@@ -9,6 +10,7 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 
 from gazeway_models.errors import InputError
+from gazeway_service.api.inputs import MAX_FILE_NAME
 from gazeway_service.api.video_headers import HeaderCheck
 
 VIDEO = "video"
@@ -17,7 +19,7 @@ MAX_PARTS = 32
 
 
 class Upload:
-    """Iterate over `video()` to the end; `parts`, `size` and `sha256` are then complete."""
+    """Iterate over `video()` to the end; its other attributes are then complete."""
 
     def __init__(self, request: Request, max_bytes: int) -> None:
         kind, options = parse_options_header(request.headers.get("content-type"))
@@ -26,6 +28,7 @@ class Upload:
         self._request, self._max_bytes, self._boundary = request, max_bytes, options[b"boundary"]
         self._check_size(int(request.headers.get("content-length", 0)))
         self.parts: dict[str, bytearray] = {}
+        self.file_name: str | None = None
         self.size = 0
         self.sha256 = hashlib.sha256()
         self._header = bytearray()
@@ -87,6 +90,9 @@ class Upload:
             if len(self.parts) >= MAX_PARTS:
                 raise InputError("The upload has too many fields.")
             self.parts[self._name] = bytearray()
+            if self._name == VIDEO:
+                name = options.get(b"filename", b"").decode(errors="replace")
+                self.file_name = re.sub(r"[\x00-\x1f\x7f]", "", name)[-MAX_FILE_NAME:] or None
 
     def _add_to_part(self, data: bytes, start: int, end: int) -> None:
         self.parts.setdefault(self._name, bytearray()).extend(data[start:end])

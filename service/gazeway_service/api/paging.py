@@ -2,14 +2,14 @@
 
 import base64
 import json
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field, TypeAdapter
-from sqlalchemy import Select, tuple_
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gazeway_models.errors import InputError
@@ -23,6 +23,13 @@ _KEY = TypeAdapter(tuple[Annotated[float, Field(gt=-1e15, lt=1e15)], Id])
 class Page(BaseModel, Generic[Item]):
     items: list[Item]
     next: str | None
+
+
+def any_of(
+    filters: Mapping[SQLColumnExpression[Any], Collection[object] | None],
+) -> list[ColumnElement[bool]]:
+    """A row must pass each filter that was given, with any of its values."""
+    return [column.in_(values) for column, values in filters.items() if values]
 
 
 def cursor_at(number: float, name: str = "-") -> str:

@@ -1,9 +1,11 @@
 """`gazeway models`, `gazeway migrate` and `gazeway keys`."""
 
+import time
 from pathlib import Path
 
 from pydantic import TypeAdapter
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from gazeway_models.errors import InputError
 from gazeway_models.vision import catalog
@@ -11,7 +13,7 @@ from gazeway_service.cli.terminal import out, show, table
 from gazeway_service.fleet.recount import recount_outdated
 from gazeway_service.schemas import wall_time
 from gazeway_service.settings import Settings
-from gazeway_service.store import keys
+from gazeway_service.store import audit, keys
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Fleet, Key
 
@@ -49,33 +51,72 @@ def migrate() -> None:
 
 
 def create_key(
-    fleet_name: str, name: str, scopes: list[str], vehicle: str | None, groups: list[str] | None
+    fleet_name: str,
+    name: str,
+    scopes: list[str],
+    vehicle: str | None,
+    groups: list[str] | None,
+    days: float | None = None,
+    new_fleet: bool = False,
 ) -> None:
-    database = _database()
+    database = _existing_database()
+    with database.read() as session:
+        known = sorted({keys.DEFAULT_FLEET, *session.scalars(select(Fleet.name))})
+    if not new_fleet and fleet_name not in known:
+        raise InputError(
+            f"There is no fleet {fleet_name!r}, only {', '.join(map(repr, known))}. "
+            "To make it, add --new-fleet."
+        )
     fleet = keys.fleet_named(database, fleet_name)
     with database.write(fleet.id) as session:
         held = TypeAdapter(list[keys.Scope]).validate_python(scopes)
-        _, secret = keys.create(session, fleet.id, name, held, vehicle, groups)
+        expires_at = None if days is None else time.time() + 86400 * days
+        key, secret = keys.create(session, fleet.id, name, held, vehicle, groups, expires_at)
+        _audit(session, "created_key", key)
     out.print(secret)
 
 
 def list_keys() -> None:
-    listing = table("Id", "Fleet", "Name", "Scopes", "Held to", "Made")
-    with _database().read() as session:
+    listing = table("Id", "Fleet", "Name", "Scopes", "Held to", "Made", "Expires", "Last used")
+    listing.columns[0].no_wrap = True  # it is there to be copied
+    with _existing_database().read() as session:
         for key, fleet in session.execute(
             select(Key, Fleet.name).join(Fleet).order_by(Key.created_at)
         ):
-            made = str(wall_time(key.created_at).date())
+            times = key.created_at, key.expires_at, key.last_used_at
+            dates = (str(wall_time(at).date()) if at else "never" for at in times)
             held = key.vehicle_id or ", ".join(key.groups or ())
-            listing.add_row(key.id, fleet, key.name, ", ".join(key.scopes), held, made)
+            listing.add_row(key.id, fleet, key.name, ", ".join(key.scopes), held, *dates)
     show(listing)
 
 
 def revoke_key(key_id: str) -> None:
-    with _database().write(None) as session:
+    with _existing_database().write(None) as session:
         if (key := session.get(Key, key_id)) is None:
             raise InputError(f"There is no key with the id {key_id!r}; see `gazeway keys list`.")
         session.delete(key)
+        _audit(session, "revoked_key", key)
+
+
+def _audit(session: Session, action: str, key: Key) -> None:
+    operator = Key(id="command-line", name="command line", fleet_id=key.fleet_id)
+    audit.add(session, operator, action, key.id, **keys.terms(key))
+
+
+def _existing_database() -> Database:
+    """A key in a database that no server reads would only ever be refused."""
+    settings = Settings()
+    path: Path | None = settings.data_dir.expanduser().absolute() / "gazeway.db"
+    if settings.database_url:
+        url = Database(settings.database_url).engine.url
+        path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+    if path and not path.is_file():
+        variable = "GAZEWAY_DATABASE_URL" if settings.database_url else "GAZEWAY_DATA_DIR"
+        raise InputError(
+            f"There is no database at {path}. Check {variable}, or make one with `gazeway serve` "
+            "or `gazeway migrate`."
+        )
+    return _database()
 
 
 def _database() -> Database:

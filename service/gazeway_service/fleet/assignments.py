@@ -31,6 +31,11 @@ class Terms:
         where = f"the assignment {row.id}"
         return cls(row.driver_id, row.vehicle_id, row.start, row.end, row.reference, where)
 
+    def shown(self) -> dict[str, Any]:
+        end = wall_time(self.end) if self.end < FOREVER else None
+        names = {"driver_id": self.driver_id, "vehicle_id": self.vehicle_id}
+        return {**names, "from": wall_time(self.start), "to": end, "reference": self.reference}
+
     def __str__(self) -> str:
         start = f"{wall_time(self.start):%Y-%m-%d %H:%M:%S}"
         end = f"to {wall_time(self.end):%Y-%m-%d %H:%M:%S}" if self.end < FOREVER else "onward"
@@ -64,10 +69,11 @@ def import_all(
     rows: Sequence[Terms],
     cancelled: Set[Terms],
     vehicles: Set[str] | None,
-) -> Counter[str]:
+) -> tuple[Counter[str], list[tuple[str, Terms, Terms | None]]]:
     """A row that is a stored assignment with other details corrects it, as a later export does.
 
     One that is `cancelled` is removed. With `vehicles`, only their assignments can be corrected.
+    Returns the counts, and each stored one that it changed, with its old and new terms.
     """
     rows = list(dict.fromkeys(rows))
     stored = _around(session, fleet_id, [*rows, *cancelled])
@@ -91,11 +97,13 @@ def import_all(
                 taken.add(match := same[0])
         if match is None or Terms.of(match) != terms:
             changes.append((match, terms))
+    steps: list[tuple[str, Terms, Terms | None]] = [(r.id, Terms.of(r), None) for r in removed]
+    steps += [(row.id, Terms.of(row), terms) for row, terms in changes if row]
     _store(session, fleet_id, changes, stored)
     counts = Counter("corrected" if row else "created" for row, _ in changes)
     counts["unchanged"] = len(rows) - len(changes)
     counts["removed"] = len(removed)
-    return counts
+    return counts, steps
 
 
 def _shares_a_name(row: Assignment, terms: Terms) -> bool:

@@ -7,7 +7,8 @@ from pydantic import ConfigDict, Field
 from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import standings
-from gazeway_service.fleet.standings import Subject, Totals
+from gazeway_service.fleet.minutes import Subject
+from gazeway_service.fleet.standings import Totals
 from gazeway_service.schemas import Schema, ScoreInterval, wall_time
 from gazeway_service.store.tables import FOREVER, Assignment
 

@@ -1,26 +1,34 @@
-"""Erases a driver, with no trace left in the feed. Others who share a recording keep their part."""
+"""Erases a driver, or a vehicle that holds nothing. Those who share a recording keep their part."""
 
-from sqlalchemy import delete, select
+import time
+
+from sqlalchemy import delete, literal, select
 from sqlalchemy.orm import Session
 
-from gazeway_service.fleet import corrections, standings
+from gazeway_models.errors import ConflictError
+from gazeway_service.fleet import corrections, reviews
 from gazeway_service.store import (
+    audit,
+    erasures,
+    events,
     ledger,
     lifecycle,
-    observations,
     profiles,
     reach,
-    stills,
     timelines,
 )
 from gazeway_service.store.tables import (
     NOBODY,
     Assignment,
+    Base,
+    Block,
     Driver,
+    Link,
     ProfileReset,
     Recording,
     StoredEvent,
     StoredTally,
+    Vehicle,
     WebhookMessage,
 )
 from gazeway_service.store.timelines import Period
@@ -31,28 +39,68 @@ def erase_driver(session: Session, driver: Driver) -> tuple[list[Ticket], set[st
     """Returns their jobs that are in the queue, and the vehicles whose results will change."""
     theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
     profiles.remove_all(session, driver)
-    named = select(Recording).filter_by(fleet_id=driver.fleet_id, named_driver=driver.id)
-    whole = list(session.scalars(named))
-    for recording, periods in _assigned(session, driver).items():
-        stints = timelines.stints_of(session, recording)
-        if recording.duration and timelines.sole_driver(stints) == driver.id:
-            whole.append(recording)
-        else:
-            _erase_part(session, recording, periods)
+    whole, shared = recordings_of(session, driver)
+    for recording, periods in shared.items():
+        erasures.remember_file(session, recording, periods)
+        corrections.cut_out(session, recording, periods)
     tickets, vehicles = [], {recording.vehicle_id for recording in whole}
     for recording in whole:
+        _remember(session, recording)
         if recording.vehicle_id:
             lifecycle.rescore_around(session, recording)
         tickets += ledger.tickets_of(session, recording)
-        corrections.discard_video(session, recording)
-        session.execute(delete(StoredEvent).filter_by(recording_id=recording.id))
-        session.delete(recording)
-    vehicles |= set(session.scalars(select(Assignment.vehicle_id).filter_by(**theirs)))
-    for table in (StoredEvent, StoredTally, WebhookMessage, Assignment, ProfileReset):
+        corrections.erase(session, recording)
+    for row in session.scalars(select(Assignment).filter_by(**theirs)).all():
+        vehicles.add(row.vehicle_id)
+        so_far = row.start, min(row.end, time.time())  # from now on, somebody else will drive
+        erasures.remember_period(session, row.fleet_id, row.vehicle_id, so_far)
+    events.erase(
+        session, StoredEvent.fleet_id == driver.fleet_id, StoredEvent.driver_id == driver.id
+    )
+    reviews.forget(session, driver)
+    audit.forget(session, driver)
+    for table in (StoredTally, Block, WebhookMessage, Assignment, ProfileReset, Link):
         session.execute(delete(table).filter_by(**theirs))
     reach.set_groups(session, driver.fleet_id, "drivers", driver.id, ())
     session.delete(driver)
     return tickets, vehicles
+
+
+def recordings_of(
+    session: Session, driver: Driver
+) -> tuple[list[Recording], dict[Recording, list[Period]]]:
+    """Those that are theirs alone, and those that they share, with their periods in each."""
+    named = select(Recording).filter_by(fleet_id=driver.fleet_id, named_driver=driver.id)
+    whole, shared = list(session.scalars(named)), {}
+    assigned = _assigned(session, driver)
+    stints = timelines.stints_by_recording(session, assigned)
+    for recording, periods in assigned.items():
+        if recording.duration and timelines.sole_driver(stints[recording.id]) == driver.id:
+            whole.append(recording)
+        else:
+            shared[recording] = periods
+    return whole, shared
+
+
+def delete_vehicle(session: Session, vehicle: Vehicle) -> None:
+    its = {"fleet_id": vehicle.fleet_id, "vehicle_id": vehicle.id}
+    # These two keep only what is left of deleted recordings and profiles.
+    passed_over = StoredEvent.__table__, ProfileReset.__table__
+    for table in Base.metadata.sorted_tables:
+        if "vehicle_id" in table.c and table not in passed_over:
+            held = select(literal(1)).select_from(table).filter_by(**its).limit(1)
+            if session.scalar(held):
+                raise ConflictError(f"The vehicle still has {table.name}, so retire it instead.")
+    reach.set_groups(session, vehicle.fleet_id, "vehicles", vehicle.id, ())
+    session.delete(vehicle)
+
+
+def _remember(session: Session, recording: Recording) -> None:
+    if recording.source not in ("calibration", "demo"):
+        erasures.remember_file(session, recording, [erasures.WHOLE])
+        if recording.dated:
+            period = recording.started_at, recording.ended_at
+            erasures.remember_period(session, recording.fleet_id, recording.vehicle_id, period)
 
 
 def _assigned(session: Session, driver: Driver) -> dict[Recording, list[Period]]:
@@ -71,19 +119,3 @@ def _assigned(session: Session, driver: Driver) -> dict[Recording, list[Period]]
             period = round(start - row.started_at, 3), round(last - row.started_at, 3)
             found.setdefault(row, []).append(period)
     return found
-
-
-def _erase_part(session: Session, recording: Recording, periods: list[Period]) -> None:
-    """A video that still waits is analysed for the others, and cut and deleted then."""
-    recording.erased = [*(recording.erased or ()), *map(list, periods)]
-    observations.cut_erased(session, recording)
-    events = delete(StoredEvent).filter_by(recording_id=recording.id)
-    for start, end in periods:
-        session.execute(events.where(StoredEvent.start >= start, StoredEvent.start < end))
-    stills.cut_erased(session, recording)
-    if recording.status in ("done", "failed") and observations.has_erased(recording):
-        corrections.discard_video(session, recording)
-    if recording.results.tally:
-        standings.refresh_recording(session, recording)
-    lifecycle.void_scoring(recording)
-    lifecycle.rescore_around(session, recording)

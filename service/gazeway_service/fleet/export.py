@@ -5,13 +5,15 @@ import shutil
 from dataclasses import fields
 from zipfile import ZipFile
 
+from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_service.schemas import wall_time
-from gazeway_service.store import observations, timelines, views
+from gazeway_service.fleet import export_page, ranking, reviews, standings
+from gazeway_service.fleet.assignments import Terms
+from gazeway_service.fleet.minutes import Subject
+from gazeway_service.store import events, observations, timelines, views
 from gazeway_service.store.tables import (
-    FOREVER,
     Assignment,
     Driver,
     Evidence,
@@ -22,27 +24,49 @@ from gazeway_service.store.tables import (
 )
 from gazeway_workers.blobs import Blobs
 
+SUFFIXES = {"still": "jpg", "clip": "mp4"}
+
 
 def write_driver(archive: ZipFile, session: Session, blobs: Blobs, driver: Driver) -> None:
+    """It opens with `index.html`, which a person can read. The rest is for programs."""
     theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
-    assignments = [
-        {"vehicle_id": row.vehicle_id, "reference": row.reference, "from": wall_time(row.start)}
-        | {"to": wall_time(row.end) if row.end < FOREVER else None}
-        for row in session.scalars(select(Assignment).filter_by(**theirs))
-    ]
-    about = {"id": driver.id, "name": driver.name, **driver.standing, "assignments": assignments}
-    archive.writestr("driver.json", json.dumps(about, default=lambda time: time.isoformat()))
+    turns = select(Assignment).filter_by(**theirs).order_by(Assignment.start)
+    assignments = [Terms.of(row).shown() for row in session.scalars(turns)]
+    rows = session.scalars(select(StoredEvent).filter_by(**theirs).order_by(StoredEvent.at)).all()
+    pictures = {row.id: _pictures(session, row) for row in rows}
+    shown = [reviews.as_shown_to_driver(session, row) for row in rows]
+    files = {name: [*found] for name, found in pictures.items()}
+    archive.writestr("index.html", export_page.page(session, driver, assignments, shown, files))
+    about = {"id": driver.id, "name": driver.name, **_last_week(session, driver)}
+    archive.writestr("driver.json", to_json(about | {"assignments": assignments}))
     for profile in session.scalars(select(StoredProfile).filter_by(**theirs)):
         archive.writestr(f"profiles/{profile.id}.json", profile.whole().model_dump_json())
-    for event in session.scalars(select(StoredEvent).filter_by(**theirs)).all():
-        archive.writestr(f"events/{event.id}.json", views.Event.of(event).model_dump_json())
-        for item in session.scalars(select(Evidence).filter_by(event_id=event.id)).all():
-            suffix = {"still": "jpg", "clip": "mp4"}[item.kind]
-            archive.writestr(f"events/{event.id}.{suffix}", item.content)
+    for event, history in shown:
+        archive.writestr(f"events/{event.id}.json", to_json(dict(event) | {"reviews": history}))
+        for path, item in pictures[event.id].items():
+            archive.writestr(path, item.content)
+            session.expire(item, ["content"])
     named = select(Recording).filter_by(fleet_id=driver.fleet_id, named_driver=driver.id)
     driven = select(Recording).where(timelines.driven_by(driver.fleet_id, [driver.id]))
     for row in {*session.scalars(named), *session.scalars(driven)}:  # calibrations are only named
         _write_recording(archive, session, blobs, row, driver.id)
+
+
+def _pictures(session: Session, row: StoredEvent) -> dict[str, Evidence]:
+    return {
+        f"events/{row.id}.{SUFFIXES[item.kind]}": item
+        for item in session.scalars(select(Evidence).filter_by(event_id=row.id)).all()
+        if events.shows_only(session, item, row.driver_id)
+    }
+
+
+def _last_week(session: Session, driver: Driver) -> dict[str, object]:
+    if (end := standings.last_seen(session, Subject(driver.fleet_id, driver.id))) is None:
+        return {}
+    period = end - standings.WEEK, end
+    lines = ranking.lines(session, driver.fleet_id, [driver.id], period)
+    standing = ranking.standings(session, driver.fleet_id, lines, period)[driver.id]
+    return dict(standing) | {"last_seen": end}
 
 
 def _write_recording(

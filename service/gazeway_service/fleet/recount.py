@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
-from gazeway_service.fleet import standings
+from gazeway_service.fleet import blocks, standings
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Fleet, Results
 
@@ -19,7 +19,7 @@ def recount_outdated(database: Database) -> None:
         with database.write(fleet_id) as session:
             if fleet := session.scalar(outdated.where(Fleet.id == fleet_id)):  # or a replica did it
                 _recount_recordings(session, fleet_id)
-                standings.refresh_fleet(session, fleet_id)
+                blocks.rebuild(session, fleet_id)
                 fleet.outdated_scores = False
 
 

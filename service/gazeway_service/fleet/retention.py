@@ -1,15 +1,18 @@
 """Enforces each fleet's retention periods, which count from when Gazeway received the data."""
 
 import time
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import Select, delete, false, func, select, union
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_service.fleet import corrections
 from gazeway_service.store import events, fleets, lifecycle
 from gazeway_service.store.database import Database
+from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import (
     AuditEntry,
     Chunk,
@@ -17,8 +20,10 @@ from gazeway_service.store.tables import (
     Fleet,
     Recording,
     Still,
+    StoredEvent,
     Upload,
     WebhookMessage,
+    unindexed,
 )
 
 DAY = 86400
@@ -26,6 +31,8 @@ WEBHOOK_LOG_DAYS = 30
 AUDIT_DAYS = 730
 FAILED_VIDEO_DAYS = 7  # from the failure, for a retry
 BATCH = 20
+
+Row = TypeVar("Row")
 
 
 def expire(database: Database, now: float | None = None) -> bool:
@@ -38,41 +45,70 @@ def expire(database: Database, now: float | None = None) -> bool:
     return more
 
 
-def _expire(session: Session, fleet_id: str, now: float) -> bool:
-    options = fleets.rules_of(session, fleet_id).options
+@dataclass(frozen=True)
+class Overdue:
+    """What some options no longer keep."""
 
-    def older(days: float) -> Select[Recording]:
-        ended = select(Recording).where(
-            Recording.status.in_(("done", "failed")), Recording.stale == 0
-        )
-        return (
-            ended.filter_by(fleet_id=fleet_id)
-            .where(Recording.created_at < now - days * DAY)
-            .limit(BATCH)
-        )
+    stills: Select[Still]
+    evidence: Select[Evidence]
+    videos: Select[Recording]
+    observations: Select[Recording]
+    landmarks: Select[Recording]
+    recordings: Select[Recording]
 
+
+def overdue(fleet_id: str, options: Options, now: float) -> Overdue:
+    def older(days: float | None) -> Select[Recording]:
+        ended = select(Recording).filter_by(fleet_id=fleet_id, stale=0)
+        ended = ended.where(Recording.status.in_(("done", "failed")))
+        return ended.where(false() if days is None else Recording.created_at < now - days * DAY)
+
+    disputed = select(StoredEvent.id).filter_by(fleet_id=fleet_id, review="disputed")
+    disputed = disputed.where(~StoredEvent.withdrawn)
+    in_dispute = union(
+        disputed.with_only_columns(StoredEvent.recording_id),
+        select(Evidence.recording_id).where(Evidence.event_id.in_(disputed)),
+    )
     too_old = now - options.evidence_days * DAY
-    session.execute(delete(Still).filter_by(fleet_id=fleet_id).where(Still.created_at < too_old))
-    evidence = select(Evidence.event_id).filter_by(fleet_id=fleet_id).limit(BATCH)
-    for event_id in (shown := session.scalars(evidence.where(Evidence.created_at < too_old)).all()):
-        events.drop_evidence(session, event_id=event_id)
-
+    evidence = select(Evidence).filter_by(fleet_id=fleet_id).where(Evidence.created_at < too_old)
     spared = func.coalesce(Recording.failed_at, 0) > now - FAILED_VIDEO_DAYS * DAY
     with_video = select(Upload.recording_id).where(Upload.video.is_not(None))
-    kept = older(options.video_days).where(Recording.id.in_(with_video))
-    videos = session.scalars(kept.where(~spared)).all()
-    for row in videos:
-        corrections.discard_video(session, row)
+    return Overdue(
+        stills=select(Still).filter_by(fleet_id=fleet_id).where(Still.created_at < too_old),
+        evidence=evidence.where(Evidence.event_id.not_in(disputed)),
+        videos=older(options.video_days).where(Recording.id.in_(with_video), ~spared),
+        observations=older(options.observation_days).where(Recording.retained != "results"),
+        landmarks=older(options.landmark_days).filter_by(backend="forest", retained="all"),
+        recordings=older(options.event_days).where(Recording.id.not_in(in_dispute)),
+    )
 
-    observed = session.scalars(
-        older(options.observation_days).where(Recording.retained != "results")
-    ).all()
-    for row in observed:
+
+def _expire(session: Session, fleet_id: str, now: float) -> bool:
+    options = fleets.options_of(session, fleet_id)
+    due = overdue(fleet_id, options, now)
+    found: list[Sequence[Any]] = []
+
+    def batch(query: Select[Row]) -> Sequence[Row]:
+        found.append(rows := session.scalars(query.limit(BATCH)).all())
+        return rows
+
+    # Time goes with its events, or an old score would look better than it was.
+    for row in batch(due.recordings):
+        corrections.erase(session, row)
+    if options.event_days:
+        ours = unindexed(StoredEvent.fleet_id) == fleet_id
+        old = StoredEvent.created_at < now - options.event_days * DAY
+        events.erase(session, ours, old, StoredEvent.recording_id.is_(None))
+    assert due.stills.whereclause is not None
+    session.execute(delete(Still).where(due.stills.whereclause))
+    for event_id in {item.event_id for item in batch(due.evidence)}:
+        events.drop_evidence(session, event_id=event_id)
+    for row in batch(due.videos):
+        corrections.discard_video(session, row)
+    for row in batch(due.observations):
         session.execute(delete(Chunk).where(Chunk.recording_id == row.id))
         lifecycle.expire(row, "results")
-
-    marked = older(options.landmark_days).filter_by(backend="forest", retained="all")
-    for row in (faces := session.scalars(marked).all()):
+    for row in batch(due.landmarks):
         for start in session.scalars(select(Chunk.start).filter_by(recording_id=row.id)).all():
             chunk = session.get_one(Chunk, (row.id, start))
             plain = [replace(seen, landmarks=None) for seen in chunks.decode(chunk.observations)]
@@ -83,4 +119,4 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
     session.execute(sent.where(WebhookMessage.created_at < now - WEBHOOK_LOG_DAYS * DAY))
     audited = delete(AuditEntry).filter_by(fleet_id=fleet_id)
     session.execute(audited.where(AuditEntry.created_at < now - AUDIT_DAYS * DAY))
-    return bool(shown or videos or observed or faces)
+    return any(found)

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.files import tables
 from gazeway_models.observation import Seat
-from gazeway_service.store import fleets, lifecycle
+from gazeway_service.store import erasures, fleets, lifecycle
 from gazeway_service.store.tables import (
     NO_VEHICLE,
     NOBODY,
@@ -39,6 +39,8 @@ class Origin:
     seat: Seat | None = None
     mirrored: bool | None = None
     backend: Backend | None = None
+    reference: str | None = None
+    sent_by: str | None = None
 
     def camera(self, session: Session, fleet_id: str) -> dict[str, Any]:
         usual = Vehicle(seat="left", mirrored=False, backend="onnx")
@@ -57,6 +59,13 @@ def add_recording(
     **columns: Any,
 ) -> Recording:
     """With no `started_at` it is dated now. A new vehicle takes its seat and mirroring from it."""
+    if columns["source"] != "calibration":
+        owners = origin.driver_id, origin.vehicle_id
+        erased = erasures.in_file(session, fleet_id, columns["sha256"], *owners)
+        columns["erased"] = [list(period) for period in erased] or None
+        if erasures.WHOLE in erased:  # or the erased driver would exist again
+            origin = replace(origin, driver_id=NOBODY, reference=None)
+            columns |= {"file_name": None, "speeds": None}
     fleets.add_missing(session, fleet_id, {origin.driver_id}, {origin.vehicle_id})
     if (vehicle := session.get(Vehicle, (fleet_id, origin.vehicle_id))) and not vehicle.configured:
         fleets.configure(vehicle, seat=origin.seat, mirrored=origin.mirrored)
@@ -66,6 +75,8 @@ def add_recording(
         fleet_id=fleet_id,
         named_driver=origin.driver_id,
         vehicle_id=origin.vehicle_id,
+        reference=origin.reference,
+        sent_by=origin.sent_by,
         estimator=estimators(camera["backend"]),
         started_at=at,
         ended_at=at,

@@ -12,9 +12,10 @@ from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.tally import Tally
 from gazeway_service.fleet import reviews
-from gazeway_service.fleet.standings import TALLY_SECONDS
+from gazeway_service.fleet.blocks import Touched
+from gazeway_service.fleet.minutes import TALLY_SECONDS
 from gazeway_service.schemas import event_values
-from gazeway_service.store import events, outbox, timelines, views
+from gazeway_service.store import events, fleets, timelines
 from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id
 from gazeway_service.store.timelines import Period, Stint
 
@@ -62,7 +63,7 @@ class Writer:
         self._session = session
         self._recordings = {recording.id: recording for recording in recordings}
         self.stints = timelines.stints_by_recording(session, recordings)
-        self.drivers: set[str] = set()
+        self.drivers = Touched()
 
     def write_minutes(
         self, recording: Recording, minutes: Iterable[Minute], since: float | None = None
@@ -71,45 +72,48 @@ class Writer:
         origin, old = recording.started_at, delete(StoredTally).filter_by(recording_id=recording.id)
         if since is not None:
             old = old.where(StoredTally.start >= round(origin + since, 3))
-        self.drivers.update(self._session.scalars(old.returning(StoredTally.driver_id)))
+        else:
+            drove = (stint.driver_id for stint in self.stints[recording.id])
+            fleets.end_retirement(self._session, recording, drove)
+        gone = old.returning(StoredTally.driver_id, StoredTally.start, StoredTally.end)
+        for row in self._session.execute(gone):
+            self.drivers.add(*row)
         for minute in minutes:
             start, end = round(origin + minute.start, 3), round(origin + minute.end, 3)
             stint = self._stint(recording, (minute.start + minute.end) / 2)
             if end > start and not stint.erased:
-                self.drivers.add(stint.driver_id)
+                self.drivers.add(stint.driver_id, start, end)
                 owner = _owner(recording, stint) | {"start": start, "end": end}
                 columns = tally_columns(minute.tally)
                 self._session.add(StoredTally(**owner, **columns, basis=minute.basis))
 
     def write_events(self, findings: Iterable[Finding]) -> list[StoredEvent]:
-        """Makes the recordings' events those found. Returns the new ones.
-
-        Each is announced once, when it is first firm.
-        """
+        """Makes the recordings' events those found. Returns the new ones."""
         theirs = select(StoredEvent).where(StoredEvent.recording_id.in_(self._recordings))
         stored = self._session.scalars(theirs).all()
         found = [values for finding in findings if (values := self._values(finding))]
         matched = _match(stored, found)
-        self.drivers.update(row.driver_id for row in stored)
+        for row in stored:
+            self.drivers.add(row.driver_id, row.at)
         new, changes = [], []
         for index, values in enumerate(found):
             event, recording = matched.get(index), self._recordings[values["recording_id"]]
             # Before anything changes, so that each review still lies on the time that it judged.
+            judged = None
             if values["counted"] and (event is None or (event.withdrawn and not event.review)):
-                values |= reviews.inherited(self._session, StoredEvent(**values), recording)
+                judged = reviews.last_judged(self._session, StoredEvent(**values), recording)
+                values |= reviews.inherited(judged, values["driver_id"])
             if event is None:
                 new.append(event := StoredEvent(id=new_id(), evidence=[]))
-            changes.append((event, values))
+            changes.append((event, values, judged))
         for row in set(stored) - set(matched.values()):
             events.change(self._session, row, withdrawn=True)
-        for event, values in changes:
+        for event, values, judged in changes:
             events.change(self._session, event, withdrawn=False, **values)
             self._session.add(event)
-            self.drivers.add(event.driver_id)
-        for event, _ in changes:
-            if event.counted and not (event.tentative or event.announced):
-                about, event.announced = (event.fleet_id, event.driver_id), True
-                outbox.announce(self._session, "event.created", *about, views.Event.of(event))
+            self.drivers.add(event.driver_id, event.at)
+            if judged:
+                reviews.share_history(self._session, judged, event)
         return new
 
     def reattribute(self, recording: Recording) -> None:
@@ -126,7 +130,8 @@ class Writer:
         theirs = select(StoredEvent).filter_by(recording_id=recording.id)
         for event in self._session.scalars(theirs).all():
             driver_id = self._stint(recording, event.start).driver_id
-            self.drivers.update((event.driver_id, driver_id))
+            self.drivers.add(event.driver_id, event.at)
+            self.drivers.add(driver_id, event.at)
             events.change(self._session, event, driver_id=driver_id)
 
     def _stint(self, recording: Recording, t: float) -> Stint:

@@ -1,29 +1,67 @@
-"""Stored events and their evidence. Every change enters the feed."""
+"""Stored events and their evidence. Every change enters the feed, and webhooks follow it."""
 
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from gazeway_service.store import timelines
-from gazeway_service.store.tables import Evidence, Fleet, Recording, StoredEvent
+from gazeway_service.store import outbox, timelines, views
+from gazeway_service.store.tables import ErasedEvent, Evidence, Fleet, Recording, StoredEvent
 
 LONGEST_EVENT = 86400.0  # seconds for which one is followed from clip to clip
 SLACK = 0.01  # seconds by which rounding may put an event's first frame before its start
+CLIP_REACH = 8.0  # seconds: an evidence clip's length, all of it before the still in a stream's
+# A change to these is worth a message. An event's end is not, since a live one grows every second.
+_ANNOUNCED = {"driver_id", "vehicle_id", "type", "severity", "at", "review"}
 
 
 def change(session: Session, event: StoredEvent, **values: object) -> None:
     """Set the values, and move the event to the end of the feed if that changed anything."""
     changed = {name: value for name, value in values.items() if getattr(event, name) != value}
+    if not changed:
+        return
+    stood = _stands(event)
+    if "driver_id" in changed and event.driver_id is not None:
+        changed["review_statement"] = None  # another's words, which only the history keeps
     for name, value in changed.items():
         setattr(event, name, value)
-    if changed:
-        event.updated_at = time.time()
-    if changed and event.counted:
-        fleet = session.get_one(Fleet, event.fleet_id)
-        fleet.feed_position += 1
-        event.position = fleet.feed_position
+    event.updated_at = time.time()
+    if event.counted:
+        event.position = _next_position(session, event.fleet_id)
+    about = event.fleet_id, event.driver_id
+    if _stands(event) and not (stood and _ANNOUNCED.isdisjoint(changed)):
+        kind: outbox.MessageType = "event.updated" if event.announced else "event.created"
+        event.announced = True
+        outbox.announce(session, kind, *about, views.Event.of(event))
+    elif stood and not _stands(event):
+        outbox.announce(session, "event.retracted", *about, views.Retraction.of(event))
+
+
+def erase(session: Session, *which: ColumnElement[bool]) -> None:
+    """With their evidence and reviews. Whoever was told of one is told that it is gone."""
+    for event in session.scalars(select(StoredEvent).where(*which)).all():
+        if event.counted:
+            position = _next_position(session, event.fleet_id)
+            left = ErasedEvent(id=event.id, fleet_id=event.fleet_id, position=position)
+            left.created_at = time.time()
+            session.add(left)
+            if event.announced:
+                about = event.fleet_id, event.driver_id
+                outbox.announce(session, "event.retracted", *about, views.Retraction.of(left))
+        session.delete(event)
+    session.flush()
+
+
+def _stands(event: StoredEvent) -> bool:
+    doubted = event.withdrawn or event.tentative or event.review == "dismissed"
+    return bool(event.counted) and not doubted
+
+
+def _next_position(session: Session, fleet_id: str) -> int:
+    fleet = session.get_one(Fleet, fleet_id)
+    fleet.feed_position += 1
+    return fleet.feed_position
 
 
 def showing_in(session: Session, recording: Recording) -> Sequence[StoredEvent]:
@@ -47,6 +85,17 @@ def add_evidence(
         owner = {"fleet_id": event.fleet_id, "event_id": event.id, "recording_id": source.id}
         session.add_all(Evidence(**owner, t=t, kind=k, content=c) for k, c in new.items())
         change(session, event, evidence=[*event.evidence, *new])
+
+
+def shows_only(session: Session, item: Evidence, driver_id: str) -> bool:
+    """Near a change of driver, or after a correction, an event's picture can be of another."""
+    stints = timelines.stints_of(session, session.get_one(Recording, item.recording_id))
+    if item.t is not None:
+        reach = CLIP_REACH if item.kind == "clip" else 0.0
+        stints = [
+            s for s in stints if s.start <= item.t + reach and item.t - reach < s.end
+        ] or stints
+    return timelines.sole_driver(stints) == driver_id
 
 
 def drop_evidence(session: Session, **which: str) -> None:

@@ -1,19 +1,20 @@
 """A fleet's own settings, and its drivers and vehicles, which exist from first use."""
 
-from collections.abc import Iterator, Set
+import time
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, or_, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.policy import Policy
-from gazeway_models.errors import ConflictError
+from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.zones.sets import FULL, ZoneSet
-from gazeway_service.store.tables import Driver, Fleet, Vehicle
+from gazeway_service.store.tables import Driver, Fleet, Recording, Vehicle
 
 
 @cache
@@ -42,6 +43,8 @@ class Options(BaseModel):
     """After this a recording keeps its results, but has no frames and cannot be rescored."""
     landmark_days: float = Field(default=30, gt=0, le=3650)
     """For the face landmarks among the forest backend's observations."""
+    event_days: float | None = Field(default=None, gt=0, le=3650)
+    """Then a recording goes with its events and its part of every score. Null keeps them."""
     min_ranked_seconds: float = Field(default=300, ge=1, le=7 * 86400)
     """A driver observed for less is flagged instead of ranked."""
     min_ranked_coverage: float = Field(default=0.7, ge=0, le=1)
@@ -66,10 +69,26 @@ def rules_of(session: Session, fleet_id: str) -> Rules:
     return Rules(Policy.model_validate(fleet.policy), zones, Options.model_validate(fleet.options))
 
 
+def options_of(session: Session, fleet_id: str) -> Options:
+    return Options.model_validate(session.get_one(Fleet, fleet_id).options)
+
+
+def trimmed(text: str) -> str:
+    """Without the spaces around it, or the invisible ones that come along with a paste."""
+    return text.strip().strip("\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}").strip()
+
+
+def check_id(name: str) -> str:
+    """Browsers and proxies resolve dots, and a slash ends the id's part of a path."""
+    if name in ("", ".", "..") or "/" in name or name != trimmed(name):
+        raise InputError(f"{name[:60]!r} cannot be an id, since no URL's path could name it.")
+    return name
+
+
 def driver(session: Session, fleet_id: str, driver_id: str) -> Driver:
     row = session.get(Driver, (fleet_id, driver_id))
     if row is None:
-        session.add(row := Driver(fleet_id=fleet_id, id=driver_id))
+        session.add(row := Driver(fleet_id=fleet_id, id=check_id(driver_id)))
         name_driver(row, None)
         session.flush()
     return row
@@ -85,12 +104,12 @@ def add_missing(
         if demo := next(filter(known.get, known), None):
             raise ConflictError(f"`{demo}` is a demo driver; use another id, or remove the demo.")
         for name in set(names) - set(known):
-            session.add(row := Driver(fleet_id=fleet_id, id=name))
+            session.add(row := Driver(fleet_id=fleet_id, id=check_id(name)))
             name_driver(row, None)
     for names in in_batches(vehicle_ids):
         stored = select(Vehicle.id).filter_by(fleet_id=fleet_id).where(Vehicle.id.in_(names))
         missing = set(names) - set(session.scalars(stored))
-        session.add_all(Vehicle(fleet_id=fleet_id, id=name) for name in missing)
+        session.add_all(Vehicle(fleet_id=fleet_id, id=check_id(name)) for name in missing)
     session.flush()
 
 
@@ -102,6 +121,33 @@ def in_batches(names: Set[str]) -> Iterator[list[str]]:
 
 def name_driver(row: Driver, name: str | None) -> None:
     row.name, row.search_text = name, f"{row.id}\n{name or ''}".casefold()
+
+
+def names_of(session: Session, fleet_id: str, driver_ids: Iterable[str]) -> dict[str, str | None]:
+    query = select(Driver.id, Driver.name).filter_by(fleet_id=fleet_id)
+    return {
+        driver_id: name
+        for batch in in_batches(set(driver_ids))
+        for driver_id, name in session.execute(query.where(Driver.id.in_(batch)))
+    }
+
+
+def retire(row: Driver | Vehicle, retired: bool) -> None:
+    row.retired_at = (row.retired_at or time.time()) if retired else None
+
+
+def retired_is(table: type[Driver | Vehicle], wanted: Iterable[bool] | None) -> ColumnElement[bool]:
+    at = table.retired_at
+    return or_(*(at.is_not(None) if retired else at.is_(None) for retired in wanted or [False]))
+
+
+def end_retirement(session: Session, recording: Recording, driver_ids: Iterable[str]) -> None:
+    """Of those who drive again, since a list that left them out would hide a danger."""
+    for table, ids in ((Driver, list(driver_ids)), (Vehicle, [recording.vehicle_id])):
+        theirs = update(table).filter_by(fleet_id=recording.fleet_id).where(table.id.in_(ids))
+        session.execute(
+            theirs.where(table.retired_at < recording.started_at).values(retired_at=None)
+        )
 
 
 def vehicle(session: Session, fleet_id: str, vehicle_id: str) -> Vehicle:

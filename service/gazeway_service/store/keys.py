@@ -1,17 +1,20 @@
-"""API keys. Only a digest of each is kept."""
+"""API keys, and drivers' links. Only a digest of each is kept."""
 
 import hashlib
 import secrets
+import time
 from collections.abc import Sequence
 from typing import Literal
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import InputError
+from gazeway_service.schemas import wall_time
+from gazeway_service.store import fleets
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Fleet, Group, Key
+from gazeway_service.store.tables import Driver, Fleet, Group, Key, Link
 
 Scope = Literal["admin", "read", "review", "publish", "calibrate", "assign"]
 DEFAULT_FLEET = "default"
@@ -19,6 +22,42 @@ DEFAULT_FLEET = "default"
 
 def find(session: Session, secret: str) -> Key | None:
     return session.scalar(select(Key).where(Key.digest == _digest(secret)))
+
+
+def find_link(session: Session, secret: str) -> Link | None:
+    return session.scalar(select(Link).where(Link.digest == _digest(secret)))
+
+
+def has_expired(row: Key | Link) -> bool:
+    return row.expires_at is not None and row.expires_at <= time.time()
+
+
+def still_valid(session: Session, key_id: str) -> bool:
+    """For a stream, which outlasts the request that its key was checked in."""
+    return (key := session.get(Key, key_id)) is not None and not has_expired(key)
+
+
+class Uses:
+    """When each key was last used. It is stored in the background, so no read waits to write."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._unstored: dict[str, float] = {}
+
+    def note(self, key: Key) -> None:
+        self._unstored[key.id] = time.time()
+
+    def store(self) -> bool:
+        if self._unstored:
+            with self._database.write(None) as session:
+                for key_id in sorted(
+                    self._unstored
+                ):  # in one order, or two gateways could deadlock
+                    at = self._unstored.pop(key_id, 0)
+                    older = update(Key).filter_by(id=key_id)
+                    older = older.where(func.coalesce(Key.last_used_at, 0) < at)
+                    session.execute(older.values(last_used_at=at))
+        return False
 
 
 def allows(key: Key, scope: Scope) -> bool:
@@ -33,8 +72,11 @@ def create(
     scopes: Sequence[Scope],
     vehicle_id: str | None = None,
     groups: Sequence[str] | None = None,
+    expires_at: float | None = None,
 ) -> tuple[Key, str]:
     """It can be held to one vehicle, or to groups."""
+    _check_expiry(expires_at)
+    vehicle_id = vehicle_id and fleets.check_id(fleets.trimmed(vehicle_id))
     if vehicle_id and groups:
         raise InputError("A key can be held to a vehicle or to groups, but not to both.")
     if (vehicle_id or groups) and "admin" in scopes:
@@ -45,9 +87,26 @@ def create(
     secret = f"gw_{secrets.token_urlsafe(32)}"
     key = Key(fleet_id=fleet_id, name=name, digest=_digest(secret), scopes=sorted(set(scopes)))
     key.vehicle_id, key.groups = vehicle_id, sorted(set(groups)) if groups else None
+    key.expires_at = expires_at
     session.add(key)
     session.flush()
     return key, secret
+
+
+def terms(key: Key) -> dict[str, object]:
+    """For the audit log."""
+    held = {"vehicle_id": key.vehicle_id, "groups": key.groups}
+    until = key.expires_at and wall_time(key.expires_at)
+    return {"name": key.name, "scopes": key.scopes, **held, "expires_at": until}
+
+
+def create_link(session: Session, driver: Driver, expires_at: float) -> tuple[Link, str]:
+    _check_expiry(expires_at)
+    secret = f"gwl_{secrets.token_urlsafe(32)}"
+    theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
+    session.add(link := Link(**theirs, digest=_digest(secret), expires_at=expires_at))
+    session.flush()
+    return link, secret
 
 
 def fleet_named(database: Database, name: str) -> Fleet:
@@ -78,6 +137,11 @@ def ensure_first(database: Database, given: str | None) -> str | None:
             admin = {"name": "admin", "scopes": ["admin"], "from_environment": True}
             session.add(Key(fleet_id=fleet.id, digest=digest, **admin))
     return None
+
+
+def _check_expiry(expires_at: float | None) -> None:
+    if expires_at is not None and expires_at <= time.time():
+        raise InputError("`expires_at` must lie in the future.")
 
 
 def _digest(secret: str) -> str:

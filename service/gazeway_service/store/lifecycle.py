@@ -16,7 +16,7 @@ from sqlalchemy import ColumnElement, Double, and_, bindparam, delete, exists, o
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
-from gazeway_service.store import ledger, observations, timelines
+from gazeway_service.store import erasures, ledger, observations, timelines
 from gazeway_service.store.tables import Chunk, Job, Recording, Results, Retained
 
 NEARBY = 300.0  # seconds within which one recording can change the results of another
@@ -33,6 +33,7 @@ def extend(recording: Recording, duration: float, shows_driver: bool) -> None:
 
 
 def mark_observed(session: Session, recording: Recording) -> None:
+    erasures.mark(recording, erasures.in_period(session, recording))  # its time is known by now
     observations.cut_erased(session, recording)
     recording.status, recording.observed = "processing", True
     if recording.source == "calibration":

@@ -13,16 +13,23 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
 from gazeway_service.schemas import wall_time
-from gazeway_service.store.tables import Driver, Webhook, WebhookMessage
+from gazeway_service.store.tables import NOBODY, Driver, Webhook, WebhookMessage
 
-MessageType = Literal["event.created", "recording.ended", "assignment.ended", "assignment.updated"]
+MessageType = Literal[
+    "event.created",
+    "event.updated",
+    "event.retracted",
+    "recording.ended",
+    "assignment.ended",
+    "assignment.updated",
+]
 DisabledReason = Literal["gone", "failing", "manual"]
 
 
 def announce(
     session: Session, kind: MessageType, fleet_id: str, driver_id: str, data: BaseModel
 ) -> None:
-    """`driver_id` is whose erasure deletes the message."""
+    """`driver_id` is whose erasure deletes the message, unless it is a retraction."""
     if (driver := session.get(Driver, (fleet_id, driver_id))) and driver.synthetic:
         return
     for webhook in session.scalars(select(Webhook).filter_by(fleet_id=fleet_id)).all():
@@ -34,7 +41,7 @@ def announce(
                 WebhookMessage(
                     fleet_id=fleet_id,
                     webhook_id=webhook.id,
-                    driver_id=driver_id,
+                    driver_id=NOBODY if kind == "event.retracted" else driver_id,
                     type=kind,
                     payload=json.dumps(payload, separators=(",", ":")),
                     status="pending" if webhook.enabled else "failed",

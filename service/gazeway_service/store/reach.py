@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 from sqlalchemy import ColumnElement, Select, delete, false, or_, select, true
 from sqlalchemy.orm import Session
 
+from gazeway_service.store.fleets import check_id
 from gazeway_service.store.tables import Base, Driver, Group, Key, Member, Recording, Vehicle
 
 Kind = Literal["drivers", "vehicles"]
@@ -43,6 +44,12 @@ def add_groups(session: Session, fleet_id: str, kind: Kind, views: Sequence[Grou
         by_id[member_id].groups.append(group_id)
 
 
+def membership(session: Session, kind: Kind, row: Driver | Vehicle) -> dict[str, object]:
+    """What decides who sees it, and in which lists."""
+    query = select(Member.group_id).filter_by(fleet_id=row.fleet_id, kind=kind, member_id=row.id)
+    return {"groups": sorted(session.scalars(query)), "retired": row.retired_at is not None}
+
+
 def set_groups(
     session: Session, fleet_id: str, kind: Kind, member_id: str, groups: Collection[str]
 ) -> None:
@@ -56,7 +63,7 @@ def set_groups(
 
 def group(session: Session, fleet_id: str, group_id: str) -> Group:
     if (row := session.get(Group, (fleet_id, group_id))) is None:
-        session.add(row := Group(fleet_id=fleet_id, id=group_id))
+        session.add(row := Group(fleet_id=fleet_id, id=check_id(group_id)))
     return row
 
 

@@ -6,10 +6,11 @@ from typing import Literal, Self
 from sqlalchemy.orm import Session
 
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
-from gazeway_service.store import ledger, tables, timelines
+from gazeway_service.store import ledger, observations, tables, timelines
 from gazeway_workers.settings import Backend
 
-ReviewStatus = Literal["confirmed", "dismissed", "coached"]
+ReviewStatus = Literal["confirmed", "dismissed", "coached", "disputed"]
+Reason = Literal["withdrawn", "dismissed", "tentative", "erased"]
 
 
 class Recording(ClipResult):
@@ -19,6 +20,12 @@ class Recording(ClipResult):
     """False if `started_at` is only the time of the upload."""
     triggered: bool
     sha256: str
+    file_name: str | None
+    reference: str | None
+    """The sender's own."""
+    sent_by: str | None
+    """The name of the key that sent it."""
+    received_at: datetime
     counted_seconds: float | None
     """Its time that counts: less than `duration` if it repeats another clip."""
     video_kept: bool
@@ -38,7 +45,9 @@ class Recording(ClipResult):
             warnings.append(f"An error on the server cost {stream.failed_frames} of its frames.")
         if stream and stream.interruption and not row.error:
             warnings.append(f"The stream was cut short. {stream.interruption}")
-        if not (row.dated or row.named_driver):
+        if observations.has_erased(row):
+            warnings.append("The time in it that was an erased driver's is left out.")
+        elif not (row.dated or row.named_driver):
             warnings.append("It has no `started_at`, so no assignment can say who drove.")
         done = 0.99 * upload.segments_done / (upload.segments or 1) if upload else 0
         driver_id = row.named_driver or timelines.sole_driver(timelines.stints_of(session, row))
@@ -47,6 +56,7 @@ class Recording(ClipResult):
             "vehicle_id": row.vehicle_id or None,
             "progress": 1.0 if ended else round(done, 2),
             "started_at": wall_time(row.started_at),
+            "received_at": wall_time(row.created_at),
             "warnings": warnings,
             "queue_position": ledger.place_of(session, row) if row.status == "queued" else None,
             "error": row.error if ended else None,
@@ -62,9 +72,49 @@ class Recording(ClipResult):
 class Review(Schema):
     status: ReviewStatus
     note: str | None
+    statement: str | None
+    """The driver's own words."""
     by: str
-    """The name of the key that made it."""
+    """The name of the key that made it, or `driver's link`."""
     at: datetime
+
+
+class PastReview(Review):
+    id: str
+    driver_id: str | None
+    """Whose event it was at the time."""
+    undone_at: datetime | None
+    undone_by: str | None
+
+    @classmethod
+    def of(cls, row: tables.StoredReview) -> Self:
+        times = {"at": wall_time(row.at), "undone_at": row.undone_at and wall_time(row.undone_at)}
+        derived: dict[str, object] = {"driver_id": row.driver_id or None, **times}
+        return cls.model_validate(_with_columns(cls, row, derived))
+
+
+class Retraction(Schema):
+    """An event stands no longer. This says nothing of whose it was, or what."""
+
+    id: str
+    version: int
+    reason: Reason
+    withdrawn: bool
+    updated_at: datetime
+
+    @classmethod
+    def of(cls, row: tables.StoredEvent | tables.ErasedEvent) -> Self:
+        reason: Reason
+        if isinstance(row, tables.ErasedEvent):
+            reason, at = "erased", row.created_at
+        else:
+            reason = "withdrawn" if row.withdrawn else "tentative" if row.tentative else "dismissed"
+            at = row.updated_at
+        gone = reason in ("erased", "withdrawn")
+        version = row.position or 0
+        return cls(
+            id=row.id, version=version, reason=reason, withdrawn=gone, updated_at=wall_time(at)
+        )
 
 
 class Event(ClipEvent):
@@ -75,6 +125,8 @@ class Event(ClipEvent):
     started_at: datetime
     ended_at: datetime
     updated_at: datetime
+    version: int
+    """Rises with each change. In quotes, it is the ETag that a verdict sends as `If-Match`."""
     basis: Literal["ranked", "provisional", "triggered"]
     """The kind of time that it lies in. A driver needs enough `ranked` time to get a rank."""
     counted: bool
@@ -90,6 +142,7 @@ class Event(ClipEvent):
         review = row.reviewed_at and {
             "status": row.review,
             "note": row.review_note,
+            "statement": row.review_statement,
             "by": row.reviewed_by,
             "at": wall_time(row.reviewed_at),
         }
@@ -100,6 +153,7 @@ class Event(ClipEvent):
             "started_at": wall_time(row.at),
             "ended_at": wall_time(row.until),
             "updated_at": wall_time(row.updated_at),
+            "version": row.position or 0,
             "review": review,
             "evidence": {kind: f"/events/{row.id}/{kind}" for kind in row.evidence},
         }

@@ -4,17 +4,20 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
+from sqlalchemy import Select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import InputError
 from gazeway_models.files.assignments import AssignmentRow, read_assignments
-from gazeway_service.api import waits
+from gazeway_service.api import sheets, waits
 from gazeway_service.api.access import Assigner, Caller, Reader, ReaderOrAssigner
 from gazeway_service.api.inputs import (
-    From,
+    AnyOf,
+    GroupFilter,
     Id,
     Input,
     Moment,
@@ -25,18 +28,25 @@ from gazeway_service.api.inputs import (
     text_body,
     zone_named,
 )
-from gazeway_service.api.paging import Page, Paged
+from gazeway_service.api.paging import Page, Paged, any_of
+from gazeway_service.api.periods import Between
 from gazeway_service.api.routes.live import Live, present_state
 from gazeway_service.fleet import assignments, distraction
 from gazeway_service.fleet.assignments import Terms
 from gazeway_service.fleet.distraction import AssignmentScore
 from gazeway_service.ingest.live.bus import vehicle_channel
 from gazeway_service.ingest.live.messages import State
-from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import tables
-from gazeway_service.store.tables import FOREVER, Recording
+from gazeway_service.schemas import Schema
+from gazeway_service.store import audit, fleets, tables
+from gazeway_service.store.tables import FOREVER, Fleet, Recording
 
 router = APIRouter(tags=["assignments"])
+_ORDER = tables.Assignment.start, tables.Assignment.id
+_CSV_COLUMNS = (
+    *("id", "reference", "driver_id", "driver_name", "vehicle_id", "from", "to", "score"),
+    *("score_low", "score_high", "observed_seconds", "coverage", "events", "tentative_events"),
+    "events_url",
+)
 
 
 class NewAssignment(Input):
@@ -72,9 +82,7 @@ class Assignment(Schema):
 
     @classmethod
     def of(cls, row: tables.Assignment) -> Self:
-        names = {name: getattr(row, name) for name in ("id", "driver_id", "vehicle_id")}
-        end = wall_time(row.end) if row.end < FOREVER else None
-        return cls(**names, start=wall_time(row.start), to=end, reference=row.reference)
+        return cls(id=row.id, **Terms.of(row).shown())
 
 
 class Imported(Schema):
@@ -105,7 +113,10 @@ async def create_assignment(
         terms = Terms(**_terms(wanted.model_dump()))
         with caller.write() as session:
             caller.check_sending(session, {terms.vehicle_id})
-            return assignments.add(session, caller.fleet_id, terms)
+            row, created = assignments.add(session, caller.fleet_id, terms)
+            if created:
+                _audit_step(session, caller, row.id, None, terms)
+            return row, created
 
     row, created = await run_in_threadpool(store)
     response.status_code = 201 if created else 200
@@ -118,47 +129,76 @@ async def create_assignment(
 async def import_assignments(
     request: Request,
     caller: Assigner,
-    timezone: Annotated[TimeZone | None, Query(description="Of times with no offset")] = None,
+    timezone: Annotated[
+        TimeZone | None,
+        Query(description="Of times with no offset; by default the fleet's, if set"),
+    ] = None,
     day_first: Annotated[bool | None, Query(description="For dates like 04/05/2026")] = None,
+    preview: Annotated[bool, Query(description="Check and count, but store nothing")] = False,
     wait: Wait = 10,
 ) -> Imported:
     """A booking or dispatch system's CSV, as the whole body. All rows are stored, or none."""
 
     def store(content: bytes) -> Imported:
-        zone = zone_named(timezone, "timezone") if timezone else None
+        with caller.read() as session:  # UTC is only the default, and says nothing of the file
+            name = timezone or session.get_one(Fleet, caller.fleet_id).options.get("time_zone")
+        zone = zone_named(name, "timezone") if name else None
         found = read_assignments(content, zone, day_first)
         rows = [_row_terms(row) for row in found if not row.cancelled]
         cancelled = {_row_terms(row) for row in found if row.cancelled}
         with caller.write() as session:
             caller.check_sending(session, {row.vehicle_id for row in found})
             own = caller.vehicles(session)
-            return Imported(
-                **assignments.import_all(session, caller.fleet_id, rows, cancelled, own)
-            )
+            counts, steps = assignments.import_all(session, caller.fleet_id, rows, cancelled, own)
+            caller.audit(session, "imported_assignments", None, **counts)
+            for row_id, old, new in steps:
+                _audit_step(session, caller, row_id, old, new)
+            if preview:
+                session.rollback()
+            return Imported(**counts)
 
     imported = await run_in_threadpool(store, await request.body())
-    await waits.settled(caller, wait, ~Recording.learned_from)
+    await waits.settled(caller, 0 if preview else wait, ~Recording.learned_from)
     return imported
 
 
-@router.get("/assignments")
-def list_assignments(
+def _matching(
     caller: ReaderOrAssigner,
-    pager: Paged,
-    reference: Name | None = None,
-    driver_id: Id | None = None,
-    vehicle_id: Id | None = None,
-    start: From = None,
-    to: Moment | None = None,
-) -> Page[Assignment]:
-    """Newest first. `from` and `to` find those that overlap that period."""
-    rows, wanted = tables.Assignment, {"driver_id": driver_id, "vehicle_id": vehicle_id}
-    query = caller.select(rows).filter_by(**{name: v for name, v in wanted.items() if v})
-    query = query.filter_by(reference=reference) if reference else query
-    query = query.where(rows.end > start.timestamp()) if start else query
-    query = query.where(rows.start < to.timestamp()) if to else query
+    between: Between,
+    reference: AnyOf[Name] = None,
+    driver_id: AnyOf[Id] = None,
+    vehicle_id: AnyOf[Id] = None,
+    group: GroupFilter = None,
+) -> Select[tables.Assignment]:
+    rows = tables.Assignment
+    wanted = {rows.reference: reference, rows.driver_id: driver_id, rows.vehicle_id: vehicle_id}
     with caller.read() as session:
-        return pager.query(session, query, (rows.start, rows.id), Assignment.of, newest_first=True)
+        query = caller.select(rows, session, group).where(*any_of(wanted))
+        return query.where(*between.where(session, caller.fleet_id, rows.start, rows.end))
+
+
+Matching = Annotated[Select[tables.Assignment], Depends(_matching)]
+
+
+@router.get("/assignments")
+def list_assignments(caller: ReaderOrAssigner, pager: Paged, query: Matching) -> Page[Assignment]:
+    """Newest first. `from` and `to` find those that overlap that period."""
+    with caller.read() as session:
+        return pager.query(session, query, _ORDER, Assignment.of, newest_first=True)
+
+
+@router.get("/assignments.csv", **sheets.SHEET)
+def export_assignments(caller: Reader, query: Matching, request: Request) -> StreamingResponse:
+    """Oldest first, each with its score."""
+
+    def show(session: Session, row: tables.Assignment) -> sheets.Line:
+        score = distraction.of_assignment(session, row)
+        url = f"{request.base_url}events.csv?assignment_id={row.id}"
+        line = sheets.interval(score.model_dump()) | {"id": row.id} | Terms.of(row).shown()
+        return line | {"events": sum(score.events.values()), "events_url": url}
+
+    lines = sheets.in_order(caller, query, _ORDER, show)
+    return sheets.sheet(caller, "assignments", _CSV_COLUMNS, lines)
 
 
 @router.get("/assignments/{assignment_id}")
@@ -177,6 +217,7 @@ async def correct_assignment(
             changes = _terms(change.model_dump(exclude_unset=True))
             terms = replace(Terms.of(row), where="this", **changes)
             caller.check_sending(session, vehicles := {row.vehicle_id, terms.vehicle_id})
+            _audit_step(session, caller, row.id, Terms.of(row), terms)
             assignments.correct(session, row, terms)
             return row, vehicles
 
@@ -192,6 +233,7 @@ async def delete_assignment(assignment_id: PathId, caller: Assigner, wait: Wait 
     def store() -> str:
         with caller.write() as session:
             assignments.remove(session, row := _changeable(session, caller, assignment_id))
+            _audit_step(session, caller, row.id, Terms.of(row), None)
             return row.vehicle_id
 
     await waits.settled(caller, wait, Recording.vehicle_id == await run_in_threadpool(store))
@@ -220,9 +262,24 @@ def _changeable(session: Session, caller: Caller, assignment_id: str) -> tables.
     return row
 
 
+def _audit_step(
+    session: Session, caller: Caller, row_id: str, old: Terms | None, new: Terms | None
+) -> None:
+    if old and new:
+        changes = audit.changes(old.shown(), new.shown())
+        caller.audit(session, "corrected_assignment", row_id, **changes)
+    elif terms := old or new:
+        action = "created_assignment" if new else "deleted_assignment"
+        caller.audit(session, action, row_id, **terms.shown())
+
+
 def _row_terms(row: AssignmentRow) -> Terms:
     period = round(row.start, 3), round(row.end or FOREVER, 3)
-    return Terms(row.driver_id, row.vehicle_id, *period, row.reference, f"line {row.line}")
+    try:
+        names = [fleets.check_id(fleets.trimmed(name)) for name in (row.driver_id, row.vehicle_id)]
+    except InputError as error:
+        raise InputError(f"Line {row.line}: {error}") from error
+    return Terms(names[0], names[1], *period, row.reference, f"line {row.line}")
 
 
 def _terms(given: dict[str, Any]) -> dict[str, Any]:

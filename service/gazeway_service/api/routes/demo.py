@@ -17,6 +17,7 @@ def add_demo(caller: Admin) -> None:
     made = list(demo.trips())
     with caller.write() as session:
         demo.add_fleet(session, caller.fleet_id, made)
+        caller.audit(session, "added_demo")
 
 
 @router.delete("/demo", status_code=204)
@@ -25,3 +26,4 @@ def remove_demo(caller: Admin) -> None:
     with caller.write() as session:
         for driver in session.scalars(synthetic).all():
             erasure.erase_driver(session, driver)
+        caller.audit(session, "removed_demo")

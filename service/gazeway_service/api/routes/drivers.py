@@ -1,91 +1,231 @@
 """Drivers: their ranking, their names and groups, and their erasure."""
 
+import math
+import time
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
-from fastapi import APIRouter, Query
-from sqlalchemy import Select, func
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import StreamingResponse
+from pydantic import ConfigDict, Field
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from gazeway_service.api import waits
+from gazeway_service.api import sheets, waits
 from gazeway_service.api.access import Admin, Caller, Reader
-from gazeway_service.api.inputs import GroupFilter, Groups, Input, Name, PathId, Wait
-from gazeway_service.api.paging import Page, Paged
-from gazeway_service.fleet import erasure, standings
-from gazeway_service.schemas import Schema, ScoreInterval
-from gazeway_service.store import fleets, reach, tables
+from gazeway_service.api.inputs import (
+    AnyOf,
+    GroupFilter,
+    Groups,
+    Id,
+    Input,
+    Name,
+    PathId,
+    RetiredFilter,
+    Wait,
+)
+from gazeway_service.api.paging import Page, Paged, any_of, cursor_at
+from gazeway_service.api.periods import Between, Bounds
+from gazeway_service.fleet import erasure, holdings, ranking
+from gazeway_service.fleet.ranking import Line, Standing
+from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.store import audit, fleets, reach, tables
 from gazeway_service.store.tables import Recording
+from gazeway_service.store.timelines import Period
 
 router = APIRouter(tags=["drivers"])
+_CSV_COLUMNS = (
+    *("rank", "driver_id", "driver_name", "groups", "from", "to", "score", "score_low"),
+    *("score_high", "previous_score", "observed_seconds", "coverage", "flags", "last_seen"),
+    *("retired", "events_url"),
+)
 
 
-class Driver(Schema):
-    """Over the 7 days that end with the driver's newest recording."""
+class _InPeriod(Schema):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
+    start: datetime = Field(validation_alias="from", serialization_alias="from")
+    to: datetime
+
+
+class Driver(Standing, _InPeriod):
     id: str
     name: str | None
     groups: list[str] = []
     synthetic: bool
     """Part of the demo fleet."""
+    retired: bool
     rank: int | None
     """By the low end of `score_interval`, 1 the most distracted. Null with `flags`."""
-    ranked_score: int | None = None
-    """The same as `score`, but null with `flags`."""
-    score: int | None = None
-    """As in the driver's `/distraction`."""
-    score_interval: ScoreInterval = None
-    previous_score: int | None = None
-    """Over the 7 days before."""
-    coverage: float | None = None
-    observed_seconds: float = 0
-    flags: list[Literal["little_observed", "low_coverage"]] = ["little_observed"]
-    last_seen: datetime | None = None
+
+
+class Ranking(Page[Driver], _InPeriod):
+    total: int
+    """The drivers on all of its pages."""
+
+
+class DriverName(Schema):
+    id: str
+    name: str | None
 
 
 class DriverDetails(Input):
+    """What is left out stays as it is, but `{}` clears the name."""
+
     name: Name | None = None
     groups: Groups | None = None
-    """In place of those so far. Sent alone, it leaves the name as it is."""
+    """In place of those so far."""
+    retired: bool | None = None
+    """Takes them out of the ranking until they drive again, and keeps their records."""
+
+
+@dataclass(frozen=True)
+class _Table:
+    """Drivers who are ranked among each other."""
+
+    fleet_id: str
+    period: Period
+    lines: dict[str, Line]
+    ranks: dict[float, int]
+
+    def views(self, session: Session, ids: Sequence[str]) -> list[Driver]:
+        found = {name: self.lines[name] for name in ids}
+        standings = ranking.standings(session, self.fleet_id, found, self.period)
+        query = select(tables.Driver).filter_by(fleet_id=self.fleet_id)
+        rows = {row.id: row for row in session.scalars(query.where(tables.Driver.id.in_(ids)))}
+        period = {"start": wall_time(self.period[0]), "to": wall_time(self.period[1])}
+        views = [
+            Driver(
+                id=row.id,
+                name=row.name,
+                synthetic=row.synthetic,
+                retired=row.retired_at is not None,
+                rank=self.ranks.get(found[row.id].key),
+                **dict(standings[row.id]) | period,
+            )
+            for row in (rows[name] for name in ids if name in rows)
+        ]
+        reach.add_groups(session, self.fleet_id, "drivers", views)
+        return views
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    between: Between
+    search: Annotated[Name | None, Query(description="Part of an id or a name")] = None
+    driver_id: AnyOf[Id] = None
+    group: GroupFilter = None
+    retired: RetiredFilter = None
+    order: Annotated[
+        Literal["rank", "worsened"],
+        Query(description="`worsened`: the ranked who rose most since the period before"),
+    ] = "rank"
+
+    def rank(self, session: Session, caller: Caller) -> tuple[_Table, list[tuple[float, str]]]:
+        """With those to show, in order."""
+        drivers = caller.select(tables.Driver, session, self.group)
+        drivers = drivers.where(fleets.retired_is(tables.Driver, self.retired))
+        table = _rank(session, caller, drivers, _period(session, caller, self.between))
+        chosen = any_of({tables.Driver.id: self.driver_id})
+        if self.search:
+            text = tables.Driver.search_text
+            chosen.append(text.contains(self.search.casefold(), autoescape=True))
+        ids = _ids(session, drivers.where(*chosen)) if chosen else table.lines
+        keys = {name: table.lines[name].key for name in ids}
+        if self.order == "worsened":
+            found = {name: table.lines[name] for name in ids}
+            keys = ranking.by_rise(session, caller.fleet_id, found, table.period)
+        return table, sorted((key, name) for name, key in keys.items())
+
+
+Wanted = Annotated[_Wanted, Depends()]
 
 
 @router.get("/drivers")
-def list_drivers(
-    caller: Reader,
-    pager: Paged,
-    search: Annotated[Name | None, Query(description="Part of an id or a name")] = None,
-    group: GroupFilter = None,
-) -> Page[Driver]:
+def list_drivers(caller: Reader, pager: Paged, wanted: Wanted) -> Ranking:
     """The ranked drivers, most distracted first, and then the flagged ones.
 
-    With `group`, or a key that is held to groups, the ranks are among those drivers.
+    By default over the 7 days that end with the fleet's newest recording. With `group`, or a key
+    that is held to groups, the ranks are among those drivers.
     """
     with caller.read() as session:
-        ranked = query = caller.select(tables.Driver, session, group)
-        if search:
-            text = tables.Driver.search_text
-            query = query.where(text.contains(search.casefold(), autoescape=True))
-        ranks, order = _ranks(session, ranked), (tables.Driver.sort_key, tables.Driver.id)
-        page = pager.query(session, query, order, lambda row: _driver(row, ranks))
-        reach.add_groups(session, caller.fleet_id, "drivers", page.items)
-        return page
+        table, order = wanted.rank(session, caller)
+        rest = order[bisect_right(order, pager.after) :] if pager.after else order
+        page = pager.page(rest, lambda place: cursor_at(*place), lambda place: place[1])
+        items = table.views(session, page.items)
+    start, to = map(wall_time, table.period)
+    return Ranking(items=items, next=page.next, total=len(order), start=start, to=to)
+
+
+@router.get("/drivers.csv", **sheets.SHEET)
+def export_ranking(caller: Reader, wanted: Wanted, request: Request) -> StreamingResponse:
+    with caller.read() as session:
+        table, order = wanted.rank(session, caller)
+
+    def show(driver: Driver) -> sheets.Line:
+        period = {"from": driver.start.isoformat(), "to": driver.to.isoformat()}
+        url = f"{request.base_url}events.csv?{urlencode({'driver_id': driver.id, **period})}"
+        return sheets.interval(driver.model_dump()) | {"driver_id": driver.id, "events_url": url}
+
+    def batches() -> Iterator[list[sheets.Line]]:
+        for at in range(0, len(order), sheets.BATCH):
+            with caller.read() as session:
+                views = table.views(session, [name for _, name in order[at : at + sheets.BATCH]])
+            yield [show(view) for view in views]
+
+    return sheets.sheet(caller, "ranking", _CSV_COLUMNS, batches())
+
+
+@router.get("/driver-names")
+def list_driver_names(caller: Reader, driver_id: AnyOf[Id] = None) -> Page[DriverName]:
+    """Of those given, or of all, with the retired. It sums nothing, so it is quick."""
+    rows = tables.Driver
+    query = caller.select(rows).where(*any_of({rows.id: driver_id})).order_by(rows.id)
+    with caller.read() as session:
+        found = session.execute(query.with_only_columns(rows.id, rows.name))
+        return Page(items=[DriverName(id=row.id, name=row.name) for row in found], next=None)
 
 
 @router.get("/drivers/{driver_id}")
-def get_driver(driver_id: PathId, caller: Reader) -> Driver:
+def get_driver(driver_id: PathId, caller: Reader, between: Between) -> Driver:
+    """Their line of the ranking."""
     with caller.read() as session:
-        return _alone(session, caller, caller.find(session, tables.Driver, driver_id))
+        row = caller.find(session, tables.Driver, driver_id)
+        period = _period(session, caller, between)
+        lines, ranks = ranking.lines(session, caller.fleet_id, [driver_id], period), {}
+        if not (lines[driver_id].flags or row.retired_at):
+            others = caller.select(tables.Driver).filter_by(retired_at=None)
+            ranks = _rank(session, caller, others, period).ranks
+        return _Table(caller.fleet_id, period, lines, ranks).views(session, [driver_id])[0]
 
 
 @router.put("/drivers/{driver_id}")
 def put_driver(driver_id: PathId, details: DriverDetails, caller: Admin) -> Driver:
     with caller.write() as session:
         row = fleets.driver(session, caller.fleet_id, driver_id)
-        if details.model_fields_set != {"groups"}:
+        before, name = reach.membership(session, "drivers", row), row.name
+        if "name" in details.model_fields_set or not details.model_fields_set:
             fleets.name_driver(row, details.name)
         if details.groups is not None:
             reach.set_groups(session, caller.fleet_id, "drivers", driver_id, details.groups)
-        return _alone(session, caller, row)
+        if details.retired is not None:
+            fleets.retire(row, details.retired)
+        changes = audit.changes(before, reach.membership(session, "drivers", row))
+        about = {"driver_id": driver_id, "renamed": row.name != name}
+        caller.audit(session, "changed_driver", driver_id, **about | changes)
+    return get_driver(driver_id, caller, Bounds(None, None))
+
+
+@router.get("/drivers/{driver_id}/holdings")
+def get_driver_holdings(driver_id: PathId, caller: Admin) -> holdings.Holdings:
+    """What erasing them would take."""
+    with caller.read() as session:
+        return holdings.of_driver(session, caller.find(session, tables.Driver, driver_id))
 
 
 @router.delete("/drivers/{driver_id}", status_code=204)
@@ -103,21 +243,18 @@ async def erase_driver(driver_id: PathId, caller: Admin, wait: Wait = 10) -> Non
     await waits.settled(caller, wait, Recording.vehicle_id.in_(await run_in_threadpool(erase)))
 
 
-def _ranks(session: Session, drivers: Select[tables.Driver]) -> dict[float, int]:
-    key = tables.Driver.sort_key
-    counts = drivers.with_only_columns(key, func.count()).where(key <= -standings.RANKED_FIRST)
-    ranks, ahead = {}, 0
-    for sort_key, count in session.execute(counts.group_by(key).order_by(key)):
-        ranks[sort_key], ahead = ahead + 1, ahead + count
-    return ranks
+def _period(session: Session, caller: Caller, between: Bounds) -> Period:
+    """With no driving yet it ends with this hour, so that polls get the same answer."""
+    newest = ranking.newest(session, caller.fleet_id) or 3600 * math.ceil(time.time() / 3600)
+    return between.period(session, caller.fleet_id, newest)
 
 
-def _alone(session: Session, caller: Caller, row: tables.Driver) -> Driver:
-    driver = _driver(row, _ranks(session, caller.select(tables.Driver)))
-    reach.add_groups(session, caller.fleet_id, "drivers", [driver])
-    return driver
+def _ids(session: Session, drivers: Select[tables.Driver]) -> Sequence[str]:
+    return session.scalars(drivers.with_only_columns(tables.Driver.id)).all()
 
 
-def _driver(row: tables.Driver, ranks: dict[float, int]) -> Driver:
-    rank = ranks.get(row.sort_key)
-    return Driver(id=row.id, name=row.name, synthetic=row.synthetic, rank=rank, **row.standing)
+def _rank(
+    session: Session, caller: Caller, drivers: Select[tables.Driver], period: Period
+) -> _Table:
+    lines = ranking.lines(session, caller.fleet_id, _ids(session, drivers), period)
+    return _Table(caller.fleet_id, period, lines, ranking.ranks(lines.values()))

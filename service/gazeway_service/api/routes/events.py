@@ -1,79 +1,95 @@
-"""The fleet's events: finding, following, reviewing and exporting them."""
+"""The fleet's events: finding, following and exporting them, and their evidence."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from sqlalchemy import Select, select, tuple_
+from sqlalchemy import ColumnElement, Select, and_, func, or_, select
+from sqlalchemy.orm import Session
 
 from gazeway_models.attention.events import EventType, Severity
 from gazeway_models.errors import NotFoundError
-from gazeway_service.api.access import Caller, Reader, Reviewer
-from gazeway_service.api.inputs import From, GroupFilter, Id, Input, Moment, Note, PathId
-from gazeway_service.api.paging import Page, Paged, cursor_at
-from gazeway_service.fleet import reviews
+from gazeway_service.api import sheets
+from gazeway_service.api.access import Caller, Reader
+from gazeway_service.api.inputs import AnyOf, GroupFilter, Id, PathId
+from gazeway_service.api.paging import Page, Paged, any_of, cursor_at
+from gazeway_service.api.periods import Between
+from gazeway_service.schemas import Schema
 from gazeway_service.store import views
-from gazeway_service.store.tables import NOBODY, Assignment, Evidence, StoredEvent
+from gazeway_service.store.tables import (
+    NOBODY,
+    Assignment,
+    ErasedEvent,
+    Evidence,
+    StoredEvent,
+    unindexed,
+)
 
 router = APIRouter(tags=["events"])
+MEDIA_TYPES = {"still": "image/jpeg", "clip": "video/mp4"}
+MAX_COUNT = 10_000
 _CSV_COLUMNS = (
     *("id", "driver_id", "vehicle_id", "recording_id", "type", "zone", "severity", "started_at"),
     *("ended_at", "start", "end", "speed_kmh", "basis", "explanation"),
     *("review_status", "review_note", "review_by", "review_at", "tentative"),
+    *("review_statement", "driver_name", "evidence_url", "page_url"),
 )
-_CSV_BATCH = 1000
-# Also after a semicolon, tab or new line, where some spreadsheets begin a cell of their own.
-_FORMULA = re.compile(r"(^|[;\t\r\n])([ \"]*[=+@-]|^[\t\r])")
 
 
-class Feed(Page[views.Event]):
+class Feed(Page[views.Event | views.Retraction]):
     next: str
     more: bool
 
 
-class Verdict(Input):
-    status: views.ReviewStatus
-    note: Note | None = None
+class Count(Schema):
+    count: int
+    more: bool
+    """Counting stopped at 10,000."""
 
 
 def _matching(
     caller: Reader,
-    driver_id: Id | None = None,
-    vehicle_id: Id | None = None,
-    type: EventType | None = None,
-    severity: Severity | None = None,
-    review: views.ReviewStatus | Literal["pending"] | None = None,
-    start: From = None,
-    to: Moment | None = None,
+    between: Between,
+    driver_id: AnyOf[Id] = None,
+    vehicle_id: AnyOf[Id] = None,
+    type: AnyOf[EventType] = None,
+    severity: AnyOf[Severity] = None,
+    review: AnyOf[Literal[views.ReviewStatus, "pending"]] = None,
     group: GroupFilter = None,
-    assignment_id: Id | None = None,
-    unassigned: Annotated[bool | None, Query(description="Whether it has no driver")] = None,
+    assignment_id: AnyOf[Id] = None,
+    unassigned: Annotated[AnyOf[bool], Query(description="Whether it has no driver")] = None,
     tentative: Annotated[
-        bool | None, Query(description="Both by default, but false with `review=pending`")
+        AnyOf[bool], Query(description="Both by default, but false with `review=pending`")
     ] = None,
 ) -> Select[StoredEvent]:
-    wanted = {"driver_id": driver_id, "vehicle_id": vehicle_id, "type": type, "severity": severity}
+    rows = StoredEvent
     with caller.read() as session:
-        query = caller.select(StoredEvent, session, group).filter_by(counted=True, withdrawn=False)
-        if assignment_id:
-            rental = caller.find(session, Assignment, assignment_id)
-            query = query.filter_by(driver_id=rental.driver_id, vehicle_id=rental.vehicle_id)
-            query = query.where(StoredEvent.at >= rental.start, StoredEvent.at < rental.end)
-    if unassigned is not None:
-        nobodys = StoredEvent.driver_id == NOBODY
-        query = query.where(nobodys if unassigned else ~nobodys)
-    query = query.filter_by(**{name: value for name, value in wanted.items() if value})
-    if tentative is not None or review == "pending":
-        query = query.filter_by(tentative=bool(tentative))
+        query = caller.select(rows, session, group).filter_by(counted=True, withdrawn=False)
+        query = query.where(*between.where(session, caller.fleet_id, rows.at))
+        rentals = [caller.find(session, Assignment, name) for name in assignment_id or ()]
+    if rentals:
+        query = query.where(or_(*map(_during, rentals)))
+    # One index serves, in the order of time: the one that is likely to find the fewest.
+    narrow = bool(driver_id or vehicle_id or rentals)
+    by_review = not narrow and len(review or ()) == 1 and not (type and review == ["pending"])
+    by_type = not (narrow or by_review) and len(type or ()) == 1
+    query = query.where(
+        *any_of({rows.driver_id: driver_id, rows.vehicle_id: vehicle_id, rows.severity: severity}),
+        *any_of({rows.type if by_type else unindexed(rows.type): type, rows.tentative: tentative}),
+    )
+    if unassigned and len(set(unassigned)) == 1:
+        query = query.where(rows.driver_id == NOBODY if unassigned[0] else rows.driver_id != NOBODY)
     if review:
-        query = query.filter_by(review=None if review == "pending" else review)
-    if start:
-        query = query.where(StoredEvent.at >= start.timestamp())
-    return query.where(StoredEvent.at < to.timestamp()) if to else query
+        status = rows.review if by_review else unindexed(rows.review)
+        pending = status.is_(None) if tentative else status.is_(None) & ~rows.tentative
+        query = query.where(or_(*(pending if r == "pending" else status == r for r in review)))
+    return query
+
+
+def _during(rental: Assignment) -> ColumnElement[bool]:
+    rows = StoredEvent
+    theirs = rows.driver_id == rental.driver_id, rows.vehicle_id == rental.vehicle_id
+    return and_(*theirs, rows.at >= rental.start, rows.at < rental.end)
 
 
 Matching = Annotated[Select[StoredEvent], Depends(_matching)]
@@ -88,96 +104,83 @@ def list_events(caller: Reader, query: Matching, pager: Paged) -> Page[views.Eve
         )
 
 
-@router.get(
-    "/events.csv", response_class=StreamingResponse, responses={200: {"content": {"text/csv": {}}}}
-)
-def export_events(caller: Reader, query: Matching) -> StreamingResponse:
+@router.get("/events.csv", **sheets.SHEET)
+def export_events(caller: Reader, query: Matching, request: Request) -> StreamingResponse:
     """Oldest first. Text that a spreadsheet would run as a formula gets an apostrophe."""
-    caller.audit_now("exported_events")
-    headers = {"Content-Disposition": 'attachment; filename="events.csv"'}
-    return StreamingResponse(_csv(caller, query), media_type="text/csv", headers=headers)
+
+    def show(_: Session, row: StoredEvent) -> sheets.Line:
+        line = views.Event.of(row).model_dump()
+        line |= {f"review_{name}": value for name, value in (line["review"] or {}).items()}
+        if path := line["evidence"].get("clip") or line["evidence"].get("still"):
+            line["evidence_url"] = f"{request.base_url}{path[1:]}"
+        return line | {"page_url": f"{request.base_url}#/review/{row.id}"}
+
+    lines = sheets.in_order(caller, query, (StoredEvent.at, StoredEvent.id), show)
+    return sheets.sheet(caller, "events", _CSV_COLUMNS, lines)
+
+
+@router.get("/events/count")
+def count_events(caller: Reader, query: Matching) -> Count:
+    """How many `GET /events` would list."""
+    some = query.with_only_columns(StoredEvent.at).limit(MAX_COUNT + 1).subquery()
+    with caller.read() as session:
+        count = session.scalars(select(func.count()).select_from(some)).one()
+    return Count(count=min(count, MAX_COUNT), more=count > MAX_COUNT)
 
 
 @router.get("/events/feed")
 def follow_events(caller: Reader, pager: Paged) -> Feed:
-    """Each event again whenever it changes, withdrawals too. Keep `next`, and poll with it."""
+    """Each event again whenever it changes, withdrawals too. Keep `next`, and poll with it.
+
+    An event that was erased comes as its id alone.
+    """
     after = int(pager.after[0]) if pager.after else 0
-    query = caller.select(StoredEvent).where(StoredEvent.position > after)
+    changed = caller.select(StoredEvent).where(StoredEvent.position > after)
+    changed = changed.order_by(StoredEvent.position).limit(pager.limit + 1)
+    erased = select(ErasedEvent).filter_by(fleet_id=caller.fleet_id)
+    erased = erased.where(ErasedEvent.position > after).order_by(ErasedEvent.position)
     with caller.read() as session:
-        rows = session.scalars(query.order_by(StoredEvent.position).limit(pager.limit + 1)).all()
-    page = rows[: pager.limit]
-    last = (page[-1].position or after) if page else after
-    items = [views.Event.of(row) for row in page]
-    return Feed(items=items, next=cursor_at(last), more=len(rows) > len(page))
+        items: list[views.Event | views.Retraction] = [
+            *map(views.Event.of, session.scalars(changed)),
+            *map(views.Retraction.of, session.scalars(erased.limit(pager.limit + 1))),
+        ]
+    page = sorted(items, key=lambda item: item.version)[: pager.limit]
+    last = page[-1].version if page else after
+    return Feed(items=page, next=cursor_at(last), more=len(items) > len(page))
 
 
 @router.get("/events/{event_id}")
-def get_event(event_id: PathId, caller: Reader) -> views.Event:
+def get_event(event_id: PathId, caller: Reader, response: Response) -> views.Event:
     with caller.read() as session:
-        return views.Event.of(caller.find(session, StoredEvent, event_id))
+        return tagged(caller.find(session, StoredEvent, event_id), response)
 
 
-@router.put("/events/{event_id}/review")
-def review_event(event_id: PathId, verdict: Verdict, caller: Reviewer) -> views.Event:
-    """A dismissed event leaves the score."""
-    return _review(caller, event_id, verdict)
+def media(kind: str) -> dict[str, Any]:
+    return {"response_class": Response, "responses": {200: {"content": {MEDIA_TYPES[kind]: {}}}}}
 
 
-@router.delete("/events/{event_id}/review")
-def undo_review(event_id: PathId, caller: Reviewer) -> views.Event:
-    return _review(caller, event_id, None)
-
-
-def _media(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
-
-
-@router.get("/events/{event_id}/still", **_media("image/jpeg"))
+@router.get("/events/{event_id}/still", **media("still"))
 def get_still(event_id: PathId, caller: Reader) -> Response:
-    return _evidence(caller, event_id, "still", "image/jpeg")
+    return evidence(caller, event_id, "still")
 
 
-@router.get("/events/{event_id}/clip", **_media("video/mp4"))
+@router.get("/events/{event_id}/clip", **media("clip"))
 def get_clip(event_id: PathId, caller: Reader) -> Response:
-    return _evidence(caller, event_id, "clip", "video/mp4")
+    return evidence(caller, event_id, "clip")
 
 
-def _review(caller: Caller, event_id: str, verdict: Verdict | None) -> views.Event:
-    with caller.write() as session:
-        event = caller.find(session, StoredEvent, event_id)
-        status, note = (verdict.status, verdict.note) if verdict else (None, None)
-        reviews.review(session, event, status, note, caller.key.name)
-        caller.audit(session, f"reviewed_{status}" if status else "undid_review", event_id)
-        return views.Event.of(event)
+def tagged(row: StoredEvent, response: Response) -> views.Event:
+    if row.position:  # a copy in a repeated clip has no version
+        response.headers["ETag"] = f'"{row.position}"'
+    return views.Event.of(row)
 
 
-def _evidence(caller: Caller, event_id: str, kind: str, media_type: str) -> Response:
+def evidence(caller: Caller, event_id: str, kind: str) -> Response:
     with caller.read() as session:
         caller.find(session, StoredEvent, event_id)
-        content = session.scalar(select(Evidence.content).filter_by(event_id=event_id, kind=kind))
+        item = session.get(Evidence, (event_id, kind))
+        content = item.content if item and caller.may_see(session, item) else None
     if content is None:
         raise NotFoundError(f"No {kind} is kept for this event.")
     caller.audit_now("viewed_evidence", event_id)
-    return Response(content, media_type=media_type, headers={"Cache-Control": "no-store"})
-
-
-def _csv(caller: Caller, query: Select[StoredEvent]) -> Iterator[str]:
-    yield "\N{BYTE ORDER MARK}" + ",".join(_CSV_COLUMNS) + "\r\n"  # so that Excel reads UTF-8
-    page = query = query.order_by(StoredEvent.at, StoredEvent.id).limit(_CSV_BATCH)
-    while True:
-        with caller.read() as session:
-            rows = session.scalars(page).all()
-        if not rows:
-            return
-        text = io.StringIO()
-        writer = csv.writer(text)
-        for row in rows:
-            values = views.Event.of(row).model_dump(mode="json")
-            values |= {f"review_{name}": value for name, value in (values["review"] or {}).items()}
-            writer.writerow(_harmless(values.get(column)) for column in _CSV_COLUMNS)
-        yield text.getvalue()
-        page = query.where(tuple_(StoredEvent.at, StoredEvent.id) > (rows[-1].at, rows[-1].id))
-
-
-def _harmless(value: object) -> object:
-    return _FORMULA.sub(r"\1'\2", value) if isinstance(value, str) else value
+    return Response(content, media_type=MEDIA_TYPES[kind], headers={"Cache-Control": "no-store"})

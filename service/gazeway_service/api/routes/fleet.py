@@ -1,26 +1,22 @@
-"""What a fleet decides for itself: policy, zones, options and keys."""
+"""What a fleet decides for itself: policy, zones and options."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import Field
-from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.events import DEFINITIONS, EventType, behaviour_of
 from gazeway_models.attention.policy import PRESETS, Policy
-from gazeway_models.errors import ConflictError
 from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Reader
-from gazeway_service.api.inputs import Groups, Id, Input, Name, PathId, Wait
-from gazeway_service.api.paging import Page, Paged
-from gazeway_service.fleet import standings
-from gazeway_service.schemas import GazeMap, Schema, wall_time
-from gazeway_service.store import fleets, keys, lifecycle, tables
+from gazeway_service.api.inputs import Input, Wait
+from gazeway_service.api.paging import Page
+from gazeway_service.fleet import holdings
+from gazeway_service.schemas import GazeMap, Schema
+from gazeway_service.store import audit, fleets, lifecycle
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import Fleet, Recording
 
@@ -30,29 +26,6 @@ Rescore = Annotated[bool, Query(description="Apply it to the recordings so far t
 
 class BuiltInZones(Input):
     name: Literal["full", "six", "seven"]
-
-
-class NewKey(Input):
-    name: Name
-    scopes: list[keys.Scope] = Field(default=["read"], min_length=1)
-    vehicle_id: Id | None = None
-    """Holds it to this vehicle."""
-    groups: Groups | None = Field(default=None, min_length=1)
-    """Holds it to the drivers and vehicles of these groups."""
-
-
-class Key(Schema):
-    id: str
-    name: str
-    scopes: list[keys.Scope]
-    vehicle_id: str | None
-    groups: list[str] | None
-    created_at: datetime
-
-
-class KeyWithSecret(Key):
-    key: str
-    """Shown only now."""
 
 
 class EventTypeInfo(Schema):
@@ -122,37 +95,22 @@ def patch_options(change: Options, caller: Admin) -> Options:
     """What is left out stays as it is."""
     with caller.write() as session:
         fleet = session.get_one(Fleet, caller.fleet_id)
+        before, after = Options.model_validate(fleet.options), _changed(fleet, change)
         fleet.options = fleet.options | change.model_dump(exclude_unset=True)
-        if any(name.startswith("min_ranked") for name in change.model_fields_set):
-            standings.refresh_fleet(session, fleet.id)
-        return Options.model_validate(fleet.options)
+        caller.audit(session, "changed_options", **audit.changes(dict(before), dict(after)))
+        return after
 
 
-@router.get("/me")
-def get_own_key(caller: Reader) -> Key:
-    return _key(caller.key)
-
-
-@router.get("/keys")
-def list_keys(caller: Admin, pager: Paged) -> Page[Key]:
-    query = select(tables.Key).filter_by(fleet_id=caller.fleet_id)
+@router.post("/options/preview")
+def preview_options(change: Options, caller: Admin) -> holdings.Expiry:
+    """What would be deleted within a minute of this change. It changes nothing."""
     with caller.read() as session:
-        return pager.query(session, query, (tables.Key.created_at, tables.Key.id), _key)
+        options = _changed(session.get_one(Fleet, caller.fleet_id), change)
+        return holdings.expiring(session, caller.fleet_id, options)
 
 
-@router.post("/keys", status_code=201)
-def create_key(wanted: NewKey, caller: Admin) -> KeyWithSecret:
-    with caller.write() as session:
-        row, secret = keys.create(session, caller.fleet_id, **dict(wanted))
-        return KeyWithSecret(key=secret, **dict(_key(row)))
-
-
-@router.delete("/keys/{key_id}", status_code=204)
-def revoke_key(key_id: PathId, caller: Admin) -> None:
-    if key_id == caller.key.id:
-        raise ConflictError("A key cannot revoke itself, so that a fleet is never locked out.")
-    with caller.write() as session:
-        session.delete(caller.find(session, tables.Key, key_id))
+def _changed(fleet: Fleet, change: Options) -> Options:
+    return Options.model_validate(fleet.options | change.model_dump(exclude_unset=True))
 
 
 def _rules(caller: Caller) -> fleets.Rules:
@@ -165,13 +123,12 @@ async def _change(
 ) -> None:
     def store() -> None:
         with caller.write() as session:
-            setattr(session.get_one(Fleet, caller.fleet_id), column, value.model_dump(mode="json"))
+            before = getattr(fleets.rules_of(session, caller.fleet_id), column)
+            old, new = (each.model_dump(mode="json") for each in (before, value))
+            setattr(session.get_one(Fleet, caller.fleet_id), column, new)
+            caller.audit(session, f"changed_{column}", rescore=rescore, **audit.changes(old, new))
             if rescore:
                 lifecycle.rescore(session, Recording.fleet_id == caller.fleet_id)
 
     await run_in_threadpool(store)
     await waits.settled(caller, wait * rescore)
-
-
-def _key(row: tables.Key) -> Key:
-    return Key.model_validate(vars(row) | {"created_at": wall_time(row.created_at)})

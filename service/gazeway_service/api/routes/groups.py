@@ -39,6 +39,7 @@ def put_group(group_id: PathId, details: GroupDetails, caller: Admin) -> Group:
     with caller.write() as session:
         row = reach.group(session, caller.fleet_id, group_id)
         row.name = details.name
+        caller.audit(session, "changed_group", group_id, name=details.name)
         return _view(session, row)
 
 
@@ -48,6 +49,7 @@ def delete_group(group_id: PathId, caller: Admin) -> None:
     with caller.write() as session:
         session.delete(caller.find(session, tables.Group, group_id))
         session.execute(delete(Member).filter_by(fleet_id=caller.fleet_id, group_id=group_id))
+        caller.audit(session, "deleted_group", group_id)
 
 
 def _view(session: Session, row: tables.Group) -> Group:

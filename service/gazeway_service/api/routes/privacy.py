@@ -1,52 +1,25 @@
-"""A driver's data in full, kept video, and the log of who saw what."""
+"""A driver's data in full, and kept video."""
 
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from datetime import datetime
 from typing import IO, Any
 
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
-from sqlalchemy import select
 
 from gazeway_models.errors import NotFoundError
 from gazeway_service.api.access import Admin
 from gazeway_service.api.inputs import PathId
-from gazeway_service.api.paging import Page, Paged
 from gazeway_service.fleet import export
-from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import tables
 from gazeway_service.store.tables import Driver, Recording
 
 router = APIRouter(tags=["privacy"])
 
 
-class AuditEntry(Schema):
-    at: datetime
-    key_id: str
-    key_name: str
-    action: str
-    subject: str | None
-    """The id of the event, recording, profile or driver."""
-
-
 def _download(media_type: str) -> dict[str, Any]:
     return {"response_class": StreamingResponse, "responses": {200: {"content": {media_type: {}}}}}
-
-
-@router.get("/audit")
-def list_audit(caller: Admin, pager: Paged) -> Page[AuditEntry]:
-    """Who viewed evidence, reviewed, exported or erased. Newest first."""
-
-    def show(row: tables.AuditEntry) -> AuditEntry:
-        return AuditEntry.model_validate(vars(row) | {"at": wall_time(row.created_at)})
-
-    query = select(tables.AuditEntry).filter_by(fleet_id=caller.fleet_id)
-    order = tables.AuditEntry.created_at, tables.AuditEntry.id
-    with caller.read() as session:
-        return pager.query(session, query, order, show, newest_first=True)
 
 
 @router.get("/recordings/{recording_id}/video", **_download("application/octet-stream"))

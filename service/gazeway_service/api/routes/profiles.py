@@ -88,6 +88,7 @@ async def post_calibration(
         return {"source": "calibration", "request": job.model_dump()}
 
     row = await accept(request, caller, {"driver_id": driver_id}, CalibrationForm, details)
+    await run_in_threadpool(caller.audit_now, "calibrated", row.id, driver_id=driver_id)
     response.headers["Location"] = f"/calibrations/{row.id}"
     if await waits.ended(caller, row.id, wait):
         await waits.settled(
@@ -154,6 +155,8 @@ async def import_profile(
             owner = caller.fleet_id, driver_id, vehicle_id or NO_VEHICLE
             row = profiles.save(session, *owner, profile, "imported")
             profiles.rescore_provisional(session, row)
+            session.flush()
+            caller.audit(session, "imported_profile", row.id, driver_id=driver_id)
             if profile.guide and profile.guide.shapes:
                 forests.retrain(session, caller.fleet_id, profile.estimator, profile.seat)
             return ProfileSummary.of(row)
@@ -185,7 +188,8 @@ def export_profile(profile_id: PathId, caller: Admin) -> ProfileFile:
 def delete_profile(profile_id: PathId, caller: Admin) -> None:
     """The one before it is used again. Results that it gave stay as they are."""
     with caller.write() as session:
-        profiles.remove(session, caller.find(session, tables.StoredProfile, profile_id))
+        profiles.remove(session, row := caller.find(session, tables.StoredProfile, profile_id))
+        caller.audit(session, "deleted_profile", profile_id, driver_id=row.driver_id)
 
 
 def _calibration(caller: Caller, calibration_id: str) -> Calibration:

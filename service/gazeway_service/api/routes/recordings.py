@@ -2,28 +2,27 @@
 
 import math
 import time
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.tally import Tally
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.files.speeds import Speeds, read_speeds
 from gazeway_service.api import waits
-from gazeway_service.api.access import Admin, Caller, Reader
+from gazeway_service.api.access import Admin, Caller, Reader, ReaderOrPublisher
 from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait, text_body
-from gazeway_service.api.paging import FinelyPaged, Page, Paged, Pager, cursor_at
-from gazeway_service.fleet import corrections
-from gazeway_service.schemas import Figures, Frame, GazeMap, Glance, Schema
-from gazeway_service.store import fleets, ledger, lifecycle, observations, reach, timelines, views
-from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Driver, Recording, StoredEvent, Vehicle
+from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
+from gazeway_service.fleet import corrections, holdings
+from gazeway_service.schemas import Figures, Frame, GazeMap, Glance, Schema, wall_time
+from gazeway_service.store import audit, fleets, ledger, lifecycle, observations, timelines, views
+from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, StoredEvent
 
 router = APIRouter(tags=["recordings"])
 FUTURE_SECONDS = 2 * 86400  # room for a clock set to the wrong zone
-Checksum = Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")]
 
 
 class Correction(Input):
@@ -44,30 +43,11 @@ class Stint(Schema):
     assignment_id: str | None
 
 
-@router.get("/drivers/{driver_id}/recordings")
-def list_recordings(
-    driver_id: PathId, caller: Reader, pager: Paged, sha256: Checksum = None
-) -> Page[views.Recording]:
-    """Those that they drove any of, newest first. `sha256` finds the uploads of one file."""
-    with caller.read() as session:
-        caller.find(session, Driver, driver_id)
-        theirs = timelines.driven_by(caller.fleet_id, [driver_id])
-        return _page(session, caller, pager, theirs, sha256, Recording.started_at)
-
-
-@router.get("/vehicles/{vehicle_id}/recordings")
-def list_vehicle_recordings(
-    vehicle_id: PathId, caller: Reader, pager: Paged, sha256: Checksum = None
-) -> Page[views.Recording]:
-    """Newest first, by their ends. `sha256` finds the uploads of one file."""
-    with caller.read() as session:
-        caller.find(session, Vehicle, vehicle_id)
-        its = timelines.drives(caller.fleet_id) & (Recording.vehicle_id == vehicle_id)
-        return _page(session, caller, pager, its, sha256, Recording.ended_at)
-
-
 @router.get("/recordings/{recording_id}")
-async def get_recording(recording_id: PathId, caller: Reader, wait: Wait = 0) -> views.Recording:
+async def get_recording(
+    recording_id: PathId, caller: ReaderOrPublisher, wait: Wait = 0
+) -> views.Recording:
+    """A key that only sends can follow what it sent."""
     view = await run_in_threadpool(load_view, caller, recording_id)
     if wait and await waits.ended(caller, recording_id, wait):
         return await run_in_threadpool(load_view, caller, recording_id)
@@ -139,6 +119,7 @@ async def correct_recording(
         with caller.write() as session:
             row = _clip(session, caller, recording_id)
             before, given = waits.related_to(row), change.model_dump(exclude_unset=True)
+            filed = _filed(row)
             driver_id = given.get("driver_id", row.named_driver) or NOBODY
             vehicle_id = given.get("vehicle_id", row.vehicle_id) or NO_VEHICLE
             if not (driver_id or vehicle_id):
@@ -149,6 +130,10 @@ async def correct_recording(
                 row.speeds = constant_speed(change.speed_kmh)
             row.triggered = row.triggered if change.triggered is None else change.triggered
             corrections.move(session, row, driver_id, vehicle_id, start_time(change.started_at))
+            speed = {"speed_kmh": change.speed_kmh} if "speed_kmh" in given else {}
+            details = audit.changes(filed, _filed(row))
+            details["after"] |= speed
+            caller.audit(session, "corrected_recording", row.id, **details)
             return before | waits.related_to(row)
 
     await waits.settled(caller, wait, await run_in_threadpool(apply))
@@ -170,10 +155,18 @@ async def put_speed(
             check_clock(speeds, row.started_at if row.dated else None, row.duration)
             row.speeds = speeds.model_dump()
             lifecycle.rescore_around(session, row)
+            caller.audit(session, "uploaded_speed", row.id)
             return waits.related_to(row)
 
     await waits.settled(caller, wait, await run_in_threadpool(apply, await request.body()))
     return await run_in_threadpool(load_view, caller, recording_id)
+
+
+@router.get("/recordings/{recording_id}/holdings")
+def get_recording_holdings(recording_id: PathId, caller: Admin) -> holdings.Holdings:
+    """What deleting it would take."""
+    with caller.read() as session:
+        return holdings.of_recording(session, caller.find(session, Recording, recording_id))
 
 
 @router.delete("/recordings/{recording_id}", status_code=204)
@@ -185,7 +178,7 @@ async def delete_recording(recording_id: PathId, caller: Admin, wait: Wait = 10)
             row = caller.find(session, Recording, recording_id)
             tickets = ledger.tickets_of(session, row)
             corrections.remove(session, row)
-            caller.audit(session, "deleted_recording", recording_id)
+            caller.audit(session, "deleted_recording", recording_id, **_filed(row))
         caller.gateway.finish_erasing(tickets)
         return waits.related_to(row)
 
@@ -194,32 +187,19 @@ async def delete_recording(recording_id: PathId, caller: Admin, wait: Wait = 10)
 
 def load_view(caller: Caller, recording_id: str) -> views.Recording:
     with caller.read() as session:
-        return _view(session, caller, caller.find(session, Recording, recording_id))
+        return view_of(session, caller, caller.find(session, Recording, recording_id))
 
 
-def _view(session: Session, caller: Caller, row: Recording) -> views.Recording:
+def view_of(session: Session, caller: Caller, row: Recording) -> views.Recording:
     roster = caller.gateway.parts.roster
     waiting = row.video and row.status in ("queued", "processing")
     delay = roster.why_waiting(row.estimator) if roster and waiting else None
     return views.Recording.of(session, row, delay)
 
 
-def _page(
-    session: Session,
-    caller: Caller,
-    pager: Pager,
-    which: ColumnElement[bool],
-    sha256: str | None,
-    by: InstrumentedAttribute[float],
-) -> Page[views.Recording]:
-    query = select(Recording).where(which, reach.visible(caller.key, Recording))
-    return pager.query(
-        session,
-        query.filter_by(sha256=sha256) if sha256 else query,
-        (by, Recording.id),
-        lambda row: _view(session, caller, row),
-        newest_first=True,
-    )
+def _filed(row: Recording) -> dict[str, Any]:
+    owners = {"driver_id": row.named_driver or None, "vehicle_id": row.vehicle_id or None}
+    return owners | {"started_at": wall_time(row.started_at), "triggered": row.triggered}
 
 
 def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:

@@ -12,9 +12,11 @@ from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Publisher
 from gazeway_service.api.inputs import (
     AnyCaseSeat,
+    FileName,
     Id,
     Input,
     Moment,
+    Name,
     PathId,
     Speed,
     Wait,
@@ -67,6 +69,9 @@ class TableQuery(Input):
     """Yaw is positive to the driver's left."""
     speed_kmh: Speed | None = None
     triggered: bool = False
+    file_name: FileName | None = None
+    reference: Name | None = None
+    """The sender's own, to find the recording by."""
     wait: Wait = 0
 
 
@@ -113,9 +118,10 @@ async def post_observations(
     def store(content: bytes) -> Recording:
         table = PostedTable(content, given.mirrored)
         stated = given.started_at or (wall_time(table.started_at) if table.started_at else None)
-        columns = {"triggered": given.triggered, "speeds": constant_speed(given.speed_kmh)}
+        columns: dict[str, Any] = {"triggered": given.triggered, "file_name": given.file_name}
+        columns["speeds"] = constant_speed(given.speed_kmh)
         with caller.write() as session:
-            origin = caller.origin(session, **names)
+            origin = caller.origin(session, **names, reference=given.reference)
             return table.add(
                 session, caller.fleet_id, origin, started_at=start_time(stated), **columns
             )
@@ -135,6 +141,7 @@ async def retry_recording(
         with caller.write() as session:
             row = caller.find(session, Recording, recording_id)
             lifecycle.retry(session, row, caller.gateway.estimator(row.backend))
+            caller.audit(session, "retried_recording", row.id)
             return row
 
     return await _outcome(caller, await run_in_threadpool(apply), response, wait)

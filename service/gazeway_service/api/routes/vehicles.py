@@ -1,8 +1,8 @@
 """Vehicles: which side the driver sits on, and how the camera is mounted."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy.orm import Session
 
@@ -14,11 +14,14 @@ from gazeway_service.api.inputs import (
     GroupFilter,
     Groups,
     Input,
+    Name,
     PathId,
+    RetiredFilter,
 )
 from gazeway_service.api.paging import Page, Paged
+from gazeway_service.fleet import erasure
 from gazeway_service.schemas import Schema
-from gazeway_service.store import fleets, lifecycle, profiles, reach, tables
+from gazeway_service.store import audit, fleets, lifecycle, profiles, reach, tables
 from gazeway_service.store.tables import Recording
 from gazeway_workers.settings import Backend
 
@@ -49,6 +52,7 @@ class Vehicle(Schema):
     backend: Backend
     camera: Camera | None
     groups: list[str] = []
+    retired: bool
 
 
 class VehicleChange(Input):
@@ -60,13 +64,25 @@ class VehicleChange(Input):
     camera: Camera | Mount | None = None
     groups: Groups | None = None
     """In place of those so far."""
+    retired: bool | None = None
+    """Takes it out of the list until it drives again, and keeps its records."""
 
 
 @router.get("/vehicles")
-def list_vehicles(caller: Reader, pager: Paged, group: GroupFilter = None) -> Page[Vehicle]:
+def list_vehicles(
+    caller: Reader,
+    pager: Paged,
+    search: Annotated[Name | None, Query(description="Part of an id")] = None,
+    group: GroupFilter = None,
+    retired: RetiredFilter = None,
+) -> Page[Vehicle]:
     order = tables.Vehicle.created_at, tables.Vehicle.id
     with caller.read() as session:
-        page = pager.query(session, caller.select(tables.Vehicle, session, group), order, _view)
+        query = caller.select(tables.Vehicle, session, group)
+        query = query.where(fleets.retired_is(tables.Vehicle, retired))
+        if search:
+            query = query.where(tables.Vehicle.id.icontains(search, autoescape=True))
+        page = pager.query(session, query, order, _view)
         reach.add_groups(session, caller.fleet_id, "vehicles", page.items)
         return page
 
@@ -82,6 +98,9 @@ def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Veh
     """A new `camera` rescores the vehicle's provisional recordings. The rest is for later ones."""
     with caller.write() as session:
         row = fleets.vehicle(session, caller.fleet_id, vehicle_id)
+        before = _alone(session, row).model_dump()
+        if change.retired is not None:
+            fleets.retire(row, change.retired)
         if given := change.model_dump(include={"seat", "mirrored", "backend"}, exclude_none=True):
             fleets.configure(row, **given)
         if change.groups is not None:
@@ -98,7 +117,17 @@ def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Veh
                 Recording.vehicle_id == vehicle_id,
                 profiles.provisional(),
             )
-        return _alone(session, row)
+        view = _alone(session, row)
+        caller.audit(session, "changed_vehicle", row.id, **audit.changes(before, view.model_dump()))
+        return view
+
+
+@router.delete("/vehicles/{vehicle_id}", status_code=204)
+def delete_vehicle(vehicle_id: PathId, caller: Admin) -> None:
+    """Only one with no recordings, assignments, profiles or keys, such as a mistyped one."""
+    with caller.write() as session:
+        erasure.delete_vehicle(session, caller.find(session, tables.Vehicle, vehicle_id))
+        caller.audit(session, "deleted_vehicle", vehicle_id)
 
 
 def _alone(session: Session, row: tables.Vehicle) -> Vehicle:

@@ -10,13 +10,14 @@ from sqlalchemy import func, select
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError
 from gazeway_service.api.access import Admin
-from gazeway_service.api.inputs import Input, Moment, PathId
-from gazeway_service.api.paging import Page, Paged
+from gazeway_service.api.inputs import AnyOf, Input, Moment, PathId
+from gazeway_service.api.paging import Page, Paged, any_of
+from gazeway_service.api.periods import Between
 from gazeway_service.fleet.distraction import AssignmentScore
 from gazeway_service.fleet.webhooks import signatures
 from gazeway_service.fleet.webhooks.targets import check_target
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import outbox, tables, views
+from gazeway_service.store import audit, outbox, tables, views
 from gazeway_service.store.outbox import DisabledReason, MessageType
 from gazeway_service.store.tables import WebhookMessage
 
@@ -36,6 +37,8 @@ class WebhookChange(Input):
     url: HttpUrl | None = None
     types: list[MessageType] | None = Field(default=None, min_length=1)
     enabled: bool | None = None
+    paused: bool | None = None
+    """While it is, messages wait. They go out by themselves afterwards."""
 
 
 class Rotation(Input):
@@ -59,6 +62,7 @@ class Webhook(Schema):
     url: str
     types: list[MessageType]
     enabled: bool
+    paused: bool
     disabled_at: datetime | None
     disabled_reason: DisabledReason | None
     """`gone` after a 410, `failing` after days without a success, or `manual`."""
@@ -70,7 +74,7 @@ class Webhook(Schema):
     @classmethod
     def of(cls, row: tables.Webhook, **more: str) -> Self:
         overlaps = [old["until"] for old in signatures.old_secrets(row)]
-        plain = ("id", "url", "types", "enabled", "disabled_at", "disabled_reason")
+        plain = ("id", "url", "types", "enabled", "paused", "disabled_at", "disabled_reason")
         times = {
             "paused_until": row.paused_until if row.paused_until > time.time() else None,
             "old_secrets_until": max(overlaps, default=None),
@@ -109,9 +113,15 @@ class Delivery(Schema):
 
 
 class EventCreated(Schema):
-    type: Literal["event.created"]
+    type: Literal["event.created", "event.updated"]
     timestamp: datetime
     data: views.Event
+
+
+class EventRetracted(Schema):
+    type: Literal["event.retracted"]
+    timestamp: datetime
+    data: views.Retraction
 
 
 class RecordingEnded(Schema):
@@ -133,7 +143,7 @@ _receiver = APIRouter()  # never served: it puts the messages into the OpenAPI d
     "{$request.body#/url}", status_code=204, responses={"default": {"description": "A failure"}}
 )
 def receive_message(
-    message: EventCreated | RecordingEnded | AssignmentScored,
+    message: EventCreated | EventRetracted | RecordingEnded | AssignmentScored,
     webhook_id: Annotated[str, Header()],
     webhook_timestamp: Annotated[int, Header()],
     webhook_signature: Annotated[str, Header()],
@@ -151,6 +161,8 @@ def create_webhook(wanted: NewWebhook, caller: Admin) -> WebhookWithSecret:
         if session.scalars(count).one() >= MAX_WEBHOOKS:
             raise ConflictError(f"A fleet can have {MAX_WEBHOOKS} webhooks at most.")
         session.add(row)
+        session.flush()
+        caller.audit(session, "created_webhook", row.id, **_terms(row))
     return WebhookWithSecret.of(row, secret=secret)
 
 
@@ -176,6 +188,8 @@ def change_webhook(webhook_id: PathId, change: WebhookChange, caller: Admin) -> 
     """Enabling sends nothing old: replay what it missed."""
     with caller.write() as session:
         row = caller.find(session, tables.Webhook, webhook_id)
+        before = _terms(row)
+        row.paused = row.paused if change.paused is None else change.paused
         if change.url and (url := str(change.url)) != row.url:
             check_target(url, caller.gateway.settings.webhook_allow)
             row.url = url
@@ -186,13 +200,15 @@ def change_webhook(webhook_id: PathId, change: WebhookChange, caller: Admin) -> 
             outbox.enable(row)
         elif change.enabled is False and row.enabled:
             outbox.disable(session, row, "manual")
+        caller.audit(session, "changed_webhook", row.id, **audit.changes(before, _terms(row)))
     return Webhook.of(row)
 
 
 @router.delete("/webhooks/{webhook_id}", status_code=204)
 def delete_webhook(webhook_id: PathId, caller: Admin) -> None:
     with caller.write() as session:
-        session.delete(caller.find(session, tables.Webhook, webhook_id))
+        session.delete(row := caller.find(session, tables.Webhook, webhook_id))
+        caller.audit(session, "deleted_webhook", webhook_id, **_terms(row))
 
 
 @router.post("/webhooks/{webhook_id}/rotate")
@@ -203,6 +219,7 @@ def rotate_secret(
     with caller.write() as session:
         row = caller.find(session, tables.Webhook, webhook_id)
         signatures.rotate(row, (rotation or Rotation()).overlap_seconds)
+        caller.audit(session, "rotated_webhook_secret", webhook_id)
     return WebhookWithSecret.of(row, secret=row.secret)
 
 
@@ -211,19 +228,26 @@ def end_overlap(webhook_id: PathId, caller: Admin) -> None:
     """From now on only the newest secret signs."""
     with caller.write() as session:
         caller.find(session, tables.Webhook, webhook_id).old_secrets = []
+        caller.audit(session, "ended_webhook_overlap", webhook_id)
 
 
 @router.get("/webhooks/{webhook_id}/deliveries")
 def list_deliveries(
-    webhook_id: PathId, caller: Admin, pager: Paged, status: DeliveryStatus | None = None
+    webhook_id: PathId,
+    caller: Admin,
+    pager: Paged,
+    between: Between,
+    status: AnyOf[DeliveryStatus] = None,
+    type: AnyOf[MessageType] = None,
 ) -> Page[Delivery]:
     """Newest first, for 30 days."""
     messages = select(WebhookMessage).filter_by(webhook_id=webhook_id)
+    messages = messages.where(*any_of({WebhookMessage.status: status, WebhookMessage.type: type}))
     with caller.read() as session:
         webhook = caller.find(session, tables.Webhook, webhook_id)
         return pager.query(
             session,
-            messages.filter_by(status=status) if status else messages,
+            messages.where(*between.where(session, caller.fleet_id, WebhookMessage.created_at)),
             (WebhookMessage.created_at, WebhookMessage.id),
             lambda row: Delivery.of(row, webhook),
             newest_first=True,
@@ -237,6 +261,7 @@ def replay_delivery(webhook_id: PathId, delivery_id: PathId, caller: Admin) -> D
         webhook = caller.find(session, tables.Webhook, webhook_id)
         if not outbox.replay(session, webhook, WebhookMessage.id == delivery_id):
             raise NotFoundError(f"There is no delivery with the id {delivery_id!r}.")
+        caller.audit(session, "replayed_webhook", webhook_id, delivery_id=delivery_id)
         return Delivery.of(session.get_one(WebhookMessage, delivery_id), webhook)
 
 
@@ -254,4 +279,13 @@ def replay_failed(webhook_id: PathId, caller: Admin, period: ReplayPeriod | None
         which.append(WebhookMessage.created_at <= period.to.timestamp() + 1e-6)
     with caller.write() as session:
         webhook = caller.find(session, tables.Webhook, webhook_id)
-        return Replay(replayed=outbox.replay(session, webhook, *which))
+        replayed = outbox.replay(session, webhook, *which)
+        caller.audit(session, "replayed_webhook", webhook_id, replayed=replayed)
+    return Replay(replayed=replayed)
+
+
+def _terms(row: tables.Webhook) -> dict[str, object]:
+    """For the audit log. A URL's password, path and query can hold a secret."""
+    url = HttpUrl(row.url)
+    target = f"{url.scheme}://{url.host}:{url.port}"
+    return {"target": target, "types": row.types, "enabled": row.enabled, "paused": row.paused}

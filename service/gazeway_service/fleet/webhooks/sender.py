@@ -87,4 +87,4 @@ def _due() -> ColumnElement[bool]:
 
 
 def _open() -> ColumnElement[bool]:
-    return Webhook.disabled_at.is_(None) & (Webhook.paused_until <= time.time())
+    return Webhook.disabled_at.is_(None) & ~Webhook.paused & (Webhook.paused_until <= time.time())

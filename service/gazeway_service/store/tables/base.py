@@ -30,7 +30,7 @@ _TEXT: tuple[object, ...] = (str, Retained, Seat, Backend, Status, Calibration, 
 _JSON: tuple[object, ...] = (Json, list[Any], list[str])
 
 
-def unindexed(column: SQLColumnExpression[str]) -> ColumnElement[str]:
+def unindexed(column: SQLColumnExpression[Any]) -> ColumnElement[str]:
     """Keeps a planner off this column's index, where another one finds far fewer rows."""
     return column + ""
 

@@ -10,7 +10,9 @@ from gazeway_service.store.tables.base import (
     Base,
     Json,
     Named,
+    OfFleet,
     WithId,
+    new_id,
 )
 from gazeway_workers.settings import Backend
 
@@ -26,18 +28,29 @@ class Key(WithId, Base):
     from_environment: Mapped[bool] = mapped_column(default=False)
     vehicle_id: Mapped[str | None]  # that it is held to
     groups: Mapped[list[str] | None]  # likewise
+    expires_at: Mapped[float | None]
+    last_used_at: Mapped[float | None]
+
+
+class Link(WithId, Base):
+    """A driver's way to their own records. It is no key, so no other route can take it for one."""
+
+    __tablename__ = "links"
+    __table_args__ = (Index(None, "fleet_id", "driver_id"),)
+
+    driver_id: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[float]
 
 
 class Driver(Named, Base):
     __tablename__ = "drivers"
-    __table_args__ = (Index(None, "fleet_id", "sort_key", "id"),)
 
     name: Mapped[str | None]
     synthetic: Mapped[bool] = mapped_column(default=False)
     search_text: Mapped[str]  # folded in Python, as SQLite folds only ASCII
     revision: Mapped[int] = mapped_column(default=0)  # a profile fitted before it rose is void
-    standing: Mapped[Json] = mapped_column(default=dict)
-    sort_key: Mapped[float] = mapped_column(default=1.0)
+    retired_at: Mapped[float | None]
 
 
 class Vehicle(Named, Base):
@@ -48,6 +61,11 @@ class Vehicle(Named, Base):
     backend: Mapped[Backend] = mapped_column(default="onnx")
     camera: Mapped[Json | None]
     configured: Mapped[bool] = mapped_column(default=False)  # by a person, or its first recording
+    retired_at: Mapped[float | None]
+
+    @property
+    def retired(self) -> bool:
+        return self.retired_at is not None
 
 
 class Group(Named, Base):
@@ -93,7 +111,8 @@ class Webhook(WithId, Base):
     secret: Mapped[str]
     types: Mapped[list[str]]
     old_secrets: Mapped[list[Any]] = mapped_column(default=list)  # each a `secret` and `until`
-    paused_until: Mapped[float] = mapped_column(default=0.0)
+    paused: Mapped[bool] = mapped_column(default=False)  # by the fleet
+    paused_until: Mapped[float] = mapped_column(default=0.0)  # by its receiver
     failing_since: Mapped[float | None]  # the first failed try after the last success
     disabled_at: Mapped[float | None]
     disabled_reason: Mapped[str | None]
@@ -121,9 +140,29 @@ class WebhookMessage(WithId, Base):
 
 class AuditEntry(WithId, Base):
     __tablename__ = "audit"
-    __table_args__ = (Index(None, "fleet_id", "created_at"),)
+    __table_args__ = (
+        Index(None, "fleet_id", "created_at"),
+        Index(None, "fleet_id", "action", "created_at"),
+        Index(None, "fleet_id", "subject", "created_at"),
+    )
 
     key_id: Mapped[str]
     key_name: Mapped[str]
     action: Mapped[str]
     subject: Mapped[str | None]  # the id of what it was done to
+    details: Mapped[Json | None]
+
+
+class Erasure(OfFleet, Base):
+    """Time that was an erased driver's, of a file or of a vehicle. It names no driver.
+
+    Nor has it a time of its own, which the audit log would tie to one.
+    """
+
+    __tablename__ = "erasures"
+    __table_args__ = (Index(None, "fleet_id", "digest", "end"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    digest: Mapped[str]  # of what the time belongs to
+    start: Mapped[float]
+    end: Mapped[float]

@@ -24,6 +24,7 @@ class StoredTally(OfFleet, Base):
     __table_args__ = (
         Index(None, "fleet_id", "driver_id", "start"),
         Index(None, "fleet_id", "vehicle_id", "start"),
+        Index(None, "fleet_id", "start"),
     )
 
     recording_id: Mapped[str] = of_recording(primary_key=True)
@@ -38,12 +39,40 @@ class StoredTally(OfFleet, Base):
     figures: Mapped[Json]
 
 
+class Block(Base):
+    """A driver's tallies and events, summed over an aligned stretch of time for the ranking.
+
+    The sums are whole microseconds, so that adding and taking away leaves no error behind.
+    """
+
+    __tablename__ = "blocks"
+    __table_args__ = (
+        Index(None, "fleet_id", "driver_id", "length", "start"),
+        {"sqlite_with_rowid": False},  # so that the fleet's blocks of one time lie together
+    )
+
+    fleet_id: Mapped[str] = mapped_column(ForeignKey("fleets.id"), primary_key=True)
+    length: Mapped[int] = mapped_column(primary_key=True)
+    start: Mapped[int] = mapped_column(primary_key=True)
+    driver_id: Mapped[str] = mapped_column(primary_key=True)
+    ranked: Mapped[float]
+    moving: Mapped[float]
+    observed: Mapped[float]
+    burden: Mapped[float]
+    triggered_moving: Mapped[float]
+    triggered_observed: Mapped[float]
+    triggered_burden: Mapped[float]
+    lead_up: Mapped[float]
+
+
 class StoredEvent(WithId, Base):
     __tablename__ = "events"
     __table_args__ = (
         Index(None, "fleet_id", "driver_id", "at"),
         Index(None, "fleet_id", "vehicle_id", "at"),
         Index(None, "fleet_id", "at"),
+        Index(None, "fleet_id", "type", "at"),
+        Index(None, "fleet_id", "review", "at"),
         Index(None, "fleet_id", "position"),
     )
 
@@ -67,8 +96,9 @@ class StoredEvent(WithId, Base):
     tentative: Mapped[bool] = mapped_column(default=False)
     announced: Mapped[bool] = mapped_column(default=False)  # `event.created` is not due any more
     withdrawn: Mapped[bool] = mapped_column(default=False)
-    review: Mapped[str | None]
+    review: Mapped[str | None]  # this and the next four are the verdict in force
     review_note: Mapped[str | None]
+    review_statement: Mapped[str | None]
     reviewed_by: Mapped[str | None]
     reviewed_at: Mapped[float | None]
     evidence: Mapped[list[str]] = mapped_column(default=list)
@@ -78,6 +108,35 @@ class StoredEvent(WithId, Base):
     @property
     def until(self) -> float:
         return self.at + self.end - self.start
+
+
+class StoredReview(OfFleet, Base):
+    """One verdict in an event's history. The pieces of a split event have it under one id."""
+
+    __tablename__ = "reviews"
+    __table_args__ = (Index(None, "fleet_id", "driver_id"),)
+
+    event_id: Mapped[str] = mapped_column(
+        ForeignKey("events.id", ondelete="CASCADE"), primary_key=True
+    )
+    id: Mapped[str] = mapped_column(primary_key=True)
+    at: Mapped[float]
+    driver_id: Mapped[str]  # whose event it was at the time
+    status: Mapped[str]
+    note: Mapped[str | None]
+    statement: Mapped[str | None]
+    by: Mapped[str]
+    undone_at: Mapped[float | None]
+    undone_by: Mapped[str | None]
+
+
+class ErasedEvent(WithId, Base):
+    """All that is left of an event, so that readers of the feed erase it too."""
+
+    __tablename__ = "erased_events"
+    __table_args__ = (Index(None, "fleet_id", "position"),)
+
+    position: Mapped[int]
 
 
 class Evidence(OfFleet, Base):

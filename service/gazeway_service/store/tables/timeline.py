@@ -52,6 +52,10 @@ class Recording(_Lifecycle, WithId, Base):
         Index(None, "fleet_id", "vehicle_id", "ended_at"),
         Index(None, "fleet_id", "named_driver", "ended_at"),
         Index(None, "fleet_id", "sha256"),
+        Index(None, "fleet_id", "file_name"),
+        Index(None, "fleet_id", "reference"),
+        Index(None, "fleet_id", "created_at"),
+        Index(None, "fleet_id", "started_at"),
     )
 
     vehicle_id: Mapped[str]
@@ -60,6 +64,7 @@ class Recording(_Lifecycle, WithId, Base):
     sha256: Mapped[str]
     file_name: Mapped[str | None]
     reference: Mapped[str | None]  # the caller's own
+    sent_by: Mapped[str | None]  # the key's name
     started_at: Mapped[float]
     ended_at: Mapped[float]
     dated: Mapped[bool]  # False if `started_at` is only the time of the upload

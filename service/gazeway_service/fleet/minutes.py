@@ -1,0 +1,101 @@
+"""Which tallies and events count for whom in a period, and for how much."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, and_, case, select
+from sqlalchemy.orm import Session
+
+from gazeway_service.store.tables import Block, StoredEvent, StoredTally, unindexed
+
+TALLY_SECONDS = 60.0
+ROUNDING = 0.0005  # times are kept to the millisecond, and sums of them are not exact
+# A camera that sends only clips does not say for how long it watched. This is our guess at the
+# least: ordinary driving has an hour between long glances, so more would bury what it sent.
+LEAD_UP = 300.0  # seconds of driving before a triggered clip
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whose time is summed. None stands for any."""
+
+    fleet_id: str
+    driver_id: str | None = None
+    vehicle_id: str | None = None
+
+    def rows(self, table: type[StoredTally | StoredEvent]) -> list[ColumnElement[bool]]:
+        own = [table.fleet_id == self.fleet_id]
+        if self.vehicle_id is None:
+            return [*own, table.driver_id == self.driver_id]
+        own.append(table.vehicle_id == self.vehicle_id)
+        return (
+            own if self.driver_id is None else [*own, unindexed(table.driver_id) == self.driver_id]
+        )
+
+
+@dataclass(frozen=True)
+class Drivers:
+    """Several whose time is summed, each by itself. None stands for all of the fleet's."""
+
+    fleet_id: str
+    ids: Collection[str] | None = None
+
+    def rows(self, table: type[StoredTally | StoredEvent | Block]) -> list[ColumnElement[bool]]:
+        own = [table.fleet_id == self.fleet_id]
+        return own if self.ids is None else [*own, table.driver_id.in_(self.ids)]
+
+
+def stands() -> ColumnElement[bool]:
+    """The events that have been neither withdrawn nor dismissed."""
+    return and_(~StoredEvent.withdrawn, StoredEvent.review.is_distinct_from("dismissed"))
+
+
+def tallies_in(whose: Subject | Drivers, start: float, end: float) -> ColumnElement[bool]:
+    rows = StoredTally
+    return and_(
+        *whose.rows(rows),
+        rows.start > start - TALLY_SECONDS - 1,  # lets the index skip older history
+        rows.start < end - ROUNDING,
+        rows.end > start + ROUNDING,
+    )
+
+
+def events_in(whose: Subject | Drivers, start: float, end: float) -> ColumnElement[bool]:
+    rows = StoredEvent
+    return and_(*whose.rows(rows), rows.at >= start, rows.at < end, rows.counted, stands())
+
+
+def share_in(start: float, end: float) -> ColumnElement[float]:
+    """Of a tally that the period touches."""
+    rows = StoredTally
+    first = case((rows.start < start, start), else_=rows.start)
+    last = case((rows.end > end, end), else_=rows.end)
+    return (last - first) / (rows.end - rows.start)
+
+
+def share(first: float, last: float, start: float, end: float) -> float:
+    return max(0.0, min(last, end) - max(first, start)) / (last - first)
+
+
+def lead_ups(
+    session: Session, whose: Subject | Drivers, start: float, end: float
+) -> Iterator[tuple[str, float, float, float]]:
+    """Each triggered tally's driver, start, end, and the driving that is taken to precede it.
+
+    Clips that follow one another closely share theirs, and one that shows nobody has none.
+    """
+    rows, until = StoredTally, defaultdict[str, float](lambda: -math.inf)
+    clips = select(rows.driver_id, rows.start, rows.end).filter_by(basis="triggered")
+    clips = clips.where(tallies_in(whose, start - LEAD_UP - TALLY_SECONDS, end), rows.observed > 0)
+    for driver_id, first, last in session.execute(clips.order_by(rows.start, rows.end)):
+        line = driver_id if isinstance(whose, Drivers) else ""
+        if last > start:
+            yield driver_id, first, last, min(LEAD_UP, max(0.0, first - until[line]))
+        until[line] = max(until[line], last)
+
+
+def lead_up(session: Session, subject: Subject, start: float, end: float) -> float:
+    found = lead_ups(session, subject, start, end)
+    return sum(seconds * share(first, last, start, end) for _, first, last, seconds in found)

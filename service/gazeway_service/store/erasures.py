@@ -1,0 +1,68 @@
+"""Remembers erased time, so that a card which is imported again does not bring it back.
+
+A file is known by its checksum, whatever time it is given. A vehicle's period covers video that was
+cut or encoded anew, or had not been sent yet. No row names a driver.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Erasure, Recording
+from gazeway_service.store.timelines import LONGEST, Period
+
+WHOLE = 0.0, LONGEST
+
+
+def remember_period(session: Session, fleet_id: str, vehicle_id: str, period: Period) -> None:
+    if vehicle_id != NO_VEHICLE:
+        _add(session, fleet_id, _digest("period", vehicle_id), [period])
+
+
+def remember_file(session: Session, recording: Recording, periods: list[Period]) -> None:
+    """The periods are in its own seconds."""
+    owners = [("vehicle", recording.vehicle_id), ("driver", recording.named_driver)]
+    for owner in owners[: 1 + bool(recording.named_driver)]:
+        _add(session, recording.fleet_id, _digest(recording.sha256, *owner), periods)
+
+
+def in_file(
+    session: Session, fleet_id: str, sha256: str, driver_id: str, vehicle_id: str
+) -> list[Period]:
+    """Sent for another driver in another vehicle, a file is taken to have been filed wrongly."""
+    owners = [("driver", driver_id) if driver_id != NOBODY else ("vehicle", NO_VEHICLE)]
+    owners += [("vehicle", vehicle_id)] * (vehicle_id != NO_VEHICLE)
+    query = select(Erasure.start, Erasure.end).filter_by(fleet_id=fleet_id).distinct()
+    query = query.where(Erasure.digest.in_(_digest(sha256, *owner) for owner in owners))
+    return [(start, end) for start, end in session.execute(query)]
+
+
+def in_period(session: Session, recording: Recording) -> list[Period]:
+    """Those of its vehicle that it covers, in its own seconds."""
+    if not recording.dated or recording.source == "calibration":
+        return []
+    origin = recording.started_at
+    query = select(Erasure.start, Erasure.end).filter_by(fleet_id=recording.fleet_id)
+    query = query.filter_by(digest=_digest("period", recording.vehicle_id))
+    query = query.where(Erasure.end > origin, Erasure.start < recording.ended_at)
+    return [(round(a - origin, 3), round(b - origin, 3)) for a, b in session.execute(query)]
+
+
+def mark(recording: Recording, periods: Iterable[Period]) -> None:
+    known = recording.erased or []
+    if new := [list(period) for period in periods if list(period) not in known]:
+        recording.erased = [*known, *new]
+    if any(a <= 0 and b >= (recording.duration or LONGEST) for a, b in recording.erased or ()):
+        recording.shows_driver = False  # so it gives way to any other recording of its time
+
+
+def _add(session: Session, fleet_id: str, digest: str, periods: list[Period]) -> None:
+    owner = {"fleet_id": fleet_id, "digest": digest}
+    session.add_all(Erasure(**owner, start=start, end=end) for start, end in periods if end > start)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
