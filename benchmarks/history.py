@@ -12,7 +12,6 @@ from contextlib import ExitStack
 import numpy as np
 import psycopg
 
-from gazeway_service.fleet import standings
 from gazeway_service.store import keys
 from gazeway_service.store.database import Database
 from tests.support.servers import serving
@@ -20,10 +19,8 @@ from tests.support.servers import serving
 SIZES = (500, 5000)
 POLLED = 10
 ROWS = """
-INSERT INTO drivers (fleet_id, id, created_at, synthetic, search_text, revision, standing, sort_key)
-SELECT {fleet}, 'd' || n, 0, false, 'd' || n, 0,
-    json_build_object('score', n % 60, 'ranked_score', n % 60, 'flags', json_build_array()),
-    -1000 - n % 60
+INSERT INTO drivers (fleet_id, id, created_at, synthetic, search_text, revision)
+SELECT {fleet}, 'd' || n, 0, false, 'd' || n, 0
 FROM generate_series(0, {drivers} - 1) n;
 
 INSERT INTO recordings (id, fleet_id, created_at, named_driver, vehicle_id, source, status,
@@ -67,8 +64,6 @@ def fill(postgres, drivers):
         connection.execute(psycopg.sql.SQL(ROWS).format(**values))
         connection.execute("VACUUM")
         [[minutes]] = connection.execute("SELECT count(*) FROM tallies")
-    with database.write(fleet) as session:
-        standings.refresh(session, fleet, (f"d{n}" for n in range(POLLED)))
     database.engine.dispose()
     print(f"{drivers} drivers have {minutes:,} minutes", flush=True)
     return url
@@ -76,7 +71,7 @@ def fill(postgres, drivers):
 
 def compare(postgres):
     urls = {size: fill(postgres, size) for size in SIZES}
-    calls = {"distraction": "/drivers/d{}/distraction", "ranking": "/drivers?limit=50"}
+    calls = {"distraction": "/drivers/d{}/distraction"}
     with ExitStack() as stack:
         unlimited = {"GAZEWAY_MAX_REQUESTS_PER_SECOND": "100000"}
         clients = {
@@ -87,7 +82,7 @@ def compare(postgres):
         def poll(size, name, n):
             began = time.perf_counter()
             answer = clients[size].get(calls[name].format(n % POLLED)).json()
-            assert answer.get("items") or answer["observed_seconds"] > 50 * 3600
+            assert answer["observed_seconds"] > 50 * 3600
             return time.perf_counter() - began
 
         times = defaultdict(list)

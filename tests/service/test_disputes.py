@@ -25,7 +25,7 @@ def days_pass(api, days):
 
 
 def test_reviews_are_a_history_and_a_stale_verdict_is_refused(api, request):
-    api.upload([(8, "road"), *[(2.5, "lap"), (1, "road")] * 5, (8, "road")])
+    api.upload([(20, "road"), (9, "lap"), (20, "road")], None, 0)
     [event] = api.items("/events")
     path, reader = f"/events/{event['id']}", api.key_of(request.node.name, "read")
     seen = {"If-Match": api.get(path).headers["etag"]}
@@ -36,7 +36,7 @@ def test_reviews_are_a_history_and_a_stale_verdict_is_refused(api, request):
         assert (late.status_code, "now confirmed" in late.text) == (412, True)
     seen = {"If-Match": first.headers["etag"]}
     api.put(f"{path}/review", json={"status": "disputed", "statement": "A wasp"}, headers=seen)
-    assert api.distraction()["events"] == {event["type"]: 1}
+    assert api.fetch("/vehicles/car/distraction")["events"] == {event["type"]: 1}
     api.put(f"{path}/review", json={"status": "dismissed"})
     history = api.get(f"{path}/reviews", headers=reader).json()["items"]
     assert [(r["status"], r["note"], r["statement"]) for r in history] == [
@@ -50,7 +50,7 @@ def test_reviews_are_a_history_and_a_stale_verdict_is_refused(api, request):
     history = api.items(f"{path}/reviews")
     assert [r["undone_by"] for r in history] == [None, None, "night shift"]
 
-    api.put("/policy?rescore=true", json={"long_glance_seconds": 2, "time_sharing_seconds": 25})
+    api.assign("d1", 0, 24, "car")  # which splits it in two
     pieces = api.items("/events", review="disputed")
     assert len(pieces) > 1
     assert all(api.items(f"/events/{piece['id']}/reviews") == history for piece in pieces)

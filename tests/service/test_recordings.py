@@ -231,7 +231,7 @@ def test_erasing_a_driver_leaves_nothing_also_while_jobs_run(service, data_dir):
         filled = {
             t.name for t in Base.metadata.sorted_tables if session.execute(t.select()).first()
         }
-    assert filled == {"fleets", "keys", "audit"}
+    assert filled == {"fleets", "keys", "audit", "erasures", "erased_events"}
 
 
 def test_hidden_eyes_are_not_passed_off_as_open(service):

@@ -57,7 +57,7 @@ def test_any_period_is_summed_from_blocks_as_from_its_minutes(database_url):
     with database.read() as session:
         for _ in range(25):
             period = tuple(sorted(draw.sample(edges, 2)))
-            for driver, line in ranking.lines(session, fleet, "abc", period).items():
+            for driver, line in ranking.lines(session, fleet, [*"abc"], period).items():
                 exact = standings.total(session, Subject(fleet, driver), *period)
                 assert (line.score, line.interval) == (exact.score.value, exact.score.interval)
                 assert line.observed == pytest.approx(exact.tally.observed, abs=0.002)
@@ -72,7 +72,10 @@ def made_up_event(draw):
         "severity": draw.choice(("low", "medium", "high")),
         "seconds": round(draw.uniform(1, 6), 3),
         "review": draw.choice((None, "dismissed", "disputed")),
-        "start": 0, "end": 6, "explanation": "", "counted": draw.random() > 0.1,
+        "start": 0,
+        "end": 6,
+        "explanation": "",
+        "counted": draw.random() > 0.1,
         **{flag: draw.random() < 0.1 for flag in ("tentative", "withdrawn")},
     }
 
@@ -101,6 +104,7 @@ def test_the_ranking_has_one_period_for_all_and_leaves_out_the_retired(api):
     api.put("/policy?rescore=true", json={})
     assert (ranks(), ranks(retired=True)) == ([("gone", None)], [("worse", 1)])
     assert (api.items("/vehicles"), ids(api.items("/vehicles", retired=True))) == ([], ["van"])
+    assert api.fetch("/vehicles/van")["last_seen"] == page["to"]
     assert api.items("/driver-names", driver_id="worse") == [{"id": "worse", "name": "Late shift"}]
     api.upload([(3, "road")], "worse", vehicle_id="van")
     assert (ranks(retired=True), ids(api.items("/vehicles"))) == ([], ["van"])

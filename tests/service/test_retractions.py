@@ -25,50 +25,50 @@ def standing(events):
     return {e["id"]: outline(e) for e in firm if outline(e)[-1] != "dismissed"}
 
 
-def test_a_follower_of_webhooks_or_of_the_feed_ends_with_the_events_that_stand(service):
+def test_a_follower_of_webhooks_or_of_the_feed_ends_with_the_events_that_stand(api):
     draw, drivers, rentals, clips = random.Random(2), ["ann", "bob", "cy"], {}, []
 
     def upload():
         start = 100 * len(rentals)
-        rentals[start] = service.assign(draw.choice(drivers), start, start + 15)
+        rentals[start] = api.assign(draw.choice(drivers), start, start + 15)
         script = [(8, "road"), (draw.choice((3.5, 6)), "lap"), (8, "road"), (4, "lap"), (3, "road")]
-        clips.append(service.upload(script, None, start, how=SPARSE | {"noise": start / 1e4})["id"])
+        clips.append(api.upload(script, None, start, how=SPARSE | {"noise": start / 1e4})["id"])
 
     def review():
         for event in draw.sample(events := by_time(), min(2, len(events))):
             status = draw.choice(("dismissed", "dismissed", "disputed", None))
             path = f"/events/{event['id']}/review"
-            service.put(path, json={"status": status}) if status else service.delete(path)
+            api.put(path, json={"status": status}) if status else api.delete(path)
 
     def reassign():
-        service.patch(draw.choice([*rentals.values()]), json={"driver_id": draw.choice(drivers)})
+        api.patch(draw.choice([*rentals.values()]), json={"driver_id": draw.choice(drivers)})
 
     def move():
-        service.patch(f"/recordings/{draw.choice(clips)}", json={"driver_id": draw.choice(drivers)})
+        api.patch(f"/recordings/{draw.choice(clips)}", json={"driver_id": draw.choice(drivers)})
 
     def rescore():
-        service.put("/policy?rescore=true", json={"long_glance_seconds": draw.choice((3, 3.8, 5))})
+        api.put("/policy?rescore=true", json={"long_glance_seconds": draw.choice((3, 3.8, 5))})
 
     def remove():
-        service.delete(f"/recordings/{clips.pop(0)}")
+        api.delete(f"/recordings/{clips.pop(0)}")
 
     def erase():
-        service.delete(f"/drivers/{next(e['driver_id'] for e in by_time() if e['driver_id'])}")
+        api.delete(f"/drivers/{next(e['driver_id'] for e in by_time() if e['driver_id'])}")
 
     def by_time():
-        return service.items("/events")
+        return api.items("/events")
 
     with receiving() as receiver:
-        hook = service.post("/webhooks", json={"url": receiver.url, "types": TYPES}).json()
+        hook = api.post("/webhooks", json={"url": receiver.url, "types": TYPES}).json()
         steps = [upload, review, reassign, move, rescore] * 3 + [erase, remove]
         draw.shuffle(steps)
         for step in (upload, upload, upload, *steps, upload):
             step()
-            for driver in service.items("/drivers", **{"from": at(10), "to": at(520)}):
-                own = service.distraction(driver["id"], **{"from": at(10), "to": at(520)})
+            for driver in api.items("/drivers", **{"from": at(10), "to": at(520)}):
+                own = api.distraction(driver["id"], **{"from": at(10), "to": at(520)})
                 assert all(driver[n] == own[n] for n in ("score", "observed_seconds")), step
         log = f"/webhooks/{hook['id']}/deliveries"
-        eventually(lambda: not service.items(log, status="pending"))
+        eventually(lambda: not api.items(log, status="pending"))
     messages = [json.loads(body) for _, body in receiver.received]
     draw.shuffle(messages)  # as retries would
     known = {}
@@ -76,7 +76,7 @@ def test_a_follower_of_webhooks_or_of_the_feed_ends_with_the_events_that_stand(s
         if data["version"] > known.get(data["id"], {"version": 0})["version"]:
             known[data["id"]] = data
     assert standing(known.values()) == standing(by_time()) != {}
-    assert standing(service.fetch("/events/feed")["items"]) == standing(by_time())
+    assert standing(api.fetch("/events/feed")["items"]) == standing(by_time())
     retracted = [m["data"] for m in messages if m["type"] == "event.retracted"]
     assert {data["reason"] for data in retracted} == {"withdrawn", "dismissed", "erased"}
     assert {tuple(data) for data in retracted} == {

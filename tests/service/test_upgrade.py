@@ -268,7 +268,7 @@ def test_a_stored_policy_or_id_that_is_now_refused_opens(history, database_url, 
     engine = create_engine(url or f"sqlite:///{data_dir}/gazeway.db")
     with engine.begin() as connection:
         connection.exec_driver_sql("""UPDATE fleets SET policy = '{"closure_seconds": 6.0}'""")
-        for table, column in (("drivers", "id"), ("recordings", "named_driver")):
+        for table, column in (("drivers", "id"), ("recordings", "driver_id")):
             connection.exec_driver_sql(f"UPDATE {table} SET {column} = 'd1 ' WHERE {column} = 'd2'")
     engine.dispose()
     with scripted_service(database_url=database_url) as upgraded:

@@ -98,12 +98,15 @@ def test_messages_are_signed_and_never_sent_twice(service, receiver):
     for limit in (5, 3):
         service.put("/policy?rescore=true", json={"long_glance_seconds": limit})
     assert (
-        len(log_when(service, hook, lambda log: {d["status"] for d in log} == {"delivered"})) == 3
+        len(log_when(service, hook, lambda log: {d["status"] for d in log} == {"delivered"})) == 5
     )
     messages = [
         Webhook(hook["secret"]).verify(body, headers) for headers, body in receiver.received
     ]
-    assert [m["type"] for m in messages] == ["event.created", "recording.ended", "recording.ended"]
+    assert [m["type"] for m in messages] == [
+        *("event.created", "recording.ended", "recording.ended"),
+        *("event.retracted", "event.updated"),
+    ]
     assert messages[0]["data"]["id"] == service.items("/events")[0]["id"]
     assert messages[1]["data"] == recording
     assert hook["secret"] not in service.get("/webhooks").text

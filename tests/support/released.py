@@ -66,7 +66,8 @@ def outline(openapi):
             takes, requires, gives = set(), set(), set()
             for parameter in operation.get("parameters", []):
                 name = f"{parameter['in']}.{parameter['name']}"
-                takes |= _fields(openapi, parameter["schema"], name)
+                # A parameter that can be repeated still takes a single value.
+                takes |= {f.replace("[]", "") for f in _fields(openapi, parameter["schema"], name)}
                 requires |= {name} if parameter.get("required") else set()
             body = operation.get("requestBody", {})
             requires |= {"body"} if body.get("required") else set()

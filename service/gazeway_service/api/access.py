@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -179,4 +179,5 @@ Publisher = Annotated[Caller, Depends(_needs("publish"))]
 Assigner = Annotated[Caller, Depends(_needs("assign"))]
 ReaderOrAssigner = Annotated[Caller, Depends(_needs("read", "assign"))]
 ReaderOrPublisher = Annotated[Caller, Depends(_needs("read", "publish"))]
+AnyKey = Annotated[Caller, Depends(_needs(*get_args(keys.Scope)))]
 Linked = Annotated[LinkHolder, Depends(_link_holder)]

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field, TypeAdapter
-from sqlalchemy import ColumnElement, Select, SQLColumnExpression, tuple_
+from sqlalchemy import ColumnElement, Select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gazeway_models.errors import InputError
@@ -25,10 +25,8 @@ class Page(BaseModel, Generic[Item]):
     next: str | None
 
 
-def any_of(
-    filters: Mapping[SQLColumnExpression[Any], Collection[object] | None],
-) -> list[ColumnElement[bool]]:
-    """A row must pass each filter that was given, with any of its values."""
+def any_of(filters: Mapping[Any, Collection[object] | None]) -> list[ColumnElement[bool]]:
+    """A row must have one of the values of each column for which some are given."""
     return [column.in_(values) for column, values in filters.items() if values]
 
 

@@ -46,7 +46,7 @@ class Bounds:
     ) -> tuple[float | None, float | None]:
         def at(edge: date | None) -> float | None:
             if edge is None or isinstance(edge, datetime):
-                return edge and round(edge.timestamp(), 3)
+                return round(edge.timestamp(), 3) if edge else None
             where = zone or fleets.options_of(session, fleet_id).zone
             return datetime.combine(edge, time(), where).timestamp()
 

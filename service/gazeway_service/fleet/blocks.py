@@ -1,7 +1,7 @@
 """Keeps each driver's sums over aligned stretches of time, and reads any period from them.
 
 A period is a few long blocks, shorter ones toward its edges, and the minutes that are left over.
-So ranking a fleet reads about a dozen rows for each driver, however much they drove.
+So ranking a fleet reads a few dozen rows for each driver at most, however much they drove.
 """
 
 import math

@@ -87,9 +87,10 @@ def lead_ups(
     Clips that follow one another closely share theirs, and one that shows nobody has none.
     """
     rows, until = StoredTally, defaultdict[str, float](lambda: -math.inf)
-    clips = select(rows.driver_id, rows.start, rows.end).filter_by(basis="triggered")
+    clips = select(rows.start, rows.end, rows.driver_id).filter_by(basis="triggered")
     clips = clips.where(tallies_in(whose, start - LEAD_UP - TALLY_SECONDS, end), rows.observed > 0)
-    for driver_id, first, last in session.execute(clips.order_by(rows.start, rows.end)):
+    # Sorted here, or a planner would walk the whole fleet's minutes for their order.
+    for first, last, driver_id in sorted(session.execute(clips)):
         line = driver_id if isinstance(whose, Drivers) else ""
         if last > start:
             yield driver_id, first, last, min(LEAD_UP, max(0.0, first - until[line]))

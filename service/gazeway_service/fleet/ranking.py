@@ -87,7 +87,8 @@ def ranks(found: Collection[Line]) -> dict[float, int]:
 def standings(
     session: Session, fleet_id: str, found: dict[str, Line], period: Period
 ) -> dict[str, Standing]:
-    earlier, seen = lines(session, fleet_id, found, before(period)), {}
+    earlier = lines(session, fleet_id, found, before(period))
+    seen: dict[str, float] = {}
     theirs = StoredTally.fleet_id == Driver.fleet_id, StoredTally.driver_id == Driver.id
     last = select(StoredTally.end).where(*theirs).order_by(StoredTally.start.desc()).limit(1)
     ends = select(Driver.id, last.scalar_subquery()).filter_by(fleet_id=fleet_id)

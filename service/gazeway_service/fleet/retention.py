@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, delete, false, func, select, union
+from sqlalchemy import CompoundSelect, Select, delete, false, func, select, union
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
@@ -65,7 +65,7 @@ def overdue(fleet_id: str, options: Options, now: float) -> Overdue:
 
     disputed = select(StoredEvent.id).filter_by(fleet_id=fleet_id, review="disputed")
     disputed = disputed.where(~StoredEvent.withdrawn)
-    in_dispute = union(
+    in_dispute: CompoundSelect[Any] = union(
         disputed.with_only_columns(StoredEvent.recording_id),
         select(Evidence.recording_id).where(Evidence.event_id.in_(disputed)),
     )

@@ -81,8 +81,8 @@ def total(session: Session, subject: Subject, start: float, end: float) -> Total
     columns = rows.moving, rows.observed, rows.off_road, unassigned
     sums = select(rows.basis, *(func.sum(share * column) for column in columns))
     sums = sums.where(tallies_in(subject, start, end)).group_by(rows.basis)
-    for basis, *times, unowned in session.execute(sums):
-        period.by_basis[basis] = Tally(*times)
+    for basis, moving, observed, off_road, unowned in session.execute(sums):
+        period.by_basis[basis] = Tally(moving, observed, off_road)
         period.unassigned += unowned
     if "triggered" in period.by_basis:
         period.lead_up = lead_up(session, subject, start, end)

@@ -97,7 +97,7 @@ def patch_options(change: Options, caller: Admin) -> Options:
         fleet = session.get_one(Fleet, caller.fleet_id)
         before, after = Options.model_validate(fleet.options), _changed(fleet, change)
         fleet.options = fleet.options | change.model_dump(exclude_unset=True)
-        caller.audit(session, "changed_options", **audit.changes(dict(before), dict(after)))
+        caller.audit(session, "changed_options", None, **audit.changes(dict(before), dict(after)))
         return after
 
 
@@ -126,7 +126,9 @@ async def _change(
             before = getattr(fleets.rules_of(session, caller.fleet_id), column)
             old, new = (each.model_dump(mode="json") for each in (before, value))
             setattr(session.get_one(Fleet, caller.fleet_id), column, new)
-            caller.audit(session, f"changed_{column}", rescore=rescore, **audit.changes(old, new))
+            caller.audit(
+                session, f"changed_{column}", None, rescore=rescore, **audit.changes(old, new)
+            )
             if rescore:
                 lifecycle.rescore(session, Recording.fleet_id == caller.fleet_id)
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from gazeway_models.errors import ConflictError
-from gazeway_service.api.access import Admin, Reader
+from gazeway_service.api.access import Admin, AnyKey
 from gazeway_service.api.inputs import Groups, Id, Input, Moment, Name, PathId
 from gazeway_service.api.paging import Page, Paged
 from gazeway_service.schemas import Schema, wall_time
@@ -50,7 +50,7 @@ class KeyWithSecret(Key):
 
 
 @router.get("/me")
-def get_own_key(caller: Reader) -> Key:
+def get_own_key(caller: AnyKey) -> Key:
     return Key.of(caller.key)
 
 
@@ -65,7 +65,8 @@ def list_keys(caller: Admin, pager: Paged) -> Page[Key]:
 
 @router.post("/keys", status_code=201)
 def create_key(wanted: NewKey, caller: Admin) -> KeyWithSecret:
-    terms = dict(wanted) | {"expires_at": wanted.expires_at and wanted.expires_at.timestamp()}
+    terms = dict(wanted)
+    terms["expires_at"] = wanted.expires_at and wanted.expires_at.timestamp()
     with caller.write() as session:
         row, secret = keys.create(session, caller.fleet_id, **terms)
         caller.audit(session, "created_key", row.id, **keys.terms(row))

@@ -1,11 +1,13 @@
 """Finding recordings: the fleet's, a driver's or a vehicle's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query
 from pydantic import StringConstraints
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import Select, SQLColumnExpression, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gazeway_service.api.access import Caller, ReaderOrPublisher
@@ -15,7 +17,7 @@ from gazeway_service.api.periods import Between
 from gazeway_service.api.routes.recordings import view_of
 from gazeway_service.schemas import Status
 from gazeway_service.store import keys, reach, timelines, views
-from gazeway_service.store.tables import Driver, Recording, Vehicle, unindexed
+from gazeway_service.store.tables import LISTED, Driver, Recording, Vehicle, unindexed
 
 router = APIRouter(tags=["recordings"])
 Checksum = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
@@ -30,20 +32,39 @@ class _Filters:
     reference: AnyOf[Name] = None
     search: Annotated[Name | None, Query(description="Part of a file's name or a reference")] = None
 
-    def conditions(self, session: Session, fleet_id: str) -> list[ColumnElement[bool]]:
-        rows = Recording
-        # Most are `done`, so only the other statuses are worth their index.
-        status = unindexed(rows.status) if "done" in (self.status or ()) else rows.status
-        found = any_of({status: self.status, rows.sha256: self.sha256})
-        found += any_of({rows.file_name: self.file_name, rows.reference: self.reference})
+    def query(
+        self,
+        session: Session,
+        caller: Caller,
+        drivers: Sequence[str] | None = None,
+        vehicles: Sequence[str] | None = None,
+    ) -> Select[Recording]:
+        """Only the filter that is likely to find the fewest is left with its index."""
+        rows, fleet_id = Recording, caller.fleet_id
+        names = {rows.file_name: self.file_name, rows.reference: self.reference}
+        exact = any_of({rows.sha256: self.sha256, **names})
+        by_vehicle = bool(vehicles) and not (exact or drivers)
+        narrow = bool(exact or drivers or vehicles)
+        by_status = not narrow and "done" not in (self.status or ["done"])
+        found = any_of({_column(rows.vehicle_id, by_vehicle): vehicles}) + exact
+        found += any_of({_column(rows.status, by_status): self.status})
+        found.append(_column(rows.fleet_id, bool(exact) or not (drivers or by_status)) == fleet_id)
+        if drivers:
+            found.append(timelines.driven_by(fleet_id, drivers))
         if self.search:
-            names = rows.file_name, rows.reference
             found.append(or_(*(name.icontains(self.search, autoescape=True) for name in names)))
         start, end = self.between.seconds(session, fleet_id)
         if start is not None:  # one whose length is not yet known ends where it starts
-            found.append(or_(rows.ended_at > start, rows.started_at == start))
-            found.append(rows.started_at > start - timelines.LONGEST)
-        return found if end is None else [*found, rows.started_at < end]
+            found += [rows.ended_at >= start, or_(rows.ended_at > start, rows.started_at == start)]
+        if end is not None:
+            found += [rows.ended_at < end + timelines.LONGEST, rows.started_at < end]
+        query = select(rows).where(*found, reach.visible(caller.key, rows))
+        query = query.where(rows.source != "calibration")
+        return query if narrow or by_status else query.where(LISTED)
+
+
+def _column(column: InstrumentedAttribute[Any], indexed: bool) -> SQLColumnExpression[Any]:
+    return column if indexed else unindexed(column)
 
 
 Filters = Annotated[_Filters, Depends()]
@@ -57,21 +78,16 @@ def list_fleet_recordings(
     driver_id: AnyOf[Id] = None,
     vehicle_id: AnyOf[Id] = None,
     group: GroupFilter = None,
-    order: Literal["started", "received"] = "started",
+    order: Literal["ended", "received"] = "ended",
 ) -> Page[views.Recording]:
     """Newest first. `from` and `to` find those that overlap that period."""
     _check_scope(caller, filters)
-    which = any_of({Recording.vehicle_id: vehicle_id})
-    which.append(
-        timelines.driven_by(caller.fleet_id, driver_id)
-        if driver_id
-        else timelines.drives(caller.fleet_id)
-    )
-    by = Recording.started_at if order == "started" else Recording.created_at
+    by = Recording.ended_at if order == "ended" else Recording.created_at
     with caller.read() as session:
+        query = filters.query(session, caller, driver_id, vehicle_id)
         if group:
-            which.append(caller.in_groups(session, group, Recording))
-        return _page(session, caller, pager, filters, by, *which)
+            query = query.where(caller.in_groups(session, group, Recording))
+        return _page(session, caller, pager, query, by)
 
 
 @router.get("/drivers/{driver_id}/recordings")
@@ -81,8 +97,8 @@ def list_recordings(
     """Those that they drove any of, newest first. `sha256` finds the uploads of one file."""
     with caller.read() as session:
         _check_owner(session, caller, filters, Driver, driver_id)
-        theirs = timelines.driven_by(caller.fleet_id, [driver_id])
-        return _page(session, caller, pager, filters, Recording.started_at, theirs)
+        query = filters.query(session, caller, drivers=[driver_id])
+        return _page(session, caller, pager, query, Recording.started_at)
 
 
 @router.get("/vehicles/{vehicle_id}/recordings")
@@ -92,8 +108,8 @@ def list_vehicle_recordings(
     """Newest first, by their ends. `sha256` finds the uploads of one file."""
     with caller.read() as session:
         _check_owner(session, caller, filters, Vehicle, vehicle_id)
-        its = timelines.drives(caller.fleet_id), Recording.vehicle_id == vehicle_id
-        return _page(session, caller, pager, filters, Recording.ended_at, *its)
+        query = filters.query(session, caller, vehicles=[vehicle_id])
+        return _page(session, caller, pager, query, Recording.ended_at)
 
 
 def _check_scope(caller: Caller, filters: _Filters) -> None:
@@ -114,17 +130,8 @@ def _page(
     session: Session,
     caller: Caller,
     pager: Pager,
-    filters: _Filters,
+    query: Select[Recording],
     by: InstrumentedAttribute[float],
-    *which: ColumnElement[bool],
 ) -> Page[views.Recording]:
-    """`which` holds it to the fleet."""
-    query = select(Recording).where(*which, reach.visible(caller.key, Recording))
-    query = query.where(*filters.conditions(session, caller.fleet_id))
-    return pager.query(
-        session,
-        query,
-        (by, Recording.id),
-        lambda row: view_of(session, caller, row),
-        newest_first=True,
-    )
+    show = partial(view_of, session, caller)
+    return pager.query(session, query, (by, Recording.id), show, newest_first=True)

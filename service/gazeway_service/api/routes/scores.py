@@ -100,8 +100,10 @@ async def get_vehicle_distraction(
     """As a driver's, whoever drove."""
     totals, period = await run_in_threadpool(total, caller, Vehicle, vehicle_id, between)
     now = await present_state(hub, vehicle_channel(caller.fleet_id, vehicle_id))
-    more = {"vehicle_id": vehicle_id, "unassigned_seconds": round(totals.unassigned, 1)}
-    return VehicleDistraction.of(totals, *period, **more, now=now)
+    unassigned = round(totals.unassigned, 1)
+    return VehicleDistraction.of(
+        totals, *period, vehicle_id=vehicle_id, unassigned_seconds=unassigned, now=now
+    )
 
 
 @router.get("/vehicles/{vehicle_id}/unassigned")

@@ -1,9 +1,11 @@
 """Vehicles: which side the driver sits on, and how the camera is mounted."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import Field
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Seat
@@ -20,8 +22,8 @@ from gazeway_service.api.inputs import (
 )
 from gazeway_service.api.paging import Page, Paged
 from gazeway_service.fleet import erasure
-from gazeway_service.schemas import Schema
-from gazeway_service.store import audit, fleets, lifecycle, profiles, reach, tables
+from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.store import audit, fleets, lifecycle, profiles, reach, tables, timelines
 from gazeway_service.store.tables import Recording
 from gazeway_workers.settings import Backend
 
@@ -53,6 +55,8 @@ class Vehicle(Schema):
     camera: Camera | None
     groups: list[str] = []
     retired: bool
+    last_seen: datetime | None = None
+    """The end of its newest recording."""
 
 
 class VehicleChange(Input):
@@ -83,7 +87,7 @@ def list_vehicles(
         if search:
             query = query.where(tables.Vehicle.id.icontains(search, autoescape=True))
         page = pager.query(session, query, order, _view)
-        reach.add_groups(session, caller.fleet_id, "vehicles", page.items)
+        _complete(session, caller.fleet_id, page.items)
         return page
 
 
@@ -131,8 +135,18 @@ def delete_vehicle(vehicle_id: PathId, caller: Admin) -> None:
 
 
 def _alone(session: Session, row: tables.Vehicle) -> Vehicle:
-    reach.add_groups(session, row.fleet_id, "vehicles", [view := _view(row)])
+    _complete(session, row.fleet_id, [view := _view(row)])
     return view
+
+
+def _complete(session: Session, fleet_id: str, views: list[Vehicle]) -> None:
+    reach.add_groups(session, fleet_id, "vehicles", views)
+    rows, by_id = tables.Vehicle, {view.id: view for view in views}
+    its = timelines.drives(fleet_id), Recording.vehicle_id == rows.id
+    newest = select(Recording.ended_at).where(*its).order_by(Recording.ended_at.desc()).limit(1)
+    query = select(rows.id, newest.scalar_subquery()).filter_by(fleet_id=fleet_id)
+    for name, end in session.execute(query.where(rows.id.in_(by_id))):
+        by_id[name].last_seen = wall_time(end) if end else None
 
 
 def _view(row: tables.Vehicle) -> Vehicle:

@@ -41,6 +41,7 @@ from gazeway_service.store.tables.scores import (
     StoredTally,
 )
 from gazeway_service.store.tables.timeline import (
+    LISTED,
     SENT,
     Chunk,
     Job,
@@ -53,6 +54,7 @@ from gazeway_service.store.tables.timeline import (
 
 __all__ = [
     "FOREVER",
+    "LISTED",
     "NOBODY",
     "NO_VEHICLE",
     "SENT",

@@ -20,6 +20,9 @@ from gazeway_service.store.tables.base import (
 from gazeway_workers.settings import Backend
 
 SENT = text("state = 'sent'")  # as a literal, or the planners pass over its partial index
+# True of every recording. Only the fleet's list says so, which keeps SQLite's planner off that
+# list's indexes elsewhere: it would walk a whole fleet in order to spare itself a small sort.
+LISTED = text("sha256 != ''")
 
 
 class _Lifecycle:
@@ -54,8 +57,8 @@ class Recording(_Lifecycle, WithId, Base):
         Index(None, "fleet_id", "sha256"),
         Index(None, "fleet_id", "file_name"),
         Index(None, "fleet_id", "reference"),
-        Index(None, "fleet_id", "created_at"),
-        Index(None, "fleet_id", "started_at"),
+        Index(None, "fleet_id", "created_at", sqlite_where=LISTED, postgresql_where=LISTED),
+        Index(None, "fleet_id", "ended_at", sqlite_where=LISTED, postgresql_where=LISTED),
     )
 
     vehicle_id: Mapped[str]

@@ -9,7 +9,7 @@ from alembic import op
 revision = "9"
 down_revision = "6"
 
-TEXT, TIME, WHOLE = sa.Text(), sa.Double(), sa.BigInteger()
+TEXT, TIME, WHOLE = sa.Text, sa.Double, sa.BigInteger
 SUMS = "ranked moving observed burden triggered_moving triggered_observed triggered_burden lead_up"
 # Each table of ids, and the columns that hold them.
 _SHARED = "tallies", "events", "profiles", "profile_resets", "assignments"
@@ -46,15 +46,19 @@ def _alter_tables() -> None:
         ("recordings", "sent_by", TEXT),
     ):
         op.add_column(table, sa.Column(name, kind))
-    paused = sa.Column("paused", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("webhooks", paused)
+    op.add_column(
+        "webhooks", sa.Column("paused", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
     _index("audit", "action", "created_at")
     _index("audit", "subject", "created_at")
     _index("tallies", "start")
     _index("events", "type", "at")
     _index("events", "review", "at")
-    for name in ("file_name", "reference", "created_at", "started_at"):
-        _index("recordings", name)
+    _index("recordings", "file_name")
+    _index("recordings", "reference")
+    listed = sa.text("sha256 != ''")
+    for name in ("created_at", "ended_at"):
+        _index("recordings", name, sqlite_where=listed, postgresql_where=listed)
 
 
 def _add_tables() -> None:
@@ -118,6 +122,6 @@ def _table(name: str, key: list[str], required: dict[str, Any], *more: Any, **op
     )
 
 
-def _index(table: str, *columns: str) -> None:
+def _index(table: str, *columns: str, **options: Any) -> None:
     names = ["fleet_id", *columns]
-    op.create_index(op.f(f"ix_{table}_{'_'.join(names)}"), table, names)
+    op.create_index(op.f(f"ix_{table}_{'_'.join(names)}"), table, names, **options)
