@@ -39,7 +39,7 @@ PERIODS = {
 LISTS = (
     *("/events", "/events?review=pending", "/events?review=disputed", "/events?group=north"),
     *("/events?driver_id=d1&review=pending", "/events?type=long_glance&type=eyes_closed"),
-    *("/events/count?review=pending", "/recordings", "/driver-names"),
+    *("/events/count?review=pending", "/recordings", "/driver-names?limit=5000"),
     "/drivers/d1/series?by=week&figures=false",
 )
 

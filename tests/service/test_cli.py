@@ -90,13 +90,14 @@ def test_evaluate_compares_the_methods_and_keeps_names_as_text(cli, tmp_path):
 
 
 def test_keys_are_made_listed_and_revoked(cli):
-    secret = cli("keys create dispatcher --scope read --fleet north").strip()
+    cli("migrate")
+    secret = cli("keys create dispatcher --scope read").strip()
     listing = cli("keys list")
     assert secret.startswith("gw_")
     assert secret not in listing
-    cli(f"keys revoke {listing.splitlines()[3].split()[0]}")
-    assert "north" in listing
-    assert "north" not in cli("keys list")
+    cli(f"keys revoke {listing.split()[0]}")
+    assert "dispatcher" in listing
+    assert "dispatcher" not in cli("keys list")
 
 
 @pytest.mark.parametrize(

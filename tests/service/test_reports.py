@@ -105,7 +105,7 @@ def test_the_ranking_has_one_period_for_all_and_leaves_out_the_retired(api):
     assert (ranks(), ranks(retired=True)) == ([("gone", None)], [("worse", 1)])
     assert (api.items("/vehicles"), ids(api.items("/vehicles", retired=True))) == ([], ["van"])
     assert api.fetch("/vehicles/van")["last_seen"] == page["to"]
-    assert api.items("/driver-names", driver_id="worse") == [{"id": "worse", "name": "Late shift"}]
+    assert api.items("/driver-names", limit=1)[1:] == [{"id": "worse", "name": "Late shift"}]
     api.upload([(3, "road")], "worse", vehicle_id="van")
     assert (ranks(retired=True), ids(api.items("/vehicles"))) == ([], ["van"])
 
@@ -130,7 +130,7 @@ def test_dates_series_and_exports_go_by_the_fleets_time_zone(api):
     for by, start in (("week", "2026-04-27"), ("month", "2026-05-01")):
         *_, before, last = api.items("/drivers/d1/series", by=by)
         assert (before["score"], last["from"], last["score"]) == (None, f"{start}T10:00:00Z", 42)
-        quick = api.items("/vehicles/car/series", by=by, figures=False)[-1]
+        quick = api.items("/vehicles/car/series", by=by, figures=False, limit=9)[-1]
         assert quick == last | {"figures": None}
 
     [line], [rental] = api.sheet("/drivers.csv", **sunday), api.sheet("/assignments.csv")
@@ -147,7 +147,9 @@ def test_dates_series_and_exports_go_by_the_fleets_time_zone(api):
 
 def test_every_route_refuses_a_parameter_that_it_would_ignore(api):
     for template, methods in api.fetch("/openapi.json")["paths"].items():
-        for method in methods:
+        for method, operation in methods.items():
+            if "/Page_" in str(operation["responses"]):  # so one loop can page through any list
+                assert {"limit", "cursor"} <= {p["name"] for p in operation["parameters"]}, template
             answer = api.request(method, re.sub("{.*?}", "x", template) + "?colour=red")
             assert (answer.status_code, "`colour`" in answer.text) == (422, True), template
     for query, advice in (
@@ -236,7 +238,7 @@ def test_a_key_expires_and_shows_its_last_use(api):
     assert (refusal.status_code, refusal.json()["detail"]) == (401, "This key has expired.")
 
 
-def test_the_keys_command_makes_no_folder_or_fleet_by_mistake(data_dir):
+def test_the_keys_command_makes_no_folder_or_fleet_by_mistake(data_dir, capsys):
     wanted = "k", ["read"], None, None
     for command in (admin.list_keys, lambda: admin.create_key("default", *wanted)):
         with pytest.raises(InputError, match="GAZEWAY_DATA_DIR"):
@@ -246,6 +248,8 @@ def test_the_keys_command_makes_no_folder_or_fleet_by_mistake(data_dir):
     admin.create_key("north", *wanted, days=2, new_fleet=True)
     with pytest.raises(InputError, match="no fleet 'nroth', only 'default', 'north'"):
         admin.create_key("nroth", *wanted)
+    admin.list_keys()
+    assert re.search(r"Expires: \d{4}.*Last used: never", capsys.readouterr().out)
     with Database(Settings().database()).read() as session:
         [key], [entry] = (session.scalars(select(table)).all() for table in (Key, AuditEntry))
     assert key.expires_at == pytest.approx(time.time() + 2 * DAY, abs=600)

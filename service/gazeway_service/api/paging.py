@@ -47,6 +47,11 @@ class Pager:
         more = cursor(taken[-2]) if len(taken) > self.limit else None
         return Page(items=[show(row) for row in taken[: self.limit]], next=more)
 
+    def listed(self, items: Sequence[Item]) -> Page[Item]:
+        """For a short list that is made whole, and grows only at its end."""
+        rest = [pair for pair in enumerate(items) if not self.after or pair[0] > self.after[0]]
+        return self.page(rest, lambda pair: cursor_at(pair[0]), lambda pair: pair[1])
+
     def query(
         self,
         session: Session,

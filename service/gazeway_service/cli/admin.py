@@ -77,17 +77,18 @@ def create_key(
 
 
 def list_keys() -> None:
-    listing = table("Id", "Fleet", "Name", "Scopes", "Held to", "Made", "Expires", "Last used")
-    listing.columns[0].no_wrap = True  # it is there to be copied
+    """Each on lines of its own, since a table of this much would not fit a terminal."""
     with _existing_database().read() as session:
-        for key, fleet in session.execute(
-            select(Key, Fleet.name).join(Fleet).order_by(Key.created_at)
-        ):
-            times = key.created_at, key.expires_at, key.last_used_at
-            dates = (str(wall_time(at).date()) if at else "never" for at in times)
-            held = key.vehicle_id or ", ".join(key.groups or ())
-            listing.add_row(key.id, fleet, key.name, ", ".join(key.scopes), held, *dates)
-    show(listing)
+        rows = session.execute(select(Key, Fleet.name).join(Fleet).order_by(Key.created_at)).all()
+    for key, fleet in rows:
+        times = key.created_at, key.expires_at, key.last_used_at
+        made, expires, used = (wall_time(at).date() if at else "never" for at in times)
+        held = key.vehicle_id or ", ".join(key.groups or ()) or "nothing"
+        out.print(f"{key.id}  {key.name}")
+        out.print(f"  Fleet: {fleet}. Scopes: {', '.join(key.scopes)}. Held to: {held}.")
+        out.print(f"  Made: {made}. Expires: {expires}. Last used: {used}.")
+    if not rows:
+        out.print("There are no keys.")
 
 
 def revoke_key(key_id: str) -> None:

@@ -28,14 +28,15 @@ table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #ccc }
 article { border-top: 1px solid #ccc; break-inside: avoid }
 img { max-width: min(100%, 20rem) }
-p, td { overflow-wrap: anywhere }
+p, td { overflow-wrap: break-word }
 q { white-space: pre-wrap }
 </style>"""
 _ABOUT = """<p>A camera in the vehicle estimated where you looked while you drove. This is all that
 is stored about you. It is an estimate, and can be wrong: you can ask your fleet to look at any
 event again, to note your own statement with it, or to erase your records.</p>"""
 _SCORES = """<p>A score runs from 0, attentive, to 100, distracted. It rises with the share of
-your driving in which your eyes were off the road or shut. The less you drove, the wider its likely
+your driving in which you were distracted, such as with your eyes off the road or shut.
+ The less you drove, the wider its likely
 range.</p>"""
 _FILES = {
     "driver.json": "Your name, your latest score, and when you had which vehicle",
@@ -91,7 +92,7 @@ def _weeks(session: Session, subject: Subject, zone: ZoneInfo) -> list[tuple[obj
         day = datetime.fromtimestamp(min(last, end) - 0.001, zone)
         monday = day.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(day.weekday())
         totals, end = standings.total(session, subject, monday.timestamp(), end), monday.timestamp()
-        score, seen = totals.score, f"{totals.tally.observed / 60:,.0f} min"
+        score, seen = totals.score, f"{totals.tally.observed / 60:,.1f} min"
         likely = "{} to {}".format(*score.interval) if score.interval else ""
         value = "None" if score.value is None else score.value
         rows.append((f"{monday:%Y-%m-%d}", seen, value, likely, totals.events.total()))
@@ -101,10 +102,10 @@ def _weeks(session: Session, subject: Subject, zone: ZoneInfo) -> list[tuple[obj
 def _event(
     event: views.Event, history: Iterable[views.PastReview], files: Sequence[str], zone: ZoneInfo
 ) -> str:
-    vehicle = f" in {event.vehicle_id}" if event.vehicle_id else ""
+    vehicle = f" Vehicle: {event.vehicle_id}." if event.vehicle_id else ""
     parts = [
         _tag("h3", f"{event.type.replace('_', ' ').capitalize()}, {_when(event.started_at, zone)}"),
-        _tag("p", f"{event.explanation} It was of {event.severity} severity{vehicle}."),
+        _tag("p", f"{event.explanation} Severity: {event.severity}.{vehicle}"),
     ]
     if event.tentative or (event.review and event.review.status == "dismissed"):
         why = "It is not certain" if event.tentative else "It was dismissed"

@@ -81,7 +81,8 @@ def total(session: Session, subject: Subject, start: float, end: float) -> Total
     columns = rows.moving, rows.observed, rows.off_road, unassigned
     sums = select(rows.basis, *(func.sum(share * column) for column in columns))
     sums = sums.where(tallies_in(subject, start, end)).group_by(rows.basis)
-    for basis, moving, observed, off_road, unowned in session.execute(sums):
+    for basis, *times in session.execute(sums):
+        moving, observed, off_road, unowned = times
         period.by_basis[basis] = Tally(moving, observed, off_road)
         period.unassigned += unowned
     if "triggered" in period.by_basis:

@@ -46,6 +46,7 @@ class Recording(ClipResult):
         if stream and stream.interruption and not row.error:
             warnings.append(f"The stream was cut short. {stream.interruption}")
         if observations.has_erased(row):
+            warnings = warnings if row.shows_driver else []  # they would blame the camera
             warnings.append("The time in it that was an erased driver's is left out.")
         elif not (row.dated or row.named_driver):
             warnings.append("It has no `started_at`, so no assignment can say who drove.")

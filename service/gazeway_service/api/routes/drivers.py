@@ -29,7 +29,7 @@ from gazeway_service.api.inputs import (
     RetiredFilter,
     Wait,
 )
-from gazeway_service.api.paging import Page, Paged, any_of, cursor_at
+from gazeway_service.api.paging import FinelyPaged, Page, Paged, any_of, cursor_at
 from gazeway_service.api.periods import Between, Bounds
 from gazeway_service.fleet import erasure, holdings, ranking
 from gazeway_service.fleet.ranking import Line, Standing
@@ -182,13 +182,19 @@ def export_ranking(caller: Reader, wanted: Wanted, request: Request) -> Streamin
 
 
 @router.get("/driver-names")
-def list_driver_names(caller: Reader, driver_id: AnyOf[Id] = None) -> Page[DriverName]:
+def list_driver_names(
+    caller: Reader, pager: FinelyPaged, driver_id: AnyOf[Id] = None
+) -> Page[DriverName]:
     """Of those given, or of all, with the retired. It sums nothing, so it is quick."""
     rows = tables.Driver
     query = caller.select(rows).where(*any_of({rows.id: driver_id})).order_by(rows.id)
     with caller.read() as session:
-        found = session.execute(query.with_only_columns(rows.id, rows.name))
-        return Page(items=[DriverName(id=row.id, name=row.name) for row in found], next=None)
+        query = query.where(rows.id > pager.after[1]) if pager.after else query
+        return pager.page(
+            session.execute(query.with_only_columns(rows.id, rows.name)).all(),
+            lambda row: cursor_at(0, row.id),
+            lambda row: DriverName(id=row.id, name=row.name),
+        )
 
 
 @router.get("/drivers/{driver_id}")

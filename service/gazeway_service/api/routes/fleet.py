@@ -13,7 +13,7 @@ from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Reader
 from gazeway_service.api.inputs import Input, Wait
-from gazeway_service.api.paging import Page
+from gazeway_service.api.paging import Page, Paged
 from gazeway_service.fleet import holdings
 from gazeway_service.schemas import GazeMap, Schema
 from gazeway_service.store import audit, fleets, lifecycle
@@ -42,17 +42,17 @@ def get_policy(caller: Reader) -> Policy:
 
 
 @router.get("/policy/presets")
-def list_presets(_: Reader) -> Page[Policy]:
-    return Page(items=[Policy.model_validate({"preset": name}) for name in PRESETS], next=None)
+def list_presets(_: Reader, pager: Paged) -> Page[Policy]:
+    return pager.listed([Policy.model_validate({"preset": name}) for name in PRESETS])
 
 
 @router.get("/policy/event-types")
-def list_event_types(_: Reader) -> Page[EventTypeInfo]:
+def list_event_types(_: Reader, pager: Paged) -> Page[EventTypeInfo]:
     items = [
         EventTypeInfo(type=name, factor=event.factor, behaviour=behaviour_of(name))
         for name, event in DEFINITIONS.items()
     ]
-    return Page(items=items, next=None)
+    return pager.listed(items)
 
 
 @router.put("/policy")

@@ -55,12 +55,12 @@ async def get_recording(
 
 
 @router.get("/recordings/{recording_id}/stints")
-def list_stints(recording_id: PathId, caller: Reader) -> Page[Stint]:
+def list_stints(recording_id: PathId, caller: Reader, pager: FinelyPaged) -> Page[Stint]:
     """Who drove which part of it."""
     with caller.read() as session:
         stints = timelines.stints_of(session, caller.find(session, Recording, recording_id))
     items = [Stint.model_validate(vars(s) | {"driver_id": s.driver_id or None}) for s in stints]
-    return Page(items=items, next=None)
+    return pager.listed(items)
 
 
 @router.get("/recordings/{recording_id}/frames")

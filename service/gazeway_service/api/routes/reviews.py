@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_service.api.access import Caller, Reader, Reviewer
 from gazeway_service.api.inputs import Input, Note, PathId
-from gazeway_service.api.paging import Page
+from gazeway_service.api.paging import Page, Paged
 from gazeway_service.api.routes.events import tagged
 from gazeway_service.fleet import reviews
 from gazeway_service.store import views
@@ -28,11 +28,11 @@ class Verdict(Input):
 
 
 @router.get("/events/{event_id}/reviews")
-def list_reviews(event_id: PathId, caller: Reader) -> Page[views.PastReview]:
+def list_reviews(event_id: PathId, caller: Reader, pager: Paged) -> Page[views.PastReview]:
     """Every verdict, oldest first, with those that were undone."""
     with caller.read() as session:
         history = reviews.history(session, caller.find(session, StoredEvent, event_id))
-    return Page(items=[views.PastReview.of(row) for row in history], next=None)
+    return pager.listed([views.PastReview.of(row) for row in history])
 
 
 @router.put("/events/{event_id}/review")

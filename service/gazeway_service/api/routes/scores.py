@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from gazeway_models.errors import InputError
 from gazeway_service.api.access import Caller, Reader
 from gazeway_service.api.inputs import PathId, TimeZone, zone_named
-from gazeway_service.api.paging import Page, Paged, cursor_at
+from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
 from gazeway_service.api.periods import Between, Bounds
 from gazeway_service.api.routes.live import Live, present_state
 from gazeway_service.fleet import standings
@@ -57,6 +57,7 @@ class Bucket(Scored):
 @dataclass(frozen=True)
 class _Series:
     between: Between
+    pager: FinelyPaged
     by: Step = "day"
     tz: Annotated[TimeZone | None, Query(description="Whose days; by default the fleet's")] = None
     figures: Annotated[bool, Query(description="Leaving them out is much quicker")] = True
@@ -77,7 +78,7 @@ class _Series:
             Bucket.of(totals, *part, figures=Figures.of(totals.tally) if self.figures else None)
             for totals, part in zip(parts, pairwise(edges), strict=True)
         ]
-        return Page(items=items, next=None)
+        return self.pager.listed(items)
 
 
 Series = Annotated[_Series, Depends()]
