@@ -84,6 +84,12 @@ paths:
                   - onnx
                   - forest
                   type: string
+                reference:
+                  description: The sender's own, to find the recording by.
+                  title: Reference
+                  maxLength: 200
+                  pattern: ^[^\x00-\x1f\x7f]+$
+                  type: string
                 driver_id:
                   description: Stands for all of it, over any assignment.
                   title: Driver Id
@@ -91,6 +97,7 @@ paths:
                   pattern: ^[^\x00-\x1f\x7f/]+$
                   type: string
                 started_at:
+                  description: By default from its GPS, its camera's clock or its name.
                   title: Started At
                   format: date-time
                   type: string
@@ -100,7 +107,7 @@ paths:
                   minimum: 0
                   type: number
                 speed:
-                  description: A CSV or GPX file of speeds.
+                  description: A CSV, GPX or NMEA file. It beats the GPS in the video.
                   title: Speed
                   format: binary
                   type: string
@@ -130,15 +137,6 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Vehicle Id
-      - name: sha256
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            pattern: ^[0-9a-f]{64}$
-          - type: 'null'
-          title: Sha256
       - name: cursor
         in: query
         required: false
@@ -157,6 +155,99 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - queued
+              - processing
+              - live
+              - done
+              - failed
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Status
+      - name: sha256
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              pattern: ^[0-9a-f]{64}$
+            maxItems: 100
+          - type: 'null'
+          title: Sha256
+      - name: file_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 255
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: File Name
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Reference
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a file's name or a reference
+          title: Search
+        description: Part of a file's name or a reference
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -243,12 +334,19 @@ paths:
                   - onnx
                   - forest
                   type: string
+                reference:
+                  description: The sender's own, to find the recording by.
+                  title: Reference
+                  maxLength: 200
+                  pattern: ^[^\x00-\x1f\x7f]+$
+                  type: string
                 vehicle_id:
                   title: Vehicle Id
                   maxLength: 128
                   pattern: ^[^\x00-\x1f\x7f/]+$
                   type: string
                 started_at:
+                  description: By default from its GPS, its camera's clock or its name.
                   title: Started At
                   format: date-time
                   type: string
@@ -258,7 +356,7 @@ paths:
                   minimum: 0
                   type: number
                 speed:
-                  description: A CSV or GPX file of speeds.
+                  description: A CSV, GPX or NMEA file. It beats the GPS in the video.
                   title: Speed
                   format: binary
                   type: string
@@ -288,15 +386,6 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Driver Id
-      - name: sha256
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            pattern: ^[0-9a-f]{64}$
-          - type: 'null'
-          title: Sha256
       - name: cursor
         in: query
         required: false
@@ -315,6 +404,99 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - queued
+              - processing
+              - live
+              - done
+              - failed
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Status
+      - name: sha256
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              pattern: ^[0-9a-f]{64}$
+            maxItems: 100
+          - type: 'null'
+          title: Sha256
+      - name: file_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 255
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: File Name
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Reference
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a file's name or a reference
+          title: Search
+        description: Part of a file's name or a reference
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -404,6 +586,28 @@ paths:
           type: boolean
           default: false
           title: Triggered
+      - name: file_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: File Name
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: The sender's own, to find the recording by.
+          title: Reference
+        description: The sender's own, to find the recording by.
       - name: wait
         in: query
         required: false
@@ -488,11 +692,308 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Recording'
+  /imports:
+    get:
+      tags:
+      - recordings
+      summary: Get Import Settings
+      description: What a sender must know to read a card.
+      operationId: get_import_settings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportSettings'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /imports/{sha256}:
+    put:
+      tags:
+      - recordings
+      summary: Describe File
+      description: Say whose a file is. If the fleet has it under this name, that recording is corrected.
+      operationId: describe_file
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: sha256
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          title: Sha256
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CardFile'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportState'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    patch:
+      tags:
+      - recordings
+      summary: Add Part
+      description: The next bytes of a file that is `wanted`, up to 32 MiB. They are kept for a day.
+      operationId: add_part
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: sha256
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          title: Sha256
+      - name: offset
+        in: query
+        required: true
+        schema:
+          type: integer
+          minimum: 0
+          title: Offset
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportState'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+  /recordings:
+    get:
+      tags:
+      - recordings
+      summary: List Fleet Recordings
+      description: Newest first. `from` and `to` find those that overlap that period.
+      operationId: list_fleet_recordings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Vehicle Id
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: order
+        in: query
+        required: false
+        schema:
+          enum:
+          - ended
+          - received
+          type: string
+          default: ended
+          title: Order
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - queued
+              - processing
+              - live
+              - done
+              - failed
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Status
+      - name: sha256
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              pattern: ^[0-9a-f]{64}$
+            maxItems: 100
+          - type: 'null'
+          title: Sha256
+      - name: file_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 255
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: File Name
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Reference
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a file's name or a reference
+          title: Search
+        description: Part of a file's name or a reference
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Recording_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /recordings/{recording_id}:
     get:
       tags:
       - recordings
       summary: Get Recording
+      description: A key that only sends can follow what it sent.
       operationId: get_recording
       security:
       - HTTPBearer: []
@@ -631,6 +1132,24 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Recording Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
       responses:
         '200':
           description: Successful Response
@@ -855,7 +1374,7 @@ paths:
       tags:
       - recordings
       summary: Put Speed
-      description: Send the speed as a CSV or GPX file, which is the whole body.
+      description: Send the speed as a CSV, GPX or NMEA file, which is the whole body.
       operationId: put_speed
       security:
       - HTTPBearer: []
@@ -901,6 +1420,37 @@ paths:
           application/gpx+xml:
             schema:
               type: string
+  /recordings/{recording_id}/holdings:
+    get:
+      tags:
+      - recordings
+      summary: Get Recording Holdings
+      description: What deleting it would take.
+      operationId: get_recording_holdings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Holdings'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /vehicles/{vehicle_id}/live:
     post:
       tags:
@@ -949,6 +1499,18 @@ paths:
             type: string
           - type: 'null'
           title: Backend
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: The sender's own, to find the recording by.
+          title: Reference
+        description: The sender's own, to find the recording by.
       - name: driver_id
         in: query
         required: false
@@ -1026,6 +1588,18 @@ paths:
             type: string
           - type: 'null'
           title: Backend
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: The sender's own, to find the recording by.
+          title: Reference
+        description: The sender's own, to find the recording by.
       - name: vehicle_id
         in: query
         required: false
@@ -1439,54 +2013,6 @@ paths:
       security:
       - HTTPBearer: []
       parameters:
-      - name: reference
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            maxLength: 200
-            pattern: ^[^\x00-\x1f\x7f]+$
-          - type: 'null'
-          title: Reference
-      - name: driver_id
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
-          - type: 'null'
-          title: Driver Id
-      - name: vehicle_id
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
-          - type: 'null'
-          title: Vehicle Id
-      - name: from
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: From
-      - name: to
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: To
       - name: cursor
         in: query
         required: false
@@ -1505,6 +2031,86 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Reference
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Vehicle Id
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -1536,9 +2142,9 @@ paths:
           - type: string
             pattern: ^[\w+/-]{1,64}$
           - type: 'null'
-          description: Of times with no offset
+          description: Of times with no offset; by default the fleet's, if set
           title: Timezone
-        description: Of times with no offset
+        description: Of times with no offset; by default the fleet's, if set
       - name: day_first
         in: query
         required: false
@@ -1549,6 +2155,15 @@ paths:
           description: For dates like 04/05/2026
           title: Day First
         description: For dates like 04/05/2026
+      - name: preview
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Check and count, but store nothing
+          default: false
+          title: Preview
+        description: Check and count, but store nothing
       - name: wait
         in: query
         required: false
@@ -1579,6 +2194,107 @@ paths:
           text/csv:
             schema:
               type: string
+  /assignments.csv:
+    get:
+      tags:
+      - assignments
+      summary: Export Assignments
+      description: Oldest first, each with its score.
+      operationId: export_assignments
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Reference
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Vehicle Id
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /assignments/{assignment_id}:
     get:
       tags:
@@ -1731,38 +2447,13 @@ paths:
       description: 'The ranked drivers, most distracted first, and then the flagged ones.
 
 
-        With `group`, or a key that is held to groups, the ranks are among those drivers.'
+        By default over the 7 days that end with the fleet''s newest recording. With `group`, or a key
+
+        that is held to groups, the ranks are among those drivers.'
       operationId: list_drivers
       security:
       - HTTPBearer: []
       parameters:
-      - name: search
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            maxLength: 200
-            pattern: ^[^\x00-\x1f\x7f]+$
-          - type: 'null'
-          description: Part of an id or a name
-          title: Search
-        description: Part of an id or a name
-      - name: group
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: array
-            items:
-              type: string
-              maxLength: 128
-              pattern: ^[^\x00-\x1f\x7f/]+$
-            maxItems: 100
-          - type: 'null'
-          description: Only those in any of these groups
-          title: Group
-        description: Only those in any of these groups
       - name: cursor
         in: query
         required: false
@@ -1781,13 +2472,269 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of an id or a name
+          title: Search
+        description: Part of an id or a name
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: retired
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
+          - type: 'null'
+          description: By default false
+          title: Retired
+        description: By default false
+      - name: order
+        in: query
+        required: false
+        schema:
+          enum:
+          - rank
+          - worsened
+          type: string
+          description: '`worsened`: the ranked who rose most since the period before'
+          default: rank
+          title: Order
+        description: '`worsened`: the ranked who rose most since the period before'
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Driver_'
+                $ref: '#/components/schemas/Ranking'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers.csv:
+    get:
+      tags:
+      - drivers
+      summary: Export Ranking
+      operationId: export_ranking
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of an id or a name
+          title: Search
+        description: Part of an id or a name
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: retired
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
+          - type: 'null'
+          description: By default false
+          title: Retired
+        description: By default false
+      - name: order
+        in: query
+        required: false
+        schema:
+          enum:
+          - rank
+          - worsened
+          type: string
+          description: '`worsened`: the ranked who rose most since the period before'
+          default: rank
+          title: Order
+        description: '`worsened`: the ranked who rose most since the period before'
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /driver-names:
+    get:
+      tags:
+      - drivers
+      summary: List Driver Names
+      description: Of those given, or of all, with the retired. It sums nothing, so it is quick.
+      operationId: list_driver_names
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_DriverName_'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -1799,6 +2746,7 @@ paths:
       tags:
       - drivers
       summary: Get Driver
+      description: Their line of the ranking.
       operationId: get_driver
       security:
       - HTTPBearer: []
@@ -1811,6 +2759,32 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Driver Id
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -1896,6 +2870,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/holdings:
+    get:
+      tags:
+      - drivers
+      summary: Get Driver Holdings
+      description: What erasing them would take.
+      operationId: get_driver_holdings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Holdings'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/distraction:
     get:
       tags:
@@ -1921,8 +2926,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: A time, or a date in the fleet's time zone
           title: From
+        description: A time, or a date in the fleet's time zone
       - name: to
         in: query
         required: false
@@ -1930,8 +2939,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: Likewise. The period ends just before it
           title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -1970,8 +2983,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: A time, or a date in the fleet's time zone
           title: From
+        description: A time, or a date in the fleet's time zone
       - name: to
         in: query
         required: false
@@ -1979,8 +2996,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: Likewise. The period ends just before it
           title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -2015,24 +3036,6 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Vehicle Id
-      - name: from
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: From
-      - name: to
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: To
       - name: cursor
         in: query
         required: false
@@ -2051,6 +3054,32 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -2088,8 +3117,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: A time, or a date in the fleet's time zone
           title: From
+        description: A time, or a date in the fleet's time zone
       - name: to
         in: query
         required: false
@@ -2097,8 +3130,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: Likewise. The period ends just before it
           title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -2117,7 +3154,11 @@ paths:
       tags:
       - scores
       summary: Get Series
-      description: The score and figures of each hour or day. One with no driving has a null score.
+      description: 'The score and figures of each hour, day, week or month. With no driving, the score
+        is null.
+
+
+        Weeks begin on Monday. By default it covers 7 days, 12 weeks or a year.'
       operationId: get_series
       security:
       - HTTPBearer: []
@@ -2137,6 +3178,8 @@ paths:
           enum:
           - hour
           - day
+          - week
+          - month
           type: string
           default: day
           title: By
@@ -2144,12 +3187,22 @@ paths:
         in: query
         required: false
         schema:
-          type: string
-          pattern: ^[\w+/-]{1,64}$
-          description: Whose days
-          default: UTC
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Whose days; by default the fleet's
           title: Tz
-        description: Whose days
+        description: Whose days; by default the fleet's
+      - name: figures
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Leaving them out is much quicker
+          default: true
+          title: Figures
+        description: Leaving them out is much quicker
       - name: from
         in: query
         required: false
@@ -2157,8 +3210,12 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: A time, or a date in the fleet's time zone
           title: From
+        description: A time, or a date in the fleet's time zone
       - name: to
         in: query
         required: false
@@ -2166,8 +3223,137 @@ paths:
           anyOf:
           - type: string
             format: date-time
+          - type: string
+            format: date
           - type: 'null'
+          description: Likewise. The period ends just before it
           title: To
+        description: Likewise. The period ends just before it
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Bucket_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/series:
+    get:
+      tags:
+      - scores
+      summary: Get Vehicle Series
+      description: As a driver's, whoever drove.
+      operationId: get_vehicle_series
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: by
+        in: query
+        required: false
+        schema:
+          enum:
+          - hour
+          - day
+          - week
+          - month
+          type: string
+          default: day
+          title: By
+      - name: tz
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Whose days; by default the fleet's
+          title: Tz
+        description: Whose days; by default the fleet's
+      - name: figures
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Leaving them out is much quicker
+          default: true
+          title: Figures
+        description: Leaving them out is much quicker
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
       responses:
         '200':
           description: Successful Response
@@ -2196,9 +3382,12 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
           - type: 'null'
           title: Driver Id
       - name: vehicle_id
@@ -2206,9 +3395,12 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
           - type: 'null'
           title: Vehicle Id
       - name: type
@@ -2216,15 +3408,18 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - long_glance
-            - time_sharing
-            - phone_glances
-            - eyes_closed
-            - drowsiness
-            - driver_not_visible
-            - camera_blocked
-            type: string
+          - type: array
+            items:
+              enum:
+              - long_glance
+              - time_sharing
+              - phone_glances
+              - eyes_closed
+              - drowsiness
+              - driver_not_visible
+              - camera_blocked
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Type
       - name: severity
@@ -2232,11 +3427,14 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - low
-            - medium
-            - high
-            type: string
+          - type: array
+            items:
+              enum:
+              - low
+              - medium
+              - high
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Severity
       - name: review
@@ -2244,33 +3442,18 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - confirmed
-            - dismissed
-            - coached
-            type: string
-          - const: pending
-            type: string
+          - type: array
+            items:
+              enum:
+              - confirmed
+              - dismissed
+              - coached
+              - disputed
+              - pending
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Review
-      - name: from
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: From
-      - name: to
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: To
       - name: group
         in: query
         required: false
@@ -2291,9 +3474,12 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
           - type: 'null'
           title: Assignment Id
       - name: unassigned
@@ -2301,7 +3487,10 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: boolean
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
           - type: 'null'
           description: Whether it has no driver
           title: Unassigned
@@ -2311,11 +3500,40 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: boolean
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
           - type: 'null'
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       - name: cursor
         in: query
         required: false
@@ -2362,9 +3580,12 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
           - type: 'null'
           title: Driver Id
       - name: vehicle_id
@@ -2372,9 +3593,12 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
           - type: 'null'
           title: Vehicle Id
       - name: type
@@ -2382,15 +3606,18 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - long_glance
-            - time_sharing
-            - phone_glances
-            - eyes_closed
-            - drowsiness
-            - driver_not_visible
-            - camera_blocked
-            type: string
+          - type: array
+            items:
+              enum:
+              - long_glance
+              - time_sharing
+              - phone_glances
+              - eyes_closed
+              - drowsiness
+              - driver_not_visible
+              - camera_blocked
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Type
       - name: severity
@@ -2398,11 +3625,14 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - low
-            - medium
-            - high
-            type: string
+          - type: array
+            items:
+              enum:
+              - low
+              - medium
+              - high
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Severity
       - name: review
@@ -2410,33 +3640,18 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - confirmed
-            - dismissed
-            - coached
-            type: string
-          - const: pending
-            type: string
+          - type: array
+            items:
+              enum:
+              - confirmed
+              - dismissed
+              - coached
+              - disputed
+              - pending
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Review
-      - name: from
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: From
-      - name: to
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: To
       - name: group
         in: query
         required: false
@@ -2457,9 +3672,12 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: string
-            maxLength: 128
-            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
           - type: 'null'
           title: Assignment Id
       - name: unassigned
@@ -2467,7 +3685,10 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: boolean
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
           - type: 'null'
           description: Whether it has no driver
           title: Unassigned
@@ -2477,11 +3698,40 @@ paths:
         required: false
         schema:
           anyOf:
-          - type: boolean
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
           - type: 'null'
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -2493,12 +3743,196 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /events/count:
+    get:
+      tags:
+      - events
+      summary: Count Events
+      description: How many `GET /events` would list.
+      operationId: count_events
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Vehicle Id
+      - name: type
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - long_glance
+              - time_sharing
+              - phone_glances
+              - eyes_closed
+              - drowsiness
+              - driver_not_visible
+              - camera_blocked
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Type
+      - name: severity
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - low
+              - medium
+              - high
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Severity
+      - name: review
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - confirmed
+              - dismissed
+              - coached
+              - disputed
+              - pending
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Review
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: assignment_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Assignment Id
+      - name: unassigned
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
+          - type: 'null'
+          description: Whether it has no driver
+          title: Unassigned
+        description: Whether it has no driver
+      - name: tentative
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
+          - type: 'null'
+          description: Both by default, but false with `review=pending`
+          title: Tentative
+        description: Both by default, but false with `review=pending`
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Count'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /events/feed:
     get:
       tags:
       - events
       summary: Follow Events
-      description: Each event again whenever it changes, withdrawals too. Keep `next`, and poll with it.
+      description: 'Each event again whenever it changes, withdrawals too. Keep `next`, and poll with
+        it.
+
+
+        An event that was erased comes as its id alone.'
       operationId: follow_events
       security:
       - HTTPBearer: []
@@ -2540,72 +3974,6 @@ paths:
       - events
       summary: Get Event
       operationId: get_event
-      security:
-      - HTTPBearer: []
-      parameters:
-      - name: event_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 128
-          pattern: ^[^\x00-\x1f\x7f/]+$
-          title: Event Id
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Event'
-        default:
-          description: Problem details (RFC 9457)
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /events/{event_id}/review:
-    put:
-      tags:
-      - events
-      summary: Review Event
-      description: A dismissed event leaves the score.
-      operationId: review_event
-      security:
-      - HTTPBearer: []
-      parameters:
-      - name: event_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 128
-          pattern: ^[^\x00-\x1f\x7f/]+$
-          title: Event Id
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Verdict'
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Event'
-        default:
-          description: Problem details (RFC 9457)
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      tags:
-      - events
-      summary: Undo Review
-      operationId: undo_review
       security:
       - HTTPBearer: []
       parameters:
@@ -2686,6 +4054,661 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /events/{event_id}/reviews:
+    get:
+      tags:
+      - events
+      summary: List Reviews
+      description: Every verdict, oldest first, with those that were undone.
+      operationId: list_reviews
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_PastReview_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/{event_id}/review:
+    put:
+      tags:
+      - events
+      summary: Review Event
+      description: A dismissed event leaves the score. A disputed one stays in it, and keeps its evidence.
+      operationId: review_event
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The event's ETag. If it has changed since, the answer is 412
+          title: If-Match
+        description: The event's ETag. If it has changed since, the answer is 412
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Verdict'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - events
+      summary: Undo Review
+      description: Undoes all of its verdicts, so that it waits for review again. The history keeps them.
+      operationId: undo_review
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The event's ETag. If it has changed since, the answer is 412
+          title: If-Match
+        description: The event's ETag. If it has changed since, the answer is 412
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /events/{event_id}/reviews/{review_id}:
+    delete:
+      tags:
+      - events
+      summary: Undo Verdict
+      description: Undoes one verdict. The last of the others is then in force.
+      operationId: undo_verdict
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      - name: review_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Review Id
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The event's ETag. If it has changed since, the answer is 412
+          title: If-Match
+        description: The event's ETag. If it has changed since, the answer is 412
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/links:
+    post:
+      tags:
+      - links
+      summary: Create Link
+      operationId: create_link
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      requestBody:
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/NewLink'
+              - type: 'null'
+              title: Wanted
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinkWithSecret'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      tags:
+      - links
+      summary: List Links
+      description: Those that still work.
+      operationId: list_links
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Link_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /links/{link_id}:
+    delete:
+      tags:
+      - links
+      summary: Revoke Link
+      operationId: revoke_link
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: link_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Link Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own:
+    get:
+      tags:
+      - links
+      summary: Get Holder
+      description: This and the routes under it take a driver's link as their bearer token, and no key.
+      operationId: get_holder
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Holder'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /own/distraction:
+    get:
+      tags:
+      - links
+      summary: Get Own Distraction
+      operationId: get_own_distraction
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Scored'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/series:
+    get:
+      tags:
+      - links
+      summary: Get Own Series
+      operationId: get_own_series
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: by
+        in: query
+        required: false
+        schema:
+          enum:
+          - hour
+          - day
+          - week
+          - month
+          type: string
+          default: day
+          title: By
+      - name: tz
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Whose days; by default the fleet's
+          title: Tz
+        description: Whose days; by default the fleet's
+      - name: figures
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Leaving them out is much quicker
+          default: true
+          title: Figures
+        description: Leaving them out is much quicker
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Bucket_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/events:
+    get:
+      tags:
+      - links
+      summary: List Own Events
+      description: Newest first, without the tentative and the withdrawn.
+      operationId: list_own_events
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_OwnEvent_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/events/{event_id}:
+    get:
+      tags:
+      - links
+      summary: Get Own Event
+      operationId: get_own_event
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnEvent'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/events/{event_id}/still:
+    get:
+      tags:
+      - links
+      summary: Get Own Still
+      operationId: get_own_still
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            image/jpeg: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/events/{event_id}/clip:
+    get:
+      tags:
+      - links
+      summary: Get Own Clip
+      operationId: get_own_clip
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            video/mp4: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/events/{event_id}/dispute:
+    post:
+      tags:
+      - links
+      summary: Dispute Event
+      description: Contest it. It is `disputed`, and keeps its evidence, until the next verdict.
+      operationId: dispute_event
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Dispute'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnEvent'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/calibrations:
     post:
       tags:
@@ -2758,6 +4781,12 @@ paths:
                   enum:
                   - onnx
                   - forest
+                  type: string
+                reference:
+                  description: The sender's own, to find the recording by.
+                  title: Reference
+                  maxLength: 200
+                  pattern: ^[^\x00-\x1f\x7f]+$
                   type: string
                 vehicle_id:
                   title: Vehicle Id
@@ -3011,47 +5040,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /audit:
-    get:
-      tags:
-      - privacy
-      summary: List Audit
-      description: Who viewed evidence, reviewed, exported or erased. Newest first.
-      operationId: list_audit
-      security:
-      - HTTPBearer: []
-      parameters:
-      - name: cursor
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
-          title: Cursor
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          maximum: 1000
-          minimum: 1
-          default: 100
-          title: Limit
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_AuditEntry_'
-        default:
-          description: Problem details (RFC 9457)
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
   /recordings/{recording_id}/video:
     get:
       tags:
@@ -3110,6 +5098,125 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /audit:
+    get:
+      tags:
+      - privacy
+      summary: List Audit
+      description: Who saw evidence, exported, or changed a score or who sees it. Newest first.
+      operationId: list_audit
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: action
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Action
+      - name: subject
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Subject
+      - name: key_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Key Id
+      - name: key_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              pattern: ^[^\x00-\x1f\x7f]+$
+            maxItems: 100
+          - type: 'null'
+          title: Key Name
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_AuditEntry_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /vehicles:
     get:
       tags:
@@ -3119,6 +5226,18 @@ paths:
       security:
       - HTTPBearer: []
       parameters:
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of an id
+          title: Search
+        description: Part of an id
       - name: group
         in: query
         required: false
@@ -3134,6 +5253,19 @@ paths:
           description: Only those in any of these groups
           title: Group
         description: Only those in any of these groups
+      - name: retired
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
+          - type: 'null'
+          description: By default false
+          title: Retired
+        description: By default false
       - name: cursor
         in: query
         required: false
@@ -3226,6 +5358,297 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Vehicle'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - vehicles
+      summary: Delete Vehicle
+      description: Only one with no recordings, assignments, profiles or keys, such as a mistyped one.
+      operationId: delete_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /telematics:
+    post:
+      tags:
+      - vehicles
+      summary: Post Telematics
+      description: A CSV of any number of vehicles, or one's GPX or NMEA, as the whole body.
+      operationId: post_telematics
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Of times with no offset. By default each vehicle's, or else the fleet's.
+          title: Timezone
+        description: Of times with no offset. By default each vehicle's, or else the fleet's.
+      - name: day_first
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: For dates like 04/05/2026.
+          title: Day First
+        description: For dates like 04/05/2026.
+      - name: unit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - kmh
+            - mph
+            - mps
+            - knots
+            type: string
+          - type: 'null'
+          description: Of a column `speed` that names none.
+          title: Unit
+        description: Of a column `speed` that names none.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Say what would be used, and store nothing.
+          default: false
+          title: Dry Run
+        description: Say what would be used, and store nothing.
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          description: For a file that names none.
+          title: Vehicle Id
+        description: For a file that names none.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Telematics'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+          application/gpx+xml:
+            schema:
+              type: string
+          text/plain:
+            schema:
+              type: string
+  /vehicles/{vehicle_id}/telematics:
+    post:
+      tags:
+      - vehicles
+      summary: Post Vehicle Telematics
+      description: As `POST /telematics`. The rows of other vehicles are left out.
+      operationId: post_vehicle_telematics
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Of times with no offset. By default each vehicle's, or else the fleet's.
+          title: Timezone
+        description: Of times with no offset. By default each vehicle's, or else the fleet's.
+      - name: day_first
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: For dates like 04/05/2026.
+          title: Day First
+        description: For dates like 04/05/2026.
+      - name: unit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - kmh
+            - mph
+            - mps
+            - knots
+            type: string
+          - type: 'null'
+          description: Of a column `speed` that names none.
+          title: Unit
+        description: Of a column `speed` that names none.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Say what would be used, and store nothing.
+          default: false
+          title: Dry Run
+        description: Say what would be used, and store nothing.
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Telematics'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+          application/gpx+xml:
+            schema:
+              type: string
+          text/plain:
+            schema:
+              type: string
+    delete:
+      tags:
+      - vehicles
+      summary: Delete Telematics
+      description: That of each hour which the period touches.
+      operationId: delete_telematics
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '204':
+          description: Successful Response
         default:
           description: Problem details (RFC 9457)
           content:
@@ -3410,6 +5833,27 @@ paths:
       - fleet
       summary: List Presets
       operationId: list_presets
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
       responses:
         '200':
           description: Successful Response
@@ -3423,14 +5867,33 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-      security:
-      - HTTPBearer: []
   /policy/event-types:
     get:
       tags:
       - fleet
       summary: List Event Types
       operationId: list_event_types
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
       responses:
         '200':
           description: Successful Response
@@ -3444,8 +5907,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-      security:
-      - HTTPBearer: []
   /zones:
     get:
       tags:
@@ -3599,6 +6060,34 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - HTTPBearer: []
+  /options/preview:
+    post:
+      tags:
+      - fleet
+      summary: Preview Options
+      description: What would be deleted within a minute of this change. It changes nothing.
+      operationId: preview_options
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Options'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Expiry'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
   /me:
     get:
       tags:
@@ -3625,6 +6114,7 @@ paths:
       tags:
       - fleet
       summary: List Keys
+      description: With those that have expired.
       operationId: list_keys
       security:
       - HTTPBearer: []
@@ -3793,6 +6283,7 @@ paths:
                     schema:
                       anyOf:
                       - $ref: '#/components/schemas/EventCreated'
+                      - $ref: '#/components/schemas/EventRetracted'
                       - $ref: '#/components/schemas/RecordingEnded'
                       - $ref: '#/components/schemas/AssignmentScored'
                       title: Message
@@ -4033,13 +6524,34 @@ paths:
         required: false
         schema:
           anyOf:
-          - enum:
-            - pending
-            - delivered
-            - failed
-            type: string
+          - type: array
+            items:
+              enum:
+              - pending
+              - delivered
+              - failed
+              type: string
+            maxItems: 100
           - type: 'null'
           title: Status
+      - name: type
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - event.created
+              - event.updated
+              - event.retracted
+              - recording.ended
+              - assignment.ended
+              - assignment.updated
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Type
       - name: cursor
         in: query
         required: false
@@ -4058,6 +6570,32 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
       responses:
         '200':
           description: Successful Response
@@ -4356,6 +6894,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         factors:
           items:
             $ref: '#/components/schemas/Factor'
@@ -4399,6 +6941,7 @@ components:
       - observed_seconds
       - provisional_seconds
       - coverage
+      - unknown_motion
       - factors
       - events
       - tentative_events
@@ -4445,6 +6988,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         factors:
           items:
             $ref: '#/components/schemas/Factor'
@@ -4483,6 +7030,7 @@ components:
       - observed_seconds
       - provisional_seconds
       - coverage
+      - unknown_motion
       - factors
       - events
       - tentative_events
@@ -4536,6 +7084,9 @@ components:
       title: Attempt
     AuditEntry:
       properties:
+        id:
+          type: string
+          title: Id
         at:
           type: string
           format: date-time
@@ -4554,14 +7105,23 @@ components:
           - type: string
           - type: 'null'
           title: Subject
-          description: The id of the event, recording, profile or driver.
+          description: The id of what it was done to.
+        details:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          title: Details
+          description: Of a change, its `before` and `after`. Null once a driver whom they name is erased.
       type: object
       required:
+      - id
       - at
       - key_id
       - key_name
       - action
       - subject
+      - details
       title: AuditEntry
     Box:
       prefixItems:
@@ -4612,6 +7172,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         factors:
           items:
             $ref: '#/components/schemas/Factor'
@@ -4628,7 +7192,10 @@ components:
           title: Tentative Events
           description: They are in neither `events` nor the score.
         figures:
-          $ref: '#/components/schemas/Figures'
+          anyOf:
+          - $ref: '#/components/schemas/Figures'
+          - type: 'null'
+          description: Null with `figures=false`.
       type: object
       required:
       - from
@@ -4638,10 +7205,10 @@ components:
       - observed_seconds
       - provisional_seconds
       - coverage
+      - unknown_motion
       - factors
       - events
       - tentative_events
-      - figures
       title: Bucket
     BuiltInZones:
       properties:
@@ -4750,6 +7317,94 @@ components:
       - pitch
       title: Camera
       description: Where the driver sees the camera, in degrees right of and above the road ahead.
+    CardFile:
+      properties:
+        seat:
+          anyOf:
+          - type: string
+            enum:
+            - left
+            - right
+          - type: 'null'
+          title: Seat
+        mirrored:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Mirrored
+        backend:
+          anyOf:
+          - type: string
+            enum:
+            - onnx
+            - forest
+          - type: 'null'
+          title: Backend
+        reference:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          title: Reference
+          description: The sender's own, to find the recording by.
+        driver_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+          description: Stands for all of it, over any assignment.
+        vehicle_id:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+        file_name:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: File Name
+        size:
+          type: integer
+          exclusiveMinimum: 0.0
+          title: Size
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        dated_by:
+          type: string
+          enum:
+          - gps
+          - clock
+          title: Dated By
+          description: Where `started_at` comes from. GPS in the video beats a clock.
+          default: clock
+        triggered:
+          type: boolean
+          title: Triggered
+          default: false
+        speeds:
+          anyOf:
+          - $ref: '#/components/schemas/Speeds'
+          - type: 'null'
+          description: From the camera's own GPS, with `times` in seconds of the clip.
+        dry_run:
+          type: boolean
+          title: Dry Run
+          default: false
+      additionalProperties: false
+      type: object
+      required:
+      - file_name
+      - size
+      title: CardFile
     Correction:
       properties:
         driver_id:
@@ -4781,7 +7436,7 @@ components:
             minimum: 0.0
           - type: 'null'
           title: Speed Kmh
-          description: Null makes the speed unknown.
+          description: Null leaves it to the GPS in the video, or to telematics.
         triggered:
           anyOf:
           - type: boolean
@@ -4790,6 +7445,20 @@ components:
       additionalProperties: false
       type: object
       title: Correction
+    Count:
+      properties:
+        count:
+          type: integer
+          title: Count
+        more:
+          type: boolean
+          title: More
+          description: Counting stopped at 10,000.
+      type: object
+      required:
+      - count
+      - more
+      title: Count
     Delivery:
       properties:
         id:
@@ -4800,6 +7469,8 @@ components:
           type: string
           enum:
           - event.created
+          - event.updated
+          - event.retracted
           - recording.ended
           - assignment.ended
           - assignment.updated
@@ -4835,6 +7506,19 @@ components:
       - created_at
       - attempts
       title: Delivery
+    Dispute:
+      properties:
+        statement:
+          type: string
+          maxLength: 2000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Statement
+      additionalProperties: false
+      type: object
+      required:
+      - statement
+      title: Dispute
     Distraction:
       properties:
         from:
@@ -4873,6 +7557,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         factors:
           items:
             $ref: '#/components/schemas/Factor'
@@ -4905,6 +7593,7 @@ components:
       - observed_seconds
       - provisional_seconds
       - coverage
+      - unknown_motion
       - factors
       - events
       - tentative_events
@@ -4912,6 +7601,69 @@ components:
       title: Distraction
     Driver:
       properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        ranked_score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Ranked Score
+          description: The same as `score`, but null with `flags`.
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: As in the driver's `/distraction` for the period.
+        score_interval:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
+        previous_score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Previous Score
+          description: Over a period of the same length, just before.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        flags:
+          items:
+            type: string
+            enum:
+            - little_observed
+            - low_coverage
+          type: array
+          title: Flags
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
+        last_seen:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Seen
+          description: In any period.
         id:
           type: string
           title: Id
@@ -4930,73 +7682,34 @@ components:
           type: boolean
           title: Synthetic
           description: Part of the demo fleet.
+        retired:
+          type: boolean
+          title: Retired
         rank:
           anyOf:
           - type: integer
           - type: 'null'
           title: Rank
           description: By the low end of `score_interval`, 1 the most distracted. Null with `flags`.
-        ranked_score:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          title: Ranked Score
-          description: The same as `score`, but null with `flags`.
-        score:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          title: Score
-          description: As in the driver's `/distraction`.
-        score_interval:
-          anyOf:
-          - items:
-              type: integer
-            type: array
-            maxItems: 2
-            minItems: 2
-          - type: 'null'
-          title: Score Interval
-          description: The low and high end of the scores that the evidence allows, at 90%.
-        previous_score:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          title: Previous Score
-          description: Over the 7 days before.
-        coverage:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Coverage
-        observed_seconds:
-          type: number
-          title: Observed Seconds
-          default: 0
-        flags:
-          items:
-            type: string
-            enum:
-            - little_observed
-            - low_coverage
-          type: array
-          title: Flags
-          default:
-          - little_observed
-        last_seen:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: Last Seen
       type: object
       required:
+      - from
+      - to
+      - ranked_score
+      - score
+      - score_interval
+      - previous_score
+      - coverage
+      - observed_seconds
+      - flags
+      - unknown_motion
+      - last_seen
       - id
       - name
       - synthetic
+      - retired
       - rank
       title: Driver
-      description: Over the 7 days that end with the driver's newest recording.
     DriverDetails:
       properties:
         name:
@@ -5016,10 +7729,32 @@ components:
             maxItems: 100
           - type: 'null'
           title: Groups
-          description: In place of those so far. Sent alone, it leaves the name as it is.
+          description: In place of those so far.
+        retired:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Retired
+          description: Takes them out of the ranking until they drive again, and keeps their records.
       additionalProperties: false
       type: object
       title: DriverDetails
+      description: What is left out stays as it is, but `{}` clears the name.
+    DriverName:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+      type: object
+      required:
+      - id
+      - name
+      title: DriverName
     Event:
       properties:
         id:
@@ -5100,6 +7835,10 @@ components:
           type: string
           format: date-time
           title: Updated At
+        version:
+          type: integer
+          title: Version
+          description: Rises with each change. In quotes, it is the ETag that a verdict sends as `If-Match`.
         basis:
           type: string
           enum:
@@ -5117,6 +7856,11 @@ components:
           type: boolean
           title: Withdrawn
           description: It no longer holds, after rescoring or the deletion of its recording.
+        position:
+          anyOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+          description: Where it began, for a fleet with `positions` on.
         review:
           anyOf:
           - $ref: '#/components/schemas/Review'
@@ -5145,9 +7889,11 @@ components:
       - started_at
       - ended_at
       - updated_at
+      - version
       - basis
       - counted
       - withdrawn
+      - position
       - review
       - evidence
       title: Event
@@ -5155,7 +7901,9 @@ components:
       properties:
         type:
           type: string
-          const: event.created
+          enum:
+          - event.created
+          - event.updated
           title: Type
         timestamp:
           type: string
@@ -5169,6 +7917,24 @@ components:
       - timestamp
       - data
       title: EventCreated
+    EventRetracted:
+      properties:
+        type:
+          type: string
+          const: event.retracted
+          title: Type
+        timestamp:
+          type: string
+          format: date-time
+          title: Timestamp
+        data:
+          $ref: '#/components/schemas/Retraction'
+      type: object
+      required:
+      - type
+      - timestamp
+      - data
+      title: EventRetracted
     EventTypeInfo:
       properties:
         type:
@@ -5207,6 +7973,43 @@ components:
       - factor
       - behaviour
       title: EventTypeInfo
+    Expiry:
+      properties:
+        recordings:
+          type: integer
+          title: Recordings
+          description: With their events and their part of every score.
+        events:
+          type: integer
+          title: Events
+        evidence:
+          type: integer
+          title: Evidence
+        stills:
+          type: integer
+          title: Stills
+          description: Of near misses.
+        videos:
+          type: integer
+          title: Videos
+        observations:
+          type: integer
+          title: Observations
+          description: The recordings that lose theirs.
+        landmarks:
+          type: integer
+          title: Landmarks
+          description: Likewise.
+      type: object
+      required:
+      - recordings
+      - events
+      - evidence
+      - stills
+      - videos
+      - observations
+      - landmarks
+      title: Expiry
     Factor:
       properties:
         name:
@@ -5224,7 +8027,9 @@ components:
       properties:
         items:
           items:
-            $ref: '#/components/schemas/Event'
+            anyOf:
+            - $ref: '#/components/schemas/Event'
+            - $ref: '#/components/schemas/Retraction'
           type: array
           title: Items
         next:
@@ -5505,6 +8310,118 @@ components:
           default: ok
       type: object
       title: Health
+    Holder:
+      properties:
+        driver_id:
+          type: string
+          title: Driver Id
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        time_zone:
+          type: string
+          title: Time Zone
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+      type: object
+      required:
+      - driver_id
+      - name
+      - time_zone
+      - expires_at
+      title: Holder
+    Holdings:
+      properties:
+        recordings:
+          type: integer
+          title: Recordings
+          default: 0
+        shared_recordings:
+          type: integer
+          title: Shared Recordings
+          description: From which a driver's part is cut.
+          default: 0
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+          default: 0
+        events:
+          type: integer
+          title: Events
+          default: 0
+        disputed_events:
+          type: integer
+          title: Disputed Events
+          default: 0
+        evidence:
+          type: integer
+          title: Evidence
+          description: Stills and clips of events.
+          default: 0
+        videos:
+          type: integer
+          title: Videos
+          default: 0
+        assignments:
+          type: integer
+          title: Assignments
+          default: 0
+        profiles:
+          type: integer
+          title: Profiles
+          default: 0
+      type: object
+      title: Holdings
+    ImportSettings:
+      properties:
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
+          description: 'Of the camera''s clock: the vehicle''s, or else the fleet''s.'
+        positions:
+          type: boolean
+          title: Positions
+          description: Whether the fleet keeps its events' positions. If not, send none.
+      type: object
+      required:
+      - time_zone
+      - positions
+      title: ImportSettings
+    ImportState:
+      properties:
+        state:
+          type: string
+          enum:
+          - wanted
+          - sent
+          - unchanged
+          - corrected
+          title: State
+        received:
+          type: integer
+          title: Received
+          description: 'While it is `wanted`: send the bytes from here on, and then describe it again.'
+          default: 0
+        changed:
+          items:
+            type: string
+          type: array
+          title: Changed
+          default: []
+        recording:
+          anyOf:
+          - $ref: '#/components/schemas/Recording'
+          - type: 'null'
+      type: object
+      required:
+      - state
+      title: ImportState
     Imported:
       properties:
         created:
@@ -5563,6 +8480,19 @@ components:
           type: string
           format: date-time
           title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+        last_used_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Used At
+          description: Up to 10 s behind.
       type: object
       required:
       - id
@@ -5571,6 +8501,8 @@ components:
       - vehicle_id
       - groups
       - created_at
+      - expires_at
+      - last_used_at
       title: Key
     KeyWithSecret:
       properties:
@@ -5608,6 +8540,19 @@ components:
           type: string
           format: date-time
           title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+        last_used_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Used At
+          description: Up to 10 s behind.
         key:
           type: string
           title: Key
@@ -5620,8 +8565,58 @@ components:
       - vehicle_id
       - groups
       - created_at
+      - expires_at
+      - last_used_at
       - key
       title: KeyWithSecret
+    Link:
+      properties:
+        id:
+          type: string
+          title: Id
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+      type: object
+      required:
+      - id
+      - created_at
+      - expires_at
+      title: Link
+    LinkWithSecret:
+      properties:
+        id:
+          type: string
+          title: Id
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+        token:
+          type: string
+          title: Token
+          description: Shown only now. It is the bearer token of the routes under `/own`.
+        url:
+          type: string
+          title: Url
+          description: The driver's page. The token follows a `#`, so no server or proxy logs it.
+      type: object
+      required:
+      - id
+      - created_at
+      - expires_at
+      - token
+      - url
+      title: LinkWithSecret
     LiveStream:
       properties:
         recording_id:
@@ -5734,11 +8729,29 @@ components:
           - type: 'null'
           title: Groups
           description: Holds it to the drivers and vehicles of these groups.
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
       additionalProperties: false
       type: object
       required:
       - name
       title: NewKey
+    NewLink:
+      properties:
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+          description: By default in 14 days, and in 90 at most.
+      additionalProperties: false
+      type: object
+      title: NewLink
     NewWebhook:
       properties:
         url:
@@ -5752,6 +8765,8 @@ components:
             type: string
             enum:
             - event.created
+            - event.updated
+            - event.retracted
             - recording.ended
             - assignment.ended
             - assignment.updated
@@ -5760,6 +8775,8 @@ components:
           title: Types
           default:
           - event.created
+          - event.updated
+          - event.retracted
           - recording.ended
           - assignment.ended
           - assignment.updated
@@ -5807,6 +8824,19 @@ components:
           title: Landmark Days
           description: For the face landmarks among the forest backend's observations.
           default: 30
+        event_days:
+          anyOf:
+          - type: number
+            maximum: 3650.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Event Days
+          description: Then a recording goes with its events and its part of every score. Null keeps them.
+        positions:
+          type: boolean
+          title: Positions
+          description: Keep where each event happened. No other position is ever kept.
+          default: false
         min_ranked_seconds:
           type: number
           maximum: 604800.0
@@ -5820,9 +8850,164 @@ components:
           minimum: 0.0
           title: Min Ranked Coverage
           default: 0.7
+        time_zone:
+          type: string
+          title: Time Zone
+          description: An IANA name. A bare date is read in it, days begin in it, and exports are written
+            in it.
+          default: UTC
       additionalProperties: false
       type: object
       title: Options
+    OwnEvent:
+      properties:
+        id:
+          type: string
+          title: Id
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Type
+        zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Zone
+        start:
+          type: number
+          title: Start
+        end:
+          type: number
+          title: End
+          description: Past the recording's end, if the event runs on into the next one.
+        severity:
+          type: string
+          enum:
+          - low
+          - medium
+          - high
+          title: Severity
+        explanation:
+          type: string
+          title: Explanation
+        speed_kmh:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Speed Kmh
+        speed_known:
+          type: boolean
+          title: Speed Known
+          description: If not, the car counted as moving.
+        tentative:
+          type: boolean
+          title: Tentative
+          description: Another road centre still fits, under which it would not hold. It counts for no
+            driver.
+        recording_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Recording Id
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+          description: Null if nobody is assigned to its time.
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        started_at:
+          type: string
+          format: date-time
+          title: Started At
+        ended_at:
+          type: string
+          format: date-time
+          title: Ended At
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+        version:
+          type: integer
+          title: Version
+          description: Rises with each change. In quotes, it is the ETag that a verdict sends as `If-Match`.
+        basis:
+          type: string
+          enum:
+          - ranked
+          - provisional
+          - triggered
+          title: Basis
+          description: The kind of time that it lies in. A driver needs enough `ranked` time to get a
+            rank.
+        counted:
+          type: boolean
+          title: Counted
+          description: False for the copy in a recording that repeats another.
+        withdrawn:
+          type: boolean
+          title: Withdrawn
+          description: It no longer holds, after rescoring or the deletion of its recording.
+        position:
+          anyOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+          description: Where it began, for a fleet with `positions` on.
+        review:
+          anyOf:
+          - $ref: '#/components/schemas/Review'
+          - type: 'null'
+        evidence:
+          additionalProperties:
+            type: string
+          type: object
+          title: Evidence
+          description: The paths of its `still` and `clip`, while they are kept.
+        reviews:
+          items:
+            $ref: '#/components/schemas/PastReview'
+          type: array
+          title: Reviews
+          description: Those from while it was theirs, oldest first.
+      type: object
+      required:
+      - id
+      - type
+      - zone
+      - start
+      - end
+      - severity
+      - explanation
+      - speed_kmh
+      - speed_known
+      - tentative
+      - recording_id
+      - driver_id
+      - vehicle_id
+      - started_at
+      - ended_at
+      - updated_at
+      - version
+      - basis
+      - counted
+      - withdrawn
+      - position
+      - review
+      - evidence
+      - reviews
+      title: OwnEvent
     Page_Assignment_:
       properties:
         items:
@@ -5891,11 +9076,11 @@ components:
       - items
       - next
       title: Page[Delivery]
-    Page_Driver_:
+    Page_DriverName_:
       properties:
         items:
           items:
-            $ref: '#/components/schemas/Driver'
+            $ref: '#/components/schemas/DriverName'
           type: array
           title: Items
         next:
@@ -5907,7 +9092,7 @@ components:
       required:
       - items
       - next
-      title: Page[Driver]
+      title: Page[DriverName]
     Page_EventTypeInfo_:
       properties:
         items:
@@ -6010,6 +9195,23 @@ components:
       - items
       - next
       title: Page[Key]
+    Page_Link_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Link'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Link]
     Page_LiveStream_:
       properties:
         items:
@@ -6027,6 +9229,40 @@ components:
       - items
       - next
       title: Page[LiveStream]
+    Page_OwnEvent_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/OwnEvent'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[OwnEvent]
+    Page_PastReview_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/PastReview'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[PastReview]
     Page_Policy_:
       properties:
         items:
@@ -6146,6 +9382,67 @@ components:
       - items
       - next
       title: Page[Webhook]
+    PastReview:
+      properties:
+        status:
+          type: string
+          enum:
+          - confirmed
+          - dismissed
+          - coached
+          - disputed
+          title: Status
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+        statement:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Statement
+          description: The driver's own words.
+        by:
+          type: string
+          title: By
+          description: The name of the key that made it, or `driver's link`.
+        at:
+          type: string
+          format: date-time
+          title: At
+        id:
+          type: string
+          title: Id
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+          description: Whose event it was at the time.
+        undone_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Undone At
+        undone_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Undone By
+      type: object
+      required:
+      - status
+      - note
+      - statement
+      - by
+      - at
+      - id
+      - driver_id
+      - undone_at
+      - undone_by
+      title: PastReview
     Place:
       properties:
         yaw:
@@ -6342,6 +9639,19 @@ components:
       type: object
       title: Policy
       description: A preset, and any thresholds that differ from it.
+    Position:
+      properties:
+        latitude:
+          type: number
+          title: Latitude
+        longitude:
+          type: number
+          title: Longitude
+      type: object
+      required:
+      - latitude
+      - longitude
+      title: Position
     ProfileFile:
       properties:
         format:
@@ -6630,6 +9940,38 @@ components:
       - missing
       title: Quality
       description: Angles are degrees from the road centre.
+    Ranking:
+      properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        items:
+          items:
+            $ref: '#/components/schemas/Driver'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+        total:
+          type: integer
+          title: Total
+          description: The drivers on all of its pages.
+      type: object
+      required:
+      - from
+      - to
+      - items
+      - next
+      - total
+      title: Ranking
     Readiness:
       properties:
         status:
@@ -6738,6 +10080,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         zone_seconds:
           additionalProperties:
             type: number
@@ -6768,12 +10114,42 @@ components:
           type: boolean
           title: Dated
           description: False if `started_at` is only the time of the upload.
+        dated_by:
+          anyOf:
+          - type: string
+            enum:
+            - gps
+            - clock
+          - type: 'null'
+          title: Dated By
+          description: Where in the file its time was found. Null if it was given.
         triggered:
           type: boolean
           title: Triggered
         sha256:
           type: string
           title: Sha256
+        file_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: File Name
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+          description: The sender's own.
+        sent_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sent By
+          description: The name of the key that sent it.
+        received_at:
+          type: string
+          format: date-time
+          title: Received At
         counted_seconds:
           anyOf:
           - type: number
@@ -6816,14 +10192,20 @@ components:
       - score
       - score_interval
       - coverage
+      - unknown_motion
       - zone_seconds
       - warnings
       - error
       - vehicle_id
       - backend
       - dated
+      - dated_by
       - triggered
       - sha256
+      - file_name
+      - reference
+      - sent_by
+      - received_at
       - counted_seconds
       - video_kept
       - rescoring
@@ -6875,6 +10257,38 @@ components:
       type: object
       title: ReplayPeriod
       description: When the messages were made. An end that is left out is open.
+    Retraction:
+      properties:
+        id:
+          type: string
+          title: Id
+        version:
+          type: integer
+          title: Version
+        reason:
+          type: string
+          enum:
+          - withdrawn
+          - dismissed
+          - tentative
+          - erased
+          title: Reason
+        withdrawn:
+          type: boolean
+          title: Withdrawn
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+      type: object
+      required:
+      - id
+      - version
+      - reason
+      - withdrawn
+      - updated_at
+      title: Retraction
+      description: An event stands no longer. This says nothing of whose it was, or what.
     Review:
       properties:
         status:
@@ -6883,16 +10297,23 @@ components:
           - confirmed
           - dismissed
           - coached
+          - disputed
           title: Status
         note:
           anyOf:
           - type: string
           - type: 'null'
           title: Note
+        statement:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Statement
+          description: The driver's own words.
         by:
           type: string
           title: By
-          description: The name of the key that made it.
+          description: The name of the key that made it, or `driver's link`.
         at:
           type: string
           format: date-time
@@ -6901,6 +10322,7 @@ components:
       required:
       - status
       - note
+      - statement
       - by
       - at
       title: Review
@@ -6954,6 +10376,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         factors:
           items:
             $ref: '#/components/schemas/Factor'
@@ -6978,10 +10404,76 @@ components:
       - observed_seconds
       - provisional_seconds
       - coverage
+      - unknown_motion
       - factors
       - events
       - tentative_events
       title: Scored
+    Speeds:
+      properties:
+        kmh:
+          items:
+            anyOf:
+            - type: number
+              maximum: 400.0
+              minimum: 0.0
+            - type: 'null'
+          type: array
+          minItems: 1
+          title: Kmh
+        times:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Times
+        wall_clock:
+          type: boolean
+          title: Wall Clock
+          default: false
+        from_receiver:
+          type: boolean
+          title: From Receiver
+          default: false
+        course:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+                maximum: 360.0
+                minimum: 0.0
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Course
+        latitude:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+                maximum: 90.0
+                minimum: -90.0
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Latitude
+        longitude:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+                maximum: 180.0
+                minimum: -180.0
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Longitude
+      additionalProperties: false
+      type: object
+      required:
+      - kmh
+      title: Speeds
     State:
       properties:
         t:
@@ -7115,6 +10607,25 @@ components:
       - driver_id
       - assignment_id
       title: Stint
+    Telematics:
+      properties:
+        used:
+          type: integer
+          title: Used
+        left_out:
+          type: integer
+          title: Left Out
+        vehicles:
+          items:
+            $ref: '#/components/schemas/VehicleTelematics'
+          type: array
+          title: Vehicles
+      type: object
+      required:
+      - used
+      - left_out
+      - vehicles
+      title: Telematics
     Vehicle:
       properties:
         id:
@@ -7139,12 +10650,27 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Camera'
           - type: 'null'
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
         groups:
           items:
             type: string
           type: array
           title: Groups
           default: []
+        retired:
+          type: boolean
+          title: Retired
+        last_seen:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Seen
+          description: The end of its newest recording.
       type: object
       required:
       - id
@@ -7152,6 +10678,8 @@ components:
       - mirrored
       - backend
       - camera
+      - time_zone
+      - retired
       title: Vehicle
     VehicleChange:
       properties:
@@ -7188,6 +10716,12 @@ components:
             - a_pillar
           - type: 'null'
           title: Camera
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
+          description: Of its camera's clock and its telematics. Null leaves it to the fleet's.
         groups:
           anyOf:
           - items:
@@ -7199,6 +10733,12 @@ components:
           - type: 'null'
           title: Groups
           description: In place of those so far.
+        retired:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Retired
+          description: Takes it out of the list until it drives again, and keeps its records.
       additionalProperties: false
       type: object
       title: VehicleChange
@@ -7241,6 +10781,10 @@ components:
           - type: number
           - type: 'null'
           title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
         factors:
           items:
             $ref: '#/components/schemas/Factor'
@@ -7277,12 +10821,64 @@ components:
       - observed_seconds
       - provisional_seconds
       - coverage
+      - unknown_motion
       - factors
       - events
       - tentative_events
       - vehicle_id
       - unassigned_seconds
       title: VehicleDistraction
+    VehicleTelematics:
+      properties:
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        new_vehicle:
+          type: boolean
+          title: New Vehicle
+          description: The fleet had none with this id, which may mean that the two systems name it differently.
+        used:
+          type: integer
+          title: Used
+          description: Rows.
+        left_out:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Left Out
+          description: Rows, by reason.
+        first:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: First
+        last:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last
+        seconds:
+          type: number
+          title: Seconds
+          description: Whose speed is now known.
+        recordings:
+          type: integer
+          title: Recordings
+          description: In that period so far. With none, check the time zone, unless the video is still
+            to come.
+      type: object
+      required:
+      - vehicle_id
+      - new_vehicle
+      - used
+      - left_out
+      - first
+      - last
+      - seconds
+      - recordings
+      title: VehicleTelematics
     Verdict:
       properties:
         status:
@@ -7291,6 +10887,7 @@ components:
           - confirmed
           - dismissed
           - coached
+          - disputed
           title: Status
         note:
           anyOf:
@@ -7299,6 +10896,14 @@ components:
             pattern: ^[^\x00]*$
           - type: 'null'
           title: Note
+        statement:
+          anyOf:
+          - type: string
+            maxLength: 2000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Statement
+          description: The driver's own words.
       additionalProperties: false
       type: object
       required:
@@ -7317,6 +10922,8 @@ components:
             type: string
             enum:
             - event.created
+            - event.updated
+            - event.retracted
             - recording.ended
             - assignment.ended
             - assignment.updated
@@ -7325,6 +10932,9 @@ components:
         enabled:
           type: boolean
           title: Enabled
+        paused:
+          type: boolean
+          title: Paused
         disabled_at:
           anyOf:
           - type: string
@@ -7361,6 +10971,7 @@ components:
       - url
       - types
       - enabled
+      - paused
       - disabled_at
       - disabled_reason
       - paused_until
@@ -7382,6 +10993,8 @@ components:
               type: string
               enum:
               - event.created
+              - event.updated
+              - event.retracted
               - recording.ended
               - assignment.ended
               - assignment.updated
@@ -7394,6 +11007,12 @@ components:
           - type: boolean
           - type: 'null'
           title: Enabled
+        paused:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Paused
+          description: While it is, messages wait. They go out by themselves afterwards.
       additionalProperties: false
       type: object
       title: WebhookChange
@@ -7410,6 +11029,8 @@ components:
             type: string
             enum:
             - event.created
+            - event.updated
+            - event.retracted
             - recording.ended
             - assignment.ended
             - assignment.updated
@@ -7418,6 +11039,9 @@ components:
         enabled:
           type: boolean
           title: Enabled
+        paused:
+          type: boolean
+          title: Paused
         disabled_at:
           anyOf:
           - type: string
@@ -7458,6 +11082,7 @@ components:
       - url
       - types
       - enabled
+      - paused
       - disabled_at
       - disabled_reason
       - paused_until

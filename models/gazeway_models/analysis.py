@@ -30,6 +30,7 @@ class Summary:
     coverage: float
     zone_seconds: dict[str, float]
     warnings: list[str]
+    unknown_motion: bool
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Analysis:
             coverage,
             {zone: round(value, 2) for zone, value in ranked if value >= 0.005},
             warnings,
+            tally.unknown_motion,
         )
 
 

@@ -21,6 +21,10 @@ ScoreInterval = Annotated[
     Annotated[Sequence[int], Field(min_length=2, max_length=2)] | None,
     Field(description="The low and high end of the scores that the evidence allows, at 90%."),
 ]
+UnknownMotion = Annotated[
+    bool,
+    Field(description="The score rests mostly on time with no speed, so the car may have stood."),
+]
 
 
 class Schema(BaseModel):
@@ -128,6 +132,7 @@ class ClipResult(Schema):
     """Its own, with its tentative events."""
     score_interval: ScoreInterval
     coverage: float | None
+    unknown_motion: UnknownMotion
     zone_seconds: dict[str, float]
     warnings: list[str]
     error: str | None

@@ -21,6 +21,7 @@ class Verdict(NamedTuple):
     target: str | None  # the zone that the rules judged
     kind: Kind | None
     moving: bool
+    speed_known: bool
     on_centre: bool
     lids_seen: bool
     shut: bool
@@ -59,6 +60,7 @@ class DecisionLog:
                 reading.target.name if reading.target else None,
                 span.kind,
                 span.moving(self.min_speed),
+                span.speed is not None,
                 direction is not None and math.hypot(*direction) <= ROAD_CENTRE,
                 reading.seen.eye_openness is not None,
                 reading.shut,

@@ -2,14 +2,14 @@
 
 import base64
 import json
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field, TypeAdapter
-from sqlalchemy import Select, tuple_
+from sqlalchemy import ColumnElement, Select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gazeway_models.errors import InputError
@@ -23,6 +23,11 @@ _KEY = TypeAdapter(tuple[Annotated[float, Field(gt=-1e15, lt=1e15)], Id])
 class Page(BaseModel, Generic[Item]):
     items: list[Item]
     next: str | None
+
+
+def any_of(filters: Mapping[Any, Collection[object] | None]) -> list[ColumnElement[bool]]:
+    """A row must have one of the values of each column for which some are given."""
+    return [column.in_(values) for column, values in filters.items() if values]
 
 
 def cursor_at(number: float, name: str = "-") -> str:
@@ -41,6 +46,11 @@ class Pager:
         taken = list(islice(rows, self.limit + 1))
         more = cursor(taken[-2]) if len(taken) > self.limit else None
         return Page(items=[show(row) for row in taken[: self.limit]], next=more)
+
+    def listed(self, items: Sequence[Item]) -> Page[Item]:
+        """For a short list that is made whole, and grows only at its end."""
+        rest = [pair for pair in enumerate(items) if not self.after or pair[0] > self.after[0]]
+        return self.page(rest, lambda pair: cursor_at(pair[0]), lambda pair: pair[1])
 
     def query(
         self,

@@ -32,4 +32,4 @@ def from_file(session: Session, content: bytes, row: Recording) -> Json | None:
             "Speeds with times of day need the recording's `started_at`; "
             "or post them to /telematics."
         )
-    return motion.column(speeds, fleets.rules_of(session, row.fleet_id).options.positions)
+    return motion.column(speeds, fleets.options_of(session, row.fleet_id).positions)

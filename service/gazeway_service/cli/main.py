@@ -350,12 +350,17 @@ def create_key(
     fleet: Fleet = "default",
     vehicle: Annotated[str | None, typer.Option(help="Hold it to this vehicle.")] = None,
     group: Annotated[list[str] | None, typer.Option(help="Hold it to these groups.")] = None,
+    days: Annotated[float | None, typer.Option(min=0, max=36500, help="Until it expires.")] = None,
+    new_fleet: Annotated[
+        bool, typer.Option("--new-fleet", help="Though its name is like another's.")
+    ] = False,
 ) -> None:
     """Print a new key. A new fleet's name makes that fleet."""
     from gazeway_service.cli import admin
 
     usual = Scope.PUBLISH if vehicle else Scope.READ if group else Scope.ADMIN
-    admin.create_key(fleet, name, [item.value for item in scope or [usual]], vehicle, group)
+    scopes = [item.value for item in scope or [usual]]
+    admin.create_key(fleet, name, scopes, vehicle, group, days, new_fleet)
 
 
 @keys_app.command("list")

@@ -159,4 +159,5 @@ def _result(recording: dict[str, Any] | None) -> str:
     if not recording or recording["status"] != "done":
         return recording["error"] or recording["status"] if recording else ""
     score, interval = recording["score"], recording["score_interval"]
-    return "score {} ({} to {})".format(score, *interval) if interval else "no score"
+    unknown = ", motion unknown" * recording["unknown_motion"]
+    return "score {} ({} to {})".format(score, *interval) + unknown if interval else "no score"

@@ -7,8 +7,9 @@ from pydantic import ConfigDict, Field
 from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import standings
-from gazeway_service.fleet.standings import Subject, Totals
-from gazeway_service.schemas import Schema, ScoreInterval, wall_time
+from gazeway_service.fleet.minutes import Subject
+from gazeway_service.fleet.standings import Totals
+from gazeway_service.schemas import Schema, ScoreInterval, UnknownMotion, wall_time
 from gazeway_service.store.tables import FOREVER, Assignment
 
 
@@ -29,6 +30,7 @@ class Scored(Schema):
     provisional_seconds: float
     """The part of `observed_seconds` from before the road centre was known."""
     coverage: float | None
+    unknown_motion: UnknownMotion
     factors: list[Factor]
     """They add up to the score."""
     events: dict[str, int]
@@ -46,6 +48,7 @@ class Scored(Schema):
             observed_seconds=round(tally.observed, 1),
             provisional_seconds=round(totals.by_basis["provisional"].observed, 1),
             coverage=tally.coverage,
+            unknown_motion=tally.unknown_motion,
             factors=[Factor(name=name, points=points) for name, points in score.factors.items()],
             events=totals.events,
             tentative_events=totals.tentative,

@@ -1,5 +1,6 @@
 """A card's files, each known by its checksum and name, so that a second import corrects a first."""
 
+import zlib
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -29,7 +30,6 @@ class Import:
     speeds: Speeds | None
 
     def terms(self, session: Session, fleet_id: str) -> Json:
-        """What is kept of it, so that the next import changes only what it says differently."""
         usual = Origin(vehicle_id=self.origin.vehicle_id).camera(session, fleet_id)
         owners = {"named_driver": self.origin.driver_id, "vehicle_id": self.origin.vehicle_id}
         return usual | owners | {"started_at": self.started_at, "triggered": self.triggered}
@@ -56,8 +56,9 @@ def changes(session: Session, row: Recording, wanted: Import) -> dict[str, Any]:
     assert row.upload
     terms = wanted.terms(session, row.fleet_id)
     # One that was posted has no terms. What an import leaves unsaid then stays as it is.
-    before = row.upload.request or {n: v for n, v in terms.items() if not v or n in _CAMERA}
-    new = {name: value for name, value in terms.items() if before.get(name) != value}
+    unsaid = {name: value for name, value in terms.items() if not value or name in _CAMERA}
+    before, now = row.upload.request or _digests(unsaid), _digests(terms)
+    new = {name: value for name, value in terms.items() if before.get(name) != now[name]}
     new |= {name: given for name in _CAMERA if (given := getattr(wanted.origin, name)) is not None}
     if "started_at" in new and not _knows_better(row, wanted):
         del new["started_at"]
@@ -67,6 +68,11 @@ def changes(session: Session, row: Recording, wanted: Import) -> dict[str, Any]:
     if wanted.speeds and not row.gps and row.rescorable and not row.erased:
         new["gps"] = wanted.speeds
     return new
+
+
+def _digests(terms: Json) -> Json:
+    """What is kept of an import: enough to see what the next says differently, and no name."""
+    return {name: zlib.crc32(repr(value).encode()) for name, value in terms.items()}
 
 
 def _knows_better(row: Recording, wanted: Import) -> bool:
@@ -117,14 +123,14 @@ def columns(
         if row.dated and "started_at" not in changed:
             new |= {"started_at": row.started_at, "dated_by": row.dated_by}
     about = {"source": "upload", "sha256": wanted.sha256, "file_name": wanted.file_name}
-    return new | about | {"request": wanted.terms(session, fleet_id)}
+    return new | about | {"request": _digests(wanted.terms(session, fleet_id))}
 
 
 def _gps(session: Session, fleet_id: str, wanted: Import) -> Json | None:
-    return motion.column(wanted.speeds, fleets.rules_of(session, fleet_id).options.positions)
+    return motion.column(wanted.speeds, fleets.options_of(session, fleet_id).positions)
 
 
 def note(session: Session, row: Recording, wanted: Import) -> None:
     assert row.upload
-    if not row.erased:
-        row.file_name, row.upload.request = wanted.file_name, wanted.terms(session, row.fleet_id)
+    row.upload.request = _digests(wanted.terms(session, row.fleet_id))
+    row.file_name = row.file_name if row.erased else wanted.file_name

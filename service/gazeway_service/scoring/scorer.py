@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
-from gazeway_service.fleet import standings
+from gazeway_service.fleet import blocks
 from gazeway_service.scoring import context, second_look
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
@@ -170,7 +170,7 @@ def _reattribute(database: Database, seed: Recording) -> None:
     with database.write(seed.fleet_id) as session:
         if row := session.get(Recording, seed.id):
             (writer := Writer(session, [row])).reattribute(row)
-            standings.refresh(session, row.fleet_id, writer.drivers)
+            blocks.refresh(session, row.fleet_id, writer.drivers)
             timelines.note_new_results(session, row)
             lifecycle.mark_scored(row, row.stale)
 

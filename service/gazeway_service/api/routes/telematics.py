@@ -15,10 +15,8 @@ from gazeway_models.files.telematics import Reading, Unit
 from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Assigner, Caller
 from gazeway_service.api.inputs import (
-    From,
     Id,
     Input,
-    Moment,
     PathId,
     TimeZone,
     Wait,
@@ -26,6 +24,7 @@ from gazeway_service.api.inputs import (
     zone_named,
 )
 from gazeway_service.api.parsing import parsed
+from gazeway_service.api.periods import Between
 from gazeway_service.ingest import telematics
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import fleets
@@ -92,15 +91,15 @@ async def post_vehicle_telematics(
 
 @router.delete("/vehicles/{vehicle_id}/telematics", status_code=204)
 async def delete_telematics(
-    vehicle_id: PathId, caller: Admin, start: From = None, to: Moment | None = None, wait: Wait = 10
+    vehicle_id: PathId, caller: Admin, between: Between, wait: Wait = 10
 ) -> None:
     """That of each hour which the period touches."""
 
     def apply() -> None:
-        period = start.timestamp() if start else 0, to.timestamp() if to else FOREVER
         with caller.write() as session:
             caller.find(session, Vehicle, vehicle_id)
-            telematics.remove(session, caller.fleet_id, vehicle_id, *period)
+            start, end = between.seconds(session, caller.fleet_id)
+            telematics.remove(session, caller.fleet_id, vehicle_id, start or 0, end or FOREVER)
             caller.audit(session, "deleted_telematics", vehicle_id)
 
     await run_in_threadpool(apply)

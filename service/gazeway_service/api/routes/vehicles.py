@@ -1,9 +1,11 @@
 """Vehicles: which side the driver sits on, and how the camera is mounted."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import Field
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Seat
@@ -14,12 +16,15 @@ from gazeway_service.api.inputs import (
     GroupFilter,
     Groups,
     Input,
+    Name,
     PathId,
+    RetiredFilter,
 )
 from gazeway_service.api.paging import Page, Paged
+from gazeway_service.fleet import erasure
 from gazeway_service.ingest import dating
-from gazeway_service.schemas import Schema
-from gazeway_service.store import fleets, lifecycle, profiles, reach, tables
+from gazeway_service.schemas import Schema, wall_time
+from gazeway_service.store import audit, fleets, lifecycle, profiles, reach, tables, timelines
 from gazeway_service.store.tables import Recording
 from gazeway_workers.settings import Backend
 
@@ -51,6 +56,9 @@ class Vehicle(Schema):
     camera: Camera | None
     time_zone: str | None
     groups: list[str] = []
+    retired: bool
+    last_seen: datetime | None = None
+    """The end of its newest recording."""
 
 
 class VehicleChange(Input):
@@ -64,14 +72,26 @@ class VehicleChange(Input):
     """Of its camera's clock and its telematics. Null leaves it to the fleet's."""
     groups: Groups | None = None
     """In place of those so far."""
+    retired: bool | None = None
+    """Takes it out of the list until it drives again, and keeps its records."""
 
 
 @router.get("/vehicles")
-def list_vehicles(caller: Reader, pager: Paged, group: GroupFilter = None) -> Page[Vehicle]:
+def list_vehicles(
+    caller: Reader,
+    pager: Paged,
+    search: Annotated[Name | None, Query(description="Part of an id")] = None,
+    group: GroupFilter = None,
+    retired: RetiredFilter = None,
+) -> Page[Vehicle]:
     order = tables.Vehicle.created_at, tables.Vehicle.id
     with caller.read() as session:
-        page = pager.query(session, caller.select(tables.Vehicle, session, group), order, _view)
-        reach.add_groups(session, caller.fleet_id, "vehicles", page.items)
+        query = caller.select(tables.Vehicle, session, group)
+        query = query.where(fleets.retired_is(tables.Vehicle, retired))
+        if search:
+            query = query.where(tables.Vehicle.id.icontains(search, autoescape=True))
+        page = pager.query(session, query, order, _view)
+        _complete(session, caller.fleet_id, page.items)
         return page
 
 
@@ -86,6 +106,9 @@ def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Veh
     """A new `camera` rescores the vehicle's provisional recordings. The rest is for later ones."""
     with caller.write() as session:
         row = fleets.vehicle(session, caller.fleet_id, vehicle_id)
+        before = _alone(session, row).model_dump()
+        if change.retired is not None:
+            fleets.retire(row, change.retired)
         if given := change.model_dump(include={"seat", "mirrored", "backend"}, exclude_none=True):
             fleets.configure(row, **given)
         if "time_zone" in change.model_fields_set:
@@ -105,12 +128,32 @@ def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Veh
                 Recording.vehicle_id == vehicle_id,
                 profiles.provisional(),
             )
-        return _alone(session, row)
+        view = _alone(session, row)
+        caller.audit(session, "changed_vehicle", row.id, **audit.changes(before, view.model_dump()))
+        return view
+
+
+@router.delete("/vehicles/{vehicle_id}", status_code=204)
+def delete_vehicle(vehicle_id: PathId, caller: Admin) -> None:
+    """Only one with no recordings, assignments, profiles or keys, such as a mistyped one."""
+    with caller.write() as session:
+        erasure.delete_vehicle(session, caller.find(session, tables.Vehicle, vehicle_id))
+        caller.audit(session, "deleted_vehicle", vehicle_id)
 
 
 def _alone(session: Session, row: tables.Vehicle) -> Vehicle:
-    reach.add_groups(session, row.fleet_id, "vehicles", [view := _view(row)])
+    _complete(session, row.fleet_id, [view := _view(row)])
     return view
+
+
+def _complete(session: Session, fleet_id: str, views: list[Vehicle]) -> None:
+    reach.add_groups(session, fleet_id, "vehicles", views)
+    rows, by_id = tables.Vehicle, {view.id: view for view in views}
+    its = timelines.drives(fleet_id), Recording.vehicle_id == rows.id
+    newest = select(Recording.ended_at).where(*its).order_by(Recording.ended_at.desc()).limit(1)
+    query = select(rows.id, newest.scalar_subquery()).filter_by(fleet_id=fleet_id)
+    for name, end in session.execute(query.where(rows.id.in_(by_id))):
+        by_id[name].last_seen = wall_time(end) if end else None
 
 
 def _view(row: tables.Vehicle) -> Vehicle:

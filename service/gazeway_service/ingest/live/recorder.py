@@ -20,7 +20,8 @@ from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.observation import Box
 from gazeway_models.speeds import Speeds
 from gazeway_models.zones.fit import Fit
-from gazeway_service.fleet import standings
+from gazeway_service.fleet import blocks, standings
+from gazeway_service.fleet.minutes import TALLY_SECONDS
 from gazeway_service.scoring.writer import Finding, Minute, Writer, basis_of, tally_columns
 from gazeway_service.store import events, lifecycle, profiles, stills, views
 from gazeway_service.store.database import Database
@@ -30,7 +31,7 @@ from gazeway_service.store.tables import NOBODY, Chunk, Recording, StoredEvent
 from gazeway_workers.video.evidence import STILL_REACH, evidence_from
 
 FEW_GLANCES = 1000  # a shift has tens of thousands, which are packed once a minute
-MINUTE = standings.TALLY_SECONDS
+MINUTE = TALLY_SECONDS
 
 Key = tuple[float, str]  # tells an event that has grown from one that is new
 
@@ -125,7 +126,7 @@ class Recorder:
         # The ranking sums a week, which is too dear to do at every save.
         new_minute = not before.spans or after.spans[0].start != before.spans[0].start
         if new_minute or changed or reassigned:
-            standings.refresh(session, row.fleet_id, writer.drivers)
+            blocks.refresh(session, row.fleet_id, writer.drivers)
         if new_minute:
             row.speeds = progress.speeds.model_dump() if progress.speeds else None
         if new_minute or len(progress.glances) < FEW_GLANCES:
@@ -163,6 +164,7 @@ class Recorder:
             seconds[span.reading.zone] += span.seconds
         results.calibration, results.classifier = profile.calibration, profile.method
         results.coverage, results.tally = total.coverage, tally_columns(total)
+        results.unknown_motion = total.unknown_motion
         results.zone_seconds = {zone: round(value, 2) for zone, value in seconds.items()}
         results.counted_seconds, results.warnings = row.duration, list(progress.fit.warnings)
         return _Saved(within(spans, starts[-1], end), before, seconds, progress.fit)

@@ -20,6 +20,9 @@ from gazeway_service.store.tables.base import (
 from gazeway_workers.settings import Backend
 
 SENT = text("state = 'sent'")  # as a literal, or the planners pass over its partial index
+# True of every recording. Only the fleet's list says so, which keeps SQLite's planner off that
+# list's indexes elsewhere: it would walk a whole fleet in order to spare itself a small sort.
+LISTED = text("sha256 != ''")
 
 
 class _Lifecycle:
@@ -52,6 +55,10 @@ class Recording(_Lifecycle, WithId, Base):
         Index(None, "fleet_id", "vehicle_id", "ended_at"),
         Index(None, "fleet_id", "named_driver", "ended_at"),
         Index(None, "fleet_id", "sha256"),
+        Index(None, "fleet_id", "file_name"),
+        Index(None, "fleet_id", "reference"),
+        Index(None, "fleet_id", "created_at", sqlite_where=LISTED, postgresql_where=LISTED),
+        Index(None, "fleet_id", "ended_at", sqlite_where=LISTED, postgresql_where=LISTED),
     )
 
     vehicle_id: Mapped[str]
@@ -60,6 +67,7 @@ class Recording(_Lifecycle, WithId, Base):
     sha256: Mapped[str]
     file_name: Mapped[str | None]
     reference: Mapped[str | None]  # the caller's own
+    sent_by: Mapped[str | None]  # the key's name
     started_at: Mapped[float]
     ended_at: Mapped[float]
     dated: Mapped[bool]  # False if `started_at` is only the time of the upload
@@ -120,6 +128,7 @@ class Results(OfFleet, Base):
     score: Mapped[int | None]
     score_interval: Mapped[list[Any] | None]
     coverage: Mapped[float | None]
+    unknown_motion: Mapped[bool] = mapped_column(default=False)
     counted_seconds: Mapped[float | None]  # less what another recording already covers
     zone_seconds: Mapped[Json] = mapped_column(default=dict)
     warnings: Mapped[list[str]] = mapped_column(default=list)

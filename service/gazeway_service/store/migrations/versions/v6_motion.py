@@ -35,3 +35,18 @@ def upgrade() -> None:
     )
     for columns in (["fleet_id", "vehicle_id", "start"], ["created_at"]):
         op.create_index(op.f(f"ix_vehicle_speeds_{'_'.join(columns)}"), "vehicle_speeds", columns)
+    _mark_unknown_motion()
+
+
+def _mark_unknown_motion() -> None:
+    """A recording that came with any speed is taken to have had one throughout."""
+    op.add_column(
+        "tallies", sa.Column("unknown_speed", sa.Double(), nullable=False, server_default="0")
+    )
+    op.add_column(
+        "results",
+        sa.Column("unknown_motion", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
+    without = "recording_id IN (SELECT id FROM recordings WHERE speeds IS NULL)"
+    op.execute(f"UPDATE tallies SET unknown_speed = observed WHERE {without}")
+    op.execute(f"UPDATE results SET unknown_motion = true WHERE score IS NOT NULL AND {without}")
