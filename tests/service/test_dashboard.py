@@ -241,8 +241,8 @@ def test_it_pages_5000_drivers_and_recovers_when_the_server_returns(data_dir):
         first = stack.enter_context(serving(workers=0))
         with closing(sqlite3.connect(data_dir / "gazeway.db")) as database, database:
             database.executemany(
-                "INSERT INTO drivers (fleet_id, id, created_at, synthetic, search_text, revision, "
-                "standing, sort_key) SELECT id, :id, 0, 0, :id, 0, '{}', 1 FROM fleets",
+                "INSERT INTO drivers (fleet_id, id, created_at, synthetic, search_text, revision) "
+                "SELECT id, :id, 0, 0, :id, 0 FROM fleets",
                 [{"id": f"d{n:04}"} for n in range(5000)],
             )
         page = stack.enter_context(signed_in(first, allowed="ERR_|401"))

@@ -2,12 +2,9 @@
 
 import csv
 import hashlib
-import http.server
 import io
 import json
-import threading
 import zipfile
-from contextlib import contextmanager
 from pathlib import Path
 
 RELEASE = Path(__file__).parent.parent / "fixtures/0.1.0"
@@ -61,30 +58,6 @@ def differences(old, new, where=""):
         yield f"{where} was {old!r:.80} and is {new!r:.80}"
 
 
-@contextmanager
-def receiving():
-    """A webhook's receiver on loopback. It refuses what is sent to a path in `.down`."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["content-length"]))
-            server.received.append((self.path, dict(self.headers), body))
-            self.send_response(503 if self.path in server.down else 204)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.down = [], set()
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
-
-
 def outline(openapi):
     """For each operation: the inputs it takes, those it requires, and what its successes hold."""
     operations = {}
@@ -93,7 +66,8 @@ def outline(openapi):
             takes, requires, gives = set(), set(), set()
             for parameter in operation.get("parameters", []):
                 name = f"{parameter['in']}.{parameter['name']}"
-                takes |= _fields(openapi, parameter["schema"], name)
+                # A parameter that can be repeated still takes a single value.
+                takes |= {f.replace("[]", "") for f in _fields(openapi, parameter["schema"], name)}
                 requires |= {name} if parameter.get("required") else set()
             body = operation.get("requestBody", {})
             requires |= {"body"} if body.get("required") else set()

@@ -25,6 +25,11 @@ class Tally:
     off_road: float = 0.0  # in distracting zones, outside any event
     # road_centre, lids_seen and shut; and for each zone its glances' count, seconds and long ones
     figures: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    unknown_speed: float = 0.0  # of those observed, in which the car was only taken to move
+
+    @property
+    def unknown_motion(self) -> bool:
+        return rests_on_unknown_motion(self.unknown_speed, self.observed)
 
     @property
     def coverage(self) -> float | None:
@@ -34,8 +39,13 @@ class Tally:
         self.moving += share * other.moving
         self.observed += share * other.observed
         self.off_road += share * other.off_road
+        self.unknown_speed += share * other.unknown_speed
         for name, value in other.figures.items():
             self.figures[name] += share * value
+
+
+def rests_on_unknown_motion(unknown_speed: float, observed: float) -> bool:
+    return round(unknown_speed, 3) > round(observed, 3) / 2
 
 
 def count_up(
@@ -57,6 +67,7 @@ def count_up(
         if verdict.zone == UNKNOWN:
             continue
         tally.observed += seconds
+        tally.unknown_speed += seconds * (not verdict.speed_known)
         while scored and scored[0].start <= start:
             accused_until = max(accused_until, scored.popleft().end)
         if verdict.kind == "distracting" and start >= accused_until:

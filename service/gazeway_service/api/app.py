@@ -6,15 +6,23 @@ from importlib.metadata import version
 from typing import Any
 
 import yaml
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from gazeway_service.api import problems
+from gazeway_service.api import problems, query
 from gazeway_service.api.limits import RateLimit
-from gazeway_service.api.middleware import BodyLimit, ETags, RequestLog, SilenceLimit, WhipCors
+from gazeway_service.api.middleware import (
+    BodyLimit,
+    ETags,
+    NoEscapedSlash,
+    RequestLog,
+    SilenceLimit,
+    WhipCors,
+)
 from gazeway_service.api.routes import (
     agents,
     assignments,
+    audit,
     demo,
     drivers,
     events,
@@ -22,10 +30,14 @@ from gazeway_service.api.routes import (
     groups,
     health,
     imports,
+    keys,
+    links,
     live,
     privacy,
     profiles,
+    recording_lists,
     recordings,
+    reviews,
     scores,
     telematics,
     uploads,
@@ -61,6 +73,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
 
     app: FastAPI = FastAPIOffline(
         lifespan=lifespan,
+        dependencies=[Depends(query.check)],
         title="Gazeway",
         version=version("gazeway"),
         description=DESCRIPTION,
@@ -74,6 +87,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     for routes in (
         uploads,
         imports,
+        recording_lists,
         recordings,
         live,
         agents,
@@ -81,18 +95,23 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         drivers,
         scores,
         events,
+        reviews,
+        links,
         profiles,
         privacy,
+        audit,
         vehicles,
         telematics,
         groups,
         fleet,
+        keys,
         demo,
         webhooks,
         health,
     ):
         app.include_router(routes.router)
     app.add_middleware(ETags)
+    app.add_middleware(NoEscapedSlash)
     app.add_middleware(BodyLimit)
     if gateway:
         app.add_middleware(SilenceLimit, gateway.settings.max_silence_seconds)

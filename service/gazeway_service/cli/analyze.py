@@ -109,6 +109,7 @@ def _report(
         score=summary.score.value,
         score_interval=summary.score.interval,
         coverage=summary.coverage,
+        unknown_motion=summary.unknown_motion,
         zone_seconds=summary.zone_seconds,
         warnings=[*footage.warnings, *summary.warnings],
         error=None,
@@ -152,6 +153,8 @@ def _print_summary(report: Report) -> None:
         detail = f" ({', '.join(parts)})" if parts else ""
         out.print(f"Distraction score: {report.score} of 100{detail}", style="bold")
         out.print("The evidence allows {} to {}.".format(*report.score_interval))
+        if report.unknown_motion:
+            out.print("Motion unknown: with no speed, the car counts as moving. Give --speed.")
     if report.calibration == "provisional":
         out.print("Provisional: the road centre is known only after a minute, or a calibration.")
     for warning in report.warnings:

@@ -25,7 +25,7 @@ UNUSED_SPEEDS = "No speed in its speed file lies within it; check the time zone.
 def apply(session: Session, recording: Recording, found: Survey, told: Telemetry | None) -> Survey:
     """Returns the survey with its warnings added."""
     told = replace(told or Telemetry(0, Gps(), None), duration=found.duration)
-    warnings, options = [*told.warnings], fleets.rules_of(session, recording.fleet_id).options
+    warnings, options = [*told.warnings], fleets.options_of(session, recording.fleet_id)
     if told.gps.speeds:
         recording.gps = motion.column(told.gps.speeds, options.positions)
     stated = Speeds.model_validate(recording.speeds) if recording.speeds else None

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.near_misses import Moment, near_misses
 from gazeway_models.observation import Observation
-from gazeway_service.fleet import standings
+from gazeway_service.fleet import blocks, standings
 from gazeway_service.schemas import GazeMap
 from gazeway_service.scoring import evidence
 from gazeway_service.scoring.trips import Trip
@@ -99,6 +99,7 @@ def _results(
         "calibration": profile.calibration,
         "classifier": profile.method,
         "coverage": summary.coverage,
+        "unknown_motion": summary.unknown_motion,
         "zone_seconds": summary.zone_seconds,
         "warnings": summary.warnings + [repeats] * (repeated > 1),
         "counted_seconds": counted,
@@ -133,7 +134,7 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
     for row in rows:
         if row.status == "done":  # until then an event's own evidence may be on its way
             stills.lend(session, row)
-    standings.refresh(session, rows[0].fleet_id, writer.drivers)
+    blocks.refresh(session, rows[0].fleet_id, writer.drivers)
 
 
 def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:

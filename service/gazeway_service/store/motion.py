@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import ColumnElement, and_, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.files.exports import PIECE_SECONDS
 from gazeway_models.observation import Observation
 from gazeway_models.speeds import Speeds
-from gazeway_service.store.tables import NO_VEHICLE, Json, Recording, VehicleSpeeds
+from gazeway_service.store.tables import NO_VEHICLE, Json, Recording, StoredEvent, VehicleSpeeds
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,13 @@ def forget_positions(recording: Recording) -> None:
     for name in ("gps", "speeds"):
         if (stored := getattr(recording, name)) and "latitude" in stored:
             setattr(recording, name, column(Speeds.model_validate(stored)))
+
+
+def erase_positions(session: Session, fleet_id: str) -> None:
+    placed = (
+        update(StoredEvent).filter_by(fleet_id=fleet_id).where(StoredEvent.latitude.is_not(None))
+    )
+    session.execute(placed.values(latitude=None, longitude=None))
 
 
 def _loaded(stored: Iterable[Any]) -> list[Speeds]:

@@ -62,7 +62,7 @@ def get_import_settings(caller: Publisher, vehicle_id: Id | None = None) -> Impo
     with caller.read() as session:
         caller.check_sending(session, {vehicle_id} if vehicle_id else set())
         zone = fleets.zone_of(session, caller.fleet_id, vehicle_id or caller.key.vehicle_id or "")
-        options = fleets.rules_of(session, caller.fleet_id).options
+        options = fleets.options_of(session, caller.fleet_id)
     return ImportSettings(time_zone=zone.key if zone else None, positions=options.positions)
 
 
@@ -96,7 +96,7 @@ async def describe_file(sha256: Checksum, file: CardFile, caller: Publisher) -> 
             if not file.dry_run:
                 if changed:
                     imports.correct(session, row, wanted, changed)
-                    caller.audit(session, "corrected_recording", row.id)
+                    caller.audit(session, "corrected_recording", row.id, by_import=[*changed])
                 imports.note(session, row, wanted)
         state: Literal["corrected", "unchanged"] = "corrected" if changed else "unchanged"
         return ImportState(state=state, changed=[*changed], recording=load_view(caller, row.id)), []

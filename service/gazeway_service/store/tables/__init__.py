@@ -20,8 +20,10 @@ from gazeway_service.store.tables.fleet import (
     Assignment,
     AuditEntry,
     Driver,
+    Erasure,
     Group,
     Key,
+    Link,
     Member,
     Vehicle,
     Webhook,
@@ -29,15 +31,19 @@ from gazeway_service.store.tables.fleet import (
 )
 from gazeway_service.store.tables.motion import VehicleSpeeds
 from gazeway_service.store.tables.scores import (
+    Block,
+    ErasedEvent,
     Evidence,
     FleetForest,
     ProfileReset,
     Still,
     StoredEvent,
     StoredProfile,
+    StoredReview,
     StoredTally,
 )
 from gazeway_service.store.tables.timeline import (
+    LISTED,
     SENT,
     Chunk,
     Job,
@@ -50,6 +56,7 @@ from gazeway_service.store.tables.timeline import (
 
 __all__ = [
     "FOREVER",
+    "LISTED",
     "NOBODY",
     "NO_VEHICLE",
     "SENT",
@@ -57,8 +64,11 @@ __all__ = [
     "Assignment",
     "AuditEntry",
     "Base",
+    "Block",
     "Chunk",
     "Driver",
+    "ErasedEvent",
+    "Erasure",
     "Evidence",
     "Fleet",
     "FleetForest",
@@ -66,6 +76,7 @@ __all__ = [
     "Job",
     "Json",
     "Key",
+    "Link",
     "Member",
     "ProfileReset",
     "Recording",
@@ -74,6 +85,7 @@ __all__ = [
     "Still",
     "StoredEvent",
     "StoredProfile",
+    "StoredReview",
     "StoredTally",
     "StreamState",
     "Trash",
