@@ -12,6 +12,7 @@ from gazeway_models.signals.schema import MAX_KMH
 from gazeway_models.speeds import MAX_GAP, STANDING_KMH, Speeds
 
 EARLIEST = 1104537600  # 2005: a camera or a receiver that has lost its clock starts before this
+WRITTEN = 1798761600  # 2027: no clock that is right reads less
 FUTURE_SECONDS = 2 * 86400  # room for a clock set to the wrong zone
 EARTH_RADIUS_M = 6_371_000
 JUMP_KMH, JUMP_SECONDS = 150.0, 2.0  # more than a crash on a motorway takes off
@@ -25,7 +26,17 @@ _FIELDS = np.dtype([(name, float) for name in ("t", "kmh", "course", "latitude",
 
 
 def is_plausible(moment: float) -> bool:
-    return EARLIEST < moment < time.time() + FUTURE_SECONDS
+    return EARLIEST < moment < _latest()
+
+
+def is_past(moment: float) -> bool:
+    """For where this machine's clock can be trusted."""
+    return moment < time.time() + FUTURE_SECONDS
+
+
+def _latest() -> float:
+    """A vehicle's computer may boot in 1970, or at its last shutdown, so this is generous."""
+    return max(time.time(), WRITTEN) + 5 * 365 * 86400
 
 
 class Fixes:
@@ -59,7 +70,7 @@ class Fixes:
     def speeds(self, wall_clock: bool, from_receiver: bool = False) -> Speeds | None:
         rows = np.frombuffer(self._values, _FIELDS)
         if wall_clock:
-            dated = (rows["t"] > EARLIEST) & (rows["t"] < time.time() + FUTURE_SECONDS)
+            dated = (rows["t"] > EARLIEST) & (rows["t"] < _latest())
             self.left_out["impossible_time"] += int((~dated).sum())
             rows = rows[dated]
         _, firsts = np.unique(rows["t"], return_index=True)

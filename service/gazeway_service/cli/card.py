@@ -1,7 +1,7 @@
 """Decides what to do with each file on a card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gazeway_models.errors import InputError
+from gazeway_models.files.fixes import is_past
 from gazeway_workers.cards import CardFile, Channel
 from gazeway_workers.telemetry.card import Clip, OtherChannels, dated
 from gazeway_workers.telemetry.clip import Telemetry, read_with_logs
@@ -73,7 +74,7 @@ def plan(selection: Selection, files: list[CardFile], zone: tzinfo | None) -> li
         except (InputError, OSError) as error:
             entry.action, entry.reason = FAILED if ours else LEFT_OUT, str(error)
     for clip in dated(clips, zone):
-        entries[clip.file.path].clip = clip
+        entries[clip.file.path].clip = clip if is_past(clip.started_at or 0) else replace(clip, started_at=None)
         if clip.helper:
             entries[clip.helper].action = "used for speed"
     return list(entries.values())

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.files.clip_names import Clock
+from gazeway_models.files.fixes import is_past
 from gazeway_models.speeds import Speeds
 from gazeway_service.fleet import corrections
 from gazeway_service.store import fleets, motion
@@ -32,7 +33,7 @@ def apply(session: Session, recording: Recording, found: Survey, told: Telemetry
     told = told.with_log(stated) if stated else told
     zone = fleets.zone_of(session, recording.fleet_id, recording.vehicle_id)
     if not recording.dated or (recording.dated_by == "clock" and told.gps.start):
-        if start := told.start(zone or UTC):
+        if (start := told.start(zone or UTC)) and is_past(start):
             recording.started_at, recording.dated = round(start, 3), True
             recording.dated_by = "gps" if told.gps.start else "clock"
             unzoned = not (told.gps.start or zone) and told.clock and not told.clock.is_utc

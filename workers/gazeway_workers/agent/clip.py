@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from io import BufferedReader
@@ -13,25 +12,20 @@ from zoneinfo import ZoneInfo
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.attention.second_look import Period, periods_to_watch
-from gazeway_models.files import fixes
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.observer import Vision
 from gazeway_workers import survey
 from gazeway_workers.agent.batch import MAX_SECONDS, Pictures
-from gazeway_workers.agent.clock import EARLIEST
 from gazeway_workers.agent.link import Link
 from gazeway_workers.agent.spool import Origin
 from gazeway_workers.agent.stills import moments_of
 from gazeway_workers.offline.display import clock
 from gazeway_workers.second_look import parts_of, spliced, watch_again
 from gazeway_workers.telemetry import standing
-from gazeway_workers.telemetry.clip import Telemetry, read_with_logs
+from gazeway_workers.telemetry.clip import read_with_logs
 from gazeway_workers.video.evidence import STILL_REACH, cut_evidence
 from gazeway_workers.video.plan import Segment
-
-_USUAL_FUTURE = fixes.FUTURE_SECONDS
-LIFETIME = 20 * 365 * 86400  # of an agent, beyond which no clip of its was filmed
 
 
 class Clip:
@@ -48,7 +42,7 @@ class Clip:
     ) -> None:
         self._link, self._vision, self._origin, self._file = link, vision, origin, file
         self._setup, self._camera, self._alive = link.setup, origin.camera, alive
-        told = _telemetry(path, link.clock.now())
+        told = read_with_logs(path)
         zone = ZoneInfo(origin.time_zone) if origin.time_zone else None
         self._started_at = link.mount.started_at or told.start(zone)
         self._speeds = told.speeds(self._started_at)
@@ -120,12 +114,6 @@ class Clip:
                 stills[moment] = cut["still"]
             self._alive()
         return stills
-
-
-def _telemetry(path: Path, now: float | None) -> Telemetry:
-    """Its readers drop dates that lie ahead of the system's clock, which may be years behind."""
-    fixes.FUTURE_SECONDS = _USUAL_FUTURE + round((now or EARLIEST + LIFETIME) - time.time())
-    return read_with_logs(path)
 
 
 def _digest(text: str) -> str:

@@ -8,6 +8,7 @@ from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.second_look import periods_to_watch
 from gazeway_models.errors import InputError
+from gazeway_models.files.fixes import is_past
 from gazeway_models.observation import Seat
 from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
@@ -70,7 +71,8 @@ def analyze_drive(
     if not is_table(source):
         told = read_with_logs(source)
         told = told.with_log(speeds) if speeds and speeds.from_receiver else told
-        start = start or told.start(zone)
+        if start is None and is_past((found := told.start(zone)) or 0):
+            start = found
         own, warnings = told.speeds(start), told.warnings
     if speeds and speeds.wall_clock and start is None:
         raise InputError("Speeds with times of day need --started-at.")

@@ -1,6 +1,5 @@
 """Reading recordings and their results, and putting right what was filed wrongly."""
 
-import time
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -10,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.tally import Tally
 from gazeway_models.errors import ConflictError, InputError
-from gazeway_models.files.fixes import FUTURE_SECONDS
+from gazeway_models.files.fixes import is_past
 from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Reader, ReaderOrPublisher
 from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait, text_body
@@ -215,6 +214,6 @@ def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:
 
 def start_time(moment: Moment | None) -> float | None:
     # A driver's week ends with their newest recording, so one far ahead would hide all others.
-    if moment and moment.timestamp() > time.time() + FUTURE_SECONDS:
+    if moment and not is_past(moment.timestamp()):
         raise InputError("`started_at` lies in the future; check the camera's clock.")
     return round(moment.timestamp(), 3) if moment else None
