@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
@@ -12,6 +12,7 @@ from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.score import Score, score
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.attention.tally import Tally, count_up
+from gazeway_models.attention.yawns import Yawn
 from gazeway_models.doubt import weigh
 from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Observation
@@ -50,6 +51,7 @@ class Analysis:
     decisions: DecisionLog
     glances: list[Glance]
     events: list[Detection]
+    yawns: list[Yawn] = field(default_factory=list)
 
     @property
     def fit(self) -> Fit:
@@ -64,9 +66,10 @@ class Analysis:
 
     def summary(self, start: float, end: float) -> Summary:
         seconds: dict[str, float] = defaultdict(float)
-        gaps = []
+        gaps, unchecked = [], 0.0
         for entry in self.decisions.within(start, end):
             seconds[entry.verdict.zone] += entry.seconds
+            unchecked += entry.seconds * entry.verdict.phone_model_missing
             if entry.verdict.reason == NO_FRAMES:
                 gaps.append(entry)
         tally = self.tally(start, end)
@@ -81,6 +84,11 @@ class Analysis:
             warnings.append(f"The driver could be seen for only {coverage:.0%} of the time.")
         if tally.figures["lids_seen"] < tally.observed / 2:
             warnings.append("The eyes were mostly hidden, so closed eyes may have gone unseen.")
+        if unchecked:
+            warnings.append(
+                f"The phone model was missing for {unchecked:.0f} s, so a phone may have gone "
+                "unseen. `gazeway models --fetch` gets it."
+            )
         if gaps:
             more = f", and in {len(gaps) - 1} more places" if gaps[1:] else ""
             period = f"from {gaps[0].start - start:.1f} s to {gaps[0].end - start:.1f} s"
@@ -125,6 +133,7 @@ def analyze_legs(legs: Sequence[Leg], zones: ZoneSet, policy: Policy) -> Analysi
         analysis.decisions.extend(monitor.finish(leg.end))
         analysis.fits.append((leg.end, fit))
         analysis.glances.extend(monitor.glances.glances)
+        analysis.yawns.extend(monitor.yawns.yawns)
         analysis.events.extend(_weighed(monitor.rules.events(), unsure, zones, policy))
     return analysis
 

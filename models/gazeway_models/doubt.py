@@ -30,7 +30,7 @@ def weigh(
     policy: Policy,
 ) -> list[Detection]:
     """Events that were found under the fit's own centre: as they are, tentative, or left out."""
-    accusing = [event for event in events if event.type in FACTOR_OF]
+    accusing = [event for event in events if event.type in FACTOR_OF and event.of_gaze]
     doubts = dict.fromkeys(events, 0.0)
     for rival in fit.rivals if accusing else ():
         held = _holding_under(rival.centre, accusing, observations, fit, zones, policy)
@@ -65,7 +65,10 @@ def _holding_under(
     zones: ZoneSet,
     policy: Policy,
 ) -> list[Detection]:
-    """Those of the events whose time some accusation still touches under that centre."""
+    """Those of the events whose time some accusation still touches under that centre.
+
+    One that does not rest on the gaze holds under any, and holds up no other.
+    """
     first, last = min(e.start for e in events) - MARGIN, max(e.end for e in events) + MARGIN
     if not (run := [seen for seen in observations if first <= seen.t <= last]):
         return list(events)
@@ -76,5 +79,5 @@ def _holding_under(
     for seen in run:
         monitor.push(seen)
     monitor.finish(run[-1].t + interval)
-    found = [event for event in monitor.rules.events() if event.type in FACTOR_OF]
-    return [event for event in events if any(map(event.overlaps, found))]
+    found = [event for event in monitor.rules.events() if event.type in FACTOR_OF and event.of_gaze]
+    return [event for event in events if not event.of_gaze or any(map(event.overlaps, found))]

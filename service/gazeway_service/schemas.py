@@ -80,6 +80,11 @@ class Glance(Schema):
     end: float
 
 
+class Yawn(Schema):
+    start: float
+    end: float
+
+
 class ClipEvent(Schema):
     id: str
     type: EventType

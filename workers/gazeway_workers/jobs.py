@@ -57,6 +57,7 @@ class EvidenceTask(Message):
     driver: Box | None
     moment: float
     clip: tuple[float, float] | None
+    hands: bool = False  # whether it must show them too
 
 
 class StillsTask(Message):

@@ -1,5 +1,6 @@
 """The settings that workers and the gateway share, read from GAZEWAY_* variables."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -7,6 +8,7 @@ import platformdirs
 from pydantic import Field, FilePath
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from gazeway_models.vision import phone_model
 from gazeway_models.vision.cache import ModelCache, ModelFiles
 from gazeway_workers.blobs import Blobs
 
@@ -20,6 +22,7 @@ class WorkerSettings(BaseSettings):
     model_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("gazeway"))
     gaze_model: str | None = None
     dlib_predictor: FilePath | None = None
+    detect: Literal["all", "phones", "yawns", "none"] = "all"  # besides the gaze and the lids
     redis_url: str | None = None
     storage_url: str | None = None
     log_level: Literal["debug", "info", "warning"] = "info"
@@ -38,10 +41,22 @@ class WorkerSettings(BaseSettings):
 
     def estimator(self, backend: Backend) -> ModelFiles:
         if backend == "forest":
-            return self.models().forest_estimator(self.dlib_predictor)
-        return self.models().gaze_estimator(self.gaze_model)
+            files = self.models().forest_estimator(self.dlib_predictor)
+        else:
+            files = self.models().gaze_estimator(self.gaze_model)
+        return replace(files, phones=self._phones, yawns=self.detect in ("all", "yawns"))
 
-    def fetch_models(self, backend: Backend) -> ModelFiles:
+    def fetch_models(self, backend: Backend, *, wait: bool = True) -> ModelFiles:
+        """What runs for long should not `wait` for the phone model, which is large."""
         files = self.estimator(backend)
         self.models().fetch_face_models()
+        self.fetch_phone_model(wait=wait)
         return files
+
+    def fetch_phone_model(self, *, wait: bool) -> None:
+        if self._phones:
+            (phone_model.fetch if wait else phone_model.fetch_in_background)(self.models().folder)
+
+    @property
+    def _phones(self) -> bool:
+        return self.detect in ("all", "phones")

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable
 
 from gazeway_models import chunks
+from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
@@ -63,12 +64,14 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
                 run = watch_again(vision, file, task.segment, task.seating, task.mirrored)
                 return Result(job_id=job.id, files={"chunk": _chunk(run, alive)})
             case EvidenceTask():
-                files = cut_evidence(file, task.segment, task.driver, task.moment, task.clip)
+                where = task.segment, task.driver, task.moment, task.clip
+                files = cut_evidence(file, *where, task.hands)
                 return Result(job_id=job.id, files=files)
             case StillsTask():
                 files = {}
                 for index, (moment, segment) in enumerate(task.shots):
-                    if cut := cut_evidence(file, segment, task.driver, moment.t, None):
+                    hands = moment.zone == PHONE_IN_HAND
+                    if cut := cut_evidence(file, segment, task.driver, moment.t, None, hands):
                         files[str(index)] = cut["still"]
                     alive()
                 return Result(job_id=job.id, files=files)

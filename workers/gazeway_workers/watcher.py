@@ -66,10 +66,8 @@ def observe(
     for frame in decoded:
         if frame.t >= segment.start:
             own = chain([frame], decoded)
-            if fps == "auto":
-                yield from Pacer(look)(own, observer.last)
-            else:
-                yield from _each(observer, own)
+            run = Pacer(look)(own, observer.last) if fps == "auto" else _each(observer, own)
+            yield from observer.phone.revised(run) if observer.phone else run
         elif observer.last is None:  # the lead-in gives more chances to find the face
             observer.track(frame.planes())
 

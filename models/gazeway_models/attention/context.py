@@ -1,4 +1,4 @@
-"""What speed and course say of a look to the side: driving in a turn, distraction at speed."""
+"""What else is known of a look: a turn explains one to the side, and a held phone draws one."""
 
 from collections import deque
 from dataclasses import replace
@@ -17,8 +17,25 @@ class Context:
         self._junction_speed = policy.junction_speed_kmh
         self._courses: deque[tuple[float, float]] = deque()
         self._sideways = 0.0  # seconds at a side window since the road was last watched
+        self._outside = 0.0  # likewise at any window or mirror
 
     def place(self, span: Span) -> Span:
+        return self._with_phone(self._with_motion(span))
+
+    def _with_phone(self, span: Span) -> Span:
+        """A held phone can be in any zone. Checks of the mirrors and windows stay free."""
+        if (target := span.reading.target) is None:
+            return span
+        outside = target.name in SIDE_WINDOWS or target.name.endswith("_mirror")
+        self._outside = 0.0 if span.kind == "road" else self._outside + outside * span.seconds
+        if not span.phone or span.reading.seen.phone_at_ear or span.kind == "road":
+            return span
+        if span.into_turn or (outside and reaches(SHOULDER_CHECK, self._outside)):
+            return span
+        target = target.model_copy(update={"kind": "distracting", "phone": True})
+        return replace(span, reading=replace(span.reading, target=target))
+
+    def _with_motion(self, span: Span) -> Span:
         setting, target = self._setting(span), span.reading.target
         if span.kind == "road":
             self._sideways = 0.0

@@ -24,6 +24,9 @@ class Verdict(NamedTuple):
     on_centre: bool
     lids_seen: bool
     shut: bool
+    yawning: bool
+    phone: bool
+    phone_model_missing: bool
 
 
 class Entry(NamedTuple):
@@ -62,6 +65,9 @@ class DecisionLog:
                 direction is not None and math.hypot(*direction) <= ROAD_CENTRE,
                 reading.seen.eye_openness is not None,
                 reading.shut,
+                span.yawning == "during",
+                span.phone,
+                reading.seen.phone_model_missing,
             )
             if verdict not in self._code_of:
                 self._code_of[verdict] = len(self._verdicts)

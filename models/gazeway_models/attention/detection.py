@@ -18,6 +18,11 @@ class Detection:
     explanation: str
     tentative: bool = False  # under another road centre that still fits, it would not hold
 
+    @property
+    def of_gaze(self) -> bool:
+        """Whether it rests on where the eyes were. A held phone or a yawn does not."""
+        return self.zone is not None
+
     def overlaps(self, other: "Detection") -> bool:
         return self.start < other.end and other.start < self.end
 

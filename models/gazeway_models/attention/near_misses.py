@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gazeway_models.attention.decision_log import DecisionLog, Entry, Verdict
 from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.attention.spans import reaches
 from gazeway_models.zones.sets import EYES_CLOSED
 
@@ -15,16 +16,17 @@ PER_MINUTE = 6  # at most: one look in every 10 s is already time sharing
 _SHOWS: dict[str, Callable[[Verdict], bool]] = {
     "long_glance_seconds": lambda verdict: verdict.kind not in (None, "road"),
     "closure_seconds": lambda verdict: verdict.zone == EYES_CLOSED,
+    "phone_seconds": lambda verdict: verdict.phone,
 }
 
 
 class Moment(NamedTuple):
     t: float
-    zone: str
+    zone: str  # or `phone_in_hand`
 
 
 def near_misses(decisions: DecisionLog, policy: Policy, start: float, end: float) -> list[Moment]:
-    """Of looks away and closures of half their limit or more, at any speed, in seconds from start.
+    """Of looks, closures and phones of half their limit or more, at any speed, from `start`.
 
     A long one has a moment in each length of the limit, so every event cut from it holds one.
     A moment stays where it is as its look goes on, which a live stream relies on.
@@ -32,12 +34,14 @@ def near_misses(decisions: DecisionLog, policy: Policy, start: float, end: float
     minutes = defaultdict(list)
     for threshold, shows in _SHOWS.items():
         # A lenient policy may later give way to the default one.
-        limit = min(getattr(policy, threshold), Policy.model_fields[threshold].default)
+        default = Policy.model_fields[threshold].default
+        limit = min(getattr(policy, threshold) or default, default)
         showing = (entry for entry in decisions.within(start, end) if shows(entry.verdict))
         for run in _runs(showing, policy.flicker_seconds):
             nearness = (run[-1].end - run[0].start) / limit
             for index, entry in enumerate(_spaced(run, limit)):
-                moment = Moment(round(entry.start - start, 3), entry.verdict.zone)
+                zone = PHONE_IN_HAND if threshold == "phone_seconds" else entry.verdict.zone
+                moment = Moment(round(entry.start - start, 3), zone)
                 # Where a minute has too many, each run gets one before any gets another.
                 minutes[moment.t // 60].append((index, -nearness, moment))
     return sorted(moment for each in minutes.values() for *_, moment in sorted(each)[:PER_MINUTE])

@@ -14,13 +14,18 @@ BUDGET_SECONDS, BUDGET_SHARE = 120, 0.2
 Period = tuple[float, float]
 
 
+def is_watched_again(event: Detection) -> bool:
+    """More frames add nothing to a held phone or a yawn, which are slow."""
+    return event.type in FACTOR_OF and event.of_gaze
+
+
 def periods_to_watch(events: Iterable[Detection], start: float, end: float) -> list[Period]:
     """Of the clip that lies from `start` to `end` among the events, in its own seconds.
 
     The shortest events go first, as a few wrong frames are enough to make one of those.
     """
     duration = round(end - start, 3)
-    accusing = [e for e in events if e.type in FACTOR_OF and e.start < end and e.end > start]
+    accusing = [e for e in events if is_watched_again(e) and e.start < end and e.end > start]
     budget, chosen = max(BUDGET_SECONDS, BUDGET_SHARE * duration), set[int]()
     for event in sorted(accusing, key=lambda e: (round(e.end - e.start, 3), e.start)):
         first = max(0, math.floor(round(event.start - start, 3)) - MARGIN)

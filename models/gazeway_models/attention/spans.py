@@ -11,6 +11,8 @@ from gazeway_models.zones.sets import UNKNOWN, Kind
 NO_FRAMES = "no_frames"
 # Whether a junction can explain a look to the side: it may, one is being taken, or none can.
 Setting = Literal["open", "turning", "cruising"]
+# A mouth that has opened wide may be a yawn under way. Only one that was has an `after`.
+Yawning = Literal["during", "after"]
 SIDEWAYS = 15.0  # degrees of yaw
 
 
@@ -20,6 +22,7 @@ class Span:
     end: float
     reading: Reading
     setting: Setting = "open"
+    yawning: Yawning | None = None
 
     @property
     def seconds(self) -> float:
@@ -33,6 +36,11 @@ class Span:
     @property
     def speed(self) -> float | None:
         return self.reading.seen.speed_kmh
+
+    @property
+    def phone(self) -> bool:
+        """Whether the driver more likely holds one than not."""
+        return (self.reading.seen.phone or 0) >= 0.5
 
     @property
     def outside(self) -> bool:

@@ -22,7 +22,7 @@ class Tally:
 
     moving: float = 0.0
     observed: float = 0.0
-    off_road: float = 0.0  # in distracting zones, outside any event
+    off_road: float = 0.0  # in distracting zones, outside any event of the gaze
     # road_centre, lids_seen and shut; and for each zone its glances' count, seconds and long ones
     figures: dict[str, float] = field(default_factory=lambda: defaultdict(float))
 
@@ -43,7 +43,7 @@ def count_up(
 ) -> Tally:
     """A glance counts, whole, where it starts."""
     tally, start_of = Tally(), attrgetter("start")
-    scored = deque(sorted((event for event in events if event.type in FACTOR_OF), key=start_of))
+    scored = deque(sorted((e for e in events if e.type in FACTOR_OF and e.of_gaze), key=start_of))
     accused_until = -math.inf
     for start, end, verdict, _, _ in entries:
         if not verdict.moving:

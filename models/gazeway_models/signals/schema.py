@@ -91,14 +91,28 @@ class Observation:
             aliases=("course_deg", "heading", "bearing"),
         ),
     ] = None
-    # 0 shut to 1 wide open.
     mouth_openness: Annotated[
         float | None,
-        Signal(range=(0, 1), slack=0.5, steps=100, interpolation="linear", in_tables=True),
+        Signal(
+            range=(0, 1),
+            slack=0.5,
+            steps=100,
+            interpolation="linear",
+            in_tables=True,
+            in_frames=True,
+            description="From 0 for shut to 1 for the widest yawn.",
+        ),
     ] = None
-    # How likely it is that the driver holds a phone.
     phone: Annotated[
-        float | None, Signal(range=(0, 1), steps=100, interpolation="nearest", in_tables=True)
+        float | None,
+        Signal(
+            range=(0, 1),
+            steps=100,
+            interpolation="nearest",
+            in_tables=True,
+            in_frames=True,
+            description="How likely it is that the driver holds a phone. From 0.5 it counts.",
+        ),
     ] = None
     # Against the span of the eyes. It grows in a smile.
     mouth_width: Annotated[float | None, Signal(range=(0, 2), steps=50, interpolation="linear")] = (
@@ -121,3 +135,7 @@ class Observation:
     face_light: Annotated[float | None, Signal(range=(0, 1), steps=20, interpolation="nearest")] = (
         None
     )
+    # Known to be where nobody can look at it.
+    phone_at_ear: Annotated[bool, Signal(steps=1, interpolation="nearest")] = False
+    # Phones were to be looked for, and could not be.
+    phone_model_missing: Annotated[bool, Signal(steps=1, interpolation="nearest")] = False

@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from gazeway_models.errors import ModelError
-from gazeway_models.vision import catalog, download
+from gazeway_models.vision import catalog, download, phone_model
 from gazeway_models.vision.catalog import Model, Source
 
 GEOMETRY = "geometry"
@@ -31,6 +31,8 @@ class ModelFiles:
     gaze_network: Path | None = None
     landmarks: bool = False  # whether observations carry the forest's landmarks
     dlib_predictor: Path | None = None  # finds them in place of the mesh
+    yawns: bool = True  # whether the mouth's opening is measured
+    phones: bool = False  # whether phones are looked for
 
     def path(self, model: Model) -> Path:
         return self.folder / model.filename
@@ -81,11 +83,16 @@ class ModelCache:
     def fill_from(self, folder: Path) -> list[Model]:
         """Convert every model whose files lie in the folder, loose or inside Google's wheel."""
         added = []
-        for model in catalog.MODELS:
+        for model in (*catalog.FACE_MODELS, catalog.GAZE):
             contents = [_find(folder, source) for source in model.sources]
             if None not in contents:
                 self._add(model, [content for content in contents if content is not None])
                 added.append(model)
+        weights, vocabulary = catalog.PHONE.sources
+        for path in folder.rglob(vocabulary.name):
+            if path.with_name(weights.name).is_file():
+                phone_model.add_from(path.parent, self.folder)
+                return [*added, catalog.PHONE]
         return added
 
     def fetch_face_models(self) -> None:
@@ -107,7 +114,7 @@ class ModelCache:
 
     def _add(self, model: Model, contents: Sequence[bytes]) -> None:
         for source, content in zip(model.sources, contents, strict=True):
-            _verify(source, content)
+            source.verify(content)
         if self.has(model):
             return
         with self._lock("write"):
@@ -148,16 +155,11 @@ def _progress() -> Progress:
     return Progress(console=Console(stderr=True))
 
 
-def _verify(source: Source, content: bytes) -> None:
-    if not source.matches(content):
-        raise ModelError(f"{source.name} does not match its maker's checksum.")
-
-
 def _find(folder: Path, source: Source) -> bytes | None:
     for path in folder.rglob(source.name):
         return path.read_bytes()
     for path in folder.rglob("mediapipe-*.whl") if source.name.endswith(".tflite") else ():
-        _verify(Source(path.name, catalog.WHEEL_SHA256), path.read_bytes())
+        Source(path.name, catalog.WHEEL_SHA256).verify(path)
         with zipfile.ZipFile(path) as wheel:
             return wheel.read(next(n for n in wheel.namelist() if n.endswith(f"/{source.name}")))
     return None

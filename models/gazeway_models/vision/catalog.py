@@ -1,7 +1,12 @@
 """The published models that Gazeway runs: where they come from, and on what terms."""
 
 import hashlib
+import io
 from dataclasses import dataclass
+from pathlib import Path
+
+from gazeway_models.errors import ModelError
+from gazeway_models.vision.captions import FINGERPRINT
 
 WHEEL = "mediapipe==0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
@@ -9,6 +14,8 @@ GAZE_URL = (
     "https://storage.openvinotoolkit.org/repositories/open_model_zoo/2022.1/models_bin/3/"
     "gaze-estimation-adas-0002/FP16/"
 )
+PHONE_REPOSITORY = "google/siglip-base-patch16-224"  # on Hugging Face
+PHONE_REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
 CONVERTER_VERSION = 2  # part of each cached file's name, so a new converter converts again
 
 
@@ -19,8 +26,10 @@ class Source:
     name: str
     sha256: str
 
-    def matches(self, content: bytes) -> bool:
-        return hashlib.sha256(content).hexdigest() == self.sha256
+    def verify(self, content: bytes | Path) -> None:
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
+                raise ModelError(f"{self.name} does not match its maker's checksum.")
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,7 @@ class Model:
     maker: str
     licence: str
     sources: tuple[Source, ...]
-    tflite: Tflite | None = None  # otherwise it is in OpenVINO's format
+    tflite: Tflite | None = None  # otherwise it has a converter of its own
     int8: bool = False  # whether it gets an 8-bit copy
 
     @property
@@ -98,6 +107,28 @@ EYE = _mediapipe(
     black=0,
     output_eyes_contours_and_brows="eye",
 )
+LIPS = _mediapipe("lips", "tells a yawn from talk", MESH.sources[0], black=0, output_lips="lips")
+HAND = _mediapipe(
+    "hand",
+    "finds a raised hand",
+    Source(
+        "hand_landmark_lite.tflite",
+        "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
+    ),
+    black=0,
+    Identity="points",
+    Identity_1="presence",
+)
+BODY = _mediapipe(
+    "body",
+    "follows the arms to the hands",
+    Source(
+        "pose_landmark_full.tflite",
+        "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
+    ),
+    black=0,
+    Identity="points",
+)
 GAZE = Model(
     "gaze-estimation-adas-0002",
     "gaze angles from both eyes",
@@ -115,6 +146,19 @@ GAZE = Model(
     ),
     int8=True,
 )
+PHONE = Model(
+    f"siglip-base-{FINGERPRINT}",  # its captions are built in, so new ones convert it again
+    "sees a phone in a hand",
+    "Google",
+    "Apache-2.0",
+    (
+        Source(
+            "model.safetensors",
+            "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+        ),
+        Source("spiece.model", "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec"),
+    ),
+)
 
-FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH, EYE)
-MODELS = (*FACE_MODELS, GAZE)
+FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH, EYE, LIPS, HAND, BODY)  # all in the wheel
+MODELS = (*FACE_MODELS, GAZE, PHONE)

@@ -1,6 +1,7 @@
 """Follows the driver from frame to frame, and reports what it sees of them."""
 
 import math
+from concurrent.futures import Executor
 
 import cv2
 import numpy as np
@@ -14,10 +15,13 @@ from gazeway_models.vision.eyes import measure_eyes
 from gazeway_models.vision.face_gaze import FRAMING_KEY, FaceGaze
 from gazeway_models.vision.faces import FaceFinder
 from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
+from gazeway_models.vision.hands import HandFinder
 from gazeway_models.vision.head import head_pose
 from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks
 from gazeway_models.vision.mesh import Face
-from gazeway_models.vision.mouth import mouth_shape
+from gazeway_models.vision.mouth import mouth_openness, mouth_width
+from gazeway_models.vision.phone import PhoneWatch
+from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.picture import Flipped, Picture, light_of
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import why_absent
@@ -46,17 +50,35 @@ class Vision:
         self.landmarks: Landmarker | None = mesh_landmarks if files.landmarks else None
         if files.dlib_predictor:
             self.landmarks = DlibLandmarks(files.dlib_predictor)
+        self.lips = load(files.path(catalog.LIPS)) if files.yawns else None
+        self.hands: HandFinder | None = None
+        if files.phones:
+            self.hands = HandFinder(load(files.path(catalog.HAND)), load(files.path(catalog.BODY)))
+        self.phone_classifier = PhoneClassifier(files.path(catalog.PHONE))
 
     def everyone(self, picture: Picture) -> list[Box]:
         return [face.box_in(picture) for face in self.faces.everyone(picture)]
 
 
 class Observer:
-    """Watches one run of frames. A `careful` one takes no short cuts, at twice the cost."""
+    """Watches one run of frames. A `careful` one takes no short cuts, at twice the cost.
+
+    That is for a second look, which leaves the phone to the first. A stream gives `background`,
+    so that no frame waits for the phone's classifier.
+    """
 
     def __init__(
-        self, vision: Vision, seating: Seating, mirrored: bool, careful: bool = False
+        self,
+        vision: Vision,
+        seating: Seating,
+        mirrored: bool,
+        careful: bool = False,
+        *,
+        background: Executor | None = None,
     ) -> None:
+        self.phone: PhoneWatch | None = None
+        if vision.hands and not careful:
+            self.phone = PhoneWatch(vision.hands, vision.phone_classifier, background)
         self._careful = careful
         self._vision = vision
         # The networks are not symmetric, so they are shown a mirror image the right way round.
@@ -77,6 +99,13 @@ class Observer:
         return self.describe(t, picture, self.track(picture))
 
     def describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
+        seen = self._describe(t, picture, face)
+        if self.phone is None:
+            return seen
+        picture = Flipped(picture) if self._mirrored else picture
+        return self.phone.see(t, picture, face.square if face else None).on(seen)
+
+    def _describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
         if face is None:
             absence, light = why_absent(picture), light_of(picture)
             return Observation(t, eyes_seen=0, absence=absence, light=light)
@@ -89,7 +118,7 @@ class Observer:
             by_eyes = whole(picture, face) if whole else self._vision.gaze(face, eyes)
             gaze = blend(head, by_eyes, seen)
             error = gaze_error(eyes, by_eyes, iris_gaze(face, eyes), seen)
-        mouth_width, mouth_openness = mouth_shape(face)
+        lips = self._vision.lips
         return Observation(
             t,
             gaze=gaze,
@@ -99,8 +128,8 @@ class Observer:
             eyes_seen=seen,
             box=box.flipped() if self._mirrored else box,
             landmarks=self._landmarks(picture, face),
-            mouth_openness=mouth_openness,
-            mouth_width=mouth_width,
+            mouth_openness=mouth_openness(picture, face, lips) if lips else None,
+            mouth_width=mouth_width(face),
             gaze_error=error,
             light=light_of(picture),
             face_light=face.skin / 255,

@@ -37,6 +37,13 @@ def squint(seen: Observation, profile: Profile) -> float:
     return smiling * ramp(seen.eye_openness / profile.open_eyes, *NARROWED)
 
 
+def gape(seen: Observation) -> float | None:
+    """How far the mouth is open, less what a laugh adds, which pulls its corners apart."""
+    if seen.mouth_openness is None or not seen.mouth_width:
+        return seen.mouth_openness
+    return seen.mouth_openness * min(1, AT_REST[1] / seen.mouth_width)
+
+
 def yawn(seen: Observation) -> float:
     """A yawn tips the head back, and is no look at the roof."""
     return ramp(seen.mouth_openness, *YAWN) if seen.mouth_openness else 0.0

@@ -125,7 +125,7 @@ class ZoneReader:
 
     def _add(self, seen: Observation, lids: Lids) -> list[Reading]:
         if seen.gaze and self._departure.is_hair(seen):
-            seen, lids = Observation(seen.t, speed_kmh=seen.speed_kmh, course=seen.course), "open"
+            seen, lids = _without_face(seen), "open"
         self._newest = step = self._step(seen, lids)
         if seen.gaze:
             head = seen.head and head_from(self._road(seen.t), seen.head, self._fit.profile)
@@ -229,6 +229,11 @@ class ZoneReader:
         if untaught and default.target.kind == "distracting":
             target = default.target  # never hide a look at the lap
         return replace(default, zone=zone, confidence=best / (best + second), target=target)
+
+
+def _without_face(seen: Observation) -> Observation:
+    kept = "speed_kmh", "course", "phone", "phone_at_ear", "phone_model_missing"
+    return Observation(seen.t, **{name: getattr(seen, name) for name in kept})
 
 
 def _travel(earlier: _Step, step: _Step, later: _Step) -> float:

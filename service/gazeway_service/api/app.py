@@ -28,6 +28,7 @@ from gazeway_service.api.routes import (
     uploads,
     vehicles,
     webhooks,
+    yawns,
 )
 from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
@@ -69,6 +70,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     for routes in (
         uploads,
         recordings,
+        yawns,
         live,
         assignments,
         drivers,

@@ -11,7 +11,15 @@ from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Method
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, show, table
-from gazeway_service.schemas import ClipEvent, ClipResult, Figures, Frame, Glance, event_values
+from gazeway_service.schemas import (
+    ClipEvent,
+    ClipResult,
+    Figures,
+    Frame,
+    Glance,
+    Yawn,
+    event_values,
+)
 from gazeway_workers.offline.display import clock
 from gazeway_workers.offline.drive import analyze_drive, camera_for
 from gazeway_workers.offline.footage import Camera, Footage
@@ -25,6 +33,7 @@ class Report(ClipResult):
     factors: list[dict[str, str | int]]
     figures: Figures
     glances: list[Glance]
+    yawns: list[Yawn]
     events: list[ClipEvent]
 
 
@@ -104,6 +113,7 @@ def _report(
         factors=[{"name": name, "points": n} for name, n in summary.score.factors.items()],
         figures=Figures.of(analysis.tally(0, footage.duration)),
         glances=[Glance(zone=g.zone, start=g.start, end=g.end) for g in analysis.glances],
+        yawns=[Yawn(start=yawn.start, end=yawn.end) for yawn in analysis.yawns],
         events=[
             ClipEvent.model_validate(
                 event_values(event)
@@ -148,6 +158,8 @@ def _print_summary(report: Report) -> None:
         share = seconds / duration
         zones.add_row(zone, f"{seconds:.1f}", f"{share:.0%}", "#" * round(30 * share))
     show(zones)
+    if report.yawns:
+        out.print(f"\nYawns at {', '.join(clock(yawn.start) for yawn in report.yawns)}.")
     events = table("From", "To", "Event", "Severity", "Why")
     for event in report.events:
         severity = event.severity + ", tentative" * event.tentative

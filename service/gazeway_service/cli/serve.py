@@ -41,6 +41,8 @@ def serve(host: str, port: int, workers: int, scorer: bool) -> None:
     offer_only(listener.getsockname()[0])
     gateway = Gateway(settings, workers)
     logs.configure(settings.log_level)
+    if workers:
+        settings.fetch_phone_model(wait=False)
     app = Traffic(create_app(gateway))
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
     server = uvicorn.Server(config)
@@ -76,7 +78,7 @@ def worker(backend: Backend, device: Device, processes: int | None, heartbeat: P
     queue = BeatingQueue(url, heartbeat) if heartbeat else RedisQueue(url)
     with suppress(QueueUnavailableError):  # it waits for a Redis that is away
         queue.check()
-    files = settings.fetch_models(backend)
+    files = settings.fetch_models(backend, wait=False)
     logs.configure(settings.log_level)
     stop = _stop_signal()
     batcher = gpu_batcher(device, files)

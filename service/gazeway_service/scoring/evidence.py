@@ -6,8 +6,11 @@ from statistics import median_high
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
+from gazeway_models.attention.decision_log import Verdict
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.near_misses import Moment
+from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
+from gazeway_models.zones.sets import EYES_CLOSED
 from gazeway_service.store import events, ledger
 from gazeway_service.store.tables import Recording
 from gazeway_workers.jobs import EvidenceTask, StillsTask
@@ -20,14 +23,18 @@ STILLS_IN_A_JOB = 60  # all that ten minutes can have, and about 2 MB in the que
 
 
 def moment_of(analysis: Analysis, event: Detection, start: float, end: float) -> float:
-    """The middle of the time spent on the event's own zone, which its middle need not be."""
+    """The middle of the time that shows the event, which its own middle need not."""
     period = max(start, event.start), min(end, event.end)
-    showing = [
-        entry.start
-        for entry in analysis.decisions.within(*period)
-        if event.zone in (entry.verdict.zone, entry.verdict.target or "")
-    ]
+    showing = [e.start for e in analysis.decisions.within(*period) if _shows(e.verdict, event)]
     return median_high(showing) if showing else sum(period) / 2
+
+
+def _shows(verdict: Verdict, event: Detection) -> bool:
+    if event.type == PHONE_IN_HAND:
+        return verdict.phone
+    if event.type == "drowsiness" and not event.of_gaze:
+        return verdict.yawning or verdict.zone == EYES_CLOSED
+    return event.zone in (verdict.zone, verdict.target or "")
 
 
 def ask_for_events(
@@ -48,6 +55,7 @@ def ask_for_events(
                 driver=survey.seating.driver,
                 moment=moment,
                 clip=period if clip else None,
+                hands=kind == PHONE_IN_HAND,
             )
             for event in bare
             if event.type == kind and event.at - events.SLACK <= at <= event.until

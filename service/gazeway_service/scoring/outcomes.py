@@ -90,11 +90,14 @@ def _results(
     summary, decisions = analysis.summary(start, end), analysis.decisions.within(start, end)
     repeated = sum(stint.end - stint.start for stint in stints if not stint.erased) - counted
     repeats = REPEAT_WARNING.format(repeated, "driver" if recording.named_driver else "vehicle")
+
+    def cut(first: float, last: float) -> tuple[float, float]:
+        return round(max(first, start) - start, 3), round(min(last, end) - start, 3)
+
     glances = [
-        (g.zone, round(max(g.start, start) - start, 3), round(min(g.end, end) - start, 3))
-        for g in analysis.glances
-        if g.start < end and g.end > start
+        (g.zone, *cut(g.start, g.end)) for g in analysis.glances if g.start < end and g.end > start
     ]
+    yawns = [cut(y.start, y.end) for y in analysis.yawns if y.start < end and y.end > start]
     return {
         "calibration": profile.calibration,
         "classifier": profile.method,
@@ -104,6 +107,7 @@ def _results(
         "counted_seconds": counted,
         "tally": tally_columns(analysis.tally(start, end)),
         "glances": pack(glances),
+        "yawns": pack(yawns),
         "gaze_map": GazeMap.of(profile, analysis.zones, decisions).model_dump(),
     }
 

@@ -73,7 +73,7 @@ def has_erased(recording: Recording) -> bool:
 
 
 def cut_erased(session: Session, recording: Recording) -> None:
-    """Take an erased driver's time out of the observations, frames and glances."""
+    """Take an erased driver's time out of the observations, frames, glances and yawns."""
     for start, end in recording.erased or ():
         touched = _touching(recording.id, start, end).with_only_columns(Chunk.start)
         for key in session.scalars(touched).all():
@@ -84,3 +84,5 @@ def cut_erased(session: Session, recording: Recording) -> None:
             chunk.readings = pack([readings[index] for index in kept if readings])
         glances = unpack(recording.results.glances)
         recording.results.glances = pack([g for g in glances if not start <= g[1] < end])
+        yawns = unpack(recording.results.yawns)
+        recording.results.yawns = pack([y for y in yawns if not start <= y[0] < end])

@@ -38,7 +38,8 @@ def lend(session: Session, recording: Recording) -> None:
         start, end = event.at - recording.started_at, event.until - recording.started_at
         within = [still for still in kept if start - events.SLACK <= still.t < end]
         if within and not _is_shown(session, event):
-            best = min(within, key=lambda s: (s.zone != event.zone, abs(2 * s.t - start - end)))
+            wanted = event.zone or event.type
+            best = min(within, key=lambda s: (s.zone != wanted, abs(2 * s.t - start - end)))
             # The copy is as old as the picture, and so expires with it.
             source = {"recording_id": recording.id, "t": best.t, "created_at": best.created_at}
             key = {"fleet_id": event.fleet_id, "event_id": event.id, "kind": "still"}

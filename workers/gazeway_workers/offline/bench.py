@@ -13,6 +13,7 @@ from gazeway_models.attention.policy import Policy
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
+from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL
@@ -26,11 +27,13 @@ STAGES = {
     "detector": "Face detectors",
     "mesh": "Face mesh",
     "gaze": "Gaze network",
+    "phone": "Hands and phones",
     "measure": "Crops and measurements",
     "score": "Zones, events and score",
 }
 _NETWORKS = {model.filename: "detector" for model in catalog.FACE_MODELS}
-_NETWORKS |= dict.fromkeys((catalog.MESH.filename, catalog.EYE.filename), "mesh")
+_NETWORKS |= {model.filename: "mesh" for model in (catalog.MESH, catalog.EYE, catalog.LIPS)}
+_NETWORKS |= {model.filename: "phone" for model in (catalog.HAND, catalog.BODY, catalog.PHONE)}
 
 
 class Stopwatch:
@@ -77,6 +80,7 @@ class Bench:
     def __init__(self, files: ModelFiles) -> None:
         self._stopwatch = Stopwatch()
         self._vision = Vision(files, self._load)
+        self._vision.phone_classifier = PhoneClassifier(files.path(catalog.PHONE), self._load)
 
     def measure(
         self, clip: Path, camera: Camera, fps: watcher.Rate

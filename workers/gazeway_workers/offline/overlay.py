@@ -32,6 +32,7 @@ COLOURS: dict[str, Colour] = {
     "closed": (167, 121, 204),
     "unknown": (128, 128, 128),
 }
+PHONE, YAWN = (66, 228, 240), (178, 114, 0)
 
 
 def draw_overlay(
@@ -106,7 +107,8 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
     header = np.full((HEADER, width, 3), BLACK, np.uint8)
     cv2.rectangle(header, (MARGIN, 12), (MARGIN + 20, 32), _colour(verdict), cv2.FILLED)
     detail = verdict.reason or f"{entry.confidence:.0%}"
-    _write(header, f"{verdict.zone} ({detail})".replace("_", " "), MARGIN + 30, 30, 0.7)
+    doing = ", phone" * verdict.phone + ", yawn" * any(y.start <= t < y.end for y in analysis.yawns)
+    _write(header, f"{verdict.zone} ({detail}){doing}".replace("_", " "), MARGIN + 30, 30, 0.7)
     _write(header, clock(t), width - 84, 30, 0.55)
     events = [
         f"{event.type} ({event.severity}{', tentative' * event.tentative})"
@@ -121,16 +123,24 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
 
 
 def _timeline(analysis: Analysis, duration: float, width: int) -> np.ndarray:
-    """Zones in a band, events as bars under it, hollow if tentative, and the key to it all."""
+    """Zones in a band, phones and yawns over it, events under it, and the key to it all."""
     footer = np.full((FOOTER, width, 3), BLACK, np.uint8)
     for entry in analysis.decisions:
         left, right = (_x(t, duration, width) for t in (entry.start, entry.end))
         footer[10:38, left:right] = _colour(entry.verdict)
+        if entry.verdict.phone:
+            footer[2:8, left:right] = PHONE
+    for yawn in analysis.yawns:
+        footer[2:8, _x(yawn.start, duration, width) : _x(yawn.end, duration, width)] = YAWN
     for event in analysis.events:
         left, right = (_x(t, duration, width) for t in (event.start, event.end))
         cv2.rectangle(footer, (left, 42), (right, 47), WHITE, 1 if event.tentative else cv2.FILLED)
     x = MARGIN
     key = COLOURS | {"event": WHITE}
+    if any(entry.verdict.phone for entry in analysis.decisions):
+        key["phone"] = PHONE
+    if analysis.yawns:
+        key["yawn"] = YAWN
     if any(event.tentative for event in analysis.events):
         key["tentative"] = WHITE
     for name, colour in key.items():

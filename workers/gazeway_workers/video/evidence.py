@@ -11,12 +11,15 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Box
+from gazeway_models.vision.hands import REACH_ACROSS, REACH_DOWN
 from gazeway_workers.video.decode import frames
 from gazeway_workers.video.plan import Segment
 from gazeway_workers.video.seek import from_nearest_key
 
 SIDE = 480  # pixels, at most
-FACE_WIDTHS = 2.8
+# Face widths from its centre: to each side, up and down.
+HEAD = 1.4, 1.4, 1.4
+WITH_HANDS = REACH_ACROSS + 0.3, 1.4, REACH_DOWN + 0.5
 CLIP_FPS = 10
 STILL_REACH = 0.15  # seconds to each side of its moment, which holds a frame at that rate
 
@@ -27,16 +30,21 @@ def cut_evidence(
     driver: Box | None,
     moment: float,
     clip: tuple[float, float] | None,
+    hands: bool = False,
 ) -> dict[str, bytes]:
     """`still` as JPEG and, if asked for, `clip` as MP4. Empty if nothing can be decoded."""
     start, end = clip or (moment - STILL_REACH, moment + STILL_REACH)
-    return evidence_from(_between(file, first, start, end), driver, moment, clip is not None)
+    return evidence_from(_between(file, first, start, end), driver, moment, clip is not None, hands)
 
 
 def evidence_from(
-    pictures: Iterable[tuple[float, np.ndarray]], driver: Box | None, moment: float, clip: bool
+    pictures: Iterable[tuple[float, np.ndarray]],
+    driver: Box | None,
+    moment: float,
+    clip: bool,
+    hands: bool = False,
 ) -> dict[str, bytes]:
-    crops = [(t, _crop(picture, driver)) for t, picture in pictures]
+    crops = [(t, _crop(picture, driver, WITH_HANDS if hands else HEAD)) for t, picture in pictures]
     if not crops:
         return {}
     _, still = min(crops, key=lambda frame: abs(frame[0] - moment))
@@ -72,13 +80,13 @@ def _between(
     return ((frame.t, frame.bgr()) for frame in decoded if frame.t >= start)
 
 
-def _crop(picture: np.ndarray, driver: Box | None) -> np.ndarray:
+def _crop(picture: np.ndarray, driver: Box | None, reach: tuple[float, float, float]) -> np.ndarray:
     height, width = picture.shape[:2]
     if driver:
-        half = FACE_WIDTHS * driver.size * width / 2
+        side, up, down = (widths * driver.size * width for widths in reach)
         x, y = np.clip(driver.x, 0, 1) * width, np.clip(driver.y, 0, 1) * height
         picture = picture[
-            max(0, int(y - half)) : int(y + half), max(0, int(x - half)) : int(x + half)
+            max(0, int(y - up)) : int(y + down), max(0, int(x - side)) : int(x + side)
         ]
     # With no driver found the whole view is kept, but too small to know anyone by.
     scale = min(1.0, (SIDE if driver else SIDE / 5) / max(picture.shape[:2]))

@@ -9,6 +9,9 @@ from gazeway_models.attention.rule import EventDefinition, Rule, Seconds, Thresh
 from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import EYES_CLOSED
 
+# Eyes stay shut through a yawn for up to 4 s in YawDD. For longer, it is sleep with an open mouth.
+LONGEST_IN_A_YAWN = 5.0
+
 
 class EyesClosedThresholds(Thresholds):
     closure_seconds: Annotated[float, Field(ge=0.5, le=600)] = 1.0
@@ -33,7 +36,7 @@ class EyesClosed(Rule[EyesClosedThresholds]):
 
     def reset(self) -> None:
         self._start: float | None = None
-        self._end = self._open = 0.0
+        self._end = self._open = self._yawned = 0.0
         self._speed: float | None = None
 
     def push(self, span: Span) -> None:
@@ -42,7 +45,11 @@ class EyesClosed(Rule[EyesClosedThresholds]):
             self._start = span.start if self._start is None else self._start
             self._end, self._open = span.end, 0.0
             self._speed = faster(self._speed, span.speed)
-            if reaches(length := span.end - self._start, policy.closure_seconds):
+            if span.yawning == "during" or (span.yawning and self._yawned):
+                self._yawned += span.seconds
+            length = span.end - self._start
+            excused = 0 if reaches(length, LONGEST_IN_A_YAWN) else self._yawned
+            if reaches(length - excused, policy.closure_seconds):
                 self.current = Detection(
                     "eyes_closed",
                     EYES_CLOSED,
