@@ -19,6 +19,7 @@ class Labelled:
     runs: Mapping[str, Sequence[Observation]]
     duration: float
     labels: Sequence[Label]
+    behaviours: Sequence[Label] = ()
 
     @property
     def observations(self) -> Sequence[Observation]:

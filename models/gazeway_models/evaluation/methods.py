@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from gazeway_models.analysis import analyze
 from gazeway_models.attention.policy import Policy
 from gazeway_models.errors import InputError
+from gazeway_models.evaluation.behaviours import BehaviourResult, compare
 from gazeway_models.evaluation.cases import Case
 from gazeway_models.evaluation.metrics import STACK, Decision, MethodResult, summarise, two_classes
 from gazeway_models.training.forest import train_forest
@@ -31,6 +32,7 @@ class Evaluation(BaseModel):
     methods: dict[str, MethodResult]
     splits: dict[str, str]
     """How each recording's calibration was kept apart from its test."""
+    behaviours: dict[str, BehaviourResult]
     notes: list[str]
 
 
@@ -42,7 +44,7 @@ def evaluate(
     guided: dict[str, list[tuple[Case, Profile]]] = defaultdict(list)
     notes = []
     for case in cases:
-        for index, estimator in enumerate(case.test.runs):
+        for index, estimator in enumerate(case.test.runs if case.truth else ()):
             blank = Profile(estimator=estimator, seat=case.seat)
             if index == 0:
                 decisions["default"][case.name] = decide(case, blank, zones)
@@ -78,8 +80,16 @@ def evaluate(
     results = {name: summarise(made, groups) for name, made in decisions.items()}
     for estimator, made in binary.items():
         results[estimator].two_class_accuracy = two_classes(made)
-    splits = {case.name: case.split for case in cases}
-    return Evaluation(zones=zones.names, methods=results, splits=splits, notes=notes)
+    splits = {case.name: case.split for case in cases if case.truth}
+    if any(seen.phone_model_missing for case in cases for seen in case.test.observations):
+        notes.append("The phone model was missing, so no phone could be found in video.")
+    return Evaluation(
+        zones=zones.names,
+        methods=results,
+        splits=splits,
+        behaviours=compare(cases, zones),
+        notes=notes,
+    )
 
 
 def decide(case: Case, profile: Profile, zones: ZoneSet) -> list[Decision]:

@@ -35,6 +35,14 @@ def overview(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     return ["Method", "Balanced accuracy", *groups, "Surest 37%", "Two classes", "Recordings"], rows
 
 
+def behaviours(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
+    rows = []
+    for name, result in evaluation.behaviours.items():
+        edge = "" if result.worst_edge_seconds is None else f"{result.worst_edge_seconds:.1f} s"
+        rows.append([name, *map(str, (result.labelled, result.found, result.false)), edge])
+    return ["Behaviour", "Labelled", "Found", "False", "Worst edge"], rows
+
+
 def as_html(evaluation: Evaluation) -> str:
     matrices = "".join(
         f"<h3>{escape(name)}</h3>{_confusion(result, evaluation.zones)}"
@@ -42,6 +50,8 @@ def as_html(evaluation: Evaluation) -> str:
     )
     splits = _table(["Recording", "Calibration kept apart by"], evaluation.splits.items())
     notes = "".join(f"<p>{escape(note)}</p>" for note in evaluation.notes)
+    if evaluation.behaviours:
+        notes += f"<h2>Phones and yawns</h2>{_table(*behaviours(evaluation))}"
     return f"""<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><title>Gazeway zone accuracy</title>
 <style>{_STYLE}</style><h1>Zone accuracy</h1>
@@ -85,6 +95,8 @@ def _confusion(result: MethodResult, zones: list[str]) -> str:
 
 
 def _curves(evaluation: Evaluation) -> str:
+    if not evaluation.methods:
+        return "<p>No zone is labelled.</p>"
     figure = Figure((9, 4.2), layout="constrained")
     axes = figure.subplots()
     for (name, result), marker in zip(evaluation.methods.items(), cycle("osD^v<>P")):

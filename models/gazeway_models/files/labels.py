@@ -1,4 +1,4 @@
-"""Labels files: where the driver looked, and when."""
+"""Labels files: where the driver looked or what they did, and when."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -11,6 +11,8 @@ from gazeway_models.files.sheet import read_rows
 from gazeway_models.files.tables import Table
 from gazeway_models.zones.sets import EYES_CLOSED, UNKNOWN, ZoneSet, zone_name
 
+YAWN = "yawn"
+BEHAVIOURS = "phone_in_hand", YAWN  # they stand in the `zone` column, and may overlap anything
 _ALIASES = {
     "from": "start",
     "start_time": "start",
@@ -27,12 +29,18 @@ class Label:
     start: float
     end: float
 
+    def overlaps(self, other: "Label") -> bool:
+        return self.start < other.end and other.start < self.end
 
-def read_labels(content: bytes, zones: ZoneSet, what: str = "the labels") -> list[Label]:
+
+def read_labels(
+    content: bytes, zones: ZoneSet, what: str = "the labels", behaviours: bool = False
+) -> list[Label]:
+    """Behaviours are left out unless they are asked for."""
     labels = []
     for row in read_rows(content, what, ("zone", "start", "end"), _ALIASES):
         label = Label(zone_name(row.text("zone")), row.seconds("start"), row.seconds("end"))
-        if problem := _unknown(label.zone, zones):
+        if label.zone not in BEHAVIOURS and (problem := _unknown(label.zone, zones)):
             raise row.error(problem)
         if not 0 <= label.start < label.end:
             raise row.error("`end` must come after `start`, and neither can be negative")
@@ -40,10 +48,13 @@ def read_labels(content: bytes, zones: ZoneSet, what: str = "the labels") -> lis
     if not labels:
         raise InputError(f"There are no rows under the header of {what}.")
     labels.sort(key=lambda item: item[0].start)
-    for (first, _), (second, row) in pairwise(labels):
+    looks = [item for item in labels if item[0].zone not in BEHAVIOURS]
+    if not (looks or behaviours):
+        raise InputError(f"No row of {what} names a zone.")
+    for (first, _), (second, row) in pairwise(looks):
         if second.start < first.end and second.zone != first.zone:
             raise row.error(f"`{second.zone}` starts before `{first.zone}` has ended")
-    return [label for label, _ in labels]
+    return [label for label, _ in (labels if behaviours else looks)]
 
 
 def labels_of_table(table: Table, zones: ZoneSet, what: str = "the table") -> list[Label]:

@@ -5,7 +5,7 @@ hand network does neither, but must be told where to look: at each ear, and wher
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -33,9 +33,8 @@ class HandFinder:
     def __init__(self, hand: Network, body: Network) -> None:
         self._hand, self._body = hand, body
 
-    def at_ears(self, picture: Picture, face: Square) -> list[Square]:
-        down, side = face.y + EAR_DOWN * face.side, CROP * face.side
-        crops = (Square(face.x + way * EAR_ACROSS * face.side, down, side) for way in (-1, 1))
+    def at_ears(self, picture: Picture, ears: Iterable[Square]) -> list[Square]:
+        crops = (replace(ear, side=CROP * ear.side) for ear in ears)
         return [hand for crop in crops if (hand := self._confirm(picture, crop))]
 
     def on_arms(self, picture: Picture, face: Square) -> list[Square]:
@@ -72,6 +71,12 @@ class HandFinder:
         x, y = ((low + high) / 2).tolist()
         angle = _pointing(points[_WRIST], points[_KNUCKLES].mean(0))
         return float(output["presence"][0]), Square(x, y, float(max(high - low)), angle)
+
+
+def ears_of(face: Square) -> list[Square]:
+    """Where a hand would hold a phone to each."""
+    down = face.y + EAR_DOWN * face.side
+    return [Square(face.x + way * EAR_ACROSS * face.side, down, face.side) for way in (-1, 1)]
 
 
 def is_at_ear(hand: Square, face: Square) -> bool:

@@ -12,7 +12,8 @@ _OUTER_CORNERS_OF_EYES, _CORNERS, _INNER_LIPS = (33, 263), (61, 291), (13, 14)
 _REFINED_INNER_LIPS = 25, 35
 # Of the span of the eyes.
 WIDE_OPEN = 0.55  # nine in ten of YawDD's stills of a yawn are narrower
-PLAINLY_SHUT = 0.06  # by the mesh, which draws one in a hundred of those narrower
+PLAINLY_NARROW = 0.08  # by the mesh, which draws one in twenty-five of those narrower
+STEADY_SECONDS = 0.19  # a yawn changes little in this time, however often the eyes are looked at
 
 
 def mouth_width(face: Face) -> float:
@@ -20,14 +21,26 @@ def mouth_width(face: Face) -> float:
     return _length(face, _CORNERS) / _length(face, _OUTER_CORNERS_OF_EYES)
 
 
-def mouth_openness(picture: Picture, face: Face, lips: Network) -> float:
-    """From 0 to 1. The mesh draws a yawn no wider than a song, so the lips' network checks it."""
-    gap, span = _length(face, _INNER_LIPS), _length(face, _OUTER_CORNERS_OF_EYES)
-    if gap > PLAINLY_SHUT * span:
+class Lips:
+    """For one run of frames. The mesh draws a yawn no wider than a song, so this checks it."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._last = -math.inf, 0.0  # when it last checked, and what it found
+
+    def openness(self, t: float, picture: Picture, face: Face) -> float:
+        """From 0 to 1."""
+        span = _length(face, _OUTER_CORNERS_OF_EYES)
+        if (gap := _length(face, _INNER_LIPS) / span) > PLAINLY_NARROW:
+            if abs(t - self._last[0]) > STEADY_SECONDS:
+                self._last = t, self._gap(picture, face) / span
+            gap = self._last[1]
+        return min(1.0, gap / WIDE_OPEN)
+
+    def _gap(self, picture: Picture, face: Face) -> float:
         region = replace(face.square, side=face.square.side * MARGIN)
-        points = lips(image=region.cut(picture, SIZE))["lips"].reshape(-1, 2)
-        gap = math.dist(*(points[n] for n in _REFINED_INNER_LIPS)) * region.side / SIZE
-    return min(1.0, gap / span / WIDE_OPEN)
+        points = self._network(image=region.cut(picture, SIZE))["lips"].reshape(-1, 2)
+        return math.dist(*(points[n] for n in _REFINED_INNER_LIPS)) * region.side / SIZE
 
 
 def _length(face: Face, ends: tuple[int, int]) -> float:

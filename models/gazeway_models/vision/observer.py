@@ -19,7 +19,7 @@ from gazeway_models.vision.hands import HandFinder
 from gazeway_models.vision.head import head_pose
 from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks
 from gazeway_models.vision.mesh import Face
-from gazeway_models.vision.mouth import mouth_openness, mouth_width
+from gazeway_models.vision.mouth import Lips, mouth_width
 from gazeway_models.vision.phone import PhoneWatch
 from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.picture import Flipped, Picture, light_of
@@ -79,6 +79,7 @@ class Observer:
         self.phone: PhoneWatch | None = None
         if vision.hands and not careful:
             self.phone = PhoneWatch(vision.hands, vision.phone_classifier, background)
+        self._lips = Lips(vision.lips) if vision.lips else None
         self._careful = careful
         self._vision = vision
         # The networks are not symmetric, so they are shown a mirror image the right way round.
@@ -118,7 +119,6 @@ class Observer:
             by_eyes = whole(picture, face) if whole else self._vision.gaze(face, eyes)
             gaze = blend(head, by_eyes, seen)
             error = gaze_error(eyes, by_eyes, iris_gaze(face, eyes), seen)
-        lips = self._vision.lips
         return Observation(
             t,
             gaze=gaze,
@@ -128,7 +128,7 @@ class Observer:
             eyes_seen=seen,
             box=box.flipped() if self._mirrored else box,
             landmarks=self._landmarks(picture, face),
-            mouth_openness=mouth_openness(picture, face, lips) if lips else None,
+            mouth_openness=self._lips.openness(t, picture, face) if self._lips else None,
             mouth_width=mouth_width(face),
             gaze_error=error,
             light=light_of(picture),

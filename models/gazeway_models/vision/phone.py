@@ -8,14 +8,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from gazeway_models.observation import Observation, tick_of
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.hands import HandFinder, is_at_ear
+from gazeway_models.vision.hands import HandFinder, ears_of, is_at_ear
 from gazeway_models.vision.phone_classifier import PhoneClassifier, crop_of
 from gazeway_models.vision.picture import Picture
 
 RATE = 2  # ticks a second. A held phone is followed on each
-EARS_EVERY, ARMS_EVERY = 2, 4  # ticks between searches
+# Ticks between looks at each ear where the picture has changed, and between whole searches.
+EARS_EVERY, ARMS_EVERY = 2, 6
+CHANGED = 0.1  # of the brightness. A hand that comes to the ear changes twice that or more
 HINDSIGHT = 8  # ticks by which a recording's edges can be moved back
 FACE_MEMORY = 5.0  # seconds for which a lost face is taken to be where it was
 HAND_MEMORY = 4.0  # likewise a hand. A phone that stays in view without one is in a mount
@@ -82,6 +86,7 @@ class PhoneWatch:
         self._face: tuple[float, Square] | None = None
         self._held: _Track | None = None
         self._empty: list[_Track] = []
+        self._bare_ears: dict[int, np.ndarray] = {}  # how each looked when no hand was there
         self._now = Sighting()
         self._asked: tuple[Future[float], Callable[[float], None]] | None = None
         self._shots: deque[_Shot] = deque(maxlen=0)  # none, unless a recording is being revised
@@ -135,7 +140,7 @@ class PhoneWatch:
             self._revisions[tick_of(shot.t, RATE)] = sighting
 
     def _search(self, shot: _Shot, arms: bool) -> None:
-        hands = self._hands.at_ears(shot.picture, shot.face)
+        hands = self._at_changed_ears(shot, anyway=arms)
         hands += self._hands.on_arms(shot.picture, shot.face) if arms else []
         self._empty = [track for track in self._empty if shot.t - track.seen < HAND_MEMORY]
         due = []
@@ -148,9 +153,19 @@ class PhoneWatch:
         if due:
             self._ask(shot, *min(due, key=lambda item: item[0].judged), steady=False)
 
+    def _at_changed_ears(self, shot: _Shot, anyway: bool) -> list[Square]:
+        hands = []
+        for side, ear in enumerate(ears_of(shot.face)):
+            now, bare = ear.cut(shot.picture, 8).mean(2), self._bare_ears.get(side)
+            if anyway or bare is None or abs(now - bare).mean() > CHANGED * now.mean():
+                hands += (found := self._hands.at_ears(shot.picture, [ear]))
+                if not found:
+                    self._bare_ears[side] = now
+        return hands
+
     def _follow(self, shot: _Shot, track: _Track) -> None:
         hand = self._hands.follow(shot.picture, track.hand)
-        hand = hand or next(iter(self._hands.at_ears(shot.picture, shot.face)), None)
+        hand = hand or next(iter(self._hands.at_ears(shot.picture, ears_of(shot.face))), None)
         steady, just_lost = bool(hand and track.is_at(hand, shot.face)), track.seen >= track.judged
         if hand:
             track.seen = shot.t

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gazeway_models.errors import InputError
 from gazeway_models.evaluation.methods import evaluate
-from gazeway_models.evaluation.report import as_html, overview
+from gazeway_models.evaluation.report import as_html, behaviours, overview
 from gazeway_models.observation import Seat
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, progress_bar, show, table
@@ -35,11 +35,12 @@ def run(
     if as_json:
         print(evaluation.model_dump_json())
         return
-    headers, rows = overview(evaluation)
-    results = table(*headers)
-    for row in rows:
-        results.add_row(*row)
-    show(results)
+    for headers, rows in (overview(evaluation), behaviours(evaluation)):
+        results = table(*headers)
+        for row in rows:
+            results.add_row(*row)
+        if rows:
+            show(results)
     for split in sorted(set(evaluation.splits.values())):
         out.print(f"\nCalibration kept apart from the test by: {split}")
     for note in evaluation.notes:

@@ -23,8 +23,8 @@ Step = tuple[float, str]
 HABITS: dict[str, tuple[float, list[Step]]] = {
     "attentive": (0.05, [(1, "center_stack")]),
     "radio": (0.05, [(1.8, "center_stack"), (1, "road"), (3.3, "center_stack")]),
-    "phone": (0.08, [(1.9, "lap"), (0.9, "road")] * 6),
-    "sleepy": (0.05, [(1.6, "shut")]),
+    "phone": (0.08, [(1.9, "lap"), (0.9, "road")] * 6 + [(8, "call")]),
+    "sleepy": (0.05, [(4, "yawn"), (9, "road")] * 3 + [(1.6, "shut")]),
     "covered lens": (0.15, [(40, "camera_blocked")]),
 }
 
@@ -90,6 +90,10 @@ def _drive(
                     yield Observation(tick / 10, absence=blocked)
                 else:
                     yield Observation(
-                        tick / 10, gaze, eye_openness=0.05 if action == "shut" else 0.85
+                        tick / 10,
+                        gaze,
+                        eye_openness=0.05 if action == "shut" else 0.85,
+                        mouth_openness=0.9 if action == "yawn" else 0.0,
+                        phone=0.95 if action == "call" else 0.0,
                     )
                 tick += 1

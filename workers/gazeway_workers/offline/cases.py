@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gazeway_models.errors import InputError
 from gazeway_models.evaluation.cases import Case, Labelled, make_case
+from gazeway_models.files.labels import BEHAVIOURS
 from gazeway_models.files.sheet import has_columns, read_rows
 from gazeway_models.zones.sets import ZoneSet
 from gazeway_workers.offline.display import Progress, unseen
@@ -71,7 +72,7 @@ def _case(entry: _Entry, camera: Camera, zones: ZoneSet, progress: Progress) -> 
             raise InputError(f"{entry.name} and its calibration must both be videos or tables.")
     driver = entry.driver or entry.name
     case = make_case(entry.name, driver, entry.group, camera.seat, test, calibration, zones)
-    if not case.truth:
+    if not (case.truth or test.behaviours):
         raise InputError(f"No frame of {entry.name} is labelled with a zone of this set.")
     return case
 
@@ -79,13 +80,14 @@ def _case(entry: _Entry, camera: Camera, zones: ZoneSet, progress: Progress) -> 
 def _labelled(
     path: Path, labels: Path | None, camera: Camera, zones: ZoneSet, progress: Progress
 ) -> Labelled:
-    marked = labels_for(path, labels, zones)
+    marked = labels_for(path, labels, zones, behaviours=True)
+    looks = [label for label in marked if label.zone not in BEHAVIOURS]
     footage = load(path, camera, STEADY_FPS, progress)
     runs = {footage.estimator: list(footage.observations)}
-    if not footage.table:
+    if looks and not footage.table:
         settings = WorkerSettings()
         for predictor in dict.fromkeys((None, settings.dlib_predictor)):
             vision = vision_of(settings.models().forest_estimator(predictor))
             watched = watch(path, vision, camera, STEADY_FPS, progress)
             runs[vision.estimator] = list(watched.observations)
-    return Labelled(runs, footage.duration, marked)
+    return Labelled(runs, footage.duration, looks, [x for x in marked if x.zone in BEHAVIOURS])

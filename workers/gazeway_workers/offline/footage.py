@@ -116,11 +116,13 @@ def _chunk(run: Iterable[Observation], advance: Advance, duration: float) -> byt
     return chunks.encode(observations)
 
 
-def labels_for(path: Path, labels: Path | None, zones: ZoneSet) -> list[Label]:
+def labels_for(
+    path: Path, labels: Path | None, zones: ZoneSet, behaviours: bool = False
+) -> list[Label]:
     """From the file given, or NAME.labels.csv beside the input, or its `zone` column."""
     beside = path.with_suffix(".labels.csv")
     if labels := labels or (beside if beside.is_file() else None):
-        return read_labels(labels.read_bytes(), zones, labels.name)
+        return read_labels(labels.read_bytes(), zones, labels.name, behaviours)
     if not is_table(path):
         raise InputError(f"{path.name} needs --labels: a CSV with `zone`, `start` and `end`.")
     return labels_of_table(read_table(path.read_bytes(), path.name), zones, path.name)

@@ -16,7 +16,7 @@ function glanceFigures({ zones, percent_road_center: centre, mirror_checks_per_m
   ] : empty("No glances while the car moved.");
 }
 
-function results(recording, glances, events, map, measured) {
+function results(recording, glances, events, map, measured, yawns) {
   const diagram = cabin(map, recording.seat);
   const source = localVideos.get(recording.id);
   const video = source && h("video.screen", { src: source, controls: true, playsinline: true, "aria-label": "The clip" });
@@ -37,7 +37,8 @@ function results(recording, glances, events, map, measured) {
   ])) : empty("No events."), events.length > 200 && empty(`The first 200 of ${events.length}.`),
   events.some((event) => event.tentative) && empty(TENTATIVE));
   const where = card("Where the gaze rested", diagram, h("p.small.text-body-secondary.mt-2.mb-0", "Darker squares had more time."));
-  const counts = card("Glance figures", glanceFigures(measured));
+  const counts = card("Glance figures", glanceFigures(measured),
+    yawns.length > 0 && h("p.mt-3.mb-0", `Yawns: ${yawns.length}. `, yawns.slice(0, 20).map(jump)));
   return [
     video && h("div.row.gx-3", half(card("Video", video)), half(where)),
     card("Timeline", line),
@@ -59,7 +60,7 @@ export default function recording({ signal, id, can }) {
     if (item.status === "failed") return [h("p.alert.alert-danger", item.error), retry];
     if (item.status === "live") return card(null, "This stream is live. ", item.driver_id && h("a", { href: path`#/watch/${item.driver_id}` }, "Watch it"));
     if (item.status !== "done") return card(words(item.status), h("progress.w-100", { value: item.progress, "aria-label": "Progress" }));
-    const load = () => Promise.all([all(`${base}/glances`, 10000), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`)]);
+    const load = () => Promise.all([all(`${base}/glances`, 10000), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`), all(`${base}/yawns`)]);
     return [
       card(null, figures({ "Distraction score": item.score, "Likely range": range(item.score_interval), Length: span(item.duration), Coverage: percent(item.coverage), Calibration: words(item.calibration) })),
       loaded(signal, load, (parts) => results(item, ...parts)),

@@ -5,7 +5,7 @@ import { action, badge, card, empty, field, form, heading, list, loaded, select 
 
 const PRESETS = { euro_ncap: "Modelled on Euro NCAP", eu_addw: "Modelled on EU ADDW", attend: "Modelled on AttenD" };
 const DISABLED = { gone: "The receiver answered 410 Gone.", failing: "Nothing got through for five days.", manual: "An admin turned it off." };
-const MAIN = ["long_glance_seconds", "time_sharing_seconds", "closure_seconds", "min_speed_kmh"];
+const MAIN = ["long_glance_seconds", "time_sharing_seconds", "phone_seconds", "closure_seconds", "drowsy_signs", "min_speed_kmh"];
 
 const grid = (fields) => h("div.row.gx-3", fields.map((item) => h("div.col-sm-6", item)));
 const number = (name, value) => h("input", { name, value, type: "number", step: "any", min: 0 });
