@@ -185,7 +185,11 @@ STORIES = {
         [("eyes_closed", "medium", 0, 2)],
         {"open_eyes": 0.25},
     ),
-    "lids shut for 13% of a minute are no event": ([(0.8, "shut"), (5.2, "road")] * 12, []),
+    "lids shut for 13% of a minute are under the PERCLOS limit": (
+        [(0.8, "shut"), (5.2, "road")] * 12,
+        [],
+        {"policy": {"drowsy_signs": None}},
+    ),
     "16% is drowsiness": ([(0.8, "shut"), (4.2, "road")] * 12, [("drowsiness", "medium", 0, 55.8)]),
     "a face lost for under 10 s is no event": ([(9.6, "no_face")], []),
     "an empty seat is reported at 10 s": (

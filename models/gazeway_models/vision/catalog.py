@@ -112,8 +112,8 @@ HAND = _mediapipe(
     "hand",
     "finds a raised hand",
     Source(
-        "hand_landmark_lite.tflite",
-        "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
+        "hand_landmark_full.tflite",
+        "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
     ),
     black=0,
     Identity="points",

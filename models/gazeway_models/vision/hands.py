@@ -5,7 +5,7 @@ hand network does neither, but must be told where to look: at each ear, and wher
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,12 +15,12 @@ from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.runtime import Network
 
 # Lengths are in sides of the face, from its centre.
-EAR_ACROSS, EAR_DOWN, CROP = 0.55, 0.4, 1.55  # a hand with a phone at the ear, and a crop for it
+EAR_ACROSS, EAR_DOWN, CROP = 0.6, 0.4, 1.6  # a hand with a phone at the ear, and a crop for it
 AT_EAR_ACROSS, AT_EAR_DOWN = 1.0, 0.9
 REACH_ACROSS, REACH_DOWN = 1.6, 2.4  # further out is the wheel, the lap or a passenger
 BODY_DOWN, BODY_SIDE = 1.8, 7.0  # the body network finds arms best in this crop
 HAND_MARGIN = 1.6  # of the hand's own side
-SURE, WORTH_A_RETRY = 0.5, 0.04  # of the hand network. In doubt, it gets a better crop
+SURE, WORTH_A_RETRY = 0.5, 0.025  # of the hand network. In doubt, it gets a better crop
 ARM_SHOWS = 0.3
 HAND_SIZE, BODY_SIZE = 224, 256
 _ARMS = (15, 17, 19), (16, 18, 20)  # the body's points: wrist, little finger and index finger
@@ -33,9 +33,8 @@ class HandFinder:
     def __init__(self, hand: Network, body: Network) -> None:
         self._hand, self._body = hand, body
 
-    def at_ears(self, picture: Picture, ears: Iterable[Square]) -> list[Square]:
-        crops = (replace(ear, side=CROP * ear.side) for ear in ears)
-        return [hand for crop in crops if (hand := self._confirm(picture, crop))]
+    def at_ear(self, picture: Picture, ear: Square) -> Square | None:
+        return self._confirm(picture, replace(ear, side=CROP * ear.side))
 
     def on_arms(self, picture: Picture, face: Square) -> list[Square]:
         """Following the driver's own arms leaves out a passenger's hands."""

@@ -13,7 +13,7 @@ _REFINED_INNER_LIPS = 25, 35
 # Of the span of the eyes.
 WIDE_OPEN = 0.55  # nine in ten of YawDD's stills of a yawn are narrower
 PLAINLY_NARROW = 0.08  # by the mesh, which draws one in twenty-five of those narrower
-STEADY_SECONDS = 0.19  # a yawn changes little in this time, however often the eyes are looked at
+STEADY_SECONDS = 0.3  # a yawn changes little in this time, however often the eyes are looked at
 
 
 def mouth_width(face: Face) -> float:

@@ -8,25 +8,24 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from gazeway_models.observation import Observation, tick_of
 from gazeway_models.vision.crop import Square
+from gazeway_models.vision.hand_search import HandSearch
 from gazeway_models.vision.hands import HandFinder, ears_of, is_at_ear
 from gazeway_models.vision.phone_classifier import PhoneClassifier, crop_of
 from gazeway_models.vision.picture import Picture
 
 RATE = 2  # ticks a second. A held phone is followed on each
-# Ticks between looks at each ear where the picture has changed, and between whole searches.
-EARS_EVERY, ARMS_EVERY = 2, 6
-CHANGED = 0.1  # of the brightness. A hand that comes to the ear changes twice that or more
-HINDSIGHT = 8  # ticks by which a recording's edges can be moved back
+HINDSIGHT = 10  # ticks by which a recording's edges can be moved back
 FACE_MEMORY = 5.0  # seconds for which a lost face is taken to be where it was
 HAND_MEMORY = 4.0  # likewise a hand. A phone that stays in view without one is in a mount
+PUTTING_DOWN = 1.3  # seconds after a hand is lost, in which each tick is judged
+# Added to the log-odds next to a verdict for a phone. One seen edge-on wavers around even odds.
+LIKELIER_STILL = 1.0
 SAME_PLACE = 0.5  # sides of the face
 # A hand that stays put is judged again after half the time that it has been there, within these.
 # So an event rests on three verdicts or more, and a long call or a hand on the wheel costs little.
-SOONEST, LATEST_HELD, LATEST_EMPTY = 0.9, 4.0, 8.0
+SOONEST, LATEST_HELD, LATEST_EMPTY = 0.75, 4.0, 8.0
 
 
 class Sighting(NamedTuple):
@@ -62,6 +61,7 @@ class _Track:
     since: float
     seen: float
     judged: float = -math.inf
+    agreed: float = -math.inf  # when a verdict last agreed with what is being reported
     odds: float = 0.0
 
     def is_at(self, hand: Square, face: Square) -> bool:
@@ -82,11 +82,11 @@ class PhoneWatch:
         self, hands: HandFinder, classifier: PhoneClassifier, background: Executor | None = None
     ) -> None:
         self._hands, self._classifier, self._background = hands, classifier, background
-        self._tick: int | None = None
+        self._searcher = HandSearch(hands)
+        self._tick = -math.inf
         self._face: tuple[float, Square] | None = None
         self._held: _Track | None = None
         self._empty: list[_Track] = []
-        self._bare_ears: dict[int, np.ndarray] = {}  # how each looked when no hand was there
         self._now = Sighting()
         self._asked: tuple[Future[float], Callable[[float], None]] | None = None
         self._shots: deque[_Shot] = deque(maxlen=0)  # none, unless a recording is being revised
@@ -98,8 +98,7 @@ class PhoneWatch:
         if self._asked and self._asked[0].done():
             (answer, take), self._asked = self._asked, None
             take(answer.result())
-        tick, before = tick_of(t, RATE), self._tick
-        if self._asked or (before is not None and tick <= before):
+        if (tick := tick_of(t, RATE)) <= self._tick or self._asked:
             return self._now
         self._tick = tick
         if not self._classifier.ready:
@@ -109,14 +108,11 @@ class PhoneWatch:
             self._shots.clear()
         else:
             shot = _Shot(t, picture, self._face[1])
-            ears, arms = (
-                before is None or tick // n > before // n for n in (EARS_EVERY, ARMS_EVERY)
-            )
             if self._held:
                 self._follow(shot, self._held)
-            elif ears:
+            else:
                 self._now = Sighting(0.0 if face else None)
-                self._search(shot, arms)
+                self._search(shot)
             self._shots.append(shot)
             self._note(shot, self._now)
         return self._now
@@ -139,9 +135,8 @@ class PhoneWatch:
         if self._shots.maxlen:
             self._revisions[tick_of(shot.t, RATE)] = sighting
 
-    def _search(self, shot: _Shot, arms: bool) -> None:
-        hands = self._at_changed_ears(shot, anyway=arms)
-        hands += self._hands.on_arms(shot.picture, shot.face) if arms else []
+    def _search(self, shot: _Shot) -> None:
+        hands = self._searcher.hands(shot.t, shot.picture, shot.face, not self._shots.maxlen)
         self._empty = [track for track in self._empty if shot.t - track.seen < HAND_MEMORY]
         due = []
         for hand in hands:
@@ -153,28 +148,17 @@ class PhoneWatch:
         if due:
             self._ask(shot, *min(due, key=lambda item: item[0].judged), steady=False)
 
-    def _at_changed_ears(self, shot: _Shot, anyway: bool) -> list[Square]:
-        hands = []
-        for side, ear in enumerate(ears_of(shot.face)):
-            now, bare = ear.cut(shot.picture, 8).mean(2), self._bare_ears.get(side)
-            if anyway or bare is None or abs(now - bare).mean() > CHANGED * now.mean():
-                hands += (found := self._hands.at_ears(shot.picture, [ear]))
-                if not found:
-                    self._bare_ears[side] = now
-        return hands
-
     def _follow(self, shot: _Shot, track: _Track) -> None:
-        hand = self._hands.follow(shot.picture, track.hand)
-        hand = hand or next(iter(self._hands.at_ears(shot.picture, ears_of(shot.face))), None)
-        steady, just_lost = bool(hand and track.is_at(hand, shot.face)), track.seen >= track.judged
+        at_ears = (self._hands.at_ear(shot.picture, ear) for ear in ears_of(shot.face))
+        hand = self._hands.follow(shot.picture, track.hand) or next(filter(None, at_ears), None)
         if hand:
             track.seen = shot.t
-        if shot.t - track.seen > HAND_MEMORY:
+        if (lost := shot.t - track.seen) > HAND_MEMORY:
             self._held, self._now = None, Sighting(0.0)
             return
-        if not steady:
+        if not (steady := bool(hand and track.is_at(hand, shot.face))):
             track.since = shot.t
-        if track.is_due(shot.t) or (just_lost and not hand):
+        if track.is_due(shot.t) or 0 < lost < PUTTING_DOWN:
             self._ask(shot, track, hand or track.hand, steady)
 
     def _ask(self, shot: _Shot, track: _Track, hand: Square, steady: bool) -> None:
@@ -187,16 +171,23 @@ class PhoneWatch:
 
     def _take(self, shot: _Shot, track: _Track, hand: Square, steady: bool, odds: float) -> None:
         """Verdicts on a hand that has not moved are averaged, as each alone is noisy."""
-        was_held, last_judged = self._held is not None, track.judged
+        was_held, agreed = self._held is not None, track.agreed
+        odds += LIKELIER_STILL * was_held
         track.odds = (track.odds + odds) / 2 if steady else odds
         track.hand, track.judged, self._now = hand, shot.t, shot.sighting(hand, track.odds)
+        if (odds > 0) == was_held:
+            track.agreed = shot.t
+        else:
+            track.since = shot.t  # so that the next verdict comes soon
         if (held := track.odds > 0) == was_held:
             return
-        self._held, self._empty, track.since = track if held else None, [], shot.t
+        self._held, self._empty, track.agreed = track if held else None, [], shot.t
         for earlier in reversed(self._shots):
-            if earlier.t <= last_judged:
+            if earlier.t <= agreed:
                 break
-            odds = self._classifier.odds(crop_of(earlier.picture, earlier.face, hand))
+            odds = (
+                self._classifier.odds(crop_of(earlier.picture, earlier.face, hand)) + LIKELIER_STILL
+            )
             if (odds > 0) != held:
                 break
             self._note(earlier, earlier.sighting(hand, odds))

@@ -1,4 +1,4 @@
-"""Asks SigLIP whether a hand holds a phone. It costs as much as fifty looks for a hand."""
+"""Asks SigLIP whether a hand holds a phone. It costs as much as twenty-five looks for a hand."""
 
 from pathlib import Path
 from threading import Lock

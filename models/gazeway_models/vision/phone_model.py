@@ -20,6 +20,7 @@ from filelock import FileLock
 from gazeway_models.errors import ModelError
 from gazeway_models.vision.captions import CAPTIONS
 from gazeway_models.vision.catalog import PHONE, PHONE_REPOSITORY, PHONE_REVISION
+from gazeway_models.vision.download import PATIENCE
 
 FIRST_PAUSE, LONGEST_PAUSE = 60.0, 3600.0  # seconds between tries in the background
 NICENESS = 15
@@ -84,12 +85,15 @@ def add_from(source: Path, folder: Path) -> None:
 
 
 def _download(folder: Path) -> None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".phone.lock"):
         if (folder / PHONE.filename).is_file():  # another process was first
             return
+        # A download retries for half a minute, which an offline machine would wait on each run.
+        url = hf_hub_url(PHONE_REPOSITORY, PHONE.sources[-1].name, revision=PHONE_REVISION)
+        get_hf_file_metadata(url, token=False, timeout=PATIENCE)
         files = folder / ".phone-download"
         shutil.rmtree(files, ignore_errors=True)  # what a killed process left
         try:

@@ -54,9 +54,10 @@ class TimeSharing(Rule[TimeSharingThresholds]):
             return
         if target is None or target.kind != "distracting":
             if self._window:
-                # The free first second at a side window is not attention either.
+                # A free first second, at a side window or with a phone, is not attention either.
                 sideways = target and target.name in SIDE_WINDOWS and span.setting == "cruising"
-                self._attentive += span.seconds if target and not sideways else 0
+                free = sideways or (span.phone and span.kind != "road")
+                self._attentive += span.seconds if target and not free else 0
                 stale = span.end - self._window[-1].end > policy.time_sharing_window
                 if stale or reaches(self._attentive, policy.time_sharing_reset):
                     self.close()
