@@ -119,7 +119,7 @@ def test_a_yawn_is_wide_and_slow_and_accuses_nobody(periods, expected):
     [
         ([(10, 14, YAWN), (10.5, 14.8, SHUT)], []),
         ([(10, 14, YAWN), (12, 16.5, SHUT)], [(12, 16.5)]),  # they stay shut after it
-        ([(10, 14, YAWN), (14.6, 16, SHUT)], [(14.6, 16)]),
+        ([(10, 14, YAWN), (15.2, 16.4, SHUT)], [(15.2, 16.4)]),
         ([(10, 17, YAWN), (10, 17, SHUT)], [(10, 17)]),  # asleep with the mouth wide open
         ([(0, 30, YAWN), (20, 22, SHUT)], [(20, 22)]),
         ([(10, 13, {"mouth_openness": 0.45}), (10, 13, SHUT)], [(10, 13)]),

@@ -106,7 +106,9 @@ def unscored(value):
         return value
     figures = {"score", "ranked_score", "previous_score", "rank"} & value.keys()
     rest = {name: unscored(item) for name, item in value.items()}
-    names = {"factors": sorted(f["name"] for f in value["factors"])} if "factors" in value else {}
+    # A factor that has been added since may be listed, but must have no points.
+    factors = (f for f in value.get("factors", ()) if f != {"name": "phone_in_hand", "points": 0})
+    names = {"factors": sorted(f["name"] for f in factors)} if "factors" in value else {}
     return rest | names | {name: value[name] is not None for name in figures}
 
 

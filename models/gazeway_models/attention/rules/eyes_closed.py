@@ -45,8 +45,7 @@ class EyesClosed(Rule[EyesClosedThresholds]):
             self._start = span.start if self._start is None else self._start
             self._end, self._open = span.end, 0.0
             self._speed = faster(self._speed, span.speed)
-            if span.yawning == "during" or (span.yawning and self._yawned):
-                self._yawned += span.seconds
+            self._yawned += span.seconds if span.yawning else 0
             length = span.end - self._start
             excused = 0 if reaches(length, LONGEST_IN_A_YAWN) else self._yawned
             if reaches(length - excused, policy.closure_seconds):
