@@ -8,6 +8,7 @@ WITH_A_PHONE = (
     "holding a smartphone to the ear",
     "texting on a smartphone",
 )
+# They compete with those, so none is what a caller plainly does too, such as wearing a seat belt.
 WITHOUT = (
     "drinking from a cup",
     "drinking from a bottle",
@@ -21,9 +22,7 @@ WITHOUT = (
     "adjusting glasses",
     "waving an empty hand",
     "holding a steering wheel",
-    "wearing a seat belt",
     "behind a phone in a dashboard mount",
-    "with a passenger in the back seat",
     "sitting in a car",
 )
 # Each act is put in several ways, whose mean depends less on the wording.

@@ -8,6 +8,7 @@ import numpy as np
 
 from gazeway_models.vision.captions import WITH_A_PHONE
 from gazeway_models.vision.crop import Square
+from gazeway_models.vision.hands import is_at_ear
 from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.runtime import Loader, Network, OnnxNetwork
 
@@ -37,8 +38,13 @@ class PhoneClassifier:
 
 
 def crop_of(picture: Picture, face: Square, hand: Square) -> np.ndarray:
-    """The face and the hand, and little else. In grey, so that infrared is judged the same."""
+    """The face and the hand, and little else.
+
+    A call is told by its pose, more surely in grey. Further down, colour helps to show the phone.
+    """
     apart = max(abs(face.x - hand.x), abs(face.y - hand.y))
     region = Square((face.x + hand.x) / 2, (face.y + hand.y) / 2, MARGIN * face.side + apart)
-    grey = cv2.cvtColor(region.cut(picture, SIZE), cv2.COLOR_BGR2GRAY)
-    return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+    crop = region.cut(picture, SIZE)
+    if not is_at_ear(hand, face):
+        return crop
+    return cv2.cvtColor(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
