@@ -90,9 +90,10 @@ def test_a_recording_goes_back_for_the_edges_that_a_stream_sees_late():
     assert 21 < start <= 30 and 41 < end <= 46
 
 
-def test_a_lost_face_hides_no_call_and_a_phone_left_in_a_mount_ends_it():
+def test_a_lost_face_hides_no_call_and_a_phone_in_a_mount_is_not_held():
     assert watch([(2, NOTHING), (8, PHONE), (2, NOTHING)], lost=(1, 9))[0] == [2, 9.9]
-    assert watch([(2, NOTHING), (2, PHONE), (20, MOUNT)])[0][1] < 8.5
+    start, end = watch([(9, MOUNT), (2, PHONE), (9, MOUNT)])[0]
+    assert 8.5 <= start <= 9 and 10.9 <= end <= 12.5
 
 
 def test_in_the_background_no_frame_waits_for_a_verdict():

@@ -154,6 +154,7 @@ def dips(*starts, seconds):
         (yawns(10, 40) + blinks(60, 70), "2 yawns and 2 long blinks"),
         (blinks(*range(10, 60, 10)), None),
         (blinks(*range(10, 70, 10)), "6 long blinks"),
+        ([(0, 80, {"eye_openness": 0.4}), *blinks(*range(10, 70, 10))], None),
         ([(t, t + 0.3, SHUT) for t in range(4, 80, 4)], None),
         (dips(10, 40, 70, seconds=0.8), "3 nods"),
         (dips(10, 40, 70, seconds=0.2), None),  # looks at the lap

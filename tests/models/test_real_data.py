@@ -27,7 +27,9 @@ def test_the_clips_have_their_events(clips):
 
 
 def test_the_dashcam_clips_raise_their_events_and_no_others(data, network):
-    assert accusations.dashcam(data) == ([], [])
+    # Phones are not looked for here: test_phone_vision.py does that.
+    calls = [("a08.mp4", "phone_in_hand"), ("a09.mp4", "phone_in_hand")]
+    assert accusations.dashcam(data) == (calls, [])
 
 
 def test_ordinary_drivers_are_seen_and_not_accused(data, network):

@@ -11,6 +11,8 @@ from gazeway_models.zones.sets import EYES_CLOSED
 WEIGHTS = {"yawn": 1.0, "nod": 1.0, "long blink": 0.5}
 BLINK_MEMORY = 0.4  # of the window
 MICROSLEEP = 1.0  # seconds: Euro NCAP's, and by default an event of its own
+# Eyes that read as half shut anyway, as behind glasses at night, show long blinks that are none.
+READABLE, USUAL_SECONDS = 0.5, 10.0
 # In a nod the lids shut first, and then the head sinks. To look down, both drop at once.
 NOD_DEGREES, NOD_LEAD, LONGEST_NOD = 12.0, 0.3, 4.0
 
@@ -30,6 +32,7 @@ class Signs:
         self._yawn: list[float] = []  # its start and end so far
         self._closure: list[Span] = []
         self._too_long = False
+        self._usual = self._watched = 0.0  # how open the eyes have lately been, and for how long
 
     @property
     def weight(self) -> float:
@@ -59,6 +62,9 @@ class Signs:
             if not self._too_long:
                 closure.append(span)
             return None
+        if lids is not None:
+            self._watched = min(USUAL_SECONDS, self._watched) + span.seconds
+            self._usual += (lids - self._usual) * span.seconds / self._watched
         if not closure:
             return None
         self._closure, start, seconds = [], closure[0].start, closure[-1].end - closure[0].start
@@ -68,7 +74,7 @@ class Signs:
             return Sign("nod", start, seconds)
         closed = sum(each.seconds for each in closure if each.reading.zone == EYES_CLOSED)
         long = reaches(closed, BLINK_SECONDS) and not reaches(seconds, MICROSLEEP)
-        return Sign("long blink", start, seconds) if long else None
+        return Sign("long blink", start, seconds) if long and self._usual > READABLE else None
 
 
 def in_words(signs: Counter[str]) -> str:

@@ -18,8 +18,8 @@ from gazeway_models.vision.picture import Picture
 RATE = 2  # ticks a second. A held phone is followed on each
 HINDSIGHT = 10  # ticks by which a recording's edges can be moved back
 FACE_MEMORY = 5.0  # seconds for which a lost face is taken to be where it was
-HAND_MEMORY = 4.0  # likewise a hand. A phone that stays in view without one is in a mount
-PUTTING_DOWN = 1.3  # seconds after a hand is lost, in which each tick is judged
+HAND_MEMORY = 4.0  # likewise an empty hand, which is looked for less often
+PUTTING_DOWN = 1.75  # seconds. A phone that stays in view for longer with no hand is in a mount
 # Added to the log-odds next to a verdict for a phone. One seen edge-on wavers around even odds.
 LIKELIER_STILL = 1.0
 SAME_PLACE = 0.5  # sides of the face
@@ -149,16 +149,14 @@ class PhoneWatch:
             self._ask(shot, *min(due, key=lambda item: item[0].judged), steady=False)
 
     def _follow(self, shot: _Shot, track: _Track) -> None:
-        at_ears = (self._hands.at_ear(shot.picture, ear) for ear in ears_of(shot.face))
-        hand = self._hands.follow(shot.picture, track.hand) or next(filter(None, at_ears), None)
-        if hand:
+        if hand := self._find_again(shot, track.hand):
             track.seen = shot.t
-        if (lost := shot.t - track.seen) > HAND_MEMORY:
+        if shot.t - track.seen > PUTTING_DOWN:
             self._held, self._now = None, Sighting(0.0)
             return
         if not (steady := bool(hand and track.is_at(hand, shot.face))):
             track.since = shot.t
-        if track.is_due(shot.t) or 0 < lost < PUTTING_DOWN:
+        if track.is_due(shot.t) or not hand:
             self._ask(shot, track, hand or track.hand, steady)
 
     def _ask(self, shot: _Shot, track: _Track, hand: Square, steady: bool) -> None:
@@ -182,13 +180,19 @@ class PhoneWatch:
         if (held := track.odds > 0) == was_held:
             return
         self._held, self._empty, track.agreed = track if held else None, [], shot.t
-        for earlier in reversed(self._shots):
-            if earlier.t <= agreed:
-                break
-            odds = (
-                self._classifier.odds(crop_of(earlier.picture, earlier.face, hand)) + LIKELIER_STILL
-            )
+        self._go_back(hand, held, agreed)
+
+    def _go_back(self, hand: Square, held: bool, until: float) -> None:
+        """Revises the ticks that already were as things now are."""
+        while self._shots and (shot := self._shots.pop()).t > until:
+            odds = self._classifier.odds(crop_of(shot.picture, shot.face, hand)) + LIKELIER_STILL
             if (odds > 0) != held:
                 break
-            self._note(earlier, earlier.sighting(hand, odds))
+            self._note(shot, shot.sighting(hand, odds))
+            if held and not self._find_again(shot, hand):  # it was only being picked up
+                break
         self._shots.clear()
+
+    def _find_again(self, shot: _Shot, hand: Square) -> Square | None:
+        at_ears = (self._hands.at_ear(shot.picture, ear) for ear in ears_of(shot.face))
+        return self._hands.follow(shot.picture, hand) or next(filter(None, at_ears), None)

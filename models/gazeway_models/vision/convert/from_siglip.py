@@ -7,6 +7,7 @@ gives a logit for each class.
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto
@@ -51,7 +52,8 @@ class _Tower:
     """The text's or the picture's transformer."""
 
     def __init__(self, weights: Path, name: str) -> None:
-        self.file, self._name, self.g = safe_open(weights, "numpy"), name, Graph()
+        self.file: Any = safe_open(weights, "numpy")
+        self._name, self.g = name, Graph()
 
     def weight(self, name: str) -> np.ndarray:
         return np.asarray(self.file.get_tensor(f"{self._name}.{name}"))
