@@ -43,6 +43,7 @@ from gazeway_service.api.routes import (
     uploads,
     vehicles,
     webhooks,
+    yawns,
 )
 from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
@@ -89,6 +90,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         imports,
         recording_lists,
         recordings,
+        yawns,
         live,
         agents,
         assignments,

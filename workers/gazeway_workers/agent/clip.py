@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
+from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.attention.second_look import Period, periods_to_watch
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
@@ -110,7 +111,8 @@ class Clip:
         for moment in moments_of(analysis, segments[0].start, segments[-1].end):
             begun = [each for each in segments if each.start <= moment.t - STILL_REACH]
             segment, driver = (begun or segments[:1])[-1], self.survey.seating.driver
-            if cut := cut_evidence(self._file, segment, driver, moment.t, None):
+            hands = moment.zone == PHONE_IN_HAND
+            if cut := cut_evidence(self._file, segment, driver, moment.t, None, hands):
                 stills[moment] = cut["still"]
             self._alive()
         return stills

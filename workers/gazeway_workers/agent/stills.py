@@ -8,6 +8,7 @@ from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment, near_misses
 from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.attention.spans import Span
 from gazeway_models.observation import Box
 from gazeway_models.zones.sets import UNKNOWN
@@ -53,7 +54,8 @@ class Photographer:
             at_hand, t = abs(frame.t - moment.t) <= STILL_REACH, round(frame.t, 3)
             if at_hand and len(lately) < most and all(abs(t - u) > 2 * HELD_STEP for u in lately):
                 self._taken.append(shown := Moment(t, moment.zone))
-                stills[shown] = evidence_from([(t, frame.bgr())], driver, t, False)["still"]
+                hands = moment.zone == PHONE_IN_HAND
+                stills[shown] = evidence_from([(t, frame.bgr())], driver, t, False, hands)["still"]
 
         # From a fixed start, so that a long look's moments stay where they are.
         since = (now - HELD_SECONDS) // 60 * 60
