@@ -53,31 +53,40 @@ def encode_columns(columns: Columns, shapes: Mapping[int, np.ndarray] = {}) -> b
     return bytes([VERSION]) + zlib.compress(line + b"\n" + body)
 
 
-def decode(content: bytes) -> list[Observation]:
+def decode(content: bytes, shift: float = 0.0) -> list[Observation]:
+    """`shift` is added to each time."""
+    columns, points = _columns(content)
+    landmarks: list[np.ndarray | None] = [None] * len(columns["t"])
+    for row in () if points is None else points:
+        landmarks[row[0]] = row[1:].reshape(-1, 2) / _LANDMARK_STEPS
+    return to_observations(columns | {"t": (columns["t"] + shift).round(3)}, landmarks)
+
+
+def times(content: bytes) -> list[float]:
+    return list(_columns(content)[0]["t"].tolist())
+
+
+def _columns(content: bytes) -> tuple[Columns, np.ndarray | None]:
+    """With the landmarks, each after its row's number."""
     if content.startswith(_V1_MARK):
         with np.load(io.BytesIO(content)) as stored:
             points = _unpack(stored["landmarks"]) if "landmarks" in stored else None
-            return _observations(_unpack(stored["table"]), _V1_STEPS, _V1_MISSING, points)
+            return _numbers(_unpack(stored["table"]), _V1_STEPS, _V1_MISSING), points
     if content[0] > VERSION:
         raise InputError("These observations were stored by a newer Gazeway.")
     line, _, body = zlib.decompress(content[1:]).partition(b"\n")
     header, planes = json.loads(line), np.frombuffer(body, np.uint8)
     if not header["rows"]:
-        return []
+        return {"t": np.zeros(0)}, None
     shape = 4 * len(header["steps"]), header["rows"]
     table, rest = np.split(planes, [math.prod(shape)])
     points = _unpack(rest.reshape(-1, header["landmarks"])) if len(rest) else None
-    return _observations(_unpack(table.reshape(shape)), header["steps"], _MISSING, points)
+    return _numbers(_unpack(table.reshape(shape)), header["steps"], _MISSING), points
 
 
-def _observations(
-    table: np.ndarray, steps: dict[str, int], missing: int, points: np.ndarray | None
-) -> list[Observation]:
+def _numbers(table: np.ndarray, steps: dict[str, int], missing: int) -> Columns:
     numbers = np.where(table == missing, np.nan, table / list(steps.values()))
-    landmarks: list[np.ndarray | None] = [None] * len(table)
-    for row in () if points is None else points:
-        landmarks[row[0]] = row[1:].reshape(-1, 2) / _LANDMARK_STEPS
-    return to_observations(dict(zip(steps, numbers.T, strict=True)), landmarks)
+    return dict(zip(steps, numbers.T, strict=True))
 
 
 def _pack(table: np.ndarray) -> bytes:

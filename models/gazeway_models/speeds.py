@@ -69,10 +69,17 @@ class Speeds(BaseModel):
         return [(run[0][0], run[-1][0]) for run in (list(ticks) for is_so, ticks in runs if is_so)]
 
     def apply(
-        self, observations: Sequence[Observation], started_at: float, overrule: bool = True
+        self,
+        observations: Sequence[Observation],
+        started_at: float,
+        overrule: bool = True,
+        shift: float = 0,
     ) -> list[Observation]:
-        """Unless it is to `overrule`, an observation keeps a speed that it has."""
-        t = np.array([seen.t for seen in observations])
+        """Unless it is to `overrule`, an observation keeps a speed that it has.
+
+        `shift` has been added to their times.
+        """
+        t = (np.array([seen.t for seen in observations]) - shift).round(3)
         speeds = self.at(t, started_at).round(1).tolist()
         courses = self._between(t, started_at, self.course or [], turn=360).round(1) % 360
         return [

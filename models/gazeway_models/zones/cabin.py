@@ -34,6 +34,8 @@ FIRM: dict[str, Extent] = {
     "lap": (1, 1, 1, 1.5),
 }
 
+_EDGES = np.ones(4)
+
 
 class Cabin:
     """Angles here are from the road centre, in arrays whose last axis is yaw and pitch.
@@ -47,12 +49,17 @@ class Cabin:
         self.names = list(centres)
         self.centres = np.array(list(centres.values()), float)
         self.seat, self.scale, self.scan = seat, scale, scan
+        self._unit = scale * SOFTENING
         left, right, down = scan
         reach = _REACH | {
             ROAD: (left, right, down, 8) if seat == "left" else (right, left, down, 8)
         }
-        self._low, self._high = map(self._softened, self.boxes(reach, (0, 0, 0, 0)))
-        self._firm = self._sides(FIRM, (1, 1, 1, 1))
+        low, high = map(self._softened, self.boxes(reach, (0, 0, 0, 0)))
+        below, above = self._sides(FIRM, (1, 1, 1, 1))
+        # How far a gaze lies beyond each zone's four edges is linear in it.
+        self._offsets = np.hstack([low * below, -high * above]).ravel()
+        axes = np.tile(np.eye(2), 2 * len(self.names))
+        self._slopes = axes * np.hstack([-below, above]).ravel()
 
     @classmethod
     def typical(
@@ -97,10 +104,8 @@ class Cabin:
 
     def squared_distances(self, gaze: np.ndarray) -> np.ndarray:
         """From each gaze to each zone's edge, as if in a cabin of typical size."""
-        gaze = self._softened(gaze)[..., None, :]
-        below, above = (self._low - gaze) * self._firm[0], (gaze - self._high) * self._firm[1]
-        outside = np.maximum(np.maximum(below, above), 0)
-        return np.asarray((outside * outside).sum(-1))
+        beyond = np.maximum(self._softened(gaze) @ self._slopes + self._offsets, 0)
+        return np.asarray((beyond * beyond).reshape(*gaze.shape[:-1], len(self.names), 4) @ _EDGES)
 
     def _softened(self, angles: np.ndarray) -> np.ndarray:
-        return np.asarray(SOFTENING * np.arcsinh(angles / (self.scale * SOFTENING)))
+        return np.asarray(SOFTENING * np.arcsinh(angles / self._unit))

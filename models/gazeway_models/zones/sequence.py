@@ -61,7 +61,7 @@ class ZoneModel:
             logs -= travel * self.fitted.travel_odds * self._on_road
         # The odds settle a close call between two zones. A poorly seen gaze must not drift by them.
         logs += self._odds * (self.fitted.spread**2 / variance)
-        return np.asarray(np.maximum(logs - logs.max(), -MOST_EVIDENCE))
+        return np.asarray(np.maximum(logs - logs[logs.argmax()], -MOST_EVIDENCE))
 
     def switches(self, seconds: float) -> np.ndarray:
         return _switches(len(self._odds), self._road, round(min(seconds, 3 * TICK), 3))
@@ -82,6 +82,9 @@ def _switches(count: int, road: int, seconds: float) -> np.ndarray:
     return np.asarray(np.diag(1 - leaving) + (leaving / toward.sum(1))[:, None] * toward)
 
 
+_ones = lru_cache(np.ones)  # never written to
+
+
 class Smoother:
     """Each frame is judged by all that came before it, and by those added since."""
 
@@ -95,14 +98,14 @@ class Smoother:
 
     def peek(self, switches: np.ndarray, likelihoods: np.ndarray) -> np.ndarray:
         """A newest frame's chances, by the past alone."""
-        before = 1 if self._forward is None else self._forward @ switches
+        before = 1 if self._forward is None else self._forward.dot(switches)
         chances = before * likelihoods
-        return np.asarray(chances / chances.sum())
+        return np.asarray(chances / chances.dot(_ones(len(chances))))
 
     def pop(self) -> np.ndarray:
         """The oldest frame's chances, in proportion."""
         forward, _ = self._waiting.popleft()
-        backward = np.ones(len(forward))
+        backward = _ones(len(forward))
         for _, step in reversed(self._waiting):
-            backward = step @ backward
+            backward = step.dot(backward)
         return np.asarray(forward * backward)

@@ -1,4 +1,4 @@
-"""`gazeway models`, `gazeway migrate` and `gazeway keys`."""
+"""`gazeway migrate` and `gazeway keys`."""
 
 import logging
 import re
@@ -11,8 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import InputError
-from gazeway_models.vision import catalog
-from gazeway_service.cli.terminal import out, show, table
+from gazeway_service.cli.terminal import out
 from gazeway_service.fleet.recount import recount_outdated
 from gazeway_service.schemas import wall_time
 from gazeway_service.settings import Settings
@@ -21,33 +20,6 @@ from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Fleet, Key
 
 log = logging.getLogger(__name__)
-
-
-def models(source: Path | None, fetch: bool) -> None:
-    settings = Settings()
-    cache = settings.models()
-    if source and not cache.fill_from(source):
-        raise InputError(
-            f"{source} holds neither Google's {catalog.WHEEL} wheel nor Intel's "
-            f"{catalog.GAZE.name}.xml and .bin."
-        )
-    if fetch:
-        settings.fetch_models("onnx")
-    out.print(f"Model cache: {cache.folder}")
-    listing = table("Model", "Purpose", "Maker", "Licence", "Cached")
-    listing.columns[3].no_wrap = True
-    for model in catalog.MODELS:
-        cached = "yes" if cache.has(model) else "no"
-        listing.add_row(model.name, model.purpose, model.maker, model.licence, cached)
-    show(listing)
-    out.print(
-        "\ndlib's 68-point predictor may not be used commercially. It is never fetched, and runs "
-        "only if GAZEWAY_DLIB_PREDICTOR names it."
-    )
-    out.print(
-        "\nVideo goes through PyAV, whose wheel carries x264 and x265 under the GPL. "
-        "x264 writes the evidence clips and overlays."
-    )
 
 
 def migrate() -> None:

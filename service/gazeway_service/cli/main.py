@@ -330,9 +330,9 @@ def models(
     fetch: Annotated[bool, typer.Option("--fetch", help="Download what is missing.")] = False,
 ) -> None:
     """List the models with their licences, or fill their cache."""
-    from gazeway_service.cli import admin
+    from gazeway_service.cli.models import run
 
-    admin.models(source, fetch)
+    run(source, fetch)
 
 
 @app.command()

@@ -92,6 +92,7 @@ def _write_recording(
         summary |= {
             "speeds": row.speeds,
             "gps": row.gps,
+            "yawns": observations.unpack(row.results.yawns),
             "survey": row.upload and row.upload.survey,
         }
         summary |= {"tally": row.results.tally, "gaze_map": row.results.gaze_map}

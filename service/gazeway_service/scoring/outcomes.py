@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from gazeway_models import chunks
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.near_misses import Moment, near_misses
-from gazeway_models.observation import Observation
 from gazeway_service.fleet import blocks, standings
 from gazeway_service.schemas import GazeMap
 from gazeway_service.scoring import evidence
@@ -44,7 +44,7 @@ class Outcome:
 def outcome_of(
     recording: Recording,
     trip: Trip,
-    runs: Iterable[tuple[float, list[Observation]]],
+    stored: Iterable[tuple[float, bytes]],
     analysis: Analysis,
 ) -> Outcome:
     start, end = trip.period(recording)
@@ -74,7 +74,7 @@ def outcome_of(
         if event.start < end and event.end > start
     ]
     counted = round(sum(stint.end - stint.start for stint in owns), 3)
-    readings = {at: _readings(analysis, run, start) for at, run in runs}
+    readings = {at: _readings(analysis, chunk, start) for at, chunk in stored}
     results = _results(recording, trip, analysis, counted)
     near = [] if recording.scored else near_misses(analysis.decisions, analysis.policy, start, end)
     return Outcome(recording, results, readings, minutes, findings, moments, near)
@@ -141,6 +141,6 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
     blocks.refresh(session, rows[0].fleet_id, writer.drivers)
 
 
-def _readings(analysis: Analysis, run: list[Observation], offset: float) -> bytes:
-    entries = (analysis.decisions.at(offset + seen.t) for seen in run)
+def _readings(analysis: Analysis, chunk: bytes, offset: float) -> bytes:
+    entries = (analysis.decisions.at(offset + t) for t in chunks.times(chunk))
     return pack([(e.verdict.zone, round(e.confidence, 2), e.verdict.reason) for e in entries])

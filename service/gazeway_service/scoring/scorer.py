@@ -5,13 +5,14 @@ The slow part runs outside any transaction, and is thrown away if its ground has
 
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gazeway_models import chunks
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
@@ -30,7 +31,9 @@ from gazeway_service.store.tables import NOBODY, Recording
 from gazeway_service.store.timelines import SLIVER, Period, Stint
 
 LOTS = 256
+HELD_SECONDS = 600.0  # of observations, which a fit holds at once anyway
 
+Runs = Callable[[], Iterable[list[Observation]]]
 Stints = dict[str, list[Stint]]
 
 log = logging.getLogger(__name__)
@@ -120,7 +123,7 @@ def _score(database: Database, seed: Recording, learned: Stints, reach: float = 
         if _look_again(database, ahead, analyze_legs(legs, rules.zones, rules.policy)):
             return
     outcomes = [
-        outcome_of(row, trip, observations.runs(database, row.id), analysis) for row in trip.due
+        outcome_of(row, trip, observations.stored(database, row.id), analysis) for row in trip.due
     ]
     with database.write(seed.fleet_id) as session:
         if _ground_holds(session, trip):
@@ -186,7 +189,10 @@ def _legs(database: Database, session: Session, trip: Trip) -> list[Leg]:
         own = [member.id for member in trip.members if alone and not trip.brief]
         prior = profiles.prior_for(session, trip.due[0], leg.driver_id, own)
         period = max(leg.start, trip.window[0]), min(leg.end, trip.window[1])
-        legs.append(Leg(*period, Timeline(partial(_runs, database, trip, speeds, period)), prior))
+        runs: Runs = partial(_runs, database, trip, speeds, period)
+        if period[1] - period[0] <= HELD_SECONDS:  # then the second pass need not read it again
+            runs = cache(partial(list, runs()))
+        legs.append(Leg(*period, Timeline(runs), prior))
     return legs
 
 
@@ -231,10 +237,9 @@ def _runs(
         first, end = max(part.start, period[0]), min(part.end, period[1])
         if first >= end:
             continue
-        for _, run in observations.runs(database, member.id, first - offset, end - offset):
-            run = speeds[member.id].apply(run)
-            moved = (replace(seen, t=round(offset + seen.t, 3)) for seen in run) if offset else run
-            run = [seen for seen in moved if first <= seen.t < end]
+        for _, chunk in observations.stored(database, member.id, first - offset, end - offset):
+            run = [seen for seen in chunks.decode(chunk, offset) if first <= seen.t < end]
+            run = speeds[member.id].apply(run, offset)
             if run and cut_in and run[0].t - period[0] < SLIVER:
                 run[0], cut_in = replace(run[0], t=period[0]), False
             yield run

@@ -13,10 +13,10 @@ from gazeway_models.zones.stages import without_breaks
 from gazeway_service.scoring.trips import is_repeat
 from gazeway_service.store import fleets, observations, profiles, timelines
 from gazeway_service.store.database import Database
-from gazeway_service.store.lifecycle import NEARBY
 from gazeway_service.store.tables import Driver, Recording
 
 MAX_RECORDINGS = 60
+REFIT_SECONDS = 900.0  # of a trip. In between, each clip's own fit follows the posture
 
 
 def learn_from(database: Database, recording: Recording, driver_id: str) -> None:
@@ -60,7 +60,9 @@ def _is_fresh(session: Session, recording: Recording, driver_id: str) -> bool:
     if row is None or not row.sources:
         return False
     last = session.scalar(select(Recording.ended_at).filter_by(id=row.sources[0])) or 0
-    return row.body["seconds"] > MEMORY_SECONDS / 2 and 0 < recording.ended_at - last < NEARBY
+    return (
+        row.body["seconds"] > MEMORY_SECONDS / 2 and 0 < recording.ended_at - last < REFIT_SECONDS
+    )
 
 
 def _is_news(profile: Profile, known: Profile) -> bool:

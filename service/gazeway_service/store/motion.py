@@ -21,12 +21,13 @@ class Motion:
     own: Sequence[Speeds]  # the weakest first
     telematics: Sequence[Speeds]  # the newest first
 
-    def apply(self, run: list[Observation]) -> list[Observation]:
+    def apply(self, run: list[Observation], shift: float = 0.0) -> list[Observation]:
+        """`shift` has been added to their times."""
         for speeds in self.own:
-            run = speeds.apply(run, self.started_at)
+            run = speeds.apply(run, self.started_at, shift=shift)
         for speeds in self.telematics if run else ():
-            if speeds.touches(self.started_at + run[0].t, run[-1].t - run[0].t):
-                run = speeds.apply(run, self.started_at, overrule=False)
+            if speeds.touches(self.started_at + run[0].t - shift, run[-1].t - run[0].t):
+                run = speeds.apply(run, self.started_at, overrule=False, shift=shift)
         return run
 
 

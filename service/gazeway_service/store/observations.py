@@ -36,16 +36,16 @@ def load(
         yield from chunks.decode(content)
 
 
-def runs(
+def stored(
     database: Database, recording_id: str, start: float = 0, end: float = math.inf
-) -> Iterator[tuple[float, list[Observation]]]:
+) -> Iterator[tuple[float, bytes]]:
     """The chunks of a period, each with its start. No transaction stays open between them."""
     query, after = _touching(recording_id, start, end).limit(PAGE), -1.0
     while True:
         with database.read() as session:
             page = session.execute(query.where(Chunk.start > after)).all()
         for after, content in page:
-            yield after, chunks.decode(content)
+            yield after, content
         if len(page) < PAGE:
             return
 

@@ -40,14 +40,14 @@ def read_embedded(path: Path, container: str, duration: float, clock: Clock | No
     offsets = [tags.get("SampleTime") for tags in samples]
     if samples and all(isinstance(t, int | float) for t in offsets):
         starts = [m - t for m, t in zip(moments, offsets, strict=True) if m and t is not None]
-        start = next((s for s in starts if abs(s - median_low(starts)) <= SLACK), None)
+        start = next(iter(_near_the_median(starts, SLACK)), None)
         # A fix whose clock has stopped is stale.
         fresh = [not m or m != before for before, m in pairwise([None, *moments])]
         laid = zip(offsets, samples, fresh, strict=True)
         return Gps(start, _speeds([(t, tags) for t, tags, new in laid if new and t is not None]))
     if not (times := [moment for moment in moments if moment]):
         return Gps()
-    usual = [t for t in times if abs(t - median_low(times)) <= duration + SLACK]
+    usual = _near_the_median(times, duration + SLACK)
     if len(usual) < len(times) / 2:
         return Gps(min(times), time_lapse=True)
     first, last = min(usual), max(usual)
@@ -69,6 +69,11 @@ def by_clock(first: float, last: float, duration: float, clock: Clock | None) ->
         return None
     start = clock.reading + ZONE_STEP * math.floor((first + SLACK - clock.reading) / ZONE_STEP)
     return min(start, first) if last <= start + duration + SLACK else None
+
+
+def _near_the_median(values: list[float], reach: float) -> list[float]:
+    middle = median_low(values or [0.0])
+    return [value for value in values if abs(value - middle) <= reach]
 
 
 def _samples(path: Path, depth: str) -> tuple[list[Tags], bool]:

@@ -1,0 +1,35 @@
+"""`gazeway models`."""
+
+from pathlib import Path
+
+from gazeway_models.errors import InputError
+from gazeway_models.vision import catalog
+from gazeway_service.cli.terminal import out, show, table
+from gazeway_workers.settings import WorkerSettings
+
+
+def run(source: Path | None, fetch: bool) -> None:
+    settings = WorkerSettings()
+    cache = settings.models()
+    if source and not cache.fill_from(source):
+        raise InputError(
+            f"{source} holds neither Google's {catalog.WHEEL} wheel, nor Intel's "
+            f"{catalog.GAZE.name}.xml and .bin, nor SigLIP's model.safetensors and spiece.model."
+        )
+    if fetch:
+        settings.fetch_models("onnx")
+    out.print(f"Model cache: {cache.folder}")
+    listing = table("Model", "Purpose", "Maker", "Licence", "Cached")
+    listing.columns[3].no_wrap = True
+    for model in catalog.MODELS:
+        cached = "yes" if cache.has(model) else "no"
+        listing.add_row(model.name, model.purpose, model.maker, model.licence, cached)
+    show(listing)
+    out.print(
+        "\ndlib's 68-point predictor may not be used commercially. It is never fetched, and runs "
+        "only if GAZEWAY_DLIB_PREDICTOR names it."
+    )
+    out.print(
+        "\nVideo goes through PyAV, whose wheel carries x264 and x265 under the GPL. "
+        "x264 writes the evidence clips and overlays."
+    )
