@@ -1,26 +1,20 @@
-"""A worker's two loops: one takes clips' jobs while it is fit to, and one takes live frames."""
+"""A worker's loop for clips, which takes their jobs while it is fit to."""
 
 import logging
 import socket
 import time
-import uuid
-from collections import deque
 from contextlib import suppress
-from statistics import median
 
 from gazeway_models.errors import GazewayError
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.frames import FrameResult
-from gazeway_workers.jobs import Result
+from gazeway_workers.live.process import LiveProcess
 from gazeway_workers.queue.base import Lease, Queue, QueueUnavailableError
-from gazeway_workers.queue.live import FrameQueue
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.runner import NO_NETWORKS, Runner
 
 POLL_SECONDS = 0.5
 CHECK_SECONDS = 5.0  # between two looks at the blob store
 LONGEST_REST = 30.0  # seconds, after job upon job that could not be tried
-LOAD_SECONDS = 2.0  # over which the live load is measured
 OTHER_STORE = (
     "It does not see the gateway's blob store, so it needs the same GAZEWAY_DATA_DIR or "
     "GAZEWAY_STORAGE_URL."
@@ -29,35 +23,11 @@ OTHER_STORE = (
 log = logging.getLogger(__name__)
 
 
-class LiveLoop:
-    def __init__(self, frames: FrameQueue, runner: Runner) -> None:
-        self._frames, self._runner = frames, runner
-        self._recent: deque[tuple[float, float]] = deque()  # each frame's end and seconds
-        self.load = 0.0
-        self.frame_seconds: float | None = None
-
-    def step(self) -> None:
-        self._runner.ready()
-        if job := self._frames.take(self._runner.estimators, POLL_SECONDS):
-            began = time.monotonic()
-            result = self._runner.run(job, lambda: None)
-            answer = result if isinstance(result, FrameResult) else FrameResult(job_id=job.id)
-            self._frames.answer(job.reply_to, answer)
-            self._recent.append((time.monotonic(), time.monotonic() - began))
-        while self._recent and self._recent[0][0] < time.monotonic() - LOAD_SECONDS:
-            self._recent.popleft()
-        times = [seconds for _, seconds in self._recent]
-        # A stream's first frames search for the face, and would overstate the rest.
-        self.frame_seconds = median(times) if len(times) >= 10 else None
-        self.load = sum(times) / LOAD_SECONDS
-
-
 class ClipLoop:
     """A worker that is set up wrongly would fail every clip, so it checks itself first."""
 
-    def __init__(self, queue: Queue, runner: Runner, blobs: Blobs, live: LiveLoop) -> None:
+    def __init__(self, queue: Queue, runner: Runner, blobs: Blobs, live: LiveProcess) -> None:
         self._queue, self._runner, self._blobs, self._live = queue, runner, blobs, live
-        self._id = uuid.uuid4().hex
         self._refusal: str | None = None
         self._check_at = 0.0
         self._store_id: str | None = None  # as the gateway last named it
@@ -74,6 +44,12 @@ class ClipLoop:
         elif lease := self._queue.take(self._runner.estimators, POLL_SECONDS):
             self._work(lease)
 
+    def leave(self) -> None:
+        """Its last word stands for a lease, in which no stream should be sent here."""
+        self._live.leaving = True
+        with suppress(QueueUnavailableError):
+            self._announce()
+
     def _work(self, lease: Lease) -> None:
         def waiting() -> None:
             with suppress(QueueUnavailableError):
@@ -81,7 +57,6 @@ class ClipLoop:
                 self._queue.keep(lease.ticket)
 
         result = self._runner.run(lease.job, waiting)
-        assert isinstance(result, Result)
         self._untried = self._untried + 1 if result.blameless or result.missing else 0
         if self._untried > 1:  # the checks pass, so only its record shows that it is unfit
             self._refuse(result.error, min(LONGEST_REST, 2.0 ** min(self._untried - 2, 10)))
@@ -111,11 +86,10 @@ class ClipLoop:
     def _announce(self) -> None:
         self._queue.announce(
             WorkerStatus(
-                id=self._id,
+                id=self._live.worker,
                 estimators=tuple(self._runner.estimators),
                 refusal=self._refusal,
                 host=socket.gethostname(),
-                live_load=self._live.load,
-                frame_seconds=self._live.frame_seconds,
+                live=self._live.load,
             )
         )

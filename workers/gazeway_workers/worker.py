@@ -1,4 +1,4 @@
-"""A worker: one loop for uploads and one for live frames, each with a process of its own.
+"""A worker: one loop for uploads and one for live streams, each with a process of its own.
 
 The uploads' process has the lower priority. Live frames therefore never wait behind a segment,
 and uploads still get what is left of the core.
@@ -9,16 +9,18 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from multiprocessing.connection import Connection
 from threading import Event, Thread
 
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.runtime import Device, OnnxNetwork, uses_cuda
 from gazeway_workers.batching import Batcher
-from gazeway_workers.loops import ClipLoop, LiveLoop
+from gazeway_workers.live.process import LiveProcess
+from gazeway_workers.loops import ClipLoop
 from gazeway_workers.queue.base import Queue, QueueUnavailableError
 from gazeway_workers.queue.live import FrameQueue
-from gazeway_workers.runner import Runner
+from gazeway_workers.runner import Child, Runner
 from gazeway_workers.settings import WorkerSettings
 
 LIVE_NICENESS = 5  # behind a gateway on the same machine, which cannot skip packets
@@ -39,23 +41,23 @@ def working(
 ) -> Iterator[None]:
     """Runs workers. They warm up first, and drain on the way out."""
 
-    def runner(niceness: int, patience: float) -> Runner:
-        connect = partial(batcher.connect, patience) if batcher else None
-        return Runner(settings, models, niceness, connect)
+    def connect(patience: float) -> Callable[[], Connection] | None:
+        return partial(batcher.connect, patience) if batcher else None
 
     stop = Event()
-    steps: dict[Runner, Callable[[], None]] = {}
+    children: list[Child] = []
+    threads = []
     for _ in range(count):
-        slow, live = runner(UPLOAD_NICENESS, UPLOAD_PATIENCE), runner(LIVE_NICENESS, LIVE_PATIENCE)
-        live_loop = LiveLoop(frames, live)
-        clip_loop = ClipLoop(queue, slow, settings.blobs(), live_loop)
-        steps |= {slow: clip_loop.step, live: live_loop.step}
-    threads = [Thread(target=_repeat, args=(step, stop)) for step in steps.values()]
+        slow = Runner(settings, models, UPLOAD_NICENESS, connect(UPLOAD_PATIENCE))
+        live = LiveProcess(frames, models, LIVE_NICENESS, connect(LIVE_PATIENCE))
+        clips = ClipLoop(queue, slow, settings.blobs(), live)
+        children += slow, live
+        threads += [Thread(target=_repeat, args=(e.step, e.leave, stop)) for e in (clips, live)]
     with batcher.running() if batcher else nullcontext():
         try:
-            for each in steps:
+            for each in children:
                 each.launch()
-            for each in steps:
+            for each in children:
                 each.ready()
             for thread in threads:
                 thread.start()
@@ -64,7 +66,7 @@ def working(
             stop.set()
             for thread in filter(Thread.is_alive, threads):
                 thread.join()
-            for each in steps:
+            for each in children:
                 each.stop()
 
 
@@ -75,7 +77,7 @@ def gpu_batcher(device: Device, files: ModelFiles) -> Batcher | None:
     return Batcher(partial(OnnxNetwork, cuda=True), partial(signal.raise_signal, signal.SIGTERM))
 
 
-def _repeat(step: Callable[[], None], stop: Event) -> None:
+def _repeat(step: Callable[[], None], leave: Callable[[], None], stop: Event) -> None:
     while not stop.is_set():
         try:
             step()
@@ -85,3 +87,4 @@ def _repeat(step: Callable[[], None], stop: Event) -> None:
         except Exception:
             log.exception("A worker's step failed, and will be tried again")
             stop.wait(2)
+    leave()

@@ -13,22 +13,28 @@ from gazeway_models.vision.seating import Seating, find_seating
 from gazeway_workers.video.sampling import SURVEY_FRAMES
 
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
+INHERITED_SIGHTINGS = 6  # a face that is seen under a fifth as often is taken for a passer-by
 
 
 class Tracker:
     """One for each stream. It must get the frames in order."""
 
-    def __init__(self, vision: Vision, seat: Seat, mirrored: bool, seating: Seating) -> None:
+    def __init__(
+        self, vision: Vision, seat: Seat, mirrored: bool, seating: Seating, settled: bool = False
+    ) -> None:
+        """A `settled` seating is this same stream's, so one stray face does not overturn it."""
         self._vision, self._seat, self._mirrored = vision, seat, mirrored
         self.seating = seating
         self._observer = Observer(vision, seating, mirrored)
         self._sightings: deque[list[Box]] = deque(maxlen=SURVEY_FRAMES)
+        if settled and seating.driver:
+            self._sightings += [[seating.driver, *seating.others]] * INHERITED_SIGHTINGS
         self._survey_at = 0.0
         self._still: tuple[float, np.ndarray] = (0.0, np.zeros(0))
 
     def observe(self, t: float, picture: Planes) -> Observation:
         grey, (since, before) = picture.y[::4, ::4].copy(), self._still
-        if before.shape != grey.shape:  # a new resolution may frame the cabin differently
+        if before.size and before.shape != grey.shape:  # it may frame the cabin differently
             self._sightings.clear()
             self._survey_at, self._observer.last = t, None
         if t >= self._survey_at:

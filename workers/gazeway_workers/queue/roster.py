@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from gazeway_workers.jobs import Message
 
 
+class LiveLoad(Message):
+    streams: dict[str, int] = {}  # how many it holds for each gateway
+    share: float = 0.0  # of its time, that they have lately taken
+    frame_seconds: float | None = None  # what a tick takes: its decoding, and the look at it
+
+
 class WorkerStatus(Message):
     id: str
     estimators: tuple[str, ...]
-    refusal: str | None = None  # why it takes no clips; live frames need no blob store
+    refusal: str | None = None  # why it takes no clips; streams need no blob store
     host: str = ""
-    live_load: float = 0.0  # the share of its time that live frames have lately taken
-    frame_seconds: float | None = None  # what one of them takes
+    live: LiveLoad | None = LiveLoad()  # None while it can take no stream
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,10 @@ class Roster:
 
     def running(self, estimator: str) -> list[WorkerStatus]:
         return [worker for worker in self.workers if estimator in worker.estimators]
+
+    def hosts(self, estimator: str) -> list[WorkerStatus]:
+        """Those that can take a live stream."""
+        return [worker for worker in self.running(estimator) if worker.live]
 
     def slots(self, estimator: str) -> int:
         """How many of its jobs can run at once."""

@@ -32,7 +32,7 @@ from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import fleets
 from gazeway_service.store.tables import NOBODY, Driver, Key, Recording, Vehicle
 from gazeway_workers.queue.base import QueueUnavailableError
-from gazeway_workers.queue.roster import WorkerStatus
+from gazeway_workers.queue.roster import Roster, WorkerStatus
 
 router = APIRouter(tags=["live"])
 SDP, FRAGMENT = "application/sdp", "application/trickle-ice-sdpfrag"
@@ -148,8 +148,13 @@ async def _publish(given: dict[str, Any], request: Request, caller: Caller, hub:
         raise HTTPException(503, "There is no room for another stream just now.", RETRY) from error
     except MalformedSdpError as error:
         raise HTTPException(400, str(error)) from error
-    recording, database = begun[0], caller.gateway.database
-    hub.start(recording.id, Stream(database, hub.bus, hub.relay, peer, caller.key, *begun))
+    recording, gateway = begun[0], caller.gateway
+
+    def hosts() -> list[WorkerStatus]:
+        return (gateway.parts.roster or Roster()).hosts(recording.estimator)
+
+    stream = Stream(gateway.database, hub.bus, hub.relay, hosts, peer, caller.key, *begun)
+    hub.start(recording.id, stream)
     for recording_id in older:  # a vehicle that lost its connection could not say so
         with suppress(QueueUnavailableError):
             await hub.command(recording_id, {"type": "stop"})
@@ -306,7 +311,7 @@ def _prospects(
         origin = caller.origin(session, **given)
         estimator = caller.gateway.estimator(origin.camera(session, caller.fleet_id)["backend"])
         older = _under_way(session, caller, origin)
-    if not (workers := caller.gateway.queue.roster().running(estimator)):
+    if not (workers := caller.gateway.queue.roster().hosts(estimator)):
         raise HTTPException(503, f"No worker runs `{estimator}` just now.", RETRY)
     return origin, workers, older
 

@@ -4,8 +4,7 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import Callable
 
 from aiortc import (
     RTCBundlePolicy,
@@ -15,13 +14,11 @@ from aiortc import (
     RTCPeerConnection,
     RTCSessionDescription,
 )
-from aiortc.mediastreams import MediaStreamError, MediaStreamTrack
 from aiortc.sdp import SessionDescription, candidate_from_sdp
-from av import VideoFrame
 
 from gazeway_models.errors import InputError
-from gazeway_service.ingest.live import codecs
 from gazeway_service.ingest.live.clock import StreamClock
+from gazeway_service.ingest.live.codecs import Packet, Tap, accept_more_profiles
 from gazeway_service.ingest.live.ice import reachable
 
 MAX_CANDIDATES = 40
@@ -29,7 +26,7 @@ MAX_BUFFERED = 64_000  # bytes unsent on the data channel, beyond which states a
 # Without these, Chromium stays near 300 kbit/s.
 _BITRATE = "x-google-start-bitrate=1000;x-google-min-bitrate=300"
 
-codecs.install()
+accept_more_profiles()
 
 
 class MalformedSdpError(InputError):
@@ -42,7 +39,8 @@ class Peer:
         config = RTCConfiguration(iceServers=servers, bundlePolicy=RTCBundlePolicy.MAX_BUNDLE)
         self._connection = RTCPeerConnection(config)
         self._channel: RTCDataChannel | None = None
-        self._track: MediaStreamTrack | None = None
+        self._tap: Tap | None = None
+        self._asking: asyncio.Task[None] | None = None
         self._candidates = 0
         self.on_message: Callable[[str | bytes], None] = lambda _: None
         self.ended = asyncio.Event()
@@ -64,10 +62,10 @@ class Peer:
             await self._connection.setRemoteDescription(RTCSessionDescription(text, "offer"))
             for transceiver in self._connection.getTransceivers():
                 if transceiver.kind == "video" and transceiver.receiver.track:
-                    self._track = transceiver.receiver.track
+                    self._tap = Tap(transceiver.receiver)
                 else:
                     transceiver.direction = "inactive"  # its packets are dropped undecoded
-            if self._track is None:
+            if self._tap is None:
                 raise InputError("The video must be H.264, in packetization mode 1, or VP8.")
             await self._connection.setLocalDescription(await self._connection.createAnswer())
         except InputError:
@@ -83,14 +81,30 @@ class Peer:
             candidate.sdpMLineIndex = 0  # everything is bundled
             await self._connection.addIceCandidate(candidate)
 
-    async def frames(self) -> AsyncIterator[tuple[float, VideoFrame]]:
-        """Each decoded frame, with its seconds from the first by the sender's clock."""
-        assert self._track
-        clock = StreamClock()
-        with suppress(MediaStreamError):
-            while frame := await self._track.recv():
-                if isinstance(frame, VideoFrame) and frame.pts is not None:
-                    yield clock.time_of(frame.pts, time.monotonic()), frame
+    async def receive(self, use: Callable[[float, Packet], None]) -> None:
+        """Gives each frame, with its seconds from the first by the sender's clock, to the end."""
+        assert self._tap
+        clock, failure = StreamClock(), list[Exception]()
+
+        def on_packet(stamp: int, packet: Packet) -> None:
+            try:
+                use(clock.time_of(stamp, time.monotonic()), packet)
+            except Exception as error:  # aiortc would take it for the sender's hanging up
+                failure.append(error)
+                tap.ended.set()
+
+        tap = self._tap
+        tap.on_packet = on_packet
+        try:
+            await tap.ended.wait()
+        finally:
+            tap.on_packet = None
+        if failure:
+            raise failure[0]
+
+    def ask_for_key(self) -> None:
+        if self._tap:
+            self._asking = asyncio.create_task(self._tap.ask_for_key())
 
     def send(self, message: dict[str, object]) -> None:
         channel = self._channel
@@ -100,7 +114,7 @@ class Peer:
 
     async def close(self) -> None:
         await self._connection.close()
-        # Break the cycles, so that the stream and its pictures are freed at once.
+        # Break the cycles, so that the stream is freed at once.
         self._connection.remove_all_listeners()
         self.on_message = lambda _: None
 

@@ -1,11 +1,10 @@
 """Saves a stream as it goes. When it ends, it is scored again as a whole, like an upload."""
 
-import logging
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 from sqlalchemy.orm import Session
 
@@ -27,14 +26,16 @@ from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import NOBODY, Chunk, Recording, StoredEvent
-from gazeway_workers.video.evidence import STILL_REACH, evidence_from
+from gazeway_workers.live.pictures import KEPT_SECONDS
+from gazeway_workers.video.evidence import STILL_REACH
 
 FEW_GLANCES = 1000  # a shift has tens of thousands, which are packed once a minute
 MINUTE = standings.TALLY_SECONDS
+EVENT_REACH = 0.5  # seconds from an event's moment to its still, where frames were skipped
 
 Key = tuple[float, str]  # tells an event that has grown from one that is new
-
-log = logging.getLogger(__name__)
+# The evidence of a moment: with a still from within so many seconds, and perhaps a clip.
+Cutter = Callable[[float, float, bool], dict[str, bytes]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,6 @@ class Progress:
     speeds: Speeds | None
     started_at: float
     face: Box | None
-    pictures: list[tuple[float, bytes]]  # the last few seconds, as JPEG
     last: bool
     driver_id: str = NOBODY  # whose `fit` is
     failed_frames: int = 0
@@ -67,8 +67,8 @@ class _Saved:
 
 
 class Recorder:
-    def __init__(self, database: Database, recording: Recording, rules: Rules) -> None:
-        self._database, self._rules = database, rules
+    def __init__(self, database: Database, recording: Recording, rules: Rules, cut: Cutter) -> None:
+        self._database, self._rules, self._cut = database, rules, cut
         self._fleet_id, self._id = recording.fleet_id, recording.id
         self._saved = _Saved()
         self._stills: dict[float, set[float]] = defaultdict(set)  # the times saved, by minute
@@ -78,7 +78,7 @@ class Recorder:
         saved = self._saved
         raised: list[views.Event] = []
         new = [event for event in progress.events if _key(event) not in saved.findings]
-        files = {_key(event): self._evidence(event, progress) for event in new}
+        files = {_key(event): self._evidence(event) for event in new}
         near = self._near_misses(progress)
         with self._database.write(self._fleet_id) as session:
             row = session.get(Recording, self._id)
@@ -175,9 +175,9 @@ class Recorder:
             owner = row.fleet_id, driver_id, row.vehicle_id
             profiles.save(session, *owner, fit.profile, "learned").sources = [row.id]
 
-    def _evidence(self, event: Detection, progress: Progress) -> dict[str, bytes]:
+    def _evidence(self, event: Detection) -> dict[str, bytes]:
         kind = self._rules.options.evidence
-        return {} if kind == "off" else self._cut(progress, _moment(event), kind == "clip")
+        return {} if kind == "off" else self._cut(_moment(event), EVENT_REACH, kind == "clip")
 
     def _near_misses(self, progress: Progress) -> dict[Moment, bytes]:
         """A stream cannot wait to choose among a minute's, so the first ones take its places."""
@@ -189,26 +189,11 @@ class Recorder:
         for moment in near_misses(decisions, policy, 0, progress.spans[-1].end):
             minute = moment.t // MINUTE
             taken = self._stills[minute] | {t for t, _ in found if t // MINUTE == minute}
-            at_hand = any(abs(t - moment.t) <= STILL_REACH for t, _ in progress.pictures)
+            at_hand = moment.t > progress.spans[-1].end - KEPT_SECONDS
             due = at_hand and moment.t not in taken and len(taken) < PER_MINUTE
-            if due and (files := self._cut(progress, moment.t, clip=False)):
+            if due and (files := self._cut(moment.t, STILL_REACH, False)):
                 found[moment] = files["still"]
         return found
-
-    def _cut(self, progress: Progress, moment: float, clip: bool) -> dict[str, bytes]:
-        if not progress.pictures:
-            return {}
-        nearest = min(progress.pictures, key=lambda picture: abs(picture[0] - moment))
-        chosen = progress.pictures if clip else [nearest]
-        pictures = (
-            (t, cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) for t, jpeg in chosen
-        )
-        decoded = ((t, picture) for t, picture in pictures if picture is not None)
-        try:
-            return evidence_from(decoded, progress.face, moment, clip)
-        except Exception:  # the event stands without it
-            log.exception("Evidence could not be cut", extra={"recording_id": self._id})
-            return {}
 
 
 def _moment(event: Detection | StoredEvent) -> float:

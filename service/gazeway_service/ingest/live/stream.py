@@ -5,8 +5,10 @@ import logging
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from anyio import from_thread
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 
@@ -25,12 +27,12 @@ from gazeway_service.ingest.live.bus import (
 )
 from gazeway_service.ingest.live.frames import FrameFlow
 from gazeway_service.ingest.live.guide import Guide
+from gazeway_service.ingest.live.handover import Hosts
 from gazeway_service.ingest.live.messages import Calibrate, SetSpeed, State
 from gazeway_service.ingest.live.peer import Peer
 from gazeway_service.ingest.live.recorder import Progress, Recorder
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.ingest.live.schedule import Schedule
-from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.scoring.calibration import CalibrationRequest, store_calibration
 from gazeway_service.store import keys, profiles
 from gazeway_service.store.database import DATABASE_AWAY, Database
@@ -57,6 +59,7 @@ class Stream:
         database: Database,
         bus: Bus,
         relay: Relay,
+        hosts: Hosts,
         peer: Peer,
         key: Key,
         recording: Recording,
@@ -67,11 +70,12 @@ class Stream:
         self._key, self._recording = key, recording
         self._schedule = schedule
         self._driver_id, prior = schedule.first
-        self._tracker = Tracker(recording, relay.id)
-        self._flow = FrameFlow(relay, self._tracker, recording.id)
+        self._flow = FrameFlow(relay, hosts, recording, rules.options.evidence, peer.ask_for_key)
         self._analysis = LiveAnalysis(prior, rules.zones, rules.policy)
         self._guide = Guide(rules.zones)
-        self._recorder = Recorder(database, recording, rules)
+        self._recorder = Recorder(
+            database, recording, rules, partial(from_thread.run, self._flow.cut)
+        )
         self._unsaved: list[Span] = []
         self._decided = time.monotonic()
         self._interruption: str | None = None
@@ -87,12 +91,13 @@ class Stream:
         self._peer.ended.set()
 
     async def run(self) -> None:
-        deciding = self._flow.deliver(self._decide)
-        for work in (self._receive(), deciding, self._watch_silence(), self._obey()):
+        receiving = self._spawn(self._receive())
+        for work in (self._flow.deliver(self._decide), self._watch_silence(), self._obey()):
             self._spawn(work)
         saving = asyncio.create_task(self._keep_saving())
         try:
             await self._peer.ended.wait()
+            receiving.cancel()
             with suppress(TimeoutError):  # the frames in flight still count
                 await asyncio.wait_for(self._flow.idle.wait(), 1)
             for task in self._tasks:
@@ -103,9 +108,10 @@ class Stream:
             await self._save_last()
             self._say({"type": "ended", **self._about, "error": self._interruption}, True)
         finally:
+            self._flow.close()
             await self._peer.close()
 
-    def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         def finished(task: asyncio.Task[Any]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and (error := task.exception()):
@@ -115,9 +121,10 @@ class Stream:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(finished)
+        return task
 
     async def _receive(self) -> None:
-        await self._flow.receive(self._peer.frames())
+        await self._peer.receive(self._flow.put)
         self.stop()
 
     def _decide(self, seen: Observation) -> None:
@@ -150,7 +157,9 @@ class Stream:
     async def _watch_silence(self) -> None:
         flow = self._flow
         while time.monotonic() - flow.received < GONE_SECONDS and self._analysis.t < MAX_SECONDS:
-            await asyncio.sleep(SILENT_SECONDS / 4)
+            await asyncio.sleep(
+                max(SILENT_SECONDS / 4, self._decided + SILENT_SECONDS - time.monotonic())
+            )
             if time.monotonic() - self._decided > SILENT_SECONDS:
                 self._say_state(time.time() - (flow.started_at or time.time()), None)
         self.stop()
@@ -199,14 +208,13 @@ class Stream:
                 analysis.fit,
                 analysis.speeds(),
                 self._flow.started_at or self._recording.started_at,
-                self._tracker.seating.driver,
-                list(self._flow.pictures),
+                self._flow.seating.driver,
                 last,
                 self._driver_id,
                 self._flow.failed,
                 self._interruption,
             )
-            # Not in the threads of the frames, which a slow database would otherwise fill.
+            # Not in the threads of the fits, which a slow database would otherwise fill.
             allowed = await run_in_threadpool(self._reread)
             raised = await run_in_threadpool(self._recorder.save, progress)
         except Exception as error:
@@ -236,7 +244,7 @@ class Stream:
             try:
                 async with self._bus.listen(stream_channel(self._recording.id)) as receive:
                     while True:
-                        if command := await receive(1):
+                        if command := await receive(10):
                             await self.command(command)
             except QueueUnavailableError:
                 pass

@@ -1,4 +1,4 @@
-"""A stream's frames on their way to a worker. Networks deliver them in bunches, and all count."""
+"""A stream's frames that wait for a look. Networks deliver them in bunches, and all count."""
 
 import math
 from collections import deque
@@ -25,29 +25,25 @@ class Arrival(Generic[Picture]):
 
 class Backlog(Generic[Picture]):
     def __init__(self) -> None:
-        self._waiting: deque[Arrival[Picture]] = deque()
+        self._waiting: deque[Arrival[Picture]] = deque(maxlen=MAX_WAITING)
         self._tick = -1
         self._taken = -math.inf
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def put(self, t: float, picture: Picture, now: float) -> int:
-        """Keeps the first frame of each tick. Returns how many older ones had to make room."""
+    def put(self, t: float, picture: Picture, now: float) -> None:
+        """Keeps the first frame of each tick."""
         if (tick := tick_of(t, STEADY_FPS)) > self._tick:
             self._tick = tick
             self._waiting.append(Arrival(round(max(t, 0.0), 3), now, picture))
-        if full := len(self._waiting) > MAX_WAITING:
-            self._waiting.popleft()
-        return int(full)
 
-    def take(self, now: float) -> tuple[Arrival[Picture], int]:
-        """The next frame to analyse, and how many were skipped for it."""
-        before = len(self._waiting)
+    def take(self, now: float) -> Arrival[Picture]:
+        """The next frame to analyse. Some are skipped for it if they have waited too long."""
         frame = self._waiting.popleft()
         while self._waiting and (waited := now - frame.received) > HURRY_SECONDS:
             if waited < MAX_WAIT and self._waiting[0].t - self._taken > WIDEST_STEP:
                 break
             frame = self._waiting.popleft()
         self._taken = frame.t
-        return frame, before - len(self._waiting) - 1
+        return frame
