@@ -1,18 +1,19 @@
 """Measures the figures in docs/live.md, against a gateway that it starts on this machine.
 
-    python -m benchmarks.live CLIPS [same load churn long loss]
+    python -m benchmarks.live CLIPS [cost cost-redis same load churn long loss]
 
-CLIPS is a folder of videos. `loss` needs root, iproute2 and nftables, and runs between two
-network namespaces of its own.
+CLIPS is a folder of videos. `cost` offers eight streams a core, and takes a minute. `loss` needs
+root, iproute2 and nftables, and runs between two network namespaces of its own.
 """
 
 import asyncio
+import gc
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,12 +23,16 @@ import numpy as np
 import psutil
 
 from benchmarks.publisher import Publisher, as_frames, encoded_loop
+from deploy import servers
 from gazeway_service.ingest.live.ice import offer_only
+from gazeway_workers.processes import cores
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import plan_video
-from tests.support.servers import GAZEWAY, KEY, running, serving
+from gazeway_workers.worker import LIVE_NICENESS
+from tests.support.servers import GAZEWAY, KEY, eventually, running, serving, working
 
 MAIN_CLIP = "desk-turns.mp4"
+STREAMS_A_CORE = 8
 
 
 def read(clip, fps=None):
@@ -70,7 +75,9 @@ def same(client, clips):
         print(clip.name, f"\n  uploaded {uploaded}\n  streamed {streamed}\n  raised live {raised}")
 
 
-async def load(client, packets, streams, seconds=20, upload=None, apart=0.5):
+@asynccontextmanager
+async def publishing(client, packets, streams, apart):
+    """Yields the publishers that were accepted, once their faces have been found."""
     async with AsyncExitStack() as stack:
         accepted = []
         for n in range(streams):
@@ -83,18 +90,70 @@ async def load(client, packets, streams, seconds=20, upload=None, apart=0.5):
         await asyncio.sleep(4)
         for publisher in accepted:
             publisher.delays.clear()
+        yield accepted
+
+
+def delays(accepted, offered, seconds):
+    rates = [len(publisher.delays) / seconds for publisher in accepted]
+    p50, p95 = 1000 * np.percentile([d for p in accepted for d in p.delays], (50, 95))
+    return (
+        f"{offered} offered, {len(accepted)} accepted: {min(rates):.1f} to {max(rates):.1f} "
+        f"decisions a second, p50 {p50:.0f} ms, p95 {p95:.0f} ms"
+    )
+
+
+async def load(client, packets, streams, seconds=20, upload=None, apart=0.5):
+    async with publishing(client, packets, streams, apart) as accepted:
         began, note = time.monotonic(), ""
         if upload:
             path, files = "/drivers/uploader/recordings?wait=100", {"video": upload.read_bytes()}
             status = (await asyncio.to_thread(client.post, path, files=files)).json()["status"]
             note = f", an upload {status} in {time.monotonic() - began:.0f} s"
         await asyncio.sleep(began + seconds - time.monotonic())
-        rates = [len(publisher.delays) / (time.monotonic() - began) for publisher in accepted]
-        p50, p95 = 1000 * np.percentile([d for p in accepted for d in p.delays], (50, 95))
-        print(
-            f"{streams} offered, {len(accepted)} accepted: {min(rates):.1f} to {max(rates):.1f} "
-            f"decisions a second, p50 {p50:.0f} ms, p95 {p95:.0f} ms{note}"
-        )
+        print(delays(accepted, streams, time.monotonic() - began) + note)
+
+
+async def cpu_shares(parts, seconds):
+    """The cores that each group of processes keeps busy."""
+
+    def spent():
+        return np.array([sum(sum(p.cpu_times()[:2]) for p in group) for group in parts])
+
+    before, began = spent(), time.monotonic()
+    await asyncio.sleep(seconds)
+    return (spent() - before) / (time.monotonic() - began)
+
+
+async def weigh(client, packets, seconds=30):
+    """A stream's cost is what it adds to that of an idle server."""
+    gateway, family = psutil.Process(client.process.pid), psutil.Process().children(recursive=True)
+    workers = [each for each in family if each.nice() == gateway.nice() + LIVE_NICENESS]
+    parts = [gateway], workers, set(family) - {gateway, *workers}, [psutil.Process()]
+    idle, offered = await cpu_shares(parts, 5), STREAMS_A_CORE * cores()
+    async with publishing(client, packets, offered, apart=0.5) as accepted:
+        psutil.cpu_percent()
+        busy = await cpu_shares(parts, seconds)
+        foreign = psutil.cpu_percent() / 100 * os.cpu_count() - busy.sum()
+        print(f"On {cores()} cores, {delays(accepted, offered, seconds)}")
+    ours, theirs, rest, sender = 1000 * (busy - idle) / len(accepted)
+    print(
+        f"CPU ms a second for each stream: gateway {ours:.1f}, worker {theirs:.1f}, scorer and any "
+        f"Redis {rest:.1f}. The gateway's share is {ours / (ours + theirs + rest):.1%}.\n"
+        f"Beside those, each sender took {sender:.1f}, the idle gateway {1000 * idle[0]:.0f} in "
+        f"all, and other programs {max(foreign, 0):.2f} cores."
+    )
+
+
+def cost(packets, through_redis):
+    with ExitStack() as stack:
+        settings = {"GAZEWAY_MAX_STREAMS": "1000", "GAZEWAY_LOG_LEVEL": "warning"}
+        if through_redis:
+            settings["GAZEWAY_REDIS_URL"] = stack.enter_context(servers.redis())
+            stack.enter_context(working("--processes", cores(), **settings))
+        client = stack.enter_context(serving(0 if through_redis else cores(), **settings))
+        eventually(lambda: client.get("/readyz").json()["estimators"])
+        time.sleep(3)  # the scorer's imports
+        asyncio.run(weigh(client, packets))
 
 
 def footprint(client):
@@ -172,11 +231,15 @@ def main(clips, parts):
         return lossy_vehicle(clips)
     offer_only("127.0.0.1")
     packets = at_480p(clips / MAIN_CLIP)
+    gc.freeze()  # a full collection in the senders would count as the server's delay
     for part in parts:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["GAZEWAY_DATA_DIR"] = folder
             if part == "loss":
                 loss(clips)
+                continue
+            if part.startswith("cost"):
+                cost(packets, part == "cost-redis")
                 continue
             with serving(workers=2, GAZEWAY_MAX_STREAMS="100") as client:
                 if part == "same":
@@ -192,4 +255,7 @@ def main(clips, parts):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ["same", "load", "churn", "long", "loss"])
+    main(
+        Path(sys.argv[1]),
+        sys.argv[2:] or ["cost", "cost-redis", "same", "load", "churn", "long", "loss"],
+    )

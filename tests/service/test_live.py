@@ -11,12 +11,15 @@ from contextlib import ExitStack
 import cv2
 import httpx
 import numpy as np
+import psutil
 import pytest
+import redis
 
 from benchmarks import shift
 from benchmarks.live import read, stream_clip
 from benchmarks.publisher import Publisher, as_frames, lone_offer
 from gazeway_service.ingest.live import ice
+from gazeway_workers.worker import LIVE_NICENESS
 from tests.support import clips
 from tests.support.browser import browser, camera_file
 from tests.support.clips import cabin, swaying
@@ -94,6 +97,35 @@ def test_the_cab_is_warned_while_it_happens_and_any_gateway_knows(cluster):
     assert (event["start"], event["end"]) == pytest.approx((2, 5), abs=0.5)
     assert other.get(event["evidence"]["still"]).headers["content-type"] == "image/jpeg"
     eventually(lambda: other.get("/drivers/cab/distraction").json()["now"] is None)
+
+
+def test_a_stream_outlives_its_workers_process_and_the_queues_contents(cluster, request):
+    holder, other = cluster
+    gateway = psutil.Process(other.process.pid)
+
+    async def goes_on(publisher):
+        since = time.monotonic() - publisher.track.began
+        await publisher.until(
+            lambda: any(s["t"] > since and s["zone"] == "road" for s in publisher.of_type("state"))
+        )
+
+    async def drive():
+        publisher = Publisher(as_frames(swaying(DRIVER, 60)))  # with no key frame but on request
+        async with publisher.live(holder.base_url, KEY, "survivor"):
+            await publisher.until(lambda: publisher.delays)
+            family = gateway.children(recursive=True)
+            [live] = [each for each in family if each.nice() == gateway.nice() + LIVE_NICENESS]
+            live.kill()
+            await goes_on(publisher)
+            if holder is not other:
+                with redis.Redis.from_url(request.getfixturevalue("redis_server") + "/1") as client:
+                    client.flushdb()
+                    client.client_kill_filter(_type="pubsub")
+                await goes_on(publisher)
+        return publisher.id
+
+    recording = other.get(f"/recordings/{asyncio.run(drive())}?wait=30").json()
+    assert (recording["status"], recording["interruption"]) == ("done", None)
 
 
 def test_chromium_publishes_from_another_origin(cluster, tmp_path):

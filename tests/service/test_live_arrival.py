@@ -7,28 +7,26 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.publisher import lone_offer
-from gazeway_models import chunks
 from gazeway_models.attention.policy import Policy
 from gazeway_models.zones.sets import FULL
 from gazeway_service.ingest.live import capacity, frames, ice
-from gazeway_service.ingest.live.backlog import Backlog
 from gazeway_service.ingest.live.bus import MemoryBus
 from gazeway_service.ingest.live.capacity import Capacity, Usage
 from gazeway_service.ingest.live.clock import CLOCK_RATE, StreamClock
+from gazeway_service.ingest.live.codecs import Packet
 from gazeway_service.ingest.live.messages import State
 from gazeway_service.ingest.live.peer import Peer
 from gazeway_service.ingest.live.relay import Relay
-from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.store.fleets import Options, Rules
-from gazeway_workers.frames import FrameResult
 from gazeway_workers.live.analysis import LiveAnalysis
-from gazeway_workers.queue.roster import WorkerStatus
+from gazeway_workers.live.backlog import Backlog
+from gazeway_workers.live.messages import Evidence, Sight, signals_of
+from gazeway_workers.queue.roster import LiveLoad, WorkerStatus
 from tests.support.servers import eventually
 from tests.support.service import MORNING, scripted_service
 from tests.support.timelines import PROFILE, observe
@@ -80,7 +78,7 @@ def test_a_closure_is_whole_however_its_frames_arrive(seed, seconds_a_frame, fir
     def work(until):
         nonlocal free
         while backlog and free <= until:
-            frame, _ = backlog.take(free := max(free, arrived))
+            frame = backlog.take(free := max(free, arrived))
             analysed.append(replace(frame.picture, t=frame.t))
             free += seconds_a_frame
 
@@ -115,22 +113,31 @@ def test_time_runs_on_whatever_a_senders_clock_does(sent, arrived, expected):
 
 
 @pytest.fixture
-def scripted_stream(monkeypatch):
+def worker_errors():
+    return []
+
+
+@pytest.fixture
+def scripted_stream(monkeypatch, worker_errors):
     """Plays SLEEP through a real stream, with no network and no video. Gives the recording."""
-    seen, said, noise = {o.t: o for o in observe(SLEEP)}, [], np.random.default_rng(0)
+    seen, said = {o.t: o for o in observe(SLEEP)}, []
 
-    async def play(_):
+    async def play(_, use):
+        await asyncio.sleep(0)
         for t in seen:
-            yield t, None
-            await asyncio.sleep(0.01)
+            use(t, Packet("H264", b"", key=True))
+            await asyncio.sleep(0.005)
 
-    async def ask(_, job):
-        return FrameResult(job_id=job.id, chunk=chunks.encode([seen[job.t]]))
+    def send(relay, worker, order):
+        if order.kind == "cut":
+            relay.hear(Evidence(id=order.id, files={}))
+        for t, _ in order.frames if order.kind == "video" else ():
+            signals = None if t in worker_errors else signals_of(seen[t])
+            relay.hear(Sight(worker=worker, stream=order.stream, t=t, signals=signals))
 
-    monkeypatch.setattr(Peer, "frames", play)
+    monkeypatch.setattr(Peer, "receive", play)
     monkeypatch.setattr(Peer, "send", lambda _, message: said.append(message))
-    monkeypatch.setattr(Relay, "ask", ask)
-    monkeypatch.setattr(Tracker, "compress", lambda *_: (b"no JPEG", noise.random((4, 4)) * 99))
+    monkeypatch.setattr(Relay, "send", send)
 
     def run(service, owner="/drivers/d1"):
         ice.offer_only("127.0.0.1")
@@ -154,18 +161,17 @@ def failing(monkeypatch, owner, name, when):
     monkeypatch.setattr(owner, name, method)
 
 
-@pytest.mark.parametrize(
-    ("owner", "name"), [(Tracker, "compress"), (Tracker, "observation"), (LiveAnalysis, "push")]
-)
-def test_an_error_costs_one_frame_and_is_counted(scripted_stream, monkeypatch, owner, name):
-    failing(monkeypatch, owner, name, lambda call: call in (10, 70, 80))
+def test_an_error_costs_one_frame_and_is_counted(scripted_stream, monkeypatch, worker_errors):
+    worker_errors += 1.5, 7.5
+    failing(monkeypatch, frames, "observation_of", lambda call: call in (10, 70))
+    failing(monkeypatch, LiveAnalysis, "push", lambda call: call in (20, 80))
     failing(monkeypatch, LiveAnalysis, "refit", lambda call: call == 1)
     with scripted_service() as service:
         recording, ended = scripted_stream(service)
         [event] = service.items("/events")
-        assert 'frames_total{outcome="failed"} 3' in service.get("/metrics").text
+        assert 'frames_total{outcome="failed"} 6' in service.get("/metrics").text
     assert (event["start"], event["end"]) == pytest.approx((5.2, 9.7), abs=0.36)
-    assert recording["warnings"] == ["An error on the server cost 3 of its frames."]
+    assert recording["warnings"] == ["An error on the server cost 6 of its frames."]
     assert (recording["duration"], recording["interruption"], ended["error"]) == (12.7, None, None)
 
 
@@ -207,23 +213,28 @@ def test_a_stream_follows_its_vehicles_assignments(scripted_stream, monkeypatch)
     }
 
 
-def room(loop=0.004, frame_seconds=0.008, delay=0.02, elsewhere=0.0, running=4, host=""):
-    """How many streams fit beside two workers, once some have run for 4 s at these costs."""
-    meter, count = Capacity(), 40 * running
-    meter.note_usage(Usage(0, 0, 0))
+def room(
+    loop=0.002, frame_seconds=0.006, delay=0.02, elsewhere=0.0, running=4, host="", workers="ab"
+):
+    """How many streams fit beside the workers, once some have run for 4 s at these costs."""
+    meter, count = Capacity("ours"), 40 * running
+    meter.note_usage(Usage(0, 0))
     for n in range(count):
         meter.note_frame(4 * n / count, delay)
-    meter.note_usage(Usage(4, loop * count, 0.004 * count))
-    load = {"live_load": 5 * running * frame_seconds + elsewhere, "host": host}
-    known = {"frame_seconds": frame_seconds} if running else {}
-    workers = [WorkerStatus(id=name, estimators=["e"], **load, **known) for name in "ab"]
+    meter.note_usage(Usage(4, loop * count))
+    streams = {"ours": running // 2, "theirs": round(elsewhere / frame_seconds / 10)}
+    share = 10 * frame_seconds * sum(streams.values())
+    live = LiveLoad(streams=streams, share=share, frame_seconds=frame_seconds if running else None)
+    workers = [WorkerStatus(id=name, estimators=["e"], host=host, live=live) for name in workers]
     return sum(meter.fits(streams, workers) for streams in range(1, 99))
 
 
 def test_room_for_streams_goes_by_whichever_part_is_fullest(monkeypatch):
     monkeypatch.setattr(capacity, "cores", lambda: 2)
     usual = room()
-    assert 1 < room(running=0) < 16  # offers that come at once have no history
+    assert 1 < room(running=0) < usual  # offers that come at once have no history
+    assert room(host=capacity.socket.gethostname()) >= 16
+    assert room(workers="abc", loop=0.001) > room(loop=0.001)
     for worse in (
         {"loop": 0.012},
         {"frame_seconds": 0.02},

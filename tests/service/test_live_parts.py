@@ -7,9 +7,6 @@ import numpy as np
 import pytest
 
 from benchmarks.publisher import lone_offer
-from gazeway_models import chunks
-from gazeway_models.observation import Box, Observation
-from gazeway_models.vision.seating import Seating
 from gazeway_service.ingest import cleanup
 from gazeway_service.ingest.arrival import Origin, add_stream
 from gazeway_service.ingest.live import bus as bus_module
@@ -17,12 +14,8 @@ from gazeway_service.ingest.live import stream as stream_module
 from gazeway_service.ingest.live.bus import MemoryBus, RedisBus
 from gazeway_service.ingest.live.ice import offer_only
 from gazeway_service.ingest.live.recorder import Progress, Recorder
-from gazeway_service.ingest.live.tracker import Tracker
 from gazeway_service.store import fleets, keys, profiles
-from gazeway_service.store.tables import Recording
-from gazeway_workers.frames import FrameJob, FrameResult
 from gazeway_workers.live.analysis import LiveAnalysis
-from gazeway_workers.queue import live
 from tests.support.servers import eventually
 from tests.support.service import MORNING
 from tests.support.timelines import FACE, observe, ordinary
@@ -38,7 +31,7 @@ def play(service, script, start=0, speeds=(), jpeg=None, **how):
         row = add_stream(session, fleet_id, Origin("d1"), service.gateway.estimator, began)
         rules = fleets.rules_of(session, fleet_id)
         analysis = LiveAnalysis(profiles.prior_for(session, row, "d1"), rules.zones, rules.policy)
-    recorder, spans = Recorder(database, row, rules), []
+    recorder, spans = Recorder(database, row, rules, lambda *_: {"still": jpeg} if jpeg else {}), []
     for seen in observe(script, **how):
         if seen.t in speeds:
             analysis.set_speed(speeds[seen.t])
@@ -47,10 +40,7 @@ def play(service, script, start=0, speeds=(), jpeg=None, **how):
             analysis.use(analysis.refit(recent, analysis.in_doubt()))
         if round(seen.t + 0.1, 1) % 5 == 0:
             state = analysis.monitor.glances.glances, analysis.monitor.rules.events(), analysis.fit
-            pictures = [(seen.t - n / 10, jpeg) for n in range(80) if jpeg]
-            recorder.save(
-                Progress(spans, *state, analysis.speeds(), began, FACE, pictures, False, "d1")
-            )
+            recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, False, "d1"))
             spans = []
     return row.id, analysis
 
@@ -86,26 +76,6 @@ def test_a_speed_that_is_not_renewed_becomes_unknown_and_is_stored_as_applied(se
     assert stored == pytest.approx([0, 0, np.nan, np.nan, 50, 50, 60, np.nan], nan_ok=True)
 
 
-def test_a_passenger_does_not_become_the_driver_however_long_the_driver_is_gone():
-    driver, passenger = Box(0.75, 0.4, 0.3), Box(0.25, 0.4, 0.3)
-    tracker = Tracker(Recording(seat="left", mirrored=False), "gateway")
-    for t, faces in enumerate([[driver, passenger]] * 3 + [[passenger]] * 60):
-        result = FrameResult(
-            job_id="", chunk=chunks.encode([Observation(t)]), last=None, faces=faces
-        )
-        tracker.observation(result, np.full((2, 2), t, np.uint8))
-    assert tracker.seating.driver == driver
-
-
-def test_a_frozen_picture_becomes_unknown_before_it_can_be_a_long_glance():
-    tracker, reasons = Tracker(Recording(seat="left", mirrored=False), "gateway"), []
-    for seen in observe([(4, "lap")], fps=2):
-        result = FrameResult(job_id="", chunk=chunks.encode([seen]), last=None, faces=None)
-        judged = tracker.observation(result, np.full((2, 2), 9 * (seen.t > 3), np.uint8))
-        reasons.append(None if judged.gaze else judged.absence)
-    assert reasons == [None] * 4 + ["frozen"] * 3 + [None]
-
-
 def test_a_peer_that_vanishes_is_cleaned_up(service, monkeypatch):
     offer_only("127.0.0.1")
     monkeypatch.setattr(stream_module, "GONE_SECONDS", 0.3)
@@ -121,27 +91,6 @@ def test_a_peer_that_vanishes_is_cleaned_up(service, monkeypatch):
 @pytest.fixture(params=["memory", "redis"])
 def url(request):
     return request.getfixturevalue("redis_url") if request.param == "redis" else None
-
-
-def test_both_frame_queues_keep_order_and_drop_what_is_stale_or_too_much(url, monkeypatch):
-    monkeypatch.setattr(live, "MAX_FRAMES", 2)
-    queue = live.RedisFrameQueue(url) if url else live.MemoryFrameQueue()
-
-    def put(name):
-        how = {"seat": "left", "mirrored": False, "seating": Seating(FACE), "last": None}
-        queue.put(
-            FrameJob(id=name, estimator="e", reply_to="g", t=0, survey=False, jpeg=b"\xff", **how)
-        )
-
-    for name in "abc":
-        put(name)
-    assert [queue.take(["e"], 1).id for _ in range(2)] == ["b", "c"]
-    monkeypatch.setattr(live, "STALE_SECONDS", 0.01)
-    put("late")
-    time.sleep(0.03)
-    assert queue.take(["e"], 0.05) is None
-    queue.answer("g", result := FrameResult(job_id="b", chunk=b"", last=None, faces=[FACE]))
-    assert (queue.next_answer("g", 1), queue.next_answer("g", 0.05)) == (result, None)
 
 
 def test_both_buses_pass_messages_on_and_never_show_a_stale_state(url, monkeypatch):

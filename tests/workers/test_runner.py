@@ -5,9 +5,7 @@ import signal
 
 import pytest
 
-from gazeway_models.vision.seating import Seating
 from gazeway_workers import runner as runner_module
-from gazeway_workers.frames import FrameJob, FrameResult
 from gazeway_workers.jobs import Job, SurveyTask
 from gazeway_workers.runner import Runner
 from gazeway_workers.settings import WorkerSettings
@@ -47,11 +45,3 @@ def test_a_crash_or_hang_fails_one_try_and_the_next_job_runs(runner, monkeypatch
 def test_a_video_that_is_not_there_is_left_for_the_gateway_to_judge(runner):
     result = runner.run(survey_job("elsewhere"), lambda: None)
     assert (result.missing, result.final) == (True, False)
-
-
-def test_a_frame_that_fails_is_answered_by_the_same_process(runner):
-    [child] = multiprocessing.active_children()
-    how = {"seat": "left", "mirrored": False, "seating": Seating(None), "last": None, "t": 0}
-    job = FrameJob(id="f", estimator="forest-mesh", reply_to="", survey=True, jpeg=b"?", **how)
-    assert runner.run(job, lambda: None) == FrameResult(job_id="f")
-    assert child.is_alive()

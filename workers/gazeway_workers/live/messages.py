@@ -86,11 +86,11 @@ Answer: TypeAlias = Sight | Lost | Evidence
 
 
 class AnyOrder(RootModel[Annotated[Order, Field(discriminator="kind")]]):
-    model_config = {"val_json_bytes": "base64"}
+    pass
 
 
 class AnyAnswer(RootModel[Annotated[Answer, Field(discriminator="kind")]]):
-    model_config = {"val_json_bytes": "base64"}
+    pass
 
 
 def signals_of(seen: Observation) -> Signals:

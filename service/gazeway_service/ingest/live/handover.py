@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from gazeway_service.ingest.live.placement import Placement
 from gazeway_workers.queue.roster import WorkerStatus
 
-SILENT_SECONDS = 1.0  # without an answer, after which another worker is better
-GIVE_UP_SECONDS = 4.0  # and after which no more is sent, which bounds what waits on the way
+GIVE_UP_SECONDS = 4.0  # without an answer. No more is sent then, which bounds what waits on the way
 REVIEW_SECONDS = 2.0  # between two looks at the workers' loads
 
 Hosts = Callable[[], Sequence[WorkerStatus]]
@@ -32,7 +31,7 @@ class Handover:
         if leaving:
             self._placement.avoid(self.worker, now)
         else:
-            self._placement.trust(self.worker)
+            self._placement.trust(self.worker, now)
 
     def answers(self, now: float) -> bool:
         """Whether it is worth sending anything."""
@@ -43,8 +42,7 @@ class Handover:
         placement, worker = self._placement, self.worker
         if worker is None:
             return placement.least_loaded(self._hosts(), now)
-        if now - self._waiting_since > SILENT_SECONDS:
-            placement.avoid(worker, now)
+        placement.doubt(worker, self._waiting_since, now)
         if now - self._reviewed > REVIEW_SECONDS and not self._crowded:
             self._reviewed, self._crowded = now, placement.eases(worker, self._hosts(), now)
         if self._crowded or placement.avoids(worker, now):

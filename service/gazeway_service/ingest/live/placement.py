@@ -9,6 +9,7 @@ from gazeway_workers.queue.base import LEASE_SECONDS
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.watcher import STEADY_FPS
 
+SILENT_SECONDS = 1.0  # without an answer, after which another worker is better
 AVOID_SECONDS = 1.5 * LEASE_SECONDS  # a dead worker stays on the roster for a lease
 CROWDED = 0.85  # the share of a worker's time from which its frames queue
 EASE_SECONDS = 4.0  # between two moves, so that the workers' loads show the first
@@ -19,18 +20,26 @@ class Placement:
         self._gateway = gateway
         self._held: Counter[str] = Counter()
         self._avoided: dict[str, float] = {}
+        self._heard: dict[str, float] = {}
         self._eased = -math.inf
 
     def move(self, old: str | None, new: str | None) -> None:
         self._held += Counter(filter(None, [new]))
         self._held -= Counter(filter(None, [old]))
+        self._heard = {name: at for name, at in self._heard.items() if name in self._held}
 
     def avoid(self, worker: str, now: float) -> None:
         self._avoided = {name: end for name, end in self._avoided.items() if end > now}
         self._avoided[worker] = now + AVOID_SECONDS
 
-    def trust(self, worker: str) -> None:
+    def trust(self, worker: str, now: float) -> None:
         self._avoided.pop(worker, None)
+        self._heard[worker] = now
+
+    def doubt(self, worker: str, since: float, now: float) -> None:
+        """One that still answers another stream is busy, not dead. Moves would only add work."""
+        if now - max(since, self._heard.get(worker, since)) > SILENT_SECONDS:
+            self.avoid(worker, now)
 
     def avoids(self, worker: str, now: float) -> bool:
         return self._avoided.get(worker, -math.inf) > now

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from sqlalchemy.orm import Session
@@ -18,6 +18,7 @@ from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Box
+from gazeway_models.signals.columns import to_columns
 from gazeway_models.zones.fit import Fit
 from gazeway_service.fleet import standings
 from gazeway_service.scoring.writer import Finding, Minute, Writer, basis_of, tally_columns
@@ -211,6 +212,9 @@ def _chunk(row: Recording, start: float, end: float, spans: list[Span]) -> Chunk
     ]
     readings = pack([(r.zone, round(r.confidence, 2), r.reason) for r in seen])
     # The speeds are kept with the recording, where a correction replaces them whole.
-    content = chunks.encode([replace(reading.seen, speed_kmh=None) for reading in seen])
+    columns = to_columns([reading.seen for reading in seen])
+    columns.pop("speed_kmh", None)
+    shapes = {n: r.seen.landmarks for n, r in enumerate(seen) if r.seen.landmarks is not None}
+    content = chunks.encode_columns(columns, shapes)
     owner = {"fleet_id": row.fleet_id, "recording_id": row.id}
     return Chunk(**owner, start=start, end=end, observations=content, readings=readings)
