@@ -77,7 +77,7 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: Live frames keep meeting errors. The gateway's log has them.
+          summary: Live frames keep meeting errors. The gateways' and workers' logs have them.
       - alert: GazewayLiveSlow
         expr: histogram_quantile(0.95, sum by (le) (rate(gazeway_live_seconds_bucket[5m]))) > 0.3
         for: 10m

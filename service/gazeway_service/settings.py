@@ -22,7 +22,7 @@ class Settings(WorkerSettings):
     max_silence_seconds: float = Field(default=60, gt=0)  # as nginx's client_body_timeout
     max_backlog: int = Field(default=50_000, gt=0)
     max_requests_per_second: float = Field(default=500, gt=0)
-    max_streams: int = Field(default=16, ge=0)  # about what one Python process can receive
+    max_streams: int = Field(default=24, ge=0)  # about what one Python process can receive
     ice_servers: Annotated[list[IceUrl], NoDecode, BeforeValidator(_split)] = []
     turn_secret: SecretStr | None = None
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []

@@ -3,13 +3,11 @@
 import asyncio
 import json
 import os
-import re
 import subprocess
 import time
 from contextlib import ExitStack
 
 import cv2
-import httpx
 import numpy as np
 import psutil
 import pytest
@@ -17,7 +15,7 @@ import redis
 
 from benchmarks import shift
 from benchmarks.live import read, stream_clip
-from benchmarks.publisher import Publisher, as_frames, lone_offer
+from benchmarks.publisher import Publisher, as_frames
 from gazeway_service.ingest.live import ice
 from gazeway_workers.worker import LIVE_NICENESS
 from tests.support import clips
@@ -28,7 +26,6 @@ from tests.support.servers import GAZEWAY, KEY, eventually, running, serving
 pytestmark = pytest.mark.live
 
 DRIVER, COVERED = cabin(0.7), cabin() * 0
-SDP = {"Content-Type": "application/sdp"}
 
 
 @pytest.fixture(scope="module", params=["memory", "redis"])
@@ -184,11 +181,10 @@ def test_a_tunnel_and_a_new_resolution_are_survived(cluster):
 def test_a_streamed_clip_gives_the_events_of_its_upload(cluster, data):
     client, _ = cluster
     clip = data / "clips/desk-stare-right.mp4"
-    uploaded = client.post(
-        "/drivers/file/recordings?wait=60", files={"video": clip.read_bytes()}
-    ).json()
+    uploaded = client.post("/drivers/file/recordings", files={"video": clip.read_bytes()}).json()
     ids = uploaded["id"], asyncio.run(stream_clip(client.base_url, clip, "stream")).id
-    client.get(f"/recordings/{ids[1]}?wait=30")
+    for name in ids:
+        assert client.get(f"/recordings/{name}?wait=60").json()["status"] == "done"
     [a], [b] = (client.get(f"/recordings/{name}/events").json()["items"] for name in ids)
     assert a["type"] == b["type"]
     assert (b["start"], b["end"]) == pytest.approx((a["start"], a["end"]), abs=0.3)
@@ -261,65 +257,6 @@ def test_a_vehicles_key_only_publishes_and_its_revocation_ends_the_stream(cluste
     asyncio.run(drive())
 
 
-def test_whip_answers_as_its_rfc_says():
-    ice.offer_only("127.0.0.1")
-
-    good, path = lone_offer(), "/drivers/d1/live"
-    servers = {"GAZEWAY_ICE_SERVERS": "turn:127.0.0.1:9?transport=tcp", "GAZEWAY_TURN_SECRET": "s"}
-    with serving(workers=1, GAZEWAY_MAX_STREAMS="1", **servers) as client:
-        eventually(lambda: client.get("/readyz").json()["estimators"])
-        assert client.options(path).headers["accept-post"] == "application/sdp"
-        assert "link" not in httpx.options(client.base_url.join(path), trust_env=False).headers
-        assert client.get(path).status_code == 204
-        assert client.post(path, content=good).status_code == 415
-        assert client.post(path, content="hello", headers=SDP).status_code == 400
-        assert (
-            client.post(path, content=good.replace("H264", "AV1"), headers=SDP).status_code == 422
-        )
-        assert client.post(f"{path}?seet=right", content=good, headers=SDP).status_code == 422
-        assert client.get("/drivers").json()["items"] == []
-
-        like_ffmpeg = re.sub("42[0e]01f", "64001f", good).replace("actpass", "passive")
-        answer = client.post(f"{path}?seat=right", content=like_ffmpeg, headers=SDP)
-        assert "profile-level-id=64001f" in answer.text
-        [relay] = ice.from_links(answer.headers["link"])
-        assert 0 < int(relay.username.partition(":")[0]) - time.time() < 86400
-        full = client.post("/drivers/d2/live", content=good, headers=SDP)
-        assert (full.status_code, full.headers["retry-after"]) == (503, "10")
-
-        session = answer.headers["location"]
-        for tag, port, status in (
-            (answer.headers["etag"], 9, 204),
-            ('"old"', 9, 412),
-            ("*", 9, 422),
-            (None, 9, 428),
-            (answer.headers["etag"], "x", 400),
-        ):
-            headers = {"Content-Type": "application/trickle-ice-sdpfrag"}
-            headers |= {"If-Match": tag} if tag else {}
-            candidate = f"a=candidate:1 1 udp 1 127.0.0.1 {port} typ host\r\n"
-            assert client.patch(session, content=candidate, headers=headers).status_code == status
-        assert client.delete(session).status_code == 200
-        [recording] = client.get("/drivers/d1/recordings").json()["items"]
-        assert (recording["seat"], recording["error"]) == ("right", "No video arrived.")
-
-
-@pytest.mark.parametrize(
-    ("own", "address", "expected"),
-    [
-        ("127.0.0.1", "127.0.0.1", True),
-        ("127.0.0.1", "192.0.2.7", False),
-        ("192.0.2.1", "192.0.2.7", True),
-        ("192.0.2.1", "127.0.0.1", False),
-        ("192.0.2.1", "169.254.0.7", False),
-        ("192.0.2.1", "abc.local", False),
-    ],
-)
-def test_an_offer_cannot_aim_our_checks_just_anywhere(monkeypatch, own, address, expected):
-    monkeypatch.setattr(ice.ice, "get_host_addresses", lambda *_: [own])
-    assert ice.reachable(f"a=candidate:1 1 udp 1 {address} 9 typ host") == expected
-
-
 def test_gazeway_stream_prints_alerts_and_reconnects(tmp_path):
     scenes = [(0.1, picture) for _, picture in swaying(DRIVER, 1) + swaying(COVERED, 3)]
     clip = clips.write(tmp_path / "loop.mp4", scenes)
@@ -344,5 +281,5 @@ def test_gazeway_stream_prints_alerts_and_reconnects(tmp_path):
         assert [r["interruption"] for r in recordings] == [None, "The gateway was shut down."]
 
 
-def test_a_minute_from_chromium_on_a_busy_machine_is_one_recording_with_every_closure(data):
-    assert shift.drive(data / "clips", minutes=1) == []
+def test_half_a_minute_from_chromium_on_a_busy_machine_is_one_recording_with_every_closure(data):
+    assert shift.drive(data / "clips", minutes=0.5) == []

@@ -115,7 +115,7 @@ class Cluster:
 @pytest.fixture
 def play(monkeypatch):
     cluster = Cluster()
-    clock = SimpleNamespace(monotonic=lambda: cluster.now, time=lambda: 1e9)
+    clock = SimpleNamespace(monotonic=lambda: cluster.now, time=lambda: 1e9, thread_time=int)
     for module in (frames, held, host):
         monkeypatch.setattr(module, "time", clock)
     monkeypatch.setattr(held, "Tracker", cluster.tracker)

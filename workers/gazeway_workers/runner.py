@@ -128,20 +128,25 @@ def _start(
     def vision_of(estimator: str) -> Vision:
         return Vision(next(files for files in models if files.estimator == estimator), load)
 
+    try:
+        vision_of(models[0].estimator)
+    except GazewayError as error:
+        pipe.send(error)
+        return
+    if hasattr(os, "nice"):
+        os.nice(niceness)
     with suppress(EOFError, OSError):  # the parent is gone
-        try:
-            vision_of(models[0].estimator)
-            if hasattr(os, "nice"):
-                os.nice(niceness)
-            main(pipe, vision_of, *arguments)
-        except GazewayError as error:
-            pipe.send(error)
+        main(pipe, vision_of, *arguments)
 
 
 def _do_jobs(
     pipe: Connection, vision_of: Callable[[str], Vision], settings: WorkerSettings
 ) -> None:
-    blobs = settings.blobs()
+    try:
+        blobs = settings.blobs()
+    except GazewayError as error:
+        pipe.send(error)
+        return
     pipe.send(None)
     told = time.monotonic()
 

@@ -23,7 +23,7 @@ from gazeway_workers.queue.live import FrameQueue
 from gazeway_workers.runner import Child, Runner
 from gazeway_workers.settings import WorkerSettings
 
-LIVE_NICENESS = 5  # behind a gateway on the same machine, which cannot skip packets
+LIVE_NICENESS = 2  # just behind a gateway on the same machine, which cannot skip packets
 UPLOAD_NICENESS = 15
 LIVE_PATIENCE, UPLOAD_PATIENCE = 0.001, 0.005  # seconds that a call waits for a fuller batch
 
@@ -52,7 +52,7 @@ def working(
         live = LiveProcess(frames, models, LIVE_NICENESS, connect(LIVE_PATIENCE))
         clips = ClipLoop(queue, slow, settings.blobs(), live)
         children += slow, live
-        threads += [Thread(target=_repeat, args=(e.step, e.leave, stop)) for e in (clips, live)]
+        threads += [Thread(target=_repeat, args=(e.step, e.leave, stop)) for e in (live, clips)]
     with batcher.running() if batcher else nullcontext():
         try:
             for each in children:

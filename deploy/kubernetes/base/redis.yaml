@@ -1,4 +1,4 @@
-# Nothing is saved: it holds live pictures, and the gateways send lost jobs again.
+# Nothing is saved: live video only passes through, and the gateways send lost jobs again.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -1,7 +1,7 @@
 # Uploads: the backlog waits in the database, and every gateway reports its size. Redis holds
 # little more than one job for each worker.
 #
-# Live frames are never in a backlog. They show as CPU, and a stream is refused while no worker
+# Live streams are never in a backlog. They show as CPU, and a stream is refused while no worker
 # runs, so no pool goes down to zero.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

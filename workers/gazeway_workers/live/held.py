@@ -15,7 +15,7 @@ from gazeway_workers.live.pictures import Pictures
 from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.video.frame import Frame
 
-TURN_SECONDS = 0.03  # of decoding, so that one dear stream does not hold up the others
+TURN_SECONDS = 0.03  # of CPU for decoding, so that one dear stream does not hold up the others
 MAX_BEHIND = 3.0  # seconds that video may wait undecoded. Past that, only a key frame helps
 
 log = logging.getLogger(__name__)
@@ -45,8 +45,8 @@ class HeldStream:
 
     def decode(self, now: float) -> Lost | None:
         """All that waits is decoded, since each frame is built on those before it."""
-        lost = None
-        while self._waiting and time.monotonic() - now < TURN_SECONDS:
+        lost, until = None, time.thread_time() + TURN_SECONDS
+        while self._waiting and time.thread_time() < until:
             received, video = self._waiting.popleft()
             whole = now - received < MAX_BEHIND and self._decode(video, received)
             self._follows = video.number + 1 if whole else None

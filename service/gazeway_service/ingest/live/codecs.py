@@ -16,9 +16,10 @@ from gazeway_workers.live.messages import Codec
 
 _DECODER_QUEUE = "_RTCRtpReceiver__decoder_queue"
 # The NAL units of types 7 and 8, which an H.264 decoder needs before any picture (H.264, 7.4.1).
-_PARAMETER_SETS = re.compile(
-    rb"\0\0\0\x01[\x27\x47\x67\x28\x48\x68].*?(?=\0\0\0\x01|\Z)", re.DOTALL
-)
+_PARAMETER_SETS = [
+    re.compile(rb"\0\0\0\x01[%s].*?(?=\0\0\0\x01|\Z)" % headers, re.DOTALL)
+    for headers in (b"\x27\x47\x67", b"\x28\x48\x68")
+]
 
 
 class Packet(NamedTuple):
@@ -38,7 +39,7 @@ class Tap(Queue[Any]):
             raise TypeError("This version of aiortc cannot pass a stream on.")
         setattr(receiver, _DECODER_QUEUE, self)
         self._receiver = receiver
-        self._parameter_sets = b""
+        self._sets = [b"", b""]
         self.on_packet: Callable[[int, Packet], None] | None = None  # with its RTP timestamp
         self.ended = asyncio.Event()
 
@@ -60,10 +61,9 @@ class Tap(Queue[Any]):
 
     def _whole(self, key_frame: bytes) -> bytes:
         """Some senders give the parameter sets only once, and a new worker needs them again."""
-        if found := _PARAMETER_SETS.findall(key_frame):
-            self._parameter_sets = b"".join(found)
-            return key_frame
-        return self._parameter_sets + key_frame
+        found = [b"".join(kind.findall(key_frame)) for kind in _PARAMETER_SETS]
+        self._sets = [new or old for new, old in zip(found, self._sets, strict=True)]
+        return key_frame if all(found) else b"".join([*self._sets, key_frame])
 
 
 def accept_more_profiles() -> None:

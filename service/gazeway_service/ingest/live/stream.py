@@ -5,10 +5,8 @@ import logging
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
-from anyio import from_thread
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 
@@ -30,7 +28,7 @@ from gazeway_service.ingest.live.guide import Guide
 from gazeway_service.ingest.live.handover import Hosts
 from gazeway_service.ingest.live.messages import Calibrate, SetSpeed, State
 from gazeway_service.ingest.live.peer import Peer
-from gazeway_service.ingest.live.recorder import Progress, Recorder
+from gazeway_service.ingest.live.recorder import Cutter, Progress, Recorder
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.ingest.live.schedule import Schedule
 from gazeway_service.scoring.calibration import CalibrationRequest, store_calibration
@@ -73,9 +71,7 @@ class Stream:
         self._flow = FrameFlow(relay, hosts, recording, rules.options.evidence, peer.ask_for_key)
         self._analysis = LiveAnalysis(prior, rules.zones, rules.policy)
         self._guide = Guide(rules.zones)
-        self._recorder = Recorder(
-            database, recording, rules, partial(from_thread.run, self._flow.cut)
-        )
+        self._recorder = Recorder(database, recording, rules, _for_threads(self._flow))
         self._unsaved: list[Span] = []
         self._decided = time.monotonic()
         self._interruption: str | None = None
@@ -307,3 +303,8 @@ class Stream:
             outcome = {"profile_id": None, "quality": None, "error": BROKEN}
         self._guide.active = False
         self._say({"type": "calibration", **outcome})
+
+
+def _for_threads(flow: FrameFlow) -> Cutter:
+    loop = asyncio.get_running_loop()
+    return lambda *wanted: asyncio.run_coroutine_threadsafe(flow.cut(*wanted), loop).result()
