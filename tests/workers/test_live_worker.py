@@ -19,9 +19,7 @@ from gazeway_models import chunks
 from gazeway_models.observation import Box, Observation
 from gazeway_models.signals.columns import SIGNALS
 from gazeway_models.vision.seating import Seating
-from gazeway_workers.live import pictures, process, tracker
-from gazeway_workers.live.held import HeldStream
-from gazeway_workers.live.messages import (
+from gazeway_workers.frames import (
     AnyAnswer,
     Cut,
     Evidence,
@@ -31,6 +29,8 @@ from gazeway_workers.live.messages import (
     observation_of,
     signals_of,
 )
+from gazeway_workers.live import pictures, process, tracker
+from gazeway_workers.live.held import HeldStream
 from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.queue.live import MemoryFrameQueue, RedisFrameQueue
 from gazeway_workers.settings import WorkerSettings

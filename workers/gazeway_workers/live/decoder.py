@@ -6,7 +6,7 @@ from typing import cast
 import av
 
 from gazeway_models.observation import tick_of
-from gazeway_workers.live.messages import Codec
+from gazeway_workers.frames import Codec
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.watcher import STEADY_FPS
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from statistics import median
 
 from gazeway_models.vision.observer import Vision
+from gazeway_workers.frames import Answer, Close, Cut, Evidence, Lost, Order, Video
 from gazeway_workers.live import pictures
 from gazeway_workers.live.held import HeldStream
-from gazeway_workers.live.messages import Answer, Close, Cut, Evidence, Lost, Order
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.live import Port
 from gazeway_workers.queue.roster import LiveLoad
@@ -44,8 +44,10 @@ class Host:
         sight = stream.look(began, self.leaving)
         if stream.busy:
             self._due.append(stream)
-        for answer in filter(None, (sight, lost)):
-            self._answer(stream.gateway, answer)
+        if sight:
+            self._answer(stream.gateway, sight)
+        if lost:
+            self._answer(stream.gateway, lost)
         ended = time.monotonic()
         self._turns.append((ended, ended - began, sight is not None))
 
@@ -71,16 +73,20 @@ class Host:
         elif isinstance(order, Cut):
             shots, seated = stream.pictures.at_hand() if stream else ([], False)
             self._cutter.submit(self._cut, order, shots, seated)
-        elif stream := stream or (
-            order.start and HeldStream(self._worker, order, order.start, self._load)
-        ):
-            if not stream.busy:
-                self._due.append(stream)
-            stream.put(order, time.monotonic())
-            self._streams[order.stream] = stream
         else:
-            lost = Lost(worker=self._worker, stream=order.stream, number=order.number)
-            self._answer(order.gateway, lost)
+            self._take(order, stream)
+
+    def _take(self, video: Video, stream: HeldStream | None) -> None:
+        if stream is None:
+            if video.start is None:
+                lost = Lost(worker=self._worker, stream=video.stream, number=video.number)
+                self._answer(video.gateway, lost)
+                return
+            stream = HeldStream(self._worker, video, video.start, self._load)
+            self._streams[video.stream] = stream
+        if not stream.busy:
+            self._due.append(stream)
+        stream.put(video, time.monotonic())
 
     def _cut(self, wanted: Cut, shots: list[pictures.Shot], seated: bool) -> None:
         files = {}

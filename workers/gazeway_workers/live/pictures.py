@@ -8,7 +8,7 @@ import numpy as np
 
 from gazeway_models.observation import Box
 from gazeway_models.vision.picture import Planes, shrunk
-from gazeway_workers.live.messages import Cut, Kept
+from gazeway_workers.frames import Cut, Kept
 from gazeway_workers.video.evidence import FACE_WIDTHS, SIDE, STILL_REACH, evidence_from
 
 KEPT_SECONDS = 8.0

@@ -17,7 +17,7 @@ from typing import Any, Protocol, cast
 
 import redis.asyncio
 
-from gazeway_workers.live.messages import Answer, AnyAnswer, AnyOrder, Order
+from gazeway_workers.frames import Answer, AnyAnswer, AnyOrder, Order
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.server import RedisClient, parsed
 

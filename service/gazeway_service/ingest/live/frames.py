@@ -14,7 +14,7 @@ from gazeway_service.ingest.live.codecs import Packet
 from gazeway_service.ingest.live.handover import Handover, Hosts
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.store.tables import Recording, new_id
-from gazeway_workers.live.messages import (
+from gazeway_workers.frames import (
     Close,
     Cut,
     Kept,

@@ -11,7 +11,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 from gazeway_service.ingest.live.capacity import Capacity, Usage
 from gazeway_service.ingest.live.placement import Placement
 from gazeway_service.store.tables import new_id
-from gazeway_workers.live.messages import Answer, Cut, Evidence, Lost, Order, Sight
+from gazeway_workers.frames import Answer, Cut, Evidence, Lost, Order, Sight
 from gazeway_workers.queue.live import FrameQueue, Send
 
 STILL_SECONDS, CLIP_SECONDS = 2.0, 6.0  # that a save waits for one
@@ -56,7 +56,7 @@ class Relay:
             hear(answer)
 
     async def cut(self, worker: str, wanted: Cut) -> dict[str, bytes]:
-        self._cuts[wanted.id] = answer = asyncio.get_running_loop().create_future()
+        answer = self._cuts[wanted.id] = asyncio.Future[dict[str, bytes]]()
         try:
             self.send(worker, wanted)
             return await asyncio.wait_for(answer, CLIP_SECONDS if wanted.clip else STILL_SECONDS)
