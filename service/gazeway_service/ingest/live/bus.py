@@ -17,6 +17,7 @@ Listener = Callable[[float], Awaitable[Message | None]]  # the next message, or 
 FRESH_SECONDS = 2.0  # a state that is not renewed within this is gone
 BACKLOG = 100  # messages for a listener that has fallen behind
 MAX_UNSENT = 1000
+GATHER_SECONDS = 0.04  # viewers wait this long, so that many streams share a call to Redis
 
 
 class Bus(Protocol):
@@ -127,6 +128,7 @@ class RedisBus:
     async def _send_posted(self) -> None:
         """Apart from the streams, so that a silent Redis delays no alert to a cab."""
         while self._posted:
+            await asyncio.sleep(GATHER_SECONDS)
             batch = self._client.pipeline(transaction=False)
             while self._posted:
                 name, text, keep = self._posted.popleft()
