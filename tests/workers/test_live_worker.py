@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import time
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import av
@@ -15,10 +16,13 @@ import redis
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.publisher import encoded_loop
 from gazeway_models import chunks
 from gazeway_models.observation import Box, Observation
 from gazeway_models.signals.columns import SIGNALS
+from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.seating import Seating
+from gazeway_workers.batching import Batcher
 from gazeway_workers.frames import (
     AnyAnswer,
     Cut,
@@ -169,18 +173,30 @@ def test_both_queues_carry_video_in_order_to_one_worker_and_store_none(kind, req
             assert client.keys() == []
 
 
-def test_a_live_process_that_hangs_is_offered_nothing_and_then_replaced(monkeypatch):
+def test_a_live_process_that_hangs_is_replaced_by_one_that_shares_the_batcher(monkeypatch):
     monkeypatch.setattr(process, "SILENT_SECONDS", 0.3)
-    monkeypatch.setattr(process, "HUNG_SECONDS", 0.7)
-    live = process.LiveProcess(MemoryFrameQueue(), [WorkerSettings().fetch_models("forest")])
-    try:
+    monkeypatch.setattr(process, "HUNG_SECONDS", 1)
+    queue, batcher, heard = MemoryFrameQueue(), Batcher(OnnxNetwork, lambda: None), []
+    files = WorkerSettings().fetch_models("forest")
+    live = process.LiveProcess(queue, [files], connect=lambda: batcher.connect(0.001))
+    start = START.model_copy(update={"estimator": files.estimator, "seating": Seating(None)})
+    frames = [(0, bytes(next(encoded_loop([cabin(0.7)], 10)())[1]))]
+
+    async def ask():
+        async with queue.open("g", heard.append) as send:
+            send(live.worker, Video(gateway="g", stream="s", number=1, frames=frames, start=start))
+            await asyncio.to_thread(eventually, lambda: heard)
+
+    with batcher.running(), ExitStack() as stack:
+        stack.callback(live.stop)
         live.ready()
         assert live.load.streams == {}
         [child] = multiprocessing.active_children()
         os.kill(child.pid, signal.SIGSTOP)
-        live.step()
-        assert live.load is None
+        eventually(lambda: live.step() or live.load is None)
+        assert child.is_alive()  # it is offered nothing, but may yet come back
         eventually(lambda: live.step() or not child.is_alive())
-        assert live.ready() and live.load
-    finally:
-        live.stop()
+        live.ready()
+        asyncio.run(ask())
+    assert heard[0].seating.driver.x == pytest.approx(0.7, abs=0.05)
+    assert ("landmarks" in heard[0].signals, batcher.sizes.total() > 0) == (True, True)
