@@ -87,12 +87,12 @@ def _write_recording(
     glances = [
         glance for glance in observations.unpack(row.results.glances) if is_theirs(glance[1])
     ]
-    summary |= {"stints": periods, "glances": glances}
+    yawns = [yawn for yawn in observations.unpack(row.results.yawns) if is_theirs(yawn[0])]
+    summary |= {"stints": periods, "glances": glances, "yawns": yawns}
     if whole:
         summary |= {
             "speeds": row.speeds,
             "gps": row.gps,
-            "yawns": observations.unpack(row.results.yawns),
             "survey": row.upload and row.upload.survey,
         }
         summary |= {"tally": row.results.tally, "gaze_map": row.results.gaze_map}
