@@ -1,4 +1,4 @@
-"""Checks that a GPU worker agrees with the CPU, and measures how much video it gets through.
+"""Checks that a GPU worker agrees with the CPU, and measures how much video each gets through.
 
     python -m benchmarks.gpu CLIPS [--device cuda] [--processes 4 8 16]
 
@@ -12,64 +12,61 @@ import os
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 
-import cv2
 import numpy as np
+import psutil
 
 from gazeway_models import chunks
 from gazeway_models.errors import GazewayError
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_workers.batching import Batcher
-from gazeway_workers.frames import FrameJob
 from gazeway_workers.jobs import Job, SurveyTask, WatchTask
-from gazeway_workers.queue.live import MemoryFrameQueue
-from gazeway_workers.queue.memory import MemoryQueue
+from gazeway_workers.runner import Runner
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.tasks import perform
-from gazeway_workers.video.decode import pictures
-from gazeway_workers.worker import gpu_batcher, working
+from gazeway_workers.worker import UPLOAD_PATIENCE, gpu_batcher
 
-# The CPU's gaze network has 8 bits and the GPU's 16, which alone puts them 0.3° apart.
+# The CPU's gaze network has 8 bits and the GPU's 32, which alone puts them 0.3° apart.
 MAX_MEAN_DEGREES, MIN_SAME_FACES = 1.0, 0.98
 
 
-@dataclass
-class Rig:
-    """A real worker on the embedded queues."""
-
-    queue: MemoryQueue
-    frames: MemoryFrameQueue
-    batcher: Batcher
-
-    def run(self, jobs, meanwhile=lambda: time.sleep(0.01)):
-        results = {}
-        for job in jobs:
-            self.queue.put(job)
-        while len(results) < len(jobs):
-            meanwhile()
-            for report in self.queue.reports(timeout=0):
-                self.queue.settle(report)
-                results[report.result.job_id] = report.result
-        return [results[job.id] for job in jobs]
-
-    def delay(self, frame):
-        began = time.perf_counter()
-        self.frames.put(frame)
-        return time.perf_counter() - began if self.frames.next_answer("", 30) else math.inf
+def batcher_on(device):
+    files = WorkerSettings().fetch_models("onnx")
+    return gpu_batcher(device, files) or Batcher(OnnxNetwork, on_failure=lambda: None)
 
 
 @contextmanager
-def rig(device, processes):
-    settings = WorkerSettings()
-    files = settings.fetch_models("onnx")
-    batcher = gpu_batcher(device, files) or Batcher(OnnxNetwork, on_failure=lambda: None)
-    made = Rig(MemoryQueue(), MemoryFrameQueue(), batcher)
-    with working(processes, made.queue, made.frames, settings, [files], batcher):
-        yield made
+def worker(processes, batcher):
+    """Runs jobs in a worker's real processes. With no batcher, each has its own networks."""
+    settings, idle = WorkerSettings(), SimpleQueue()
+    connect = batcher and partial(batcher.connect, UPLOAD_PATIENCE)
+    models = [settings.fetch_models("onnx")]
+    runners = [Runner(settings, models, connect=connect) for _ in range(processes)]
+
+    def run(job):
+        runner = idle.get()
+        try:
+            return runner.run(job, lambda: None)
+        finally:
+            idle.put(runner)
+
+    with batcher.running() if batcher else nullcontext(), ThreadPoolExecutor(processes) as pool:
+        try:
+            for runner in runners:
+                runner.launch()
+            for runner in runners:
+                runner.ready()
+                idle.put(runner)
+            yield lambda jobs: list(pool.map(run, jobs))
+        finally:
+            for runner in runners:
+                runner.stop()
 
 
 def alone(vision, job):
@@ -91,16 +88,6 @@ def jobs_for(clips, vision, fps):
             yield Job(id=f"{video}-{segment.start}", estimator=vision.estimator, task=task)
 
 
-def frame_job(job):
-    with WorkerSettings().blobs().open(job.task.video) as file:
-        _, picture = next(pictures(file, [job.task.segment], 10))
-    where = {"seat": "left", "mirrored": False, "seating": job.task.seating, "last": None}
-    jpeg = cv2.imencode(".jpg", picture)[1].tobytes()
-    return FrameJob(
-        id="", estimator=job.estimator, reply_to="", t=0, survey=False, jpeg=jpeg, **where
-    )
-
-
 def agreement(expected, got):
     """The share of frames that agree on whether there is a face, and the gaze's distances."""
     ours, theirs = (
@@ -112,40 +99,39 @@ def agreement(expected, got):
     return same, [math.dist(a.gaze, b.gaze) for a, b in pairs if a.gaze and b.gaze]
 
 
-def throughput(worker, jobs):
-    frame, delays = frame_job(next(job for job in jobs if job.task.seating.driver)), []
+def core_seconds():
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return sum(sum(process.cpu_times()[:2]) for process in family)
 
-    def stream():
-        delays.append(worker.delay(frame))
-        time.sleep(0.1)
 
-    worker.batcher.sizes.clear()
-    began = time.perf_counter()
-    worker.run(jobs, stream)
+def throughput(run, jobs):
+    began, spent = time.perf_counter(), core_seconds()
+    if errors := [result.error for result in run(jobs) if result.error]:
+        raise GazewayError(errors[0])
     seconds = sum(job.task.segment.end - job.task.segment.start for job in jobs)
     return (
         f"{seconds / (time.perf_counter() - began):.0f} s of video a second, "
-        f"{np.mean(list(worker.batcher.sizes.elements())):.1f} calls a batch, "
-        f"p95 of a live frame {1000 * np.percentile(delays, 95):.0f} ms"
+        f"{(core_seconds() - spent) / seconds:.3f} core-seconds for each"
     )
 
 
 def main(options):
-    vision, clips = (
-        Vision(WorkerSettings().fetch_models("onnx")),
-        sorted(options.clips.glob("*.mp4")),
-    )
-    steady, usual = (list(jobs_for(clips, vision, fps)) for fps in (10, "auto"))
-    expected, agreed = [alone(vision, job) for job in steady], True
+    vision = Vision(WorkerSettings().fetch_models("onnx"))
+    usual = list(jobs_for(sorted(options.clips.glob("*.mp4")), vision, "auto"))
+    steady = [j.model_copy(update={"task": j.task.model_copy(update={"fps": 10})}) for j in usual]
+    agreed = True
     for count in options.processes:
-        with rig(options.device, count) as worker:
-            same, apart = agreement(expected, worker.run(steady))  # which also warms it up
+        with worker(count, None) as run:
+            expected = run(steady)
+            print(f"{count} processes alone: {throughput(run, usual * count)}", flush=True)
+        with worker(count, batcher := batcher_on(options.device)) as run:
+            same, apart = agreement(expected, run(steady))
             agreed &= same >= MIN_SAME_FACES and np.mean(apart) <= MAX_MEAN_DEGREES
-            many = [j.model_copy(update={"id": f"{j.id}/{n}"}) for n in range(count) for j in usual]
+            batcher.sizes.clear()
             print(
-                f"{count} processes on {options.device}: {same:.1%} of faces agree, gaze "
-                f"{np.mean(apart):.2f}° apart (p99 {np.percentile(apart, 99):.2f}°), "
-                f"{throughput(worker, many)}",
+                f"{count} processes on {options.device}: {throughput(run, usual * count)}, "
+                f"{np.mean(list(batcher.sizes.elements())):.1f} calls a batch. {same:.1%} of faces "
+                f"agree, gaze {np.mean(apart):.2f}° apart (p99 {np.percentile(apart, 99):.2f}°)",
                 flush=True,
             )
     return 0 if agreed else 1

@@ -1,9 +1,10 @@
 """The batching that feeds a GPU. It is the same code with the networks on the CPU."""
 
-import math
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,10 +13,10 @@ from benchmarks import gpu
 from gazeway_models.errors import ModelError
 from gazeway_models.vision import catalog, runtime
 from gazeway_models.vision.runtime import OnnxNetwork
-from gazeway_workers.batching import MAX_BATCH, Batcher, Call, Gathering, SharedNetwork
+from gazeway_workers.batching import MAX_BATCH, Batcher, SharedNetwork
 from gazeway_workers.settings import WorkerSettings
 
-MESH, GAZE = Path("mesh"), Path("gaze")
+MESH = Path("mesh")
 
 
 @pytest.fixture(scope="module")
@@ -23,28 +24,28 @@ def detector():
     return WorkerSettings().fetch_models("onnx").path(catalog.NEAR_DETECTOR)
 
 
-def test_a_call_waits_only_for_those_about_to_call_and_never_past_its_deadline():
-    gathering = Gathering()
-    assert gathering.due() == math.inf
-    gathering.answered("a", 10)
-    gathering.answered("b", 10)
-    gathering.add(Call("a", MESH, {}, deadline=10.02))
-    assert gathering.due() == 10.02
-    gathering.add(Call("live", GAZE, {}, deadline=10.01))
-    assert gathering.due() == 10.01
-    gathering.add(Call("b", MESH, {}, deadline=10.03))
-    assert gathering.due() < 10
-    assert [[call.caller for call in gathering.take()] for _ in range(2)] == [["live"], ["a", "b"]]
+def test_calls_that_come_during_a_batch_make_up_the_next_with_the_live_one_first():
+    batches, busy, free = [], Event(), Event()
 
+    def run(batch):
+        batches.append(batch["x"].tolist())
+        busy.set()
+        free.wait()
+        return batch
 
-def test_a_full_batch_goes_at_once_with_the_live_frame_in_it():
-    gathering = Gathering()
-    gathering.answered("busy", 10)
-    for caller in range(MAX_BATCH):
-        gathering.add(Call(caller, MESH, {}, deadline=11))
-    gathering.add(Call("live", MESH, {}, deadline=10.5))
-    assert gathering.due() < 10
-    assert [call.caller for call in gathering.take()] == ["live", *range(MAX_BATCH - 1)]
+    batcher = Batcher(lambda *_, **__: SimpleNamespace(signature=None, run=run), pytest.fail)
+    callers = [batcher.connect(patience) for patience in [60] * (MAX_BATCH + 1) + [0]]
+    with batcher.running():
+        SharedNetwork(callers[0], MESH)
+        for number, caller in enumerate(callers):
+            caller.send((MESH, {"x": np.array([number])}))
+            busy.wait()
+        while len(batcher._calls) <= MAX_BATCH:
+            time.sleep(0.01)
+        free.set()
+        assert [caller.recv()["x"].item() for caller in callers] == list(range(len(callers)))
+    assert [len(batch) for batch in batches] == [1, MAX_BATCH, 1]
+    assert batches[1][0] == MAX_BATCH + 1
 
 
 def test_each_caller_gets_its_own_rows_of_a_batch(detector):
@@ -57,7 +58,6 @@ def test_each_caller_gets_its_own_rows_of_a_batch(detector):
 
     with batcher.running(), ThreadPoolExecutor(3) as pool:
         answers = [pair for pairs in pool.map(call, (1, 2, 3)) for pair in pairs]
-    assert max(batcher.sizes) > 1
     for batch, answer in answers:
         np.testing.assert_allclose(answer["boxes"], direct.run(batch)["boxes"], atol=1e-3)
 
@@ -75,15 +75,14 @@ def test_a_network_that_fails_stops_the_worker(detector):
 
 
 @pytest.mark.parametrize(("device", "degrees"), [("cpu", 0.01), ("cuda", gpu.MAX_MEAN_DEGREES)])
-def test_segments_and_frames_through_a_batcher_agree_with_the_cpu(
+def test_segments_through_a_batcher_agree_with_the_cpu(
     vision, detector, cabin_clip, device, degrees
 ):
     if device == "cuda" and not runtime.uses_cuda("auto", detector):
         pytest.skip("there is no usable GPU")
     jobs = list(gpu.jobs_for([cabin_clip], vision, 3))
-    with gpu.rig(device, 2) as worker:
-        same, apart = gpu.agreement([gpu.alone(vision, job) for job in jobs], worker.run(jobs))
-        assert worker.delay(gpu.frame_job(jobs[0])) < math.inf
+    with gpu.worker(2, gpu.batcher_on(device)) as run:
+        same, apart = gpu.agreement([gpu.alone(vision, job) for job in jobs], run(jobs))
     assert (same, len(apart), np.mean(apart)) == (1, 39, pytest.approx(0, abs=degrees))
 
 
@@ -101,9 +100,10 @@ def test_cuda_that_falls_back_to_the_cpu_is_refused(detector, monkeypatch, caplo
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate provider")
-def test_the_gpus_padded_batches_and_16_bit_networks_run_on_a_cpu_too(detector, monkeypatch):
+@pytest.mark.parametrize("count", [3, 35])
+def test_the_gpus_padded_batches_run_on_a_cpu_too(detector, monkeypatch, count):
     monkeypatch.setattr(runtime, "_CUDA", runtime._CPU)
-    batch = {"image": np.random.default_rng(0).integers(0, 255, (3, 128, 128, 3), "u1")}
-    plain = OnnxNetwork(detector).run(batch)["boxes"]
-    halved = OnnxNetwork(detector, coarse=True, cuda=True).run(batch)["boxes"]
-    assert 0 < np.abs(halved - plain).mean() < 0.1  # pixels
+    monkeypatch.setattr(runtime, "_GPU_MEMORY", "cpu")
+    batch = {"image": np.random.default_rng(0).integers(0, 255, (count, 128, 128, 3), "u1")}
+    plain, padded = (OnnxNetwork(detector, cuda=cuda).run(batch)["boxes"] for cuda in (False, True))
+    assert np.abs(padded - plain).max() < 0.001  # pixels

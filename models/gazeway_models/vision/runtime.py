@@ -2,8 +2,9 @@
 
 import logging
 import os
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,9 @@ import onnxruntime
 
 Device = Literal["auto", "cpu", "cuda"]
 Arrays = Mapping[str, np.ndarray]
-_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_CPU, _CUDA, _GPU_MEMORY = "CPUExecutionProvider", "CUDAExecutionProvider", "cuda"
+# cuDNN takes seconds to plan a network for one size of batch, so batches are padded to these.
+GPU_BATCHES = (2, 6, 16)
 _TYPES = {"tensor(uint8)": np.uint8, "tensor(float)": np.float32}
 
 log = logging.getLogger(__name__)
@@ -47,64 +50,100 @@ class Network(ABC):
 
 class Loader(Protocol):
     def __call__(self, path: Path, *, coarse: bool = False) -> Network:
-        """A `coarse` network is as accurate in fewer bits.
-
-        A GPU runs it in 16-bit floats, and a CPU runs its 8-bit copy if it has one.
-        """
+        """A `coarse` network is as accurate in fewer bits: a CPU runs its 8-bit copy, if any."""
 
 
 class OnnxNetwork(Network):
     """One network on one core, or on the GPU. More cores are used by running more workers."""
 
     def __init__(self, path: Path, *, coarse: bool = False, cuda: bool = False) -> None:
-        self._path, self._cuda = path, cuda
-        self._model: Path | bytes = path
-        if coarse and cuda:
-            self._model = halved(path)
-        elif coarse and int8_path(path).is_file():
-            self._model = int8_path(path)
-        session = self._open()
-        self._sessions = {1: session}
+        if coarse and not cuda and int8_path(path).is_file():
+            path = int8_path(path)
+        self._session = session = _open(path)
         self._types = {item.name: _TYPES.get(item.type) for item in session.get_inputs()}
-        self._one_at_a_time = any(item.shape[:1] == [1] for item in session.get_inputs())
         self.signature = Signature(
             {item.name: item.shape[1:] for item in session.get_inputs()},
             {item.name: item.shape[1:] for item in session.get_outputs()},
             dict(session.get_modelmeta().custom_metadata_map),
         )
+        axes = [item.shape[0] for item in session.get_inputs() if item.shape]
+        self._most = 1 if 1 in axes else GPU_BATCHES[-1] if cuda else sys.maxsize
+        sizes = [min(size, self._most) for size in GPU_BATCHES] if cuda else []
+        self._replays = {size: _Replay(path, axes, *self._example(size)) for size in {*sizes}}
 
     def run(self, batch: Arrays) -> Arrays:
-        count = len(next(iter(batch.values())))
-        if self._one_at_a_time and count > 1:
-            each = [self.run({k: x[i : i + 1] for k, x in batch.items()}) for i in range(count)]
+        count, most = len(next(iter(batch.values()))), self._most
+        if count > most:
+            starts = range(0, count, most)
+            each = [self.run({k: x[i : i + most] for k, x in batch.items()}) for i in starts]
             return {name: np.concatenate([item[name] for item in each]) for name in each[0]}
-        # cuDNN plans anew whenever a session's shapes change, so each session keeps to one size.
-        size = 1 << (count - 1).bit_length() if self._cuda else 1
-        if size not in self._sessions:
-            self._sessions[size] = self._open()
-        if size > count:
-            batch = {name: np.resize(x, (size, *x.shape[1:])) for name, x in batch.items()}
         feed = {name: np.ascontiguousarray(x, self._types[name]) for name, x in batch.items()}
-        results = self._sessions[size].run(None, feed)
-        return {name: x[:count] for name, x in zip(self.signature.outputs, results, strict=True)}
+        if self._replays:
+            return self._replays[min(size for size in self._replays if size >= count)](feed, count)
+        return dict(zip(self.signature.outputs, self._session.run(None, feed), strict=True))
 
-    def _open(self) -> Any:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        # TF32 would round the mesh's points as coarsely as 16-bit floats do.
-        gpu = [(_CUDA, {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"})]
+    def _example(self, size: int) -> tuple[Arrays, Arrays]:
+        """Inputs and outputs with the shapes of such a batch."""
         try:
-            session = onnxruntime.InferenceSession(
-                self._model, options, providers=[*(gpu if self._cuda else ()), _CPU]
-            )
-        except Exception as error:  # its errors share no base class
-            raise ModelError(f"{self._path} is not an ONNX network that can be loaded.") from error
-        # ONNX Runtime falls back to the CPU without a word, when it loads and when it runs.
-        session.disable_fallback()
-        if self._cuda and _CUDA not in session.get_providers():
-            raise ModelError("CUDA is not usable: ONNX Runtime found no GPU, driver or cuDNN.")
-        return session
+            shapes = self.signature.inputs.items()
+            feed = {name: np.zeros((size, *shape), self._types[name]) for name, shape in shapes}
+        except TypeError as error:
+            raise ModelError("On a GPU, only a network's batch axis may vary.") from error
+        return feed, dict(zip(self.signature.outputs, self._session.run(None, feed), strict=True))
+
+
+class _Replay:
+    """One size of batch on the GPU, recorded as a CUDA graph.
+
+    The networks are hundreds of small kernels, which take longer to launch than to run.
+    """
+
+    def __init__(self, path: Path, axes: Sequence[object], inputs: Arrays, outputs: Arrays) -> None:
+        fixed = {axis: len(next(iter(inputs.values()))) for axis in axes if isinstance(axis, str)}
+        try:
+            self._session = _open(path, {"enable_cuda_graph": "1"}, fixed)
+        except ModelError:  # an operator that only the CPU has cannot be recorded
+            self._session = _open(path, {}, fixed)
+        self._padded, self._binding = inputs, self._session.io_binding()
+        self._inputs, self._outputs = (
+            {name: onnxruntime.OrtValue.ortvalue_from_numpy(x, _GPU_MEMORY) for name, x in arrays}
+            for arrays in (inputs.items(), outputs.items())
+        )
+        for name, value in self._inputs.items():
+            self._binding.bind_ortvalue_input(name, value)
+        for name, value in self._outputs.items():
+            self._binding.bind_ortvalue_output(name, value)
+        self._session.run_with_iobinding(self._binding)  # plans and records, before anyone waits
+
+    def __call__(self, feed: Arrays, count: int) -> Arrays:
+        for name, x in feed.items():
+            self._padded[name][:count] = x
+            self._inputs[name].update_inplace(self._padded[name])
+        self._session.run_with_iobinding(self._binding)
+        return {name: value.numpy()[:count] for name, value in self._outputs.items()}
+
+
+def _open(
+    path: Path, cuda: Mapping[str, str] | None = None, axes: Mapping[str, int] | None = None
+) -> Any:
+    """On the GPU if there are options for `cuda`, and with those `axes` fixed."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    for name, length in (axes or {}).items():
+        options.add_free_dimension_override_by_name(name, length)
+    # TF32 would round the mesh's points as coarsely as 16-bit floats do, and is no faster.
+    exact = {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"}
+    providers = [_CPU] if cuda is None else [(_CUDA, {**exact, **cuda}), _CPU]
+    try:
+        session = onnxruntime.InferenceSession(path, options, providers)
+    except Exception as error:  # its errors share no base class
+        raise ModelError(f"{path} is not an ONNX network that can be loaded.") from error
+    # ONNX Runtime falls back to the CPU without a word, when it loads and when it runs.
+    session.disable_fallback()
+    if cuda is not None and _CUDA not in session.get_providers():
+        raise ModelError("CUDA is not usable: ONNX Runtime found no GPU, driver or cuDNN.")
+    return session
 
 
 def int8_path(path: Path) -> Path:
@@ -122,7 +161,7 @@ def uses_cuda(device: Device, probe: Path) -> bool:
         return False
     try:
         onnxruntime.preload_dlls()  # finds the CUDA and cuDNN that pip installed
-        OnnxNetwork(probe, cuda=True)
+        _open(probe, cuda={})
     except ModelError as error:
         if device == "cuda":
             raise
@@ -134,12 +173,3 @@ def uses_cuda(device: Device, probe: Path) -> bool:
 def run_once(model: bytes, outputs: list[str], inputs: Arrays) -> dict[str, np.ndarray]:
     session = onnxruntime.InferenceSession(model, providers=[_CPU])
     return dict(zip(outputs, session.run(outputs, inputs), strict=True))
-
-
-def halved(path: Path) -> bytes:
-    """The network in 16-bit floats, with its inputs and outputs as they were."""
-    import onnx  # slow to import, and only a GPU needs it
-    from onnxruntime.transformers.float16 import convert_float_to_float16
-
-    model = convert_float_to_float16(onnx.load(path), keep_io_types=True)
-    return bytes(model.SerializeToString())
