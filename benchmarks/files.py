@@ -31,6 +31,7 @@ VP9 = "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -b:v 1M"
 HEVC = "-c:v libx265 -preset ultrafast -x265-params log-level=none"
 REFRESH = "-c:v libx264 -preset veryfast -x264-params intra-refresh=1:scenecut=0"
 BESIDE = "-i ROAD -filter_complex [0]pad=1280:960:370[c];[1]scale=1280:960[r];"
+INSET = "-i ROAD -filter_complex [0]scale=240:426[c];[1]scale=1280:720[r];[r][c]"
 
 # The name, the file's ending, ffmpeg's options, and what is then done to the bytes.
 FILES = [
@@ -40,11 +41,19 @@ FILES = [
     ("WebM with no duration or index", "webm", f"{VP9} -live 1"),
     ("AVI, MJPEG", "avi", "-c:v mjpeg -q:v 5"),
     ("MPEG-TS", "ts", X264),
+    ("Raw H.264", "h264", X264),
+    ("Raw H.265", "h265", HEVC),
+    ("MPEG program stream, H.264", "mpg", f"{X264} -f vob"),
+    ("MPEG program stream, MPEG-2", "mpg", "-c:v mpeg2video -r 25 -q:v 4 -bf 2"),
+    ("FLV", "flv", X264),
+    ("ASF, H.264", "asf", X264),
+    ("ASF, WMV", "wmv", "-c:v wmv2 -q:v 4"),
     ("HEVC, 10 bits", "mp4", f"{HEVC} -pix_fmt yuv420p10le"),
     ("Odd size", "mkv", f"{X264} -vf scale=405:721 -pix_fmt yuv444p"),
     ("Non-square pixels", "mp4", f"{X264} -vf scale=360:960,setsar=3/2"),
     ("Grey", "mp4", f"{X264} -pix_fmt gray"),
     ("Red channel alone, as for infrared", "mp4", f"{X264} -vf format=rgb24,extractplanes=r"),
+    ("2 frames a second", "mp4", "-c:v libx264 -vf fps=2"),
     ("5 frames a second", "mp4", f"{X264} -vf fps=5"),
     ("60 frames a second", "mp4", f"{X264} -vf fps=60"),
     ("4K", "mp4", f"{X264} -preset ultrafast -vf scale=2160:3840"),
@@ -61,6 +70,10 @@ FILES = [
     ("Tracks: cabin, road", "mkv", "-i ROAD -map 0:v -map 1:v -c copy -t 5.3"),
     ("Side by side: road, cabin", "mp4", f"{BESIDE}[r][c]hstack=shortest=1 {X264} -r 20"),
     ("Side by side: cabin, road", "mp4", f"{BESIDE}[c][r]hstack=shortest=1 {X264} -r 20"),
+    *(
+        (f"Inset at {place}", "mp4", f"{INSET}overlay={place}:shortest=1 {X264} -r 20")
+        for place in ("0:0", "W-w:0", "16:H-h-16", "W-w-16:H-h-16")
+    ),
     ("MP4 cut off, index first", "mp4", f"{X264} -movflags faststart", "cut"),
     ("MKV cut off", "mkv", X264, "cut"),
     ("MP4 cut off, no index", "mp4", X264, "cut"),

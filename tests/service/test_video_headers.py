@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeway_service.api.video_headers import WINDOW, HeaderCheck
+from tests.support import clips
 
 NOISE = np.random.default_rng(0).integers(0, 255, (480, 640, 3), np.uint8)
 
@@ -59,6 +60,17 @@ def test_too_many_pixels(sound, ending, layout, piece):
     reason, sent = refusal(content.replace(before, after), piece)
     assert reason == "A picture of 9000x5000 is larger than 8K."
     assert sent <= WINDOW + piece or ending == "mp4"  # whose index comes last
+
+
+@pytest.mark.parametrize(
+    ("ending", "codec", "layout"), [("asf", "wmv2", "<I"), ("flv", "flv", ">d")]
+)
+def test_too_many_pixels_in_asf_and_flv(tmp_path, ending, codec, layout):
+    content = clips.write(tmp_path / f"a.{ending}", [(0.1, NOISE)], codec=codec).read_bytes()
+    assert refusal(content)[0] is None
+    for before, after in (640, 9000), (480, 5000):
+        content = content.replace(struct.pack(layout, before), struct.pack(layout, after))
+    assert refusal(content)[0] == "A picture of 9000x5000 is larger than 8K."
 
 
 def test_too_many_hours_are_refused_and_nothing_is_kept(service, data_dir, tmp_path):

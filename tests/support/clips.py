@@ -33,16 +33,20 @@ def swaying(picture, seconds, start=0):
     return [(tick / 10, np.roll(picture, 2 * (tick % 2), axis=1)) for tick in ticks]
 
 
-def write(path, scenes, fps=10, codec="libx264", first_tick=0, tags=None, **options):
-    """`scenes` are (seconds, picture). There is a key frame each second."""
+def write(path, scenes, fps=10, codec="libx264", first_tick=0, tags=None, key_seconds=1, **options):
+    """`scenes` are (seconds, picture)."""
     with av.open(path, "w", **options) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=fps)
         stream.height, stream.width = scenes[0][1].shape[:2]
         stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
-        stream.codec_context.gop_size = fps
+        stream.codec_context.gop_size = key_seconds * fps
         if codec == "libx264":
             stream.options = {"preset": "veryfast"}
+        if codec == "libx265":
+            stream.options = {"preset": "ultrafast", "x265-params": "log-level=none:pools=none"}
+        if codec == "mpeg2video":
+            stream.options = {"bf": "2", "qmax": "3"}
         pictures = (picture for seconds, picture in scenes for _ in range(round(seconds * fps)))
         for tick, picture in enumerate(pictures, first_tick):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "bgr24")

@@ -1,6 +1,7 @@
 """Finding the cabin in a file, wherever and however it lies."""
 
 import av
+import cv2
 import numpy as np
 import pytest
 
@@ -31,6 +32,41 @@ def found(vision, path):
 )
 def test_a_turned_or_shared_picture(vision, tmp_path, picture, view):
     assert found(vision, clips.write(tmp_path / "a.mp4", [(1, picture)])) == view
+
+
+def with_inset(cabin, right, low, margin=0):
+    road = cv2.resize(ROAD[::40, ::40], (960, 540), interpolation=cv2.INTER_CUBIC)
+    left, top = 640 - margin if right else margin, 360 - margin if low else margin
+    road[top : top + 180, left : left + 320] = cv2.resize(cabin, (320, 180))
+    return road
+
+
+@pytest.mark.parametrize(
+    ("right", "low", "margin", "inset"),
+    [
+        (False, False, 0, (0, 0, 320, 180)),
+        (True, False, 10, (630, 0, 960, 190)),
+        (False, True, 10, (0, 350, 330, 540)),
+        (True, True, 0, (640, 360, 960, 540)),
+    ],
+)
+def test_a_cabin_set_into_a_corner_of_the_road(vision, tmp_path, right, low, margin, inset):
+    picture = with_inset(clips.cabin(0.3, 0.7), right, low, margin)
+    view = found(vision, clips.write(tmp_path / "a.mp4", [(1, picture)]))
+    assert np.multiply(view.inset, (960, 540) * 2) == pytest.approx(inset, abs=2)
+
+
+def test_a_passenger_in_an_inset_on_the_drivers_side_is_no_driver(vision, tmp_path):
+    seating = surveyed(vision, tmp_path / "a.mp4", [(1, with_inset(clips.cabin(0.2), True, False))])
+    assert (seating.driver, len(seating.others)) == (None, 1)
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+def test_a_test_pattern_is_no_driver(vision, tmp_path, scale):
+    source = f"testsrc2=size=160x90:duration=5:rate=10,scale={160 * scale}:-1"
+    with av.open(source, format="lavfi") as pattern:
+        scenes = [(0.1, frame.to_ndarray(format="bgr24")) for frame in pattern.decode()]
+    assert surveyed(vision, tmp_path / "a.mp4", scenes).driver is None
 
 
 @pytest.mark.parametrize("track", [0, 1])

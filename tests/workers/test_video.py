@@ -12,14 +12,15 @@ from gazeway_models.vision.crop import Square
 from gazeway_workers.jobs import Job, StillsTask
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.tasks import perform
+from gazeway_workers.video.container import SUFFIXES
 from gazeway_workers.video.decode import frames, pictures
 from gazeway_workers.video.evidence import cut_evidence
 from gazeway_workers.video.plan import View, plan_video
-from tests.support import clips
+from tests.support import clips, recorders
 from tests.support.browser import browser
 
 
-def numbered(path, seconds=20, fps=25, **how):
+def numbered(path, seconds=20, fps=25, write=clips.write, **how):
     """Each frame's shade is its number, in two digits of base 25."""
     scenes = [
         (
@@ -28,7 +29,7 @@ def numbered(path, seconds=20, fps=25, **how):
         )
         for n in range(seconds * fps)
     ]
-    return clips.write(path, scenes, fps, **how)
+    return write(path, scenes, fps, **how)
 
 
 def watched(path, fps):
@@ -57,6 +58,31 @@ def test_the_segments_hold_every_frame_once_at_its_time(tmp_path, name, how):
     plan, seen = watched(numbered(tmp_path / name, **how), None)
     assert (plan.duration, len(plan.segments), plan.warnings) == (20, 3, ())
     assert seen == [(n / 25, n) for n in range(500)]
+
+
+@pytest.mark.parametrize("ending", recorders.FORMATS)
+def test_so_do_those_of_recorders_files(tmp_path, ending):
+    path = numbered(tmp_path / f"a.{ending}", write=recorders.write)
+    plan, seen = watched(path.rename(tmp_path / "no-ending"), None)
+    assert (len(plan.segments), path.suffix in SUFFIXES) == (3, True)
+    assert len(plan.warnings) == (ending in ("h264", "h265"))
+    # With dozens of these tiny frames to a pack, FFmpeg gives its stamp to a neighbour at times.
+    slack = 0.081 if ending in ("ps", "mpg") else 0.002
+    assert plan.duration == pytest.approx(20, abs=slack)
+    assert [t for t, _ in seen] == pytest.approx([n / 25 for _, n in seen], abs=slack)
+    assert len({n for _, n in seen}) >= 500 - 100 * slack
+
+
+@pytest.mark.parametrize("ending", ["mp4", "mkv", "ts"])
+def test_slow_frames_out_of_order_are_no_jump_of_the_clock(tmp_path, ending):
+    scenes = [(0.5, np.roll(clips.cabin(0.5)[::4, ::4], n, axis=1)) for n in range(30)]
+    path = clips.write(tmp_path / f"a.{ending}", scenes, 2, key_seconds=60)
+    with av.open(path) as container:
+        stamps = [float(p.pts * p.time_base) for p in container.demux() if p.size]
+    assert max(np.maximum.accumulate(stamps) - stamps) >= 1.5
+    plan, seen = watched(path, None)
+    assert (plan.duration, plan.warnings) == (15, ())
+    assert [t for t, _ in seen] == [n / 2 for n in range(30)]
 
 
 def test_the_frames_picked_do_not_depend_on_the_segments(tmp_path):

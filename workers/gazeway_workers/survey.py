@@ -16,6 +16,7 @@ from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating, find_seating, is_evident
 from gazeway_workers.video.frame import seen_as
+from gazeway_workers.video.layout import Inset, find_inset, is_two_cameras
 from gazeway_workers.video.plan import Plan, Segment, View, plan_video
 from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample, spread
 
@@ -46,6 +47,14 @@ class _Sample:
     plan: Plan
     shots: Sequence[Shot]
     view: View
+    around: Inset | None = None  # another camera's picture, whose faces do not count here
+
+    def owns(self, face: Box) -> bool:
+        left, top, right, bottom = self.around or (0, 0, 0, 0)
+        x, y = face.x, face.y
+        for _ in range(self.view.turns):  # back to the frame as it came
+            x, y = 1 - y, x
+        return not (left < x < right and top < y < bottom)
 
     def seen(self) -> Iterator[Shot]:
         return ((t, seen_as(planes, self.view)) for t, planes in self.shots)
@@ -69,6 +78,10 @@ class _Look:
         if (driver := self.seating.driver) is None:
             return 0.0
         return float(np.mean(self.shown()) * driver.size**0.5)
+
+    def rank(self) -> tuple[float, int]:
+        """With no driver anywhere, the cabin is where the faces are."""
+        return self.worth(), sum(map(len, self.sightings))
 
 
 def survey(
@@ -105,7 +118,7 @@ class _Surveyor:
     def glimpse(self, plans: list[Plan]) -> _Look | None:
         """Most videos show an upright driver so plainly that a few frames settle it."""
         samples = [
-            half for p in plans for half in _halves(_Sample(p, glimpse(self.file, p), p.view))
+            each for p in plans for each in _cameras(_Sample(p, glimpse(self.file, p), p.view))
         ]
         best = max(map(self._look, samples), key=_Look.worth)
         if not is_evident(best.seating, best.sightings, self.seat, self.mirrored):
@@ -118,13 +131,13 @@ class _Surveyor:
         for plan in plans:
             if not (shots := list(sample(self.file, plan, SURVEY_FRAMES))):
                 raise InputError("No frame of the video could be decoded.")
-            samples += _halves(_Sample(plan, shots, plan.view))
+            samples += _cameras(_Sample(plan, shots, plan.view))
         looks = [self._look(each) for each in samples]
         best = max(looks, key=_Look.worth)
         if turned := self._turned(samples, likeness := self._likeness(best)):
             return self._look(turned)
         if best.seating.driver is None:
-            return max(map(self._closer, looks), key=_Look.worth)
+            return max(map(self._closer, looks), key=_Look.rank)
         if likeness < TURNED_LIKENESS and likeness * np.mean(best.shown()) < MIN_EVIDENCE:
             return replace(best, seating=Seating(None))
         return best
@@ -150,7 +163,7 @@ class _Surveyor:
         reasons: set[Absence] = set()
         for t, picture in shots or of.seen():
             times.append(t)
-            sightings.append(self.vision.everyone(picture))
+            sightings.append(list(filter(of.owns, self.vision.everyone(picture))))
             reasons.add("no_face" if sightings[-1] else why_absent(picture))
             self.alive()
         seating = find_seating(sightings, self.seat, self.mirrored)
@@ -172,12 +185,11 @@ class _Surveyor:
         return median(scores or [0.0])
 
 
-def _halves(whole: _Sample) -> list[_Sample]:
-    """Both halves of a picture that is too wide for one camera and has a seam down its middle."""
-    for _, planes in whole.shots[:1]:
-        height, width = planes.shape
-        if width >= 2.2 * height:
-            steps = np.abs(np.diff(planes.y.astype(np.int16), axis=1)).mean(axis=0)
-            if steps[width // 2 - 2 : width // 2 + 1].max() >= 3 * np.percentile(steps, 90):
-                return [replace(whole, view=replace(whole.view, half=half)) for half in (0, 1)]
+def _cameras(whole: _Sample) -> list[_Sample]:
+    """The pictures that share a frame: two halves, or an inset and what lies around it."""
+    shots = [planes for _, planes in whole.fewer().shots[::2]]
+    if shots and is_two_cameras(shots[0]):
+        return [replace(whole, view=replace(whole.view, half=half)) for half in (0, 1)]
+    if shots and (inset := find_inset(shots)):
+        return [replace(whole, view=replace(whole.view, inset=inset)), replace(whole, around=inset)]
     return [whole]

@@ -19,7 +19,10 @@ TRACKED_PRESENCE = 0.5
 # The mesh sees faces in ears and the backs of heads, but only when it may lie on its side.
 START_ROLL = math.radians(20)
 MAX_ROLL = math.radians(50)
+SHRUNK, GROWN = 0.6, 1.7  # how far the mesh may resize a face
 MAX_FACES = 6
+# Pixels across. Blown up from fewer, any few blots pass for a face, and no eye could be read.
+SMALLEST_FACE = 24
 
 
 class FaceFinder:
@@ -77,11 +80,14 @@ class FaceFinder:
         return sum(max((face.score for face in faces), default=0.0) for faces in found) / 2
 
     def _confirm(self, picture: Picture, box: Square) -> Face | None:
+        if box.side < SHRUNK * SMALLEST_FACE:
+            return None
         first = self._mesh(picture, box)
         if not _plausible(first, box, TRACKED_PRESENCE):
             return None
         face = self._mesh(picture, first.square)
         sure = max(first.presence, face.presence) > NEW_FACE_PRESENCE
+        sure = sure and face.square.side >= SMALLEST_FACE
         return face if sure and _plausible(face, box, TRACKED_PRESENCE) else None
 
 
@@ -90,5 +96,5 @@ def _plausible(face: Face, expected: Square, presence: float) -> bool:
     return (
         face.presence > presence
         and abs(square.angle) < MAX_ROLL
-        and 0.6 < square.side / expected.side < 1.7
+        and SHRUNK < square.side / expected.side < GROWN
     )

@@ -120,7 +120,7 @@ class _Replay:
             self._padded[name][:count] = x
             self._inputs[name].update_inplace(self._padded[name])
         self._session.run_with_iobinding(self._binding)
-        return {name: value.numpy()[:count] for name, value in self._outputs.items()}
+        return {name: value.numpy()[:count].copy() for name, value in self._outputs.items()}
 
 
 def _open(

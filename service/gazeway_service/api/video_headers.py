@@ -21,6 +21,9 @@ _MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MKV_MAGIC = b"\x1a\x45\xdf\xa3"
 _MKV_TO_VIDEO = (0x18538067, 0x1654AE6B, 0xAE, 0xE0)  # Segment, Tracks, TrackEntry, Video
 _MKV_WIDTH, _MKV_HEIGHT = 0xB0, 0xBA
+_ASF_MAGIC = bytes.fromhex("3026b2758e66cf11a6d900aa0062ce6c")
+_ASF_VIDEO = bytes.fromhex("c0ef19bc4d5bcf11a8fd00805f5c442b")  # begins a stream's properties
+_FLV_SIZE = (b"\x00\x05width\x00", b"\x00\x06height\x00")  # in onMetaData, before a double each
 
 
 class HeaderCheck:
@@ -43,7 +46,7 @@ class HeaderCheck:
     def finish(self) -> None:
         at, head, self._wanted = self._wanted or 0, bytes(self._window), None
         self._window.clear()
-        with suppress(struct.error, LookupError, StopIteration, ZeroDivisionError):
+        with suppress(struct.error, LookupError, StopIteration, ArithmeticError, ValueError):
             if at or head[4:8] in _MP4_FIRST_BOXES:
                 if (skip := _mp4(head)) >= WINDOW:  # its index follows the pictures
                     self._wanted = at + skip
@@ -52,6 +55,12 @@ class HeaderCheck:
             elif head[8:12] == b"AVI ":
                 microseconds, frames, width, height = struct.unpack_from("<I12xI12xII", head, 32)
                 _judge(width, height, frames * microseconds / 1e6)
+            elif head.startswith(_ASF_MAGIC):
+                _judge(*struct.unpack_from("<II", head, head.index(_ASF_VIDEO) + 54))
+            elif head.startswith(b"FLV\x01"):
+                size = (struct.unpack_from(">d", head, head.index(k) + len(k)) for k in _FLV_SIZE)
+                width, height = (int(length) for [length] in size)
+                _judge(width, height)
 
 
 def _judge(width: int, height: int, seconds: float = 0) -> None:

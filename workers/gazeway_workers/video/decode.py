@@ -13,14 +13,13 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from gazeway_models.observation import tick_of
-from gazeway_workers.video.container import VideoPacket
+from gazeway_workers.video.container import MAX_HELD, VideoPacket, stamped_in_turn
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import Segment
 from gazeway_workers.video.seek import key_before, opened_at_key
 
 FRAMES_TO_SPARE = 25  # a second; with fewer, skipping one would blur the edges of glances
 MAX_RUN_UPS = 6  # tries at a segment; two usually do, and the limit is for ruined files
-MAX_HELD = 16  # frames that an H.264 decoder may hold back to reorder them
 
 
 def frames(
@@ -98,7 +97,7 @@ def _decoded_from(
             fps = sure_fps
         if segment.alone:
             source = islice(source, 1)
-        elif fps and stream.codec_context.name == "h264" and not _is_avi(stream):
+        elif fps and stream.codec_context.name == "h264" and not stamped_in_turn(stream):
             source = _sparing(stream, source, segment.origin, fps)
         for stamp, frame in _decoded(stream, source):
             if stamp >= segment.key:
@@ -120,10 +119,6 @@ def _sparing(
         yield packet
 
 
-def _is_avi(stream: VideoStream) -> bool:
-    return stream.container.format.name == "avi"
-
-
 def _decoded(
     stream: VideoStream, source: Iterable[VideoPacket]
 ) -> Iterator[tuple[int, av.VideoFrame]]:
@@ -131,8 +126,8 @@ def _decoded(
 
     With intra refresh no such frame comes, and it lasts until a whole sweep has passed.
     """
-    # AVI stamps its packets in the order of decoding, so they go to the frames in turn.
-    stamps: deque[int | None] = deque(maxlen=MAX_HELD if _is_avi(stream) else 0)
+    # Stamps that are in the order of decoding go to the frames in turn.
+    stamps: deque[int | None] = deque(maxlen=MAX_HELD if stamped_in_turn(stream) else 0)
     keys: deque[int | None] = deque(maxlen=MAX_HELD)
     damaged, sweeps, fresh = False, 0, True  # `sweeps` have begun since the last damage
     for packet in chain(source, [None]):
@@ -145,7 +140,8 @@ def _decoded(
             damaged, sweeps = True, 0
             stamps.clear()
             continue
-        if ready and fresh and not ready[0].key_frame:  # those of the sweep never come
+        # The frames of a sweep never come, nor those that lean on others before the key frame.
+        if ready and fresh and (packet or not ready[0].key_frame):
             held = stream.codec_context.reorder_depth if packet else 1
             while len(stamps) > len(ready) + held:
                 stamps.popleft()

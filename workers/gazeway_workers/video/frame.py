@@ -64,6 +64,10 @@ def seen_as(planes: Planes, view: View) -> Planes:
 def _in_view(pixels: np.ndarray, view: View) -> np.ndarray:
     if view.half is not None:
         pixels = np.array_split(pixels, 2, axis=1)[view.half]
+    if view.inset:
+        height, width = pixels.shape[:2]
+        left, top, right, bottom = np.multiply(view.inset, (width, height) * 2).round().astype(int)
+        pixels = pixels[top:bottom, left:right]
     return _turned(pixels, view.turns)
 
 

@@ -4,15 +4,15 @@ import re
 import sys
 from array import array
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from av.video.stream import VideoStream
 
 from gazeway_models.errors import InputError
-from gazeway_workers.video.container import Splicer, open_video, packets, video_tracks
+from gazeway_workers.video.container import Splicer, is_raw, open_video, packets, video_tracks
 
 # A segment runs on to the next key frame. Short ones share a clip out among workers, and long
 # ones cost less.
@@ -29,6 +29,14 @@ class View:
     track: int = 0
     half: int | None = None  # of a picture that holds two cameras side by side
     turns: int = 0  # quarter turns that stand it upright, beyond the file's own tag
+    inset: tuple[float, float, float, float] | None = None  # left, top, right, bottom, as shares
+
+
+class Anchor(NamedTuple):
+    """Where a key frame lies in a raw stream, which cannot be sought by time."""
+
+    stamp: int
+    byte: int
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,7 @@ class Segment:
     spliced: bool = False  # its timestamps jump, so it cannot be sought by them
     view: View = View()
     alone: bool = False  # it is the key frame and no more, so nothing else need be decoded
+    anchor: Anchor | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Plan:
     interval: float  # between frames
     warnings: tuple[str, ...]
     tracks: int
+    anchors: Mapping[int, Anchor]  # by the key frames' timestamps
 
     @property
     def view(self) -> View:
@@ -64,7 +74,8 @@ class Plan:
     def key_frame(self, index: int) -> Segment:
         first, key = self.segments[0], self.keys[index]
         t = (key - first.origin) * self.unit
-        return replace(first, start=t, end=t + self.interval, key=key, alone=True)
+        anchor = self.anchors.get(key)
+        return replace(first, start=t, end=t + self.interval, key=key, alone=True, anchor=anchor)
 
 
 def plan_video(file: BinaryIO, track: int = 0) -> Plan:
@@ -75,10 +86,13 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
         tracks, splice = len(video_tracks(container)), Splicer(stream)
         shown: deque[int] = deque(maxlen=TIMED_FRAMES)
         keys, origin = array("q"), sys.maxsize
+        raw, anchors = is_raw(stream), {}
         for stored, packet in packets(container, stream):
-            stamp = splice(stored)
+            stamp = splice(stored, packet.dts)
             if packet.is_keyframe and (not keys or stamp > keys[-1]):
                 keys.append(stamp)
+                if raw and packet.pos is not None:
+                    anchors[stamp] = Anchor(stamp, packet.pos)
             if keys and stamp >= keys[0] and not packet.is_discard:
                 shown.append(stamp)
                 origin = min(origin, stamp)
@@ -97,7 +111,9 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
             cuts.append((t + LEAD_IN, key))
     ends = [start for start, _ in cuts[1:]] + [duration]
     warnings = []
-    if splice.joins:
+    if raw:
+        warnings.append(f"The file has no timestamps, so {1 / interval:.4g} frames count as 1 s.")
+    elif splice.joins:
         at = (splice.joins[0] - origin) * unit
         warnings.append(
             f"The timestamps jump at {at:.1f} s, and are counted on as if they did not."
@@ -107,8 +123,11 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
             f"The file is cut off: {duration:.1f} s of its {declared:.1f} s could be read."
         )
     same = origin, bool(splice.joins), View(track)
-    segments = (Segment(t, end, key, *same) for (t, key), end in zip(cuts, ends, strict=True))
-    return Plan(duration, tuple(segments), keys, unit, interval, tuple(warnings), tracks)
+    segments = (
+        Segment(t, end, key, *same, anchor=anchors.get(key))
+        for (t, key), end in zip(cuts, ends, strict=True)
+    )
+    return Plan(duration, tuple(segments), keys, unit, interval, tuple(warnings), tracks, anchors)
 
 
 def _usual_step(stamps: Sequence[int]) -> float:

@@ -53,8 +53,12 @@ def _opened_before(
     file: BinaryIO, segment: Segment, stamp: int
 ) -> Iterator[tuple[VideoStream, Iterator[VideoPacket]]]:
     """From ever further back, and at last from the start."""
+    if segment.anchor and stamp >= segment.anchor.stamp > segment.origin:
+        with open_video(file, segment.view.track) as (container, stream):
+            container.seek(segment.anchor.byte, unsupported_byte_offset=True)
+            yield stream, _stamped(container, stream, False, segment.anchor.stamp)
     # MPEG-TS seeks by decode time and may land late, and some files cannot be sought at all.
-    at_start = segment.spliced or stamp <= segment.origin
+    at_start = segment.spliced or segment.anchor or stamp <= segment.origin
     for seconds_back in (None,) if at_start else (0, 2, 30, None):
         with open_video(file, segment.view.track) as (container, stream):
             try:
@@ -67,11 +71,11 @@ def _opened_before(
 
 
 def _stamped(
-    container: InputContainer, stream: VideoStream, spliced: bool
+    container: InputContainer, stream: VideoStream, spliced: bool, first: int = 0
 ) -> Iterator[VideoPacket]:
     splice = Splicer(stream)
-    for stamp, packet in packets(container, stream):
-        packet.pts = splice(stamp) if spliced else stamp
+    for stamp, packet in packets(container, stream, first):
+        packet.pts = splice(stamp, packet.dts) if spliced else stamp
         yield packet
 
 
