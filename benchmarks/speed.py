@@ -1,6 +1,7 @@
 """Core-seconds for a second of video: Gazeway beside its peers, taking turns in one run.
 
     python -m benchmarks.speed CLIPS [--heights 540 720 1080] [--rounds 2] [--glances]
+    python -m benchmarks.speed CLIPS --steady    # a minute of steady driving, from ../dashcam
 
 It needs the `ffmpeg` command. The dlib pipeline runs if GAZEWAY_DLIB_PREDICTOR is set.
 """
@@ -28,6 +29,8 @@ CACHE = Path(__file__).parent.parent / ".cache"
 # MediaPipe's own requirements add JAX, which Face Mesh does not use.
 PEER_NEEDS = ["numpy<2", "av", "protobuf<5", "absl-py", "attrs", "matplotlib", "flatbuffers"]
 DLIB_FRAMES = 30  # of each clip, as it is slow
+STEADY = {"a01.mp4": 7, "a11.mp4": 10, "a12.avi": 14, "a14.avi": 19}  # and their whole seconds
+DASHCAM = "-g", "30", "-bf", "0"
 
 
 def encoded(clips, height, *options):
@@ -35,12 +38,22 @@ def encoded(clips, height, *options):
     folder = CACHE / "clips" / "".join([str(height), *options])
     folder.mkdir(parents=True, exist_ok=True)
     scale = f"fps=30,scale='if(gt(iw,ih),-2,{height})':'if(gt(iw,ih),{height},-2)'"
-    for clip in sorted(clips.glob("*.mp4")):
-        if not (target := folder / clip.name).exists():
+    for clip in clips:
+        if not (target := folder / f"{clip.stem}.mp4").exists():
             how = "-an", "-vf", scale, "-c:v", "libx264", "-pix_fmt", "yuv420p", *options
             partial = folder / "partial.mp4"
             ffmpeg("-y", "-i", clip, *how, partial)
             partial.replace(target)
+        yield target
+
+
+def steady(folder, height):
+    """Drivers who watch the road, each looped to the minute that a dashcam puts in a file."""
+    sources = [folder / name for name in STEADY]
+    for clip, seconds in zip(encoded(sources, height, *DASHCAM), STEADY.values(), strict=True):
+        if not (target := clip.with_stem(f"{clip.stem}-minute")).exists():
+            ffmpeg("-y", "-i", clip, "-t", seconds, "-c", "copy", once := clip.with_stem("once"))
+            ffmpeg("-y", "-stream_loop", -1, "-i", once, "-t", 60, "-c", "copy", target)
         yield target
 
 
@@ -93,12 +106,13 @@ def race(clips, rivals, rounds):
                 costs[clip, name].append(rival(clip))
     table = np.array([[np.median(costs[clip, name]) for name in rivals] for clip in clips])
     seconds = np.array([duration_of(clip) for clip in clips])
-    print("| Clip |", " | ".join(rivals), "| Times cheaper than the peer |")
+    print("| Clip |", " | ".join(rivals), "| Default ÷ decoding | Peer ÷ default |")
     rows = [*zip((clip.stem for clip in clips), table / seconds[:, None], strict=True)]
     for name, row in [*rows, ("All", table.sum(0) / seconds.sum())]:
         cost = dict(zip(rivals, row, strict=True))
         cells = " | ".join(f"{value:.3f}" for value in row)
-        print(f"| {name} | {cells} | {cost['Peer'] / cost['Default']:.2f} |", flush=True)
+        over, under = cost["Default"] / cost["Decoding"], cost["Peer"] / cost["Default"]
+        print(f"| {name} | {cells} | {over:.2f} | {under:.2f} |", flush=True)
 
 
 def duration_of(clip):
@@ -126,9 +140,10 @@ def compare_glances(clips):
 
 
 def main(options):
+    clips = sorted(options.clips.glob("*.mp4"))
     if options.glances:
-        compare_glances(sorted(options.clips.glob("*.mp4")))
-        compare_glances(encoded(options.clips, 720))
+        compare_glances(clips)
+        compare_glances(encoded(clips, 720))
         return
     bench = Bench(WorkerSettings().fetch_models("onnx"))
 
@@ -146,9 +161,11 @@ def main(options):
             rivals["dlib"] = fridman(predictor)
         for height in options.heights:
             print(f"\n{height}p")
-            race(
-                list(encoded(options.clips, height, *options.x264.split())), rivals, options.rounds
-            )
+            if options.steady:
+                made = steady(options.clips.with_name("dashcam"), height)
+            else:
+                made = encoded(clips, height, *options.x264.split())
+            race(list(made), rivals, options.rounds)
 
 
 if __name__ == "__main__":
@@ -158,4 +175,5 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--x264", default="", help="ffmpeg's options, such as '-g 30 -bf 0'")
     parser.add_argument("--glances", action="store_true", help="compare with --fps all instead")
+    parser.add_argument("--steady", action="store_true", help="a minute of steady driving")
     main(parser.parse_args())
