@@ -1,5 +1,6 @@
 """Looking at few frames must find what looking at every frame finds."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -48,6 +49,11 @@ def test_a_still_gaze_costs_few_looks_and_counts_in_full():
     seen, looks = paced(observe([(30, "road"), (30, "no_face")], fps=30, noise=0.5))
     assert (looks < 4.5 * 60, len(seen)) == (True, pytest.approx(600, abs=5))
     assert seconds_seen(seen) == pytest.approx(30, abs=0.05)
+
+
+def test_a_noisy_gaze_is_not_chased():
+    frames = [replace(seen, gaze_error=4) for seen in observe([(30, "road")], fps=30, noise=2.5)]
+    assert paced(frames)[1] < 5.5 * 30
 
 
 def test_a_closure_keeps_its_length():

@@ -103,6 +103,20 @@ def test_a_few_frames_of_someone_mid_picture_do_not_make_them_the_driver(vision,
     assert seating.driver.x == pytest.approx(0.8, abs=0.03)
 
 
+def test_the_last_clips_cabin_spares_the_search_only_where_it_still_holds(vision, tmp_path):
+    def after(last, picture, seat="left"):
+        looks = []
+        with clips.write(tmp_path / "a.mp4", [(3, picture)]).open("rb") as file:
+            found = survey(vision, file, seat, False, lambda: looks.append(1), last)
+        return found.cabin, len(looks)
+
+    last, looks = after(None, both := clips.cabin(0.3, 0.7))
+    assert (after(last, both), looks > 2) == ((last, 2), True)
+    assert after(last, both, "right")[0].driver.x == pytest.approx(0.3, abs=0.03)
+    assert after(last, np.rot90(both, 2))[0].view == View(turns=2)
+    assert after(last, clips.cabin(0.2))[0] is None
+
+
 def test_only_a_seat_that_is_empty_throughout_goes_unwatched(vision, tmp_path):
     empty = [(2, clips.cabin())]
     assert surveyed(vision, tmp_path / "a.mp4", empty).absence == "no_face"

@@ -15,6 +15,7 @@ from gazeway_workers.tasks import perform
 from gazeway_workers.video.container import SUFFIXES
 from gazeway_workers.video.decode import frames, pictures
 from gazeway_workers.video.evidence import cut_evidence
+from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import View, plan_video
 from tests.support import clips, recorders
 from tests.support.browser import browser
@@ -195,6 +196,17 @@ def test_a_crop_of_the_planes_is_a_crop_of_the_picture(tmp_path, pixels, tags, v
     for square in (Square(150, 150, 100, 0.3), Square(10, 300, 600, -0.4), Square(-500, 0, 200)):
         planes, picture = (square.cut(each, 64) for each in (frame.planes(), frame.bgr()))
         assert cv2.absdiff(planes, picture).mean() < 2
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_pixels_that_are_not_square_are_stretched_in_each_crop(turns):
+    squeezed = cv2.resize(clips.cabin(0.7), (320, 360), interpolation=cv2.INTER_AREA)
+    decoded = av.VideoFrame.from_ndarray(squeezed, "bgr24").reformat(format="yuv420p")
+    frame, crops = Frame(0, decoded, 2, View(turns=turns)), []
+    for each in (frame.planes(), frame.bgr()):
+        height, width = each.shape[:2]
+        crops.append(Square(0.6 * width, 0.4 * height, 0.4 * width, 0.3).cut(each, 64))
+    assert cv2.absdiff(*crops).mean() < 4
 
 
 def test_frames_that_nothing_refers_to_are_skipped_and_the_rest_are_unchanged(tmp_path):

@@ -8,7 +8,7 @@ from gazeway_models.attention.near_misses import Moment
 from gazeway_models.observation import Box, Seat
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
-from gazeway_workers.survey import Survey
+from gazeway_workers.survey import Cabin, Survey
 from gazeway_workers.video.plan import Segment
 from gazeway_workers.watcher import Rate
 
@@ -24,6 +24,7 @@ class SurveyTask(Message):
     video: str
     seat: Seat
     mirrored: bool
+    last: Cabin | None = None  # from the survey of this camera's last clip
 
 
 class WatchTask(Message):

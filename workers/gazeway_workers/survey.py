@@ -14,7 +14,7 @@ from gazeway_models.observation import Absence, Box, Seat
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.scene import why_absent
-from gazeway_models.vision.seating import Seating, find_seating, is_evident
+from gazeway_models.vision.seating import Seating, find_seating, is_plain, room_beyond
 from gazeway_workers.video.frame import seen_as
 from gazeway_workers.video.layout import Inset, find_inset, is_two_cameras
 from gazeway_workers.video.plan import Plan, Segment, View, plan_video
@@ -31,6 +31,14 @@ MAX_TRACKS = 4
 
 
 @dataclass(frozen=True)
+class Cabin:
+    """What one clip's survey tells the next of the same camera."""
+
+    view: View
+    driver: Box
+
+
+@dataclass(frozen=True)
 class Survey:
     """What must be known of a whole video before its segments can be watched apart."""
 
@@ -38,6 +46,10 @@ class Survey:
     segments: tuple[Segment, ...]
     seating: Seating
     warnings: tuple[str, ...]
+
+    @property
+    def cabin(self) -> Cabin | None:
+        return self.seating.driver and Cabin(self.segments[0].view, self.seating.driver)
 
 
 @dataclass(frozen=True)
@@ -90,13 +102,15 @@ def survey(
     seat: Seat,
     mirrored: bool,
     alive: Callable[[], None] = lambda: None,
+    last: Cabin | None = None,
 ) -> Survey:
+    """`last` is only a hint, which spares the search where the video bears it out."""
     plans = [plan_video(file)]
     for track in range(1, min(plans[0].tracks, MAX_TRACKS)):
         with suppress(InputError):  # one track is enough
             plans.append(plan_video(file, track))
     surveyor = _Surveyor(vision, file, seat, mirrored, alive)
-    best = surveyor.glimpse(plans) or surveyor.search(plans)
+    best = surveyor.confirm(plans, last) or surveyor.glimpse(plans) or surveyor.search(plans)
     plan, seating = best.sample.plan.seen_as(best.sample.view), best.seating
     warnings = plan.warnings
     if seating.driver is None and seating.others:
@@ -115,16 +129,48 @@ class _Surveyor:
     mirrored: bool
     alive: Callable[[], None]
 
+    def confirm(self, plans: list[Plan], last: Cabin | None) -> _Look | None:
+        """Two frames must show the driver where the last clip did, and nobody likelier."""
+        for plan in plans:
+            if last and plan.view.track == last.view.track:
+                look = self._look(_Sample(plan, glimpse(self.file, plan, most=2), last.view))
+                driver = look.seating.driver
+                there = driver and Seating(last.driver).is_driver(driver, tracked=False)
+                if there and self._likeness(look) >= TURNED_LIKENESS:
+                    return replace(look, seating=Seating(last.driver, look.seating.others))
+        return None
+
     def glimpse(self, plans: list[Plan]) -> _Look | None:
         """Most videos show an upright driver so plainly that a few frames settle it."""
         samples = [
             each for p in plans for each in _cameras(_Sample(p, glimpse(self.file, p), p.view))
         ]
         best = max(map(self._look, samples), key=_Look.worth)
-        if not is_evident(best.seating, best.sightings, self.seat, self.mirrored):
+        if not is_plain(best.seating, best.sightings):
             return None
         likeness = self._likeness(best)
-        return None if likeness < TURNED_LIKENESS or self._turned(samples, likeness) else best
+        if likeness < TURNED_LIKENESS or self._turned(samples, likeness):
+            return None
+        return None if self._anyone_beyond(best) else best
+
+    def _anyone_beyond(self, look: _Look) -> bool:
+        """Where there is room for another seat, more frames must show that it stays empty."""
+        driver = look.seating.driver
+        assert driver
+        if (room := room_beyond(driver, self.seat, self.mirrored)) is None:
+            return False
+        for _, picture in sample(
+            self.file, look.sample.plan.seen_as(look.sample.view), SURVEY_FRAMES
+        ):
+            height, width = picture.shape
+            side = max(height, (room[1] - room[0]) * width)
+            region = Square(width - side / 2 if room[0] else side / 2, height / 2, side)
+            known = [Square(driver.x * width, driver.y * height, driver.size * width)]
+            for face in self.vision.faces.search(picture, region, known):
+                if room[0] < face.square.x / width < room[1]:
+                    return True
+            self.alive()
+        return False
 
     def search(self, plans: list[Plan]) -> _Look:
         samples = []

@@ -52,7 +52,7 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
     with blobs.reading(task.video) as file:
         match task:
             case SurveyTask():
-                found = survey.survey(vision, file, task.seat, task.mirrored, alive)
+                found = survey.survey(vision, file, task.seat, task.mirrored, alive, task.last)
                 return Result(job_id=job.id, survey=found)
             case WatchTask():
                 run = watcher.watch(

@@ -58,8 +58,8 @@ class NetworkGaze:
         left, right = (eye.crop.transpose(2, 0, 1) for eye in eyes)
         # The network leans to one side. Asking about the mirror image too cancels that.
         batch = {
-            "left_eye_image": np.stack([left, right[..., ::-1]]),
-            "right_eye_image": np.stack([right, left[..., ::-1]]),
+            "left_eye_image": np.array([left, right[..., ::-1]]),
+            "right_eye_image": np.array([right, left[..., ::-1]]),
             # Its head angles are positive to the picture's right and down.
             "head_pose_angles": np.array([[-head.yaw, -head.pitch, 0], [head.yaw, -head.pitch, 0]]),
         }

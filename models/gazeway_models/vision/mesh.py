@@ -66,7 +66,7 @@ class Mesh:
         points = output["mesh"].reshape(-1, 3).astype(np.float64)
         for name, indices in zip(("left_eye", "right_eye"), EYE_POINTS, strict=True):
             points[indices, :2] = output[name].reshape(-1, 2)[: len(indices)]
-        irises = np.stack([output["left_iris"], output["right_iris"]]).reshape(2, -1, 2)
+        irises = np.array([output["left_iris"], output["right_iris"]]).reshape(2, -1, 2)
         skin = _brightness(crop, points[_SKIN, :2])
         matrix = region.to_picture(SIZE)
         linear, shift = matrix[:, :2].T, matrix[:, 2]

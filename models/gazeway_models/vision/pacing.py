@@ -11,6 +11,10 @@ from gazeway_models.vision.crop import Square
 
 STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
 STILL_DEGREES = 4.0
+# A change is closed in on only while it is worth this much: 12° between looks 0.07 s apart.
+STILL_DEGREE_SECONDS = 0.8
+# Two looks at a still gaze lie about twice their error apart. Past this, it is mostly a bias.
+NOISY_DEGREES = 5.0
 STILL_OPENNESS = 0.12
 PLAINLY_OPEN = 0.45  # above this, how far open makes no difference
 STILL_SEEN = 0.3
@@ -78,8 +82,9 @@ def _alike(a: Observation, b: Observation) -> bool:
     if a.gaze is None or b.gaze is None:
         return a.gaze == b.gaze and a.absence == b.absence
     first, second = (min(seen.eye_openness or 0, PLAINLY_OPEN) for seen in (a, b))
+    noise = 2 * min(a.gaze_error or 0, b.gaze_error or 0, NOISY_DEGREES)
     return (
-        math.dist(a.gaze, b.gaze) < STILL_DEGREES
+        math.dist(a.gaze, b.gaze) < max(STILL_DEGREES, noise, STILL_DEGREE_SECONDS / (b.t - a.t))
         and abs(first - second) < STILL_OPENNESS
         and abs(a.eyes_seen - b.eyes_seen) < STILL_SEEN
     )

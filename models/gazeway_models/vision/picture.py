@@ -20,10 +20,11 @@ class Planes:
     u: np.ndarray
     v: np.ndarray
     to_bgr: np.ndarray  # 3x4
+    pixel_aspect: float = 1.0  # the picture is so many times as wide as the planes
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.y.shape[0], self.y.shape[1]
+        return self.y.shape[0], max(1, round(self.y.shape[1] * self.pixel_aspect))
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def view(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.
         return view(picture.picture, back, size)
     if isinstance(picture, np.ndarray):
         return _warp(picture, to_picture, size)
+    if picture.pixel_aspect != 1:
+        to_picture = to_picture / [[picture.pixel_aspect], [1]]
     colours = [_warp(plane, to_picture / 2, size) for plane in (picture.u, picture.v)]
     return cv2.transform(cv2.merge([_warp(picture.y, to_picture, size), *colours]), picture.to_bgr)
 

@@ -67,16 +67,19 @@ def find_seating(sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool)
     return Seating(driver, tuple(others))
 
 
-def is_evident(
-    seating: Seating, sightings: Sequence[Sequence[Box]], seat: Seat, mirrored: bool
-) -> bool:
-    """Whether more frames could hardly show that someone else drives."""
+def is_plain(seating: Seating, sightings: Sequence[Sequence[Box]]) -> bool:
+    """Whether the driver sits in the front row, and mostly shows."""
     if (driver := seating.driver) is None:
         return False
     shown = sum(any(seating.is_driver(f, tracked=False) for f in faces) for faces in sightings)
-    beyond = 1 - _side(driver, seat, mirrored) - driver.size / 2
-    often = shown >= max(2, 0.6 * len(sightings))
-    return often and driver.size >= SURELY_FRONT and beyond < ROOM_FOR_A_SEAT
+    return shown >= max(2, 0.6 * len(sightings)) and driver.size >= SURELY_FRONT
+
+
+def room_beyond(driver: Box, seat: Seat, mirrored: bool) -> tuple[float, float] | None:
+    """From and to which shares of the width someone could sit further to the driver's side."""
+    if (room := 1 - _side(driver, seat, mirrored) - driver.size / 2) < ROOM_FOR_A_SEAT:
+        return None
+    return (1 - room, 1) if (seat == "left") != mirrored else (0, room)
 
 
 def _side(box: Box, seat: Seat, mirrored: bool) -> float:

@@ -112,9 +112,10 @@ def _sparing(
     Only H.264 says that for certain.
     """
     filled: deque[int] = deque(maxlen=32)
+    unit, decoder = float(stream.time_base or 1), stream.codec_context
     for packet in source:
-        tick = tick_of(((packet.pts or 0) - origin) * float(stream.time_base or 1), fps)
-        stream.codec_context.skip_frame = "NONREF" if tick in filled else "DEFAULT"
+        tick = tick_of(((packet.pts or 0) - origin) * unit, fps)
+        decoder.skip_frame = "NONREF" if tick in filled else "DEFAULT"
         filled.append(tick)
         yield packet
 

@@ -15,6 +15,7 @@ from gazeway_models.vision.picture import Planes
 from gazeway_workers.video.plan import View
 
 MAX_SIDE = 1920  # larger pictures are shrunk: the networks see far fewer pixels anyway
+MAX_PLANE_SIDE = 2592  # dashcams' 1440p and 1944p cost more to shrink whole than to crop from
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 # The shares of red and blue in brightness, by the colour space's number in ITU-T H.273.
 _SHARES = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}
@@ -30,13 +31,13 @@ class Frame:
 
     def bgr(self, max_side: int = MAX_SIDE) -> np.ndarray:
         """As a player would show it."""
-        width, height = self._size(max_side)
+        width, height = self._size(max_side, self.pixel_aspect)
         picture = self.decoded.to_ndarray(width=width, height=height, format="bgr24", threads=1)
         return _in_view(_displayed(picture, *_orientation(self.decoded)), self.view)
 
     def planes(self) -> Planes:
         """The same picture, for the vision. A plain frame is not even copied."""
-        frame, (width, height) = self.decoded, self._size(MAX_SIDE)
+        frame, (width, height) = self.decoded, self._size(MAX_PLANE_SIDE, 1)
         plain = frame.format.name in ("yuv420p", "yuvj420p")
         if not plain or (width, height) != (frame.width, frame.height):
             frame = frame.reformat(
@@ -48,17 +49,22 @@ class Frame:
             for p in frame.planes
         )
         colours = _to_bgr(frame.colorspace, frame.color_range == ColorRange.JPEG)
-        return seen_as(Planes(y, u, v, colours), self.view)
+        aspect = _turned_aspect(self.pixel_aspect, orientation[1])
+        return seen_as(Planes(y, u, v, colours, aspect), self.view)
 
-    def _size(self, max_side: int) -> tuple[int, int]:
-        width, height = self.decoded.width * self.pixel_aspect, self.decoded.height
+    def _size(self, max_side: int, aspect: float) -> tuple[int, int]:
+        width, height = self.decoded.width * aspect, self.decoded.height
         scale = min(1.0, max_side / max(width, height))
         return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def seen_as(planes: Planes, view: View) -> Planes:
     y, u, v = (_in_view(plane, view) for plane in (planes.y, planes.u, planes.v))
-    return Planes(y, u, v, planes.to_bgr)
+    return Planes(y, u, v, planes.to_bgr, _turned_aspect(planes.pixel_aspect, view.turns))
+
+
+def _turned_aspect(pixel_aspect: float, turns: int) -> float:
+    return 1 / pixel_aspect if turns % 2 else pixel_aspect
 
 
 def _in_view(pixels: np.ndarray, view: View) -> np.ndarray:

@@ -19,17 +19,17 @@ LINES = 8  # tried each way
 
 def is_two_cameras(planes: Planes) -> bool:
     """Too wide for one, and with a seam down its middle."""
-    height, width = planes.shape
-    if width < 2.2 * height:
+    if planes.shape[1] < 2.2 * planes.shape[0]:
         return False
+    width = planes.y.shape[1]
     steps = np.abs(np.diff(planes.y.astype(np.int16), axis=1)).mean(axis=0)
     return bool(steps[width // 2 - 2 : width // 2 + 1].max() >= 3 * np.percentile(steps, 90))
 
 
 def find_inset(shots: Sequence[Planes]) -> Inset | None:
     """Two seams that run from the frame's edges to a corner, and end there. The largest wins."""
-    height, width = shots[0].shape
-    greys = [planes.y for planes in shots if planes.shape == (height, width)]
+    height, width = shots[0].y.shape
+    greys = [planes.y for planes in shots if planes.y.shape == (height, width)]
     if min(height, width) < 64:
         return None
     columns, rows = _seams(greys, axis=1), _seams(greys, axis=0)

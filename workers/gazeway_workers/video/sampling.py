@@ -17,10 +17,10 @@ GLIMPSE_FRAMES = 3
 GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
 
 
-def glimpse(file: BinaryIO, plan: Plan) -> list[Shot]:
+def glimpse(file: BinaryIO, plan: Plan, most: int = SURVEY_FRAMES) -> list[Shot]:
     """Two frames at least: the first alone may show someone still bent over the camera."""
     if len(plan.keys) > 1:
-        count = min(SURVEY_FRAMES, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
+        count = min(most, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
         if len(shots := list(_key_frames(file, plan, count))) > 1:
             return shots
     later = max(0.3 * plan.duration, 0.1)
