@@ -59,7 +59,9 @@ def _perform(job: Job, vision: Vision, blobs: Blobs, alive: Callable[[], None]) 
                 speeds = task.speeds or (told.gps.speeds if told else None)
                 parked = standing.survey_if_parked(file, speeds) if task.skip_standing else None
                 alive()
-                found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive)
+                found = parked or survey.survey(
+                    vision, file, task.seat, task.mirrored, alive, task.last
+                )
                 return Result(job_id=job.id, survey=found, telemetry=told)
             case WatchTask():
                 run = standing.watch(
