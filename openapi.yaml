@@ -515,7 +515,7 @@ paths:
       tags:
       - recordings
       summary: Post Observations
-      description: Send another tracker's observation table, as the whole body.
+      description: Send another tracker's observation table, or an agent's batch, as the whole body.
       operationId: post_observations
       security:
       - HTTPBearer: []
@@ -642,6 +642,9 @@ paths:
         required: true
         content:
           text/csv:
+            schema:
+              type: string
+          application/vnd.gazeway.batch:
             schema:
               type: string
   /recordings/{recording_id}/retry:
@@ -1451,6 +1454,55 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/yawns:
+    get:
+      tags:
+      - recordings
+      summary: List Yawns
+      description: They accuse nobody. Several within minutes are `drowsiness`.
+      operationId: list_yawns
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Yawn_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /vehicles/{vehicle_id}/live:
     post:
       tags:
@@ -1952,6 +2004,210 @@ paths:
           description: Successful Response
           content:
             text/event-stream: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /agents:
+    get:
+      tags:
+      - agents
+      summary: List Agents
+      operationId: list_agents
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - ok
+              - no_picture
+              - stopped
+              - no_face
+              - too_dark
+              - camera_blocked
+              - frozen
+              - standing
+              - silent
+              type: string
+          - type: 'null'
+          description: Only those with any of these
+          title: Status
+        description: Only those with any of these
+      - name: unheard_seconds
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 1000000000.0
+          minimum: 0
+          description: Only those not heard for so long
+          default: 0
+          title: Unheard Seconds
+        description: Only those not heard for so long
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Agent_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/agent:
+    get:
+      tags:
+      - agents
+      summary: Get Agent
+      operationId: get_agent
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LiveAgent'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - agents
+      summary: Put Agent Report
+      description: An agent tells its health and its newest decision.
+      operationId: put_agent_report
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AgentReport'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AgentReply'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/agent/setup:
+    get:
+      tags:
+      - agents
+      summary: Get Agent Setup
+      description: What an agent needs for its alerts. The profile is for that estimator and seat.
+      operationId: get_agent_setup
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      - name: estimator
+        in: query
+        required: true
+        schema:
+          type: string
+          maxLength: 80
+          pattern: ^[\w.-]+$
+          title: Estimator
+      - name: seat
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - left
+            - right
+            type: string
+          - type: 'null'
+          title: Seat
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AgentSetup'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -3414,6 +3670,7 @@ paths:
               - long_glance
               - time_sharing
               - phone_glances
+              - phone_in_hand
               - eyes_closed
               - drowsiness
               - driver_not_visible
@@ -3612,6 +3869,7 @@ paths:
               - long_glance
               - time_sharing
               - phone_glances
+              - phone_in_hand
               - eyes_closed
               - drowsiness
               - driver_not_visible
@@ -3790,6 +4048,7 @@ paths:
               - long_glance
               - time_sharing
               - phone_glances
+              - phone_in_hand
               - eyes_closed
               - drowsiness
               - driver_not_visible
@@ -6747,6 +7006,330 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Agent:
+      properties:
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        status:
+          type: string
+          enum:
+          - ok
+          - no_picture
+          - stopped
+          - no_face
+          - too_dark
+          - camera_blocked
+          - frozen
+          - standing
+          - silent
+          title: Status
+          description: What its camera shows, or `silent` if it has not reported for 90 s and did not
+            stop.
+        since:
+          type: string
+          format: date-time
+          title: Since
+        heard_at:
+          type: string
+          format: date-time
+          title: Heard At
+        health:
+          $ref: '#/components/schemas/AgentHealth'
+          description: As of then.
+      type: object
+      required:
+      - vehicle_id
+      - status
+      - since
+      - heard_at
+      - health
+      title: Agent
+    AgentHealth:
+      properties:
+        version:
+          type: string
+          maxLength: 300
+          pattern: ^[^\x00]*$
+          title: Version
+        source:
+          type: string
+          enum:
+          - camera
+          - files
+          title: Source
+        estimator:
+          type: string
+          maxLength: 80
+          pattern: ^[\w.-]+$
+          title: Estimator
+        fps:
+          anyOf:
+          - type: number
+            minimum: 0.0
+          - type: 'null'
+          title: Fps
+          description: Frames of a camera watched in a second, lately. It should be 10.
+        speed_known:
+          type: boolean
+          title: Speed Known
+          default: false
+        audible:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Audible
+          description: Whether its last alert could be played. False too if it has no player.
+        clock_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Clock Error
+          description: Seconds by which the vehicle's own clock is ahead. Its recordings do not go by
+            that.
+        waiting_seconds:
+          type: number
+          minimum: 0.0
+          title: Waiting Seconds
+          description: Of observations that are still to be sent.
+          default: 0
+        spool_bytes:
+          type: integer
+          minimum: 0.0
+          title: Spool Bytes
+          default: 0
+        lost_seconds:
+          type: number
+          minimum: 0.0
+          title: Lost Seconds
+          description: Of observations that were dropped, since the spool was made.
+          default: 0
+        problem:
+          anyOf:
+          - type: string
+            maxLength: 300
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Problem
+          description: The last thing that went wrong, within the hour.
+      type: object
+      required:
+      - version
+      - source
+      - estimator
+      title: AgentHealth
+    AgentReply:
+      properties:
+        time:
+          type: number
+          title: Time
+          description: The server's, as Unix time.
+        tag:
+          type: string
+          title: Tag
+          description: That of the present setup.
+      type: object
+      required:
+      - time
+      - tag
+      title: AgentReply
+    AgentReport:
+      properties:
+        status:
+          type: string
+          enum:
+          - ok
+          - no_picture
+          - stopped
+          - no_face
+          - too_dark
+          - camera_blocked
+          - frozen
+          - standing
+          title: Status
+        health:
+          $ref: '#/components/schemas/AgentHealth'
+        state:
+          anyOf:
+          - $ref: '#/components/schemas/AgentState'
+          - type: 'null'
+      type: object
+      required:
+      - status
+      - health
+      title: AgentReport
+    AgentSetup:
+      properties:
+        tag:
+          type: string
+          title: Tag
+          description: It changes with all of this, except for what the profile learns.
+          default: ''
+        fleet_id:
+          type: string
+          title: Fleet Id
+          default: ''
+        policy:
+          $ref: '#/components/schemas/Policy'
+        zones:
+          $ref: '#/components/schemas/ZoneSet'
+          default:
+            name: full
+            zones:
+            - kind: road
+              name: road
+              phone: false
+            - kind: road
+              name: far_windshield
+              phone: false
+            - kind: driving
+              name: instrument_cluster
+              phone: false
+            - kind: driving
+              name: rear_mirror
+              phone: false
+            - kind: driving
+              name: left_mirror
+              phone: false
+            - kind: driving
+              name: right_mirror
+              phone: false
+            - kind: driving
+              name: left_window
+              phone: false
+            - kind: driving
+              name: right_window
+              phone: false
+            - kind: distracting
+              name: center_stack
+              phone: false
+            - kind: distracting
+              name: lap
+              phone: true
+            - kind: distracting
+              name: other
+              phone: false
+        stills:
+          type: boolean
+          title: Stills
+          description: Whether the fleet keeps evidence.
+          default: true
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+          default: left
+        mirrored:
+          type: boolean
+          title: Mirrored
+          default: false
+        backend:
+          type: string
+          enum:
+          - onnx
+          - forest
+          title: Backend
+          default: onnx
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
+          description: Of a recorder's clock, if the vehicle or the fleet has one.
+        profile:
+          anyOf:
+          - $ref: '#/components/schemas/Profile'
+          - type: 'null'
+          description: Of whoever is assigned to the vehicle now.
+        profile_tag:
+          type: string
+          title: Profile Tag
+          description: It changes with the driver, and with a calibration.
+          default: ''
+        batch_seconds:
+          type: number
+          minimum: 1.0
+          title: Batch Seconds
+          description: How much to gather before it is sent, if nothing happens.
+          default: 300
+        report_seconds:
+          type: number
+          minimum: 1.0
+          title: Report Seconds
+          description: Between reports, if nothing changes.
+          default: 20
+      type: object
+      title: AgentSetup
+      description: The defaults serve an agent that has never reached its server.
+    AgentState:
+      properties:
+        seen:
+          type: string
+          maxLength: 2000
+          contentEncoding: base64
+          contentMediaType: application/octet-stream
+          title: Seen
+          description: Its observation, as a chunk.
+        zone:
+          type: string
+          pattern: ^[a-z][a-z0-9_]{0,39}$
+          title: Zone
+        confidence:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Confidence
+        reason:
+          anyOf:
+          - type: string
+            pattern: ^[a-z][a-z0-9_]{0,39}$
+          - type: 'null'
+          title: Reason
+        kind:
+          anyOf:
+          - type: string
+            enum:
+            - road
+            - driving
+            - distracting
+          - type: 'null'
+          title: Kind
+        direction:
+          anyOf:
+          - $ref: '#/components/schemas/Angles'
+          - type: 'null'
+        alert:
+          anyOf:
+          - type: string
+            pattern: ^[a-z][a-z0-9_]{0,39}$
+          - type: 'null'
+          title: Alert
+          description: The type of the event.
+        level:
+          type: integer
+          enum:
+          - 1
+          - 2
+          - 3
+          title: Level
+          default: 1
+        calibration:
+          type: string
+          enum:
+          - provisional
+          - learned
+          - guided
+          title: Calibration
+      type: object
+      required:
+      - seen
+      - zone
+      - confidence
+      - calibration
+      title: AgentState
+      description: The newest decision.
     Alert:
       properties:
         level:
@@ -6762,6 +7345,7 @@ components:
           - long_glance
           - time_sharing
           - phone_glances
+          - phone_in_hand
           - eyes_closed
           - drowsiness
           - driver_not_visible
@@ -7766,6 +8350,7 @@ components:
           - long_glance
           - time_sharing
           - phone_glances
+          - phone_in_hand
           - eyes_closed
           - drowsiness
           - driver_not_visible
@@ -7943,6 +8528,7 @@ components:
           - long_glance
           - time_sharing
           - phone_glances
+          - phone_in_hand
           - eyes_closed
           - drowsiness
           - driver_not_visible
@@ -7961,6 +8547,7 @@ components:
           - long_glance
           - time_sharing
           - phone_glances
+          - phone_in_hand
           - eyes_closed
           - drowsiness
           - driver_not_visible
@@ -8115,6 +8702,18 @@ components:
           - type: 'null'
           title: Speed Kmh
           description: The speed that it was judged at. Null where that is unknown.
+        mouth_openness:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mouth Openness
+          description: From 0 for shut to 1 for the widest yawn.
+        phone:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Phone
+          description: How likely it is that the driver holds a phone. From 0.5 it counts.
         gaze_error:
           anyOf:
           - type: number
@@ -8131,6 +8730,8 @@ components:
       - head
       - eye_openness
       - speed_kmh
+      - mouth_openness
+      - phone
       - gaze_error
       title: Frame
     Gaze:
@@ -8617,6 +9218,49 @@ components:
       - token
       - url
       title: LinkWithSecret
+    LiveAgent:
+      properties:
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        status:
+          type: string
+          enum:
+          - ok
+          - no_picture
+          - stopped
+          - no_face
+          - too_dark
+          - camera_blocked
+          - frozen
+          - standing
+          - silent
+          title: Status
+          description: What its camera shows, or `silent` if it has not reported for 90 s and did not
+            stop.
+        since:
+          type: string
+          format: date-time
+          title: Since
+        heard_at:
+          type: string
+          format: date-time
+          title: Heard At
+        health:
+          $ref: '#/components/schemas/AgentHealth'
+          description: As of then.
+        now:
+          anyOf:
+          - $ref: '#/components/schemas/State'
+          - type: 'null'
+      type: object
+      required:
+      - vehicle_id
+      - status
+      - since
+      - heard_at
+      - health
+      title: LiveAgent
     LiveStream:
       properties:
         recording_id:
@@ -8870,6 +9514,7 @@ components:
           - long_glance
           - time_sharing
           - phone_glances
+          - phone_in_hand
           - eyes_closed
           - drowsiness
           - driver_not_visible
@@ -9008,6 +9653,23 @@ components:
       - evidence
       - reviews
       title: OwnEvent
+    Page_Agent_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Agent'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Agent]
     Page_Assignment_:
       properties:
         items:
@@ -9382,6 +10044,23 @@ components:
       - items
       - next
       title: Page[Webhook]
+    Page_Yawn_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Yawn'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Yawn]
     PastReview:
       properties:
         status:
@@ -9583,6 +10262,15 @@ components:
           title: Time Sharing Reset
           description: Driving attentively for this long starts the count again.
           default: 2.0
+        phone_seconds:
+          anyOf:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Phone Seconds
+          description: A phone held for this long is `phone_in_hand`. Null turns that off.
+          default: 3.0
         closure_seconds:
           type: number
           maximum: 600.0
@@ -9610,6 +10298,24 @@ components:
           exclusiveMinimum: 0.0
           title: Perclos Window
           default: 60.0
+        drowsy_signs:
+          anyOf:
+          - type: number
+            maximum: 100.0
+            minimum: 2.0
+          - type: 'null'
+          title: Drowsy Signs
+          description: 'This many yawns and nods within their window are `drowsiness` too. A long blink
+            counts
+
+            half. Null turns that off.'
+          default: 3.0
+        drowsy_signs_window:
+          type: number
+          maximum: 300.0
+          exclusiveMinimum: 0.0
+          title: Drowsy Signs Window
+          default: 300.0
         not_visible_seconds:
           type: number
           maximum: 600.0
@@ -9652,6 +10358,168 @@ components:
       - latitude
       - longitude
       title: Position
+    Profile:
+      properties:
+        format:
+          type: integer
+          const: 1
+          title: Format
+          default: 1
+        estimator:
+          type: string
+          maxLength: 80
+          pattern: ^[\w.-]+$
+          title: Estimator
+          description: The angles mean nothing under another one.
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+          default: left
+        calibration:
+          type: string
+          enum:
+          - provisional
+          - learned
+          - guided
+          title: Calibration
+          default: provisional
+        seconds:
+          type: number
+          minimum: 0.0
+          title: Seconds
+          description: How long the driver was seen.
+          default: 0
+        road:
+          $ref: '#/components/schemas/Angles'
+          description: The road centre, from the camera.
+          default:
+          - 0.0
+          - 0.0
+        road_known:
+          type: boolean
+          title: Road Known
+          description: Whether a provisional `road` comes from the vehicle's settings or its other drivers.
+          default: false
+        head_offset:
+          $ref: '#/components/schemas/Angles'
+          description: Head less gaze, while watching the road.
+          default:
+          - 0.0
+          - 0.0
+        open_eyes:
+          type: number
+          maximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Open Eyes
+          default: 0.8
+        mouth_width:
+          anyOf:
+          - type: number
+            maximum: 2.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Mouth Width
+          description: At rest, against the span of the eyes.
+        face:
+          anyOf:
+          - $ref: '#/components/schemas/Box'
+          - type: 'null'
+          description: Where the face usually is in the picture.
+        zones:
+          patternProperties:
+            ^[a-z][a-z0-9_]{0,39}$:
+              $ref: '#/components/schemas/Angles'
+          type: object
+          maxProperties: 48
+          title: Zones
+          description: Centres, from the road centre.
+          default: {}
+        scale:
+          type: number
+          maximum: 2.0
+          minimum: 0.3
+          title: Scale
+          default: 1
+        scan:
+          prefixItems:
+          - type: number
+            maximum: 30.0
+            minimum: 0.0
+          - type: number
+            maximum: 30.0
+            minimum: 0.0
+          - type: number
+            maximum: 30.0
+            minimum: 0.0
+          type: array
+          maxItems: 3
+          minItems: 3
+          title: Scan
+          description: How far the road reaches left of, right of and below its centre.
+          default:
+          - 8.0
+          - 8.0
+          - 4.0
+        guide:
+          anyOf:
+          - $ref: '#/components/schemas/Guide'
+          - type: 'null'
+        classifier:
+          type: string
+          enum:
+          - default
+          - knn
+          - centroid
+          - tree
+          - forest
+          title: Classifier
+          default: default
+        min_ratio:
+          type: number
+          minimum: 1.0
+          title: Min Ratio
+          description: 'A paper''s classifier answers `unknown` unless its best zone is this much likelier
+            than
+
+            the next.'
+          default: 1
+        landmark_frame:
+          anyOf:
+          - prefixItems:
+            - prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            - prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Landmark Frame
+          description: The mean face box, in widths of the picture.
+        forest:
+          anyOf:
+          - type: string
+            contentEncoding: base64
+            contentMediaType: application/octet-stream
+          - type: 'null'
+          title: Forest
+      additionalProperties: false
+      type: object
+      required:
+      - estimator
+      title: Profile
+      description: Angles are `[yaw, pitch]` in degrees.
     ProfileFile:
       properties:
         format:
@@ -10510,6 +11378,18 @@ components:
           - type: 'null'
           title: Speed Kmh
           description: The speed that it was judged at. Null where that is unknown.
+        mouth_openness:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mouth Openness
+          description: From 0 for shut to 1 for the widest yawn.
+        phone:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Phone
+          description: How likely it is that the driver holds a phone. From 0.5 it counts.
         gaze_error:
           anyOf:
           - type: number
@@ -10572,6 +11452,8 @@ components:
       - head
       - eye_openness
       - speed_kmh
+      - mouth_openness
+      - phone
       - gaze_error
       - recording_id
       - at
@@ -11089,6 +11971,19 @@ components:
       - old_secrets_until
       - secret
       title: WebhookWithSecret
+    Yawn:
+      properties:
+        start:
+          type: number
+          title: Start
+        end:
+          type: number
+          title: End
+      type: object
+      required:
+      - start
+      - end
+      title: Yawn
     Zone:
       properties:
         name:

@@ -14,10 +14,10 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.speeds import Speeds
 from gazeway_service.store import fleets
-from gazeway_service.store.tables import Job, Recording
+from gazeway_service.store.tables import NO_VEHICLE, Job, Recording, Upload
 from gazeway_workers.jobs import SurveyTask, Task
 from gazeway_workers.queue.base import Ticket
-from gazeway_workers.survey import Survey
+from gazeway_workers.survey import Cabin, Survey
 from gazeway_workers.telemetry.standing import may_skip
 
 TURN_SEGMENTS = 32  # over ten minutes of video, the longest file that dashcams usually write
@@ -43,6 +43,7 @@ def enqueue(session: Session, recording: Recording) -> None:
         reading = {
             "file_name": None if own and recording.dated_by == "gps" else recording.file_name or "",
             "speeds": own,
+            "last": _last_cabin(session, recording),
             "positions": rules.options.positions,
             # A stated speed can be corrected when the video is gone, so it spares nothing.
             "skip_standing": may_skip(rules.policy) and not recording.speeds,
@@ -60,6 +61,16 @@ def enqueue(session: Session, recording: Recording) -> None:
     last = session.scalar(turns.filter_by(sender=job.sender).order_by(Job.turn.desc()))
     job.turn = max(current or 0, 0 if last is None else last + 1)
     session.add(job)
+
+
+def _last_cabin(session: Session, recording: Recording) -> Cabin | None:
+    """Where the driver sat in the vehicle's newest clip."""
+    if recording.vehicle_id == NO_VEHICLE:
+        return None
+    alike = {n: getattr(recording, n) for n in ("fleet_id", "vehicle_id", "seat", "mirrored")}
+    query = select(Upload.survey).join(Recording).filter_by(**alike, shows_driver=True)
+    found = session.scalar(query.order_by(Recording.ended_at.desc()).limit(1))
+    return SURVEYS.validate_python(found).cabin if found else None
 
 
 def add_segments(session: Session, survey: Job, tasks: Sequence[Task]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from gazeway_models.observation import Box
 from gazeway_models.vision.picture import Planes, shrunk
 from gazeway_workers.frames import Cut, Kept
-from gazeway_workers.video.evidence import FACE_WIDTHS, SIDE, STILL_REACH, evidence_from
+from gazeway_workers.video.evidence import HEAD, SIDE, STILL_REACH, WITH_HANDS, evidence_from
 
 KEPT_SECONDS = 8.0
 _ALL_OF_IT = Box(0.5, 0.5, 2.0)  # as the driver's place in a picture that is cropped already
@@ -25,14 +25,14 @@ class Pictures:
         self._shots: deque[Shot] = deque()
         self._seated = False
 
-    def add(self, t: float, picture: Planes, driver: Box | None) -> None:
+    def add(self, t: float, picture: Planes, driver: Box | None, hands: bool) -> None:
         shots = self._shots
         if driver and not self._seated:  # those before show the whole cabin
             self._seated = True
             shots.clear()
         near_enough = self._kept == "still" and shots and t - shots[-1][0] < STILL_REACH
         if self._kept != "off" and not near_enough:
-            shots.append((t, _crop(picture, driver)))
+            shots.append((t, _crop(picture, driver, WITH_HANDS if hands else HEAD)))
             while shots[0][0] <= t - KEPT_SECONDS:
                 shots.popleft()
 
@@ -45,18 +45,19 @@ def cut(wanted: Cut, shots: Sequence[Shot], seated: bool) -> dict[str, bytes]:
     near = [shot for shot in shots if abs(shot[0] - wanted.moment) <= wanted.reach]
     if not near:
         return {}
-    pictures = ((t, _bgr(picture)) for t, picture in (shots if wanted.clip else near))
+    shape = near[-1][1].shape  # a held phone widens the crop, and a clip has one size
+    pictures = ((t, _bgr(p)) for t, p in (shots if wanted.clip else near) if p.shape == shape)
     return evidence_from(pictures, _ALL_OF_IT if seated else None, wanted.moment, wanted.clip)
 
 
-def _crop(picture: Planes, driver: Box | None) -> Planes:
+def _crop(picture: Planes, driver: Box | None, reach: tuple[float, float, float]) -> Planes:
     height, width = picture.u.shape  # in the colours' pixels, so that the planes stay aligned
     top, left, bottom, right = 0, 0, height, width
     if driver:
-        half = max(1, round(FACE_WIDTHS * driver.size * width / 2))
+        side, up, below = (max(1, round(widths * driver.size * width)) for widths in reach)
         x, y = (int(min(max(at, 0), 1) * n) for at, n in ((driver.x, width), (driver.y, height)))
-        top, left = max(0, y - half), max(0, x - half)
-        bottom, right = min(height, y + half), min(width, x + half)
+        top, left = max(0, y - up), max(0, x - side)
+        bottom, right = min(height, y + below), min(width, x + side)
     scale = min(1.0, SIDE / 2 / max(bottom - top, right - left))
     across, down = (max(1, round(n * scale)) for n in (right - left, bottom - top))
 

@@ -1,6 +1,7 @@
 """Observes the frames of a stream, which has no survey: the seating is found as it goes."""
 
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import cv2
@@ -14,6 +15,7 @@ from gazeway_workers.video.sampling import SURVEY_FRAMES
 
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
 INHERITED_SIGHTINGS = 6  # a face that is seen under a fifth as often is taken for a passer-by
+_VERDICTS = ThreadPoolExecutor(1, "phone")  # one takes as long as a frame lasts
 
 
 class Tracker:
@@ -25,7 +27,7 @@ class Tracker:
         """A `settled` seating is this same stream's, so one stray face does not overturn it."""
         self._vision, self._seat, self._mirrored = vision, seat, mirrored
         self.seating = seating
-        self._observer = Observer(vision, seating, mirrored)
+        self._observer = Observer(vision, seating, mirrored, background=_VERDICTS)
         self._sightings: deque[list[Box]] = deque(maxlen=SURVEY_FRAMES)
         if settled and seating.driver:
             self._sightings += [[seating.driver, *seating.others]] * INHERITED_SIGHTINGS

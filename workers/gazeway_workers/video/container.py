@@ -12,7 +12,6 @@ from av.video.stream import VideoStream
 from gazeway_models.errors import InputError
 
 VideoPacket: TypeAlias = "av.Packet[VideoStream]"
-SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mts", ".m2ts"}
 MAX_PIXELS = 8192 * 4320
 MAX_READ_ERRORS = 100
 MAX_HELD = 16  # frames that a decoder may hold back to reorder them

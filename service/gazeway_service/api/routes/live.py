@@ -29,8 +29,8 @@ from gazeway_service.ingest.live.peer import MalformedSdpError, Peer
 from gazeway_service.ingest.live.schedule import Schedule
 from gazeway_service.ingest.live.stream import Stream
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import fleets
-from gazeway_service.store.tables import NOBODY, Driver, Key, Recording, Vehicle
+from gazeway_service.store import fleets, keys
+from gazeway_service.store.tables import NOBODY, Driver, Recording, Vehicle
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.roster import Roster, WorkerStatus
 
@@ -264,7 +264,7 @@ async def watch(request: Request, caller: Reader, hub: Live) -> StreamingRespons
         held = caller.key.vehicle_id or caller.key.groups
         with caller.read() as session:
             visible = not held or session.scalar(caller.select(table).filter_by(id=name))
-            return bool(visible and session.get(Key, caller.key.id))
+            return bool(visible and keys.still_valid(session, caller.key.id))
 
     if not await run_in_threadpool(still_allowed):
         raise NotFoundError(f"There is no {kind.removesuffix('_id')} with the id {name!r}.")

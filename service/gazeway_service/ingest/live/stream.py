@@ -232,7 +232,7 @@ class Stream:
             if self._analysis.prior.classifier == "forest" and not self._analysis.prior.forest:
                 self._analysis.prior = profiles.prior_for(session, self._recording, self._driver_id)
             self._schedule.read(session, self._driver_id)
-            return session.get(Key, self._key.id) is not None
+            return keys.still_valid(session, self._key.id)
 
     async def _obey(self) -> None:
         """Commands from the API, which may have reached another gateway."""
