@@ -65,7 +65,7 @@ def _by_basis(table: type[StoredTally | StoredEvent], **values: Any) -> dict[str
     }
 
 
-_TALLY = _by_basis(
+_TALLY: dict[str, Any] = _by_basis(
     StoredTally,
     moving=StoredTally.moving,
     observed=StoredTally.observed,

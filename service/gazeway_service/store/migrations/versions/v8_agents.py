@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "8"
-down_revision = "9"
+down_revision = "7"
 
 
 def upgrade() -> None:

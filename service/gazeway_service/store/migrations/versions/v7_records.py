@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-revision = "9"
+revision = "7"
 down_revision = "6"
 
 TEXT, TIME, WHOLE = sa.Text, sa.Double, sa.BigInteger
