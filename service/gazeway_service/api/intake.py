@@ -103,7 +103,8 @@ async def store_video(
     this_trash = Trash.blob == blob
 
     def reserve() -> None:
-        with caller.write() as session:
+        # It changes nothing of the fleet's, so it does not wait for the fleet's turn.
+        with caller.gateway.database.write(None, quietly=True) as session:
             caller.check_sending(session, vehicle_ids)
             check_backlog(session, caller)
             due = time.time() + ABANDONED_SECONDS

@@ -87,7 +87,7 @@ class Dispatcher:
         # Claimed first, so that two gateways do not both send it.
         this = update(Job).where(Job.id == job_id)
         claim = this.where(Job.state == "ready").returning(Job).options(undefer(Job.task))
-        with self._database.write(None) as session:
+        with self._database.write(None, quietly=True) as session:
             job = session.scalar(claim.values(state="sent", ticket=None, due_at=time.time()))
         if job is None:
             return
@@ -98,7 +98,7 @@ class Dispatcher:
             store_failure(self._database, job.id, "Its job could not be read.")
             return
         ticket = self._queue.put(jobs.Job(id=job.id, estimator=job.estimator, task=task))
-        with self._database.write(None) as session:
+        with self._database.write(None, quietly=True) as session:
             session.execute(this.where(Job.state == "sent").values(ticket=ticket.id))
 
 

@@ -78,17 +78,18 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self, fleet_id: str | None) -> Iterator[Session]:
+    def write(self, fleet_id: str | None, *, quietly: bool = False) -> Iterator[Session]:
         """A fleet's writes happen one after another, as all do in SQLite.
 
         That keeps the feed's positions in the order of their commits, and rules out deadlocks.
+        One that gives no background step any work is done `quietly`, and wakes none.
         """
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
             if fleet_id and not self._sqlite:
                 lock = select(Fleet.id).where(Fleet.id == fleet_id).with_for_update(key_share=True)
                 session.execute(lock)
             yield session
-        for listener in self.on_commit:
+        for listener in () if quietly else self.on_commit:
             listener()
 
 
