@@ -24,6 +24,7 @@ from benchmarks.remake import ffmpeg
 from gazeway_workers.offline import footage
 from gazeway_workers.offline.bench import Bench
 from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.survey import survey
 
 CACHE = Path(__file__).parent.parent / ".cache"
 # MediaPipe's own requirements add JAX, which Face Mesh does not use.
@@ -139,6 +140,20 @@ def compare_glances(clips):
     print(f"{len(errors)} glances, {found} found, {close} with both edges within 0.1 s")
 
 
+def compare_surveys(clips):
+    """Each clip's survey from nothing, and then after a clip just like it."""
+    vision, costs = load_vision(), [0.0, 0.0]
+    for clip in clips:
+        last = None
+        for turn in range(2):
+            with clip.open("rb") as file:
+                began = time.process_time()
+                last = survey(vision, file, CAMERA.seat, CAMERA.mirrored, last=last).cabin
+                costs[turn] += time.process_time() - began
+    first, later = np.divide(costs, sum(map(duration_of, clips)))
+    print(f"Finding the driver: {first:.4f} of the default, and {later:.4f} after a last clip")
+
+
 def main(options):
     clips = sorted(options.clips.glob("*.mp4"))
     if options.glances:
@@ -165,7 +180,8 @@ def main(options):
                 made = steady(options.clips.with_name("dashcam"), height)
             else:
                 made = encoded(clips, height, *options.x264.split())
-            race(list(made), rivals, options.rounds)
+            race(made := list(made), rivals, options.rounds)
+            compare_surveys(made)
 
 
 if __name__ == "__main__":
