@@ -92,7 +92,7 @@ services:
     <<: *service
     image: redis:8.2-alpine
     user: redis
-    # Nothing is saved: it holds live pictures, and the gateway sends lost jobs again.
+    # Nothing is saved: live video only passes through, and the gateway sends lost jobs again.
     command: [sh, -c, 'exec redis-server --save "" --requirepass "$$REDISCLI_AUTH"']
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?run make secrets}

@@ -25,7 +25,7 @@ from gazeway_workers.settings import WorkerSettings
 
 LIVE_NICENESS = 2  # just behind a gateway on the same machine, which cannot skip packets
 UPLOAD_NICENESS = 15
-LIVE_PATIENCE, UPLOAD_PATIENCE = 0.001, 0.005  # seconds that a call waits for a fuller batch
+LIVE_PATIENCE, UPLOAD_PATIENCE = 0.001, 0.005  # seconds that a call lets more urgent ones pass
 
 log = logging.getLogger(__name__)
 
