@@ -28,6 +28,8 @@ FROM build AS build-gpu
 RUN deploy/install-gpu.sh /opt/gazeway/bin/python
 
 FROM base AS runtime
+# Debian drops a version with each security fix, so a pin would break the build.
+# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libimage-exiftool-perl \
     && rm -rf /var/lib/apt/lists/*

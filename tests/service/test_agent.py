@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from gazeway_models.errors import GazewayError
+from gazeway_models.files import fixes
 from gazeway_models.vision.seating import Seating
 from gazeway_workers.agent import clip, files, monitoring
 from gazeway_workers.agent.cab import Cab
@@ -195,9 +196,7 @@ def test_a_recorders_cabin_clips_are_taken_once_whatever_the_clock_says(
     shutil.copy(first, card / "2026_0301_090000_002F.MP4")
     (card / "2026_0301_085900_000I.MP4").write_bytes(b"cut off")
     monkeypatch.setattr(files, "SCAN_SECONDS", 0.05)
-    monkeypatch.setattr(clip.fixes, "FUTURE_SECONDS", clip.fixes.FUTURE_SECONDS)
-    for module in (clip, clip.fixes):
-        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: 86400.0))
+    monkeypatch.setattr(fixes, "time", SimpleNamespace(time=lambda: 86400.0))
     link, scans, listing = linked("card"), [], files.list_card
     link.mount, stop = Mount(time_zone="Europe/Berlin"), Event()
 

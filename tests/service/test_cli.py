@@ -1,12 +1,14 @@
 import json
 import sys
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import av
 import pytest
 
+from gazeway_service.cli.card import Selection, plan
 from gazeway_service.cli.main import main
-from gazeway_service.cli.upload import start_time
+from gazeway_workers.cards import list_card
 from tests.support import clips
 from tests.support.timelines import as_csv, ordinary
 
@@ -137,8 +139,8 @@ def test_bad_input_gets_one_sentence(cli, command, cause):
 )
 def test_start_times_in_file_names(tmp_path, name, expected):
     clip = clips.write(tmp_path / f"{name}.mp4", [(0.2, clips.cabin())])
-    found = start_time(clip, ZoneInfo("Europe/Berlin"))
-    assert (found and found.isoformat()) == expected
+    [entry] = plan(Selection(clip), list_card(clip), ZoneInfo("Europe/Berlin"))
+    assert entry.clip.started_at == (expected and datetime.fromisoformat(expected).timestamp())
 
 
 def test_bench_reports_stages_that_add_up(cli, tmp_path):

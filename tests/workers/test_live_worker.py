@@ -62,7 +62,7 @@ def scripted(monkeypatch):
     """A vision that finds its `faces`, and an observer that sees its `seen`."""
     vision = SimpleNamespace(faces=[], seen=Observation(0), last=None, reseat=lambda _: None)
     vision.everyone, vision.observe = lambda _: vision.faces, lambda *_: vision.seen
-    monkeypatch.setattr(tracker, "Observer", lambda *_: vision)
+    monkeypatch.setattr(tracker, "Observer", lambda *_, **__: vision)
     return vision
 
 
@@ -107,6 +107,8 @@ def test_an_error_costs_its_frame_alone(scripted):
 def values_of(field):
     if field.name == "absence":
         return st.sampled_from(field.type.__args__)
+    if field.type is bool:
+        return st.booleans()
     number = st.floats(max(field.signal.range[0], 0), field.signal.range[1] * 0.99)
     known = st.builds(field.type, *[number] * len(field.parts)) if field.parts else number
     return known | st.just(field.default)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from gazeway_models.speeds import Speeds
 from gazeway_workers.offline.drive import analyze_drive
 from gazeway_workers.offline.footage import Camera
 from tests.support import clips, recorders
@@ -11,8 +12,8 @@ CABIN = clips.cabin(0.7)[:352:2, ::2]
 SCENES = [(1, CABIN), (7, np.zeros_like(CABIN)), (1, CABIN)]
 
 
-def outcome(path):
-    footage, analysis = analyze_drive(path, Camera("onnx", "left", mirrored=False), fps=2)
+def outcome(path, **given):
+    footage, analysis = analyze_drive(path, Camera("onnx", "left", mirrored=False), fps=2, **given)
     return footage.duration, [(e.type, e.start, e.end) for e in analysis.events]
 
 
@@ -32,4 +33,6 @@ def test_a_covered_lens_at_two_frames_a_second(tmp_path):
 
 
 def test_a_real_cameras_test_pattern_with_a_stream_that_turns_up_late(data):
-    assert outcome(data / "telemetry/novatek.TS") == (10, [("driver_not_visible", 0, about(10))])
+    # By its own GPS the car stands, so it is given a speed.
+    found = outcome(data / "telemetry/novatek.TS", speeds=Speeds(kmh=[50]))
+    assert found == (10, [("driver_not_visible", 0, about(10))])

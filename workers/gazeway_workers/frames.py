@@ -1,6 +1,6 @@
 """What a gateway and the worker that holds one of its streams say to each other."""
 
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field, RootModel
@@ -120,4 +120,4 @@ def _rounded(value: Any, field: SignalField) -> Any:
     steps = field.signal.steps
     if field.parts:
         return [round(part * steps) / steps for part in map(float, value)]
-    return value if get_args(field.type) else round(float(value) * steps) / steps
+    return round(float(value) * steps) / steps if field.type is float else value

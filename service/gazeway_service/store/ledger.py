@@ -68,7 +68,8 @@ def _last_cabin(session: Session, recording: Recording) -> Cabin | None:
     if recording.vehicle_id == NO_VEHICLE:
         return None
     alike = {n: getattr(recording, n) for n in ("fleet_id", "vehicle_id", "seat", "mirrored")}
-    query = select(Upload.survey).join(Recording).filter_by(**alike, shows_driver=True)
+    query = select(Recording).filter_by(**alike, shows_driver=True)
+    query = query.join(Upload).with_only_columns(Upload.survey)
     found = session.scalar(query.order_by(Recording.ended_at.desc()).limit(1))
     return SURVEYS.validate_python(found).cabin if found else None
 

@@ -25,7 +25,7 @@ class Pictures:
         self._shots: deque[Shot] = deque()
         self._seated = False
 
-    def add(self, t: float, picture: Planes, driver: Box | None, hands: bool) -> None:
+    def add(self, t: float, picture: Planes, driver: Box | None, hands: bool = False) -> None:
         shots = self._shots
         if driver and not self._seated:  # those before show the whole cabin
             self._seated = True
