@@ -143,7 +143,13 @@ def test_an_export_opens_with_a_page_in_which_text_stays_text(api):
     api.put(f"/events/{event['id']}/review", json={"status": "disputed", "statement": "<i>Wasp"})
     archive = zipfile.ZipFile(io.BytesIO(api.get("/drivers/d1/export").content))
     page = archive.read(archive.namelist()[0]).decode()
-    for text in ("&lt;b&gt;Night", "&lt;i&gt;Wasp", "2026-05-04 10:00:08", "<td>42</td>", "B7"):
+    for text in (
+        "&lt;b&gt;Night",
+        "&lt;i&gt;Wasp",
+        "2026-05-04 10:00:08",
+        "<td>42 (the car may have stood)</td>",
+        "B7",
+    ):
         assert text in page
     assert not re.search("<[bi]>|://", page)
     [still] = re.findall('<img src="(.*?)"', page)

@@ -209,6 +209,7 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "vehicle_id": "secret",
         "recording_id": recording["id"],
         "calibration_id": recording["id"],
+        "sha256": recording["sha256"],
         "event_id": service.items("/events")[0]["id"],
         "profile_id": service.items("/drivers/secret/profiles")[0]["id"],
         "key_id": service.items("/keys")[0]["id"],
@@ -220,6 +221,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
     }
     rival, before = service.key_of("rival", "admin"), service.distraction("secret")
     bodies = {"review": {"json": {"status": "dismissed"}}, "speed": {"content": "t,kmh\n0,0"}}
+    file = {"file_name": recording["file_name"], "size": 1, "vehicle_id": "theirs"}
+    bodies["{sha256}"] = {"json": file}
     for template, methods in service.fetch("/openapi.json")["paths"].items():
         for method in methods if template not in ("/healthz", "/readyz", "/metrics") else ():
             path, body = template.format(**ids), bodies.get(template.split("/")[-1], {"json": {}})
@@ -229,12 +232,13 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
             )
             if template.endswith("/watch") or template.startswith("/own"):
                 continue  # test_live.py and test_disputes.py cover these
-            if method == "post" or (
-                method == "put" and re.search("(driver|vehicle|group)_id}$", template)
-            ):
-                continue  # these make the rival's own
+            own = "^put .*((driver|vehicle|group)_id}|agent)$|^patch /imports|^post |setup$"
+            if re.search(own, f"{method} {template}"):
+                continue  # these make or read the rival's own
             answer = service.request(method, path, headers=rival, **body)
-            if "{" in template:
+            if template.startswith("/imports/"):
+                assert answer.json()["state"] == "wanted"
+            elif "{" in template:
                 assert answer.status_code == 404, (method, template)
             else:
                 assert not any(secret in answer.text for secret in ids.values()), (method, template)

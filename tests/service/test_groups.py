@@ -54,6 +54,7 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         "assignment_id": assignment.rpartition("/")[2],
         "recording_id": recording["id"],
         "calibration_id": recording["id"],
+        "sha256": recording["sha256"],
         "event_id": service.items("/events", group="secret")[0]["id"],
         "profile_id": service.items("/drivers/secret-driver/profiles")[0]["id"],
         **dict.fromkeys(("key_id", "webhook_id", "delivery_id", "review_id", "link_id"), "secret"),
@@ -61,12 +62,21 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
     scopes = "review", "publish", "calibrate", "assign"
     keys = held(service, *scopes, groups=["north"]), held(service, *scopes, vehicle_id="north-car")
     before = service.distraction("secret-driver")
+    report = {
+        "status": "ok",
+        "health": {"version": "1", "source": "files", "estimator": "geometry"},
+    }
     for template, methods in service.fetch("/openapi.json")["paths"].items():
-        body = {"status": "dismissed"} if template.endswith("review") else {}
+        body = {"review": {"status": "dismissed"}, "agent": report}.get(template.split("/")[-1], {})
+        path = template.format(**ids) + "?estimator=geometry" * template.endswith("setup")
         for method, key in ((method, key) for method in methods for key in keys):
-            answer = service.request(method, template.format(**ids), headers=key, json=body)
+            answer = service.request(method, path, headers=key, json=body)
             if template.startswith("/own"):
                 assert answer.status_code == 401
+            elif template.startswith("/imports/"):  # anyone may send these bytes as their own
+                file = {"file_name": recording["file_name"], "size": 1, "vehicle_id": "north-car"}
+                own = service.put(path, headers=key, json=file).json()
+                assert (own["state"], own["recording"]) == ("wanted", None)
             elif "{" in template:
                 assert answer.status_code in (403, 404, 415), (method, template)
             else:

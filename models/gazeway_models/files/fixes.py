@@ -131,7 +131,8 @@ class Fixes:
 def _with_speeds(rows: np.ndarray) -> np.ndarray:
     """A fix that states no speed takes the faster of its two legs: in doubt, the car was moving."""
     north, east = rows["latitude"], rows["longitude"]
-    rows["kmh"][nowhere := (north == 0) & (east == 0)] = np.nan  # written before the first fix
+    nowhere = (north == 0) & (east == 0)
+    rows["kmh"][nowhere & (rows["kmh"] == 0)] = np.nan  # all zeros, as before the first fix
     nowhere |= ~((np.abs(north) <= 90) & (np.abs(east) <= 180))
     north[nowhere] = east[nowhere] = np.nan
     if len(rows) > 1:
