@@ -21,7 +21,7 @@ secrets:
 	@deploy/make-secrets.sh
 
 test: .venv/develops
-	$(BIN)/pytest -m "not live" --numprocesses 3 --durations 5
+	$(BIN)/pytest -m "not live" --numprocesses 4 --dist worksteal --durations 5
 	$(BIN)/pytest -m live
 
 lint: .venv/develops

@@ -16,7 +16,7 @@ from gazeway_models.errors import GazewayError, InputError
 from gazeway_service.cli import options
 from gazeway_service.cli.card import FAILED, Entry, Selection, plan, stamp
 from gazeway_service.cli.sender import Sender, UnavailableError
-from gazeway_service.cli.terminal import out, progress_bar, show, table
+from gazeway_service.cli.terminal import out, progress_bar
 from gazeway_service.schemas import wall_time
 from gazeway_workers.cards import list_card
 
@@ -98,13 +98,11 @@ class Upload:
         if self.as_json:
             print(json.dumps({"files": rows}), flush=True)
             return
-        results = table("File", "Start", "Upload", "Why", "Result")
-        for row in rows:
-            cells = row["path"], row["started_at"] or "", row["action"], row["reason"]
-            results.add_row(*cells, _result(row["recording"]))
-        # No word is broken for a program that reads it.
-        out.width = out.width if out.is_terminal else 1000
-        show(results)
+        for row in rows:  # not as a table, since a card's paths leave no room for one
+            parts = row["started_at"], row["reason"], _result(row["recording"])
+            out.print(f"{row['path']}: {row['action']} ({'; '.join(filter(None, parts))})")
+        sent = sum(entry.action in ("sent", "corrected") for entry in entries)
+        out.print(f"\nNew or changed on the gateway: {sent} of {len(entries)} files.")
         for warning in {w for entry in entries if entry.clip for w in entry.clip.told.warnings}:
             out.print(f"\n{warning}")
 

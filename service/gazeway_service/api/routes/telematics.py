@@ -111,6 +111,7 @@ async def _post(
 ) -> Telematics:
     def store() -> list[VehicleTelematics]:
         with caller.read() as session:
+            caller.check_sending(session, {vehicle_id} if vehicle_id else set())
             how = reading_for(session, caller.fleet_id, vehicle_id, given)
         tracks = parsed(partial(read_export, vehicle_id=vehicle_id, how=how), content)
         names = {track.vehicle_id for track in tracks if track.pieces}
