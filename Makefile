@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Installing Gazeway brings the CPU wheel back, over the one from `make gpu`.
 KEEP_GPU := if [ -e .venv/gpu ]; then deploy/install-gpu.sh $(BIN)/python; fi
 
-.PHONY: run install gpu cluster secrets test lint openapi
+.PHONY: run install gpu cluster secrets test test-live test-models lint openapi
 
 run: .venv/runs
 	$(BIN)/gazeway serve $(ARGS)
@@ -20,9 +20,16 @@ cluster: .venv/clusters
 secrets:
 	@deploy/make-secrets.sh
 
+# Live tests mostly wait, so the models' tests, which no clock can fail, take the idle time.
 test: .venv/develops
-	$(BIN)/pytest -m "not live" --numprocesses 4 --dist worksteal --durations 5
-	$(BIN)/pytest -m live
+	$(MAKE) --jobs 2 test-live test-models
+	$(BIN)/pytest -m "not live" --ignore tests/models --numprocesses 4 --dist worksteal --durations 5
+
+test-live: .venv/develops
+	$(BIN)/pytest -q -m live
+
+test-models: .venv/develops
+	nice -n 19 $(BIN)/pytest -q tests/models
 
 lint: .venv/develops
 	$(BIN)/ruff check .
