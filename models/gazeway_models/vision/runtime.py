@@ -130,6 +130,7 @@ def _open(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
+    options.enable_cpu_mem_arena = False  # each network's own pool would add some 4 MB
     for name, length in (axes or {}).items():
         options.add_free_dimension_override_by_name(name, length)
     # TF32 would round the mesh's points as coarsely as 16-bit floats do, and is no faster.
