@@ -1,7 +1,13 @@
+// Numbers and names as words.
+
 export const NONE = "–";
 
 export function words(name) {
   return name ? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ") : NONE;
+}
+
+export function count(number, noun, plural = `${noun}s`) {
+  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
 
 export function percent(share) {
@@ -23,11 +29,10 @@ export function span(seconds) {
   return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export function when(time) {
-  const style = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
-  return time ? new Date(time).toLocaleString([], style) : NONE;
+export function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
 }
 
-export const TENTATIVE = "A tentative event would not hold under another road centre that still fits. It counts for no driver until that is settled.";
-
-export const FLAGS = { little_observed: "Little observed", low_coverage: "Low coverage" };
+export function commas(text) {
+  return text.split(",").map((part) => part.trim()).filter(Boolean);
+}

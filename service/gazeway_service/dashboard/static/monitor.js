@@ -1,10 +1,35 @@
 // Shows a stream's state: the camera with its gaze arrow, the lit zone, and the alert.
 
-import { cabin } from "./charts.js";
+import { get } from "./api.js";
+import { cabin } from "./charts/cabin.js";
 import { fill, h, svg } from "./dom.js";
 import { words } from "./format.js";
+import { field, grid, select } from "./forms.js";
+import { idInput } from "./names.js";
 
+const REASONS = {
+  no_frames: "No frames are being analysed. The server may be busy, or have no worker.", frozen: "The picture is stuck",
+  too_dark: "It is too dark to see the driver", camera_blocked: "The lens is covered", standing: "The car is standing",
+};
 let audio;
+
+export function cameraFields(driver, mayRead) {
+  return grid(field("Driver id", idInput("driver", { name: "driver", value: driver, required: true }, mayRead)),
+    field("Vehicle id (optional)", idInput("vehicle", { name: "vehicle_id" }, mayRead)),
+    field("Driver's seat", select("seat", { "": "As last known, or left", left: "Left", right: "Right" })));
+}
+
+/** The cabin that a stream will get, and its seat. A key that cannot read gets one with no zones. */
+export async function cabinOf({ seat, vehicle_id: vehicle }, mayRead = true) {
+  if (!mayRead) return [{ zones: [], cells: [] }, seat];
+  const known = !seat && vehicle && (await get("vehicles", { search: vehicle })).items.find(({ id }) => id === vehicle);
+  const side = seat || known?.seat || "left";
+  return [await get("zones/layout", { seat: side }), side];
+}
+
+export function whyUnknown(reason) {
+  return REASONS[reason] ?? "The driver cannot be seen";
+}
 
 export function beep(hertz) {
   audio ??= new AudioContext();
@@ -38,7 +63,7 @@ export function cameraView(media) {
 
 export function stateView(layout, seat, { sound }) {
   const banner = h("p.alert.fw-semibold", { role: "status" });
-  const zone = h("p.figure-value.mb-2");
+  const zone = h("p.prompt.mb-2");
   const diagram = cabin(layout, seat);
   let sounded = 0;
 
@@ -52,7 +77,7 @@ export function stateView(layout, seat, { sound }) {
   element.idle = (text) => { say(text, "secondary"); fill(zone); diagram.light(null); };
   element.show = ({ alert, calibration, direction, reason, zone: name }) => {
     if (alert) say(`Alert, level ${alert.level} of 3: ${words(alert.type)}`, "danger");
-    else if (reason) say("The driver cannot be seen", "secondary");
+    else if (reason && reason !== "blink") say(whyUnknown(reason), "secondary");
     else say(calibration === "provisional" ? "No alert. Still learning where the road is." : "No alert", "success");
     fill(zone, words(name), reason && h("span.fs-6.fw-normal", ` (${words(reason).toLowerCase()})`));
     diagram.light(name, direction);

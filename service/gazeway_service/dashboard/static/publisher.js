@@ -22,17 +22,30 @@ function iceServers(links) {
   return [...(links ?? "").matchAll(link)].map(([, urls, username, credential]) => ({ urls, username, credential }));
 }
 
-/** Returns `tell`, which sends on the data channel. `onProblem` gets a sentence. */
-export function publish({ media, driver, options, signal, onMessage, onProblem }) {
+/** Only a path that never came up, or that broke, is the network's fault. */
+function whyOver(peer, broken, everHeard) {
+  if (broken) return `The server cut the stream short. ${broken}`;
+  if (broken === null) return "The server ended the stream.";
+  if (peer.connectionState === "connected") return "The connection is up, but the server has stopped answering.";
+  return everHeard ? "The connection was lost." : "The server answered, but no video could reach it. A firewall may block UDP.";
+}
+
+/**
+ * Returns `tell`, which sends on the data channel. `onProblem` gets a sentence.
+ * A stream for `calibrating` says that the car stands, and leaves no recording.
+ */
+export function publish({ media, driver, options, signal, onMessage, onProblem, calibrating = false }) {
   const endpoint = path`drivers/${driver}/live`;
   let channel;
+  const tell = (message) => channel?.readyState === "open" && channel.send(JSON.stringify(message));
 
   async function connection() {
     const links = (await request(endpoint, { method: "OPTIONS" })).headers.get("Link");
     const peer = new RTCPeerConnection({ iceServers: iceServers(links), bundlePolicy: "max-bundle" });
-    let session, broken, heard = Date.now();
+    let session, broken, everHeard, heard = Date.now();
     const hangUp = () => {
       if (session) request(session, { method: "DELETE", keepalive: true }).catch(() => {});
+      if (session && calibrating) request(`recordings/${session.split("/").pop()}/discard`, { method: "POST", keepalive: true }).catch(() => {});
       session = null;
       peer.close();
     };
@@ -40,10 +53,13 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
     try {
       peer.addTransceiver(media.getVideoTracks()[0], { direction: "sendonly" });
       channel = peer.createDataChannel("gazeway");
+      const stand = () => calibrating && tell({ speed_kmh: 0 });
+      channel.onopen = stand;
       channel.onmessage = ({ data }) => {
-        heard = Date.now();
+        everHeard = heard = Date.now();
+        stand();
         const message = JSON.parse(data);
-        if (message.type === "ended") broken = message.error;
+        if (message.type === "ended") broken = message.error ?? null;
         if (!signal.aborted) onMessage(message);
       };
       await peer.setLocalDescription();
@@ -51,9 +67,10 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
       const offer = { method: "POST", headers: { "Content-Type": "application/sdp" }, body: peer.localDescription.sdp };
       const answer = await request(endpoint + query(options), offer);
       session = answer.headers.get("Location");
+      heard = Date.now();
       await peer.setRemoteDescription({ type: "answer", sdp: await answer.text() });
       while (!signal.aborted && channel.readyState !== "closed" && Date.now() - heard < SILENCE) await pause(100);
-      return new Error(broken ? `The stream was cut short. ${broken}` : "The connection was lost.");
+      return new Error(whyOver(peer, broken, everHeard));
     } finally {
       removeEventListener("pagehide", hangUp);
       hangUp();
@@ -64,11 +81,10 @@ export function publish({ media, driver, options, signal, onMessage, onProblem }
     while (!signal.aborted) {
       const error = await connection().catch((reason) => reason);
       if (signal.aborted) return;
-      const final = error.status >= 400 && error.status < 500;
-      onProblem(error.message + (final ? "" : " Trying again…"));
-      if (final) return;
+      onProblem(error.message.replaceAll("`", "") + (error.final ? "" : " Trying again…"));
+      if (error.final) return;
       await pause(3000);
     }
   })();
-  return (message) => channel?.readyState === "open" && channel.send(JSON.stringify(message));
+  return tell;
 }

@@ -1,11 +1,20 @@
+import { changed, href, note } from "../address.js";
 import { all, get, path, send } from "../api.js";
-import { cabin, timeline } from "../charts.js";
+import { cabin } from "../charts/cabin.js";
+import { timeline, withPlacesOf } from "../charts/timeline.js";
 import { h } from "../dom.js";
-import { TENTATIVE, clock, percent, range, span, when, words } from "../format.js";
-import { action, badge, card, driverLink, empty, figures, heading, list, loaded, severity, table } from "../parts.js";
+import { TENTATIVE, eventList } from "../events.js";
+import { clock, percent, span, words } from "../format.js";
+import { HOLDINGS, action, confirmed, losses } from "../forms.js";
+import { driverLink, named, oneNamed, vehicleLink, whoAndWhere } from "../names.js";
+import { badge, card, empty, halves, heading, hint, link, table } from "../parts.js";
+import { whyNoScore, workOn } from "../records.js";
+import { OFTEN, loaded, refreshAll } from "../region.js";
+import { scoreSummary } from "../scores.js";
+import { localVideos } from "../sender.js";
+import { stretch, when } from "../time.js";
 
-/** Clips dropped in this tab, by recording. The server keeps no video. */
-export const localVideos = new Map();
+const MOST_EVENTS = 200;
 
 function glanceFigures({ zones, percent_road_center: centre, mirror_checks_per_minute: mirrors, perclos }) {
   const rows = Object.entries(zones).sort(([, a], [, b]) => b.total_seconds - a.total_seconds);
@@ -13,70 +22,65 @@ function glanceFigures({ zones, percent_road_center: centre, mirror_checks_per_m
     h("p", `Road centre ${centre}% of the time. Mirror checks: ${mirrors} a minute. Lids shut: ${percent(perclos)}.`),
     table(["Zone", "Glances", "Mean", "Total*", "Over 2 s"], rows.map(([zone, figure]) =>
       [words(zone), figure.count, `${figure.mean_seconds.toFixed(1)} s`, span(figure.total_seconds), percent(figure.share_over_2s)])),
-  ] : empty("No glances while the car moved.");
+  ] : empty("eye", "No glances while the car moved");
 }
 
-function results(recording, glances, events, map, measured) {
-  const diagram = cabin(map, recording.seat);
-  const source = localVideos.get(recording.id);
+function results({ signal, params }, recording, [reported, events, map, measured, yawns]) {
+  const diagram = cabin(map, recording.seat), source = localVideos.get(recording.id), glances = withPlacesOf(events, reported);
   const video = source && h("video.screen", { src: source, controls: true, playsinline: true, "aria-label": "The clip" });
   const show = (t) => diagram.light(line.showTime(t));
-  const onSeek = (t) => { if (video) video.currentTime = t; show(t); };
+  const seek = (t) => { if (video) video.currentTime = t; show(t); };
   const kinds = Object.fromEntries(map.zones.map((zone) => [zone.name, zone.kind]));
-  const line = timeline({ duration: recording.duration, glances, events, kinds, onSeek });
-  const half = (content) => h("div.col-lg-6", content);
-  show(0);
+  const line = timeline({ duration: recording.duration, glances, events, kinds, onSeek: seek, signal });
+  seek(Math.min(recording.duration, Math.max(0, +params.t || 0)));
   if (video) {
     const follow = () => { show(video.currentTime); if (!video.paused) requestAnimationFrame(follow); };
-    Object.assign(video, { onplay: follow, onseeked: follow, onerror: () => video.replaceWith(empty("This browser cannot play the clip.")) });
+    Object.assign(video, { onplay: follow, onseeked: follow, onerror: () => video.replaceWith(empty("live", "This browser cannot play the clip")) });
   }
-  const jump = (event) => h("button.btn.btn-sm.btn-outline-secondary.me-2", { onclick: () => onSeek(event.start) }, clock(event.start));
-  const eventList = card("Events", events.length ? list(events.slice(0, 200).map((event) => [
-    jump(event), severity(event), h("a.me-2", { href: path`#/review/${event.id}` }, words(event.type)), event.review && badge(words(event.review.status)),
-    h("div.small.text-body-secondary", event.explanation),
-  ])) : empty("No events."), events.length > 200 && empty(`The first 200 of ${events.length}.`),
-  events.some((event) => event.tentative) && empty(TENTATIVE));
-  const where = card("Where the gaze rested", diagram, h("p.small.text-body-secondary.mt-2.mb-0", "Darker squares had more time."));
-  const counts = card("Glance figures", glanceFigures(measured));
-  return [
-    video && h("div.row.gx-3", half(card("Video", video)), half(where)),
-    card("Timeline", line),
-    h("div.row.gx-3", half(video ? eventList : [where, eventList]), half(counts)),
-  ];
+  const jump = ({ start }) => h("button.btn.btn-sm.btn-quiet", { onclick: () => { seek(start); note(changed({ t: start })); } }, clock(start));
+  const merged = new Set(glances.filter((glance) => glance.countedAs).map(({ zone, countedAs }) => `${words(zone)} counts as ${words(countedAs).toLowerCase()} in your zone set. `));
+  const listed = card("Events", events.length ? eventList(events.slice(0, MOST_EVENTS), { who: false, after: jump }) : empty("review", "No events"),
+    events.length > MOST_EVENTS && hint(`The first ${MOST_EVENTS} of ${events.length}.`), events.some((event) => event.tentative) && hint(TENTATIVE));
+  const where = card("Where the gaze rested", diagram, hint("Stronger squares had more time."));
+  const counts = card("Glance figures", glanceFigures(measured), merged.size > 0 && hint([...merged]),
+    yawns.length > 0 && h("div.tools.mt-3", `Yawns: ${yawns.length}.`, yawns.slice(0, 20).map(jump)));
+  return [video && halves(card("Video", video), where), card("Timeline", line), halves(listed, [!video && where, counts])];
 }
 
-function drivers({ driver_id: id, vehicle_id: vehicle }, stints) {
-  if (id) return ["Driver ", driverLink(id), vehicle && ` in ${vehicle}`];
-  const stint = ({ driver_id: driver, start, end }, n) => [n > 0 && ", ", driverLink(driver), stints.length > 1 && ` ${clock(start)} to ${clock(end)}`];
-  return [`In ${vehicle}: `, stints.map(stint)];
+function drivers(item, stints) {
+  if (item.driver_id) return whoAndWhere(item);
+  const stint = (turn, n) => [n > 0 && ", ", driverLink(turn), stints.length > 1 && ` ${clock(turn.start)} to ${clock(turn.end)}`];
+  return item.vehicle_id ? ["In ", vehicleLink(item.vehicle_id), ": ", stints.map(stint)] : "Unassigned";
 }
 
-export default function recording({ signal, id, can }) {
-  const base = path`recordings/${id}`;
+export default function recording(context) {
+  const { signal, id, can } = context, base = path`recordings/${id}`;
 
   function details(item) {
-    const retry = can("admin") && item.video_kept && action("Analyse again", () => send("POST", `${base}/retry`));
-    if (item.status === "failed") return [h("p.alert.alert-danger", item.error), retry];
-    if (item.status === "live") return card(null, "This stream is live. ", item.driver_id && h("a", { href: path`#/watch/${item.driver_id}` }, "Watch it"));
-    if (item.status !== "done") return card(words(item.status), h("progress.w-100", { value: item.progress, "aria-label": "Progress" }));
-    const load = () => Promise.all([all(`${base}/glances`, 10000), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`)]);
+    const retry = can("admin") && item.video_kept && action("Analyse again", () => send("POST", `${base}/retry`).then(refreshAll));
+    if (item.status === "failed") return card(null, empty("blind", "This recording failed", item.error, retry));
+    if (item.status === "live") return card(null, empty("live", "This stream is live", link("Watch it", href("watch", item.driver_id, item.driver_id ? {} : { vehicle: item.vehicle_id }))));
+    if (item.status !== "done") return card(workOn(item), h("progress", { value: item.progress, "aria-label": "Progress" }));
+    const load = () => Promise.all([all(`${base}/glances`, { limit: 10_000 }), all(`${base}/events`), get(`${base}/gaze-map`), get(`${base}/figures`), all(`${base}/yawns`)]);
+    const period = stretch(item.started_at, Date.parse(item.started_at) + 1000 * item.duration);
     return [
-      card(null, figures({ "Distraction score": item.score, "Likely range": range(item.score_interval), Length: span(item.duration), Coverage: percent(item.coverage), Calibration: words(item.calibration) })),
-      loaded(signal, load, (parts) => results(item, ...parts)),
+      item.rescoring && h("p.alert.alert-info.working", "This recording is being scored again, so these figures will change."),
+      card(null, scoreSummary(item, { Length: span(item.duration), Calibration: words(item.calibration) }, period), whyNoScore(item) && hint(whyNoScore(item))),
+      item.duration > 0 && loaded(signal, load, (parts) => results(context, item, parts)),
     ];
   }
 
   async function remove(item) {
-    if (!confirm("Delete this recording and withdraw its events?")) return;
-    await send("DELETE", base);
-    location.hash = item.driver_id ? path`#/drivers/${item.driver_id}` : "#/";
+    const text = ["This cannot be undone. It deletes:", losses(await get(`${base}/holdings`), HOLDINGS)];
+    if (await confirmed(`Delete the recording of ${when(item.started_at)}?`, "Delete", text, () => send("DELETE", base))) location.hash = item.driver_id ? href("drivers", item.driver_id) : "#/";
   }
 
-  return loaded(signal, () => Promise.all([get(base), all(`${base}/stints`)]), ([item, stints]) => [
-    heading(`Recording of ${when(item.started_at)}`, item.source === "demo" && badge("Synthetic", "info"),
-      can("admin") && action("Delete", () => remove(item), "btn-outline-secondary")),
-    h("p", drivers(item, stints)),
-    item.warnings.map((warning) => h("p.alert.alert-warning", warning)),
+  return loaded(signal, () => Promise.all([oneNamed(base), all(`${base}/stints`).then(named)]), ([item, stints]) => [
+    heading(`Recording of ${when(item.started_at)}`, {
+      badges: item.source === "demo" && badge("Synthetic", "info"), below: [drivers(item, stints), item.file_name && ` · ${item.file_name}`],
+      tools: can("admin") && action("Delete", () => remove(item)),
+    }),
+    item.warnings.map((warning) => h("p.alert.alert-warning", warning.replaceAll("`", ""))),
     details(item),
-  ], 2000);
+  ], OFTEN);
 }

@@ -1,82 +1,147 @@
-import { get, path, request, send } from "../api.js";
-import { cabin } from "../charts.js";
-import { fill, h } from "../dom.js";
-import { TENTATIVE, when, words } from "../format.js";
-import { badge, card, driverLink, empty, field, heading, loaded, severity } from "../parts.js";
+// One event at a time. A verdict is taken only on an event that has been on the screen, and only as it was shown.
+
+import { href, note as noteAddress } from "../address.js";
+import { all, get, path, send } from "../api.js";
+import { cabin } from "../charts/cabin.js";
+import { fill, h, pause } from "../dom.js";
+import { TENTATIVE, evidenceUrl, reviewHistory, severity, verdict } from "../events.js";
+import { groupPicker } from "../filters.js";
+import { count, words } from "../format.js";
+import { action, field } from "../forms.js";
+import { named, whoAndWhere } from "../names.js";
+import { badge, card, empty, halves, heading, hint, line, link, list, small } from "../parts.js";
+import { loaded } from "../region.js";
+import { shortcuts } from "../shortcuts.js";
+import { when } from "../time.js";
 
 const VERDICTS = { c: ["confirmed", "Confirm"], d: ["dismissed", "Dismiss"], o: ["coached", "Coached"] };
+const GLANCE = 700; // milliseconds for which an event that follows another shows before it can be judged
+const judged = []; // in this tab, newest first
 
-function evidence(signal, event) {
+/** `onShown` is called once there is something to see, or it is known that there will not be. */
+function evidence(signal, event, onShown) {
   const { still, clip } = event.evidence;
-  if (!still) {
-    return loaded(signal, () => get("zones/layout"), (layout) => {
-      const diagram = cabin(layout);
-      diagram.light(event.zone);
-      return [diagram, h("p.text-body-secondary.mt-2.mb-0", "No picture is kept for this event.")];
-    });
-  }
-  const load = async () => URL.createObjectURL(await (await request((clip ?? still).slice(1))).blob());
+  const load = () => still ? evidenceUrl(clip ?? still).catch((error) => { if (!error.final) throw error; }) : null;
   return loaded(signal, load, (src) => {
-    signal.addEventListener("abort", () => URL.revokeObjectURL(src));
-    return clip ? h("video.screen", { src, controls: true, playsinline: true, "aria-label": "The driver around the event" })
-      : h("img.screen", { src, alt: "The driver during the event" });
+    if (src && clip) return h("video.screen", { src, controls: true, autoplay: true, muted: true, playsinline: true, "aria-label": "The driver around the event", onloadedmetadata: onShown, onerror: onShown });
+    if (src) return h("img.screen", { src, alt: "The driver during the event", onload: onShown, onerror: onShown });
+    onShown();
+    const layout = async () => {
+      const { seat } = event.recording_id ? await get(path`recordings/${event.recording_id}`).catch(() => ({})) : {};
+      return [await get("zones/layout", { seat }), seat];
+    };
+    return loaded(signal, layout, (parts) => {
+      const diagram = cabin(...parts);
+      diagram.light(event.zone);
+      return [diagram, hint("No picture is kept for this event.")];
+    });
   });
 }
 
-export default function review({ signal, id, can }) {
-  const skipped = new Set();
-  const status = h("p", { role: "status" });
-  let wanted = id, current = {}, busy = false;
+export default function review(context) {
+  const { signal, id, can, group, params } = context, filters = { group, driver_id: params.driver }, kept = { group, driver: params.driver };
+  const skipped = new Set(), status = h("p.mb-0", { role: "status" }), recent = h("div"), waiting = h("span"), drafts = new Map();
+  let wanted = id, current = { actions: {} }, busy = false, steps = 0;
 
-  async function next() {
-    if (wanted) return get(path`events/${wanted}`);
-    return (await get(`events?review=pending&limit=${Math.min(1000, skipped.size + 1)}`)).items.find((event) => !skipped.has(event.id)) ?? null;
+  async function load() {
+    const [disputes, pending] = await Promise.all(["disputed", "pending"].map((review) => get("events/count", { ...filters, review })));
+    let event = wanted && await get(path`events/${wanted}`);
+    for (const review of ["disputed", "pending"]) {
+      event ||= (await get("events", { ...filters, review, limit: Math.min(1000, skipped.size + 1) })).items.find((item) => !skipped.has(item.id));
+    }
+    const [[withName], reviews] = event ? await Promise.all([named([event]), all(path`events/${event.id}/reviews`)]) : [[]];
+    return { event: withName, reviews, left: disputes.count + pending.count, more: pending.more, steps };
   }
 
-  /** One at a time, so that a double press cannot judge an event unseen. */
+  /** Does `work`, and then shows `thenShow` or else the next. After a failure the same event is shown as it now is. */
   async function step(work, thenShow = null) {
     if (busy) return;
     busy = true;
+    current.arm?.(false);
     try {
       fill(status, await work());
       wanted = thenShow;
-      await region.refresh();
     } catch (error) {
-      fill(status, h("span.text-danger-emphasis", error.message));
+      fill(status, h("span.alert.alert-warning.d-block", error.message, error.status === 412 && " Nothing was stored. Here it is as it now stands."));
     }
+    steps++;
+    await region.refresh();
     busy = false;
   }
 
-  function show(event) {
-    current = {};
-    if (!event) return card(null, empty("Nothing is waiting for review."));
-    const url = path`events/${event.id}/review`;
-    const note = h("input", { maxlength: 2000, value: event.review?.note });
-    const undo = () => step(() => send("DELETE", url).then(() => "The review was undone."), event.id);
-    const judge = (verdict) => () => step(async () => {
-      await send("PUT", url, { status: verdict, note: note.value || null });
-      return [`${words(event.type)} of ${event.driver_id ?? event.vehicle_id}: ${verdict}. `, h("button.btn.btn-sm.btn-outline-secondary", { onclick: undo }, "Undo")];
-    });
-    const choices = can("review") && event.counted ? Object.entries(VERDICTS).map(([key, [verdict, label]]) => [key, label, judge(verdict)]) : [];
-    choices.push(["s", "Skip", () => step(() => { skipped.add(event.id); })]);
-    current = Object.fromEntries(choices.map(([key, , run]) => [key, run]));
-    return h("div.row.gx-3", h("div.col-lg-7", card("Evidence", evidence(signal, event))), h("div.col-lg-5", card(words(event.type),
-      h("p", severity(event), event.basis === "provisional" && badge("Provisional", "warning"), event.withdrawn && badge("Withdrawn"),
-        !event.counted && badge("Repeats another clip"), event.review && badge(`${words(event.review.status)} by ${event.review.by}`, "info")),
-      h("p.lead", event.explanation),
-      event.tentative && h("p.text-body-secondary", TENTATIVE),
-      h("p", driverLink(event.driver_id), event.vehicle_id && ` in ${event.vehicle_id}`, `, ${when(event.started_at)}`, event.speed_known && `, at ${Math.round(event.speed_kmh)} km/h`,
-        event.recording_id && [". ", h("a", { href: path`#/recordings/${event.recording_id}` }, "See the recording")]),
-      choices.length > 1 && field("Note (optional)", note),
-      h("div.d-flex.flex-wrap.gap-2.mt-3", choices.map(([key, label, onclick]) =>
-        h(`button.btn.${key === "c" ? "btn-primary" : "btn-outline-primary"}`, { onclick, "aria-keyshortcuts": key }, label, " ", h("kbd", key.toUpperCase())))),
-      h("p.small.text-body-secondary.mt-3.mb-0", "A dismissed event leaves the driver's score."))));
+  const undo = (event, reviewId) => step(async () => {
+    await send("DELETE", path`events/${event.id}/reviews/${await reviewId()}`);
+    return h("span.alert.alert-info.d-block", "The verdict was undone.");
+  }, event.id);
+
+  function showRecent() {
+    const undoer = (event) => action("Undo", () => undo(event, async () => {
+      const found = (await all(path`events/${event.id}/reviews`)).find(({ at }) => at === event.review.at);
+      if (!found) throw new Error("That verdict is no longer in the event's history.");
+      return found.id;
+    }), "btn-quiet.btn-sm", `${words(event.type)} of ${when(event.started_at)}`);
+    fill(recent, judged.length > 0 && card("Judged in this tab", list(judged.map((event) =>
+      line([h("a.name", { href: href("review", event.id, kept) }, words(event.type)), verdict(event.review), small(whoAndWhere(event), " · ", when(event.started_at))], undoer(event))))));
   }
 
-  addEventListener("keydown", (event) => {
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
-    current[event.key.toLowerCase()]?.();
-  }, { signal });
-  const region = loaded(signal, next, show);
-  return [heading("Review"), status, region];
+  function nothing(left) {
+    if (!left) return empty("review", "Nothing is waiting for review", link("See all events", href("events", null, { group })));
+    return empty("review", `${count(left, "skipped event is", "skipped events are")} still waiting`, action("Go through them again", () => step(() => skipped.clear())));
+  }
+
+  function show({ event, reviews, left, more }) {
+    wanted = event?.id;
+    noteAddress(href("review", wanted, kept));
+    fill(waiting, `${left.toLocaleString("en")}${more ? "+" : ""} waiting`, params.driver && ` for ${event?.driver_id === params.driver ? event.driver_name : "this driver"}`, skipped.size > 0 && `, ${skipped.size} skipped`);
+    const undone = judged.findIndex((past) => past.id === event?.id && reviews.some(({ at, undone_at: gone }) => gone && at === past.review.at));
+    if (undone >= 0) judged.splice(undone, 1);
+    showRecent();
+    current = { actions: {} };
+    if (!event) return card(null, nothing(left));
+
+    const mayJudge = can("review") && event.counted;
+    const note = h("textarea", { rows: 2, maxlength: 2000, oninput: () => drafts.set(event.id, note.value) }, drafts.get(event.id));
+    const judge = (chosen) => () => step(async () => {
+      const stored = await send("PUT", path`events/${event.id}/review`, { status: chosen, note: note.value.trim() || null }, { "If-Match": `"${event.version}"` });
+      judged.unshift({ ...stored, driver_name: event.driver_name });
+      skipped.delete(event.id);
+      return h("span.visually-hidden", `${words(event.type)}: ${chosen}.`);
+    });
+    const choices = mayJudge ? Object.entries(VERDICTS).map(([key, [chosen, label]]) => [key, label, judge(chosen)]) : [];
+    choices.push(["s", "Skip", () => step(() => { if (!event.review || event.review.status === "disputed") skipped.add(event.id); })]);
+    const buttons = choices.map(([key, label, run]) => h(`button.btn.${key === "c" ? "btn-primary" : "btn-quiet"}`,
+      { disabled: true, onclick: ({ detail }) => detail < 2 && run(), "aria-keyshortcuts": key }, label, " ", h("kbd", key.toUpperCase())));
+    const mine = current = {
+      note: mayJudge && note, settled: !steps,
+      actions: Object.fromEntries(choices.map(([key], index) => [key, buttons[index]])),
+      arm: (on) => buttons.forEach((button) => { button.disabled = !on; }),
+    };
+    const onShown = async () => {
+      if (steps) await pause(GLANCE);
+      mine.settled = true;
+      if (mine === current && !busy) mine.arm(true);
+    };
+    const undoer = (past) => can("review") && action("Undo this verdict", () => undo(event, () => past.id), "btn-quiet.btn-sm");
+    return halves(card("Evidence", evidence(signal, event, onShown)), [
+      card(words(event.type),
+        h("p", severity(event), verdict(event.review), event.basis === "provisional" && badge("Provisional", "warning"), event.withdrawn && badge("Withdrawn"), !event.counted && badge("Repeats another clip")),
+        h("p.fs-6", event.explanation), event.tentative && h("p.sub", TENTATIVE),
+        h("p", whoAndWhere(event), `, ${when(event.started_at)}, `, event.speed_known ? `at ${Math.round(event.speed_kmh)} km/h` : "at an unknown speed",
+          event.recording_id && [". ", h("a", { href: href("recordings", event.recording_id, { t: event.start }) }, "See the recording")]),
+        event.review?.statement && h("p.alert.alert-warning", "The driver says: ", h("q", event.review.statement)),
+        mayJudge && field("Note (optional)", note), h("div.tools", buttons), mayJudge && hint("A dismissed event leaves the driver's score.")),
+      reviews.length > 0 && card("History", reviewHistory(reviews, undoer)),
+    ]);
+  }
+
+  shortcuts(signal, (key) => {
+    const { actions: { [key]: button }, settled } = current, early = busy || !settled;
+    return button && (() => early || button.click());
+  }, (text) => {
+    if (!current.note) return;
+    current.note.value += text;
+    current.note.focus();
+  });
+  const region = loaded(signal, load, show);
+  return [heading("Review", { below: waiting, tools: groupPicker(context) }), status, region, recent];
 }

@@ -1,76 +1,119 @@
-import { get, path, upload } from "../api.js";
-import { fill, h, pause } from "../dom.js";
-import { range } from "../format.js";
-import { cameraFields, card, heading } from "../parts.js";
-import { localVideos } from "./recording.js";
+import { href, note } from "../address.js";
+import { get, path } from "../api.js";
+import { fill, h } from "../dom.js";
+import { count } from "../format.js";
+import { check, field, grid, select } from "../forms.js";
+import { getNamed, idInput, whoAndWhere } from "../names.js";
+import { badge, card, empty, heading, hint, line, link, list, small } from "../parts.js";
+import { recordingResult } from "../records.js";
+import { OFTEN, paged } from "../region.js";
+import { addFiles, canSend, clearDrops, drops, enqueue, walk } from "../sender.js";
+import { when } from "../time.js";
 
-// These outlive the view, so that uploads go on while other pages are open.
-const rows = h("ul.list-group.list-group-flush");
-let queue = Promise.resolve(), sending = 0;
+const STORED = "gazeway-upload-target", SHOWN = 20;
+const FIRST_DRIVER = "driver-1"; // so that a fleet's very first clip needs no typing
 
-addEventListener("beforeunload", (event) => { if (sending) event.preventDefault(); });
-
-function add(file, { driver, ...fields }) {
-  const progress = h("progress.w-100", { value: 0, "aria-label": `Progress of ${file.name}` });
-  const note = h("span", { role: "status" }, "Waiting");
-  rows.append(h("li.list-group-item.px-0", h("div.d-flex.flex-wrap.justify-content-between.column-gap-3", h("strong", file.name), note), progress));
-
-  function fail(message, retry) {
-    progress.hidden = true;
-    fill(note, h("span.text-danger-emphasis", `Failed: ${message} `), retry && h("button.btn.btn-sm.btn-outline-primary", { onclick: enqueue }, "Try again"));
-  }
-
-  async function follow(recording) {
-    localVideos.set(recording.id, URL.createObjectURL(file));
-    while (["queued", "processing"].includes(recording.status)) {
-      const place = recording.queue_position > 1 && `Number ${recording.queue_position} in the queue`;
-      fill(note, (recording.status === "queued" && recording.warnings[0]) || place || "Analysing");
-      progress.value = 0.3 + 0.7 * recording.progress;
-      try {
-        recording = await get(path`recordings/${recording.id}?wait=1`);
-      } catch (error) {
-        if (error.status >= 400 && error.status < 500) return fail(error.message);
-        fill(note, `${error.message} Trying again…`);
-        await pause(2000);
-      }
-    }
-    if (recording.error) return fail(recording.error);
-    progress.hidden = true;
-    return fill(note, recording.score == null ? "No score. " : `Score ${recording.score} (${range(recording.score_interval)}). `, h("a", { href: path`#/recordings/${recording.id}` }, "See the result"));
-  }
-
-  async function send() {
-    const form = new FormData();
-    for (const [name, value] of Object.entries({ ...fields, video: file })) form.append(name, value);
-    fill(note, "Sending");
-    try {
-      follow(await upload(path`drivers/${driver}/recordings`, form, (share) => { progress.value = 0.3 * share; }));
-    } catch (error) {
-      fail(error.message, !error.status || error.status >= 500);
-    }
-    sending--;
-  }
-
-  function enqueue() {
-    sending++;
-    progress.hidden = false;
-    fill(note, "Waiting");
-    queue = queue.then(send);
-  }
-  enqueue();
+/** Whose the next clips are. It is kept in the address, and for the next visit. */
+function targetForm({ id, params, can, lastSeen }) {
+  const given = id || params.vehicle || params.driver ? { driver: id, ...params } : JSON.parse(sessionStorage.getItem(STORED));
+  const start = given ?? (lastSeen === null ? { driver: FIRST_DRIVER } : {});
+  const vehicle = idInput("vehicle", { name: "vehicle", value: start.vehicle }, can("read")), driver = idInput("driver", { name: "driver", value: start.driver }, can("read"));
+  const read = () => Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim()]));
+  let offered = !given;
+  const keep = () => {
+    const values = read();
+    vehicle.setCustomValidity(values.vehicle || values.driver ? "" : "Name the vehicle, the driver or both, and then drop the clips again.");
+    note(href("upload", null, values));
+    sessionStorage.setItem(STORED, JSON.stringify(values));
+  };
+  const oninput = ({ target }) => {
+    if (offered && target === vehicle) driver.value = "";
+    offered &&= ![vehicle, driver].includes(target);
+    keep();
+  };
+  const element = h("form", { onsubmit: (event) => event.preventDefault(), oninput }, grid(
+    field("Vehicle id", vehicle, "Its shifts and rentals say who drove."), field("Driver id", driver, "Optional. It stands for every clip that you drop."),
+    field("Driver's seat", select("seat", { "": "As the vehicle has it, or left", left: "Left", right: "Right" }, start.seat))),
+  check("The video is a mirror image", "mirrored", !!start.mirrored));
+  keep();
+  return Object.assign(element, { read });
 }
 
-export default function uploads({ id }) {
-  const accept = (files) => {
-    if (!details.reportValidity()) return;
-    for (const file of files) add(file, Object.fromEntries(new FormData(details)));
-  };
-  const details = h("form", { onsubmit: (event) => event.preventDefault() }, cameraFields(id ?? "driver-1"),
-    h("label.form-check.mb-3", h("input.form-check-input", { type: "checkbox", name: "mirrored", value: "true" }), "The video is a mirror image"));
-  const picker = h("input.form-control", { type: "file", multiple: true, accept: "video/*,.mkv,.ts,.avi", onchange: () => { accept([...picker.files]); picker.value = ""; } });
+function dropZone(target, mayRead) {
+  const said = h("div", { role: "status" });
+  async function accept(finding) {
+    if (!target.reportValidity()) return;
+    const whose = target.read();
+    try {
+      const found = await finding, others = await addFiles(found, whose, mayRead);
+      fill(said, others === found.length ? hint("There is no video in that.") : others > 0 && hint(`${count(others, "file that is no video was", "files that are no video were")} passed over.`));
+    } catch (error) {
+      fill(said, h("p.alert.alert-warning.mt-3.mb-0", `Nothing was sent. ${error.message}`));
+    }
+  }
+  const picker = (label, look, more) => h(`label.btn.${look}`, label, h("input.visually-hidden", {
+    type: "file", multiple: true, ...more,
+    onchange: ({ target: input }) => { accept([...input.files].map((file) => [file.webkitRelativePath || file.name, file])); input.value = ""; },
+  }));
   const hover = (over) => (event) => { event.preventDefault(); zone.classList.toggle("over", over); };
-  const ondrop = (event) => { hover(false)(event); accept([...event.dataTransfer.files]); };
-  const zone = h("label.drop", { ondragover: hover(true), ondragleave: hover(false), ondrop }, "Drop clips here, or choose them", picker);
-  return [heading("Upload clips"), card(null, details, zone,
-    h("p.small.text-body-secondary.mt-2.mb-0", "Clips are dated now. For an SD card with its own times, use ", h("kbd", "gazeway upload"), "."), rows)];
+  const ondrop = (event) => {
+    hover(false)(event);
+    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    accept(Promise.all(items.map(([entry, file]) => entry ? walk(entry) : [[file.name, file]])).then((found) => found.flat()));
+  };
+  const zone = h("div.drop", { ondragover: hover(true), ondragleave: hover(false), ondrop },
+    empty("upload", "Drop clips here, or a whole card", "Only the cabin camera's drives are sent, and none twice. Each is dated by its GPS, its clock or its name."),
+    h("div.tools.justify-content-center", picker("Choose clips", "btn-primary", { accept: "video/*,.mkv,.ts,.avi,.mts,.m2ts", "aria-label": "Drop clips here, or choose clips" }),
+      picker("Choose a card or folder", "btn-quiet", { webkitdirectory: true })));
+  return [zone, said];
+}
+
+/** The files of this tab that are not, or not yet, recordings. */
+function outbox(signal, mayRead, onSent) {
+  const element = h("div"), folded = h("details.mt-2");
+  const row = (drop, ...end) => line([h("strong", drop.name), small([drop.target.driver, drop.target.vehicle].filter(Boolean).join(" in "))], ...end);
+  const again = (drop, label) => canSend(drop) && h("button.btn.btn-sm.btn-quiet", { "aria-label": `${label}: ${drop.name}`, onclick: () => enqueue(drop, mayRead) }, label);
+  let progress, shown, arrived = 0;
+
+  function draw() {
+    const { waiting = [], sending = [], sent = [], known = [], left = [], failed = [] } = Object.groupBy(drops, (drop) => drop.state);
+    if (progress && sending[0]) progress.value = sending[0].share;
+    if (shown === (shown = drops.map((drop) => drop.state).join())) return;
+    if (arrived !== (arrived = sent.length + known.length)) onSent();
+    progress = h("progress", { value: 0, "aria-label": "Progress of the clip" });
+    const totals = Object.entries({ sent, "still to send": [...sending, ...waiting], "there already": known, "left out": left, failed }).filter(([, some]) => some.length);
+    fill(element, drops.length > 0 && card(
+      { title: "From this tab", below: totals.map(([what, some]) => `${some.length} ${what}`).join(", "), tools: h("button.btn.btn-sm.btn-quiet", { onclick: clearDrops }, "Clear the list") },
+      list([
+        ...sending.map((drop) => [row(drop, badge("Sending", "info")), progress]), ...waiting.slice(0, 5).map((drop) => row(drop, badge("Waiting"))),
+        ...failed.map((drop) => row(drop, h("span.text-danger-emphasis", `Failed: ${drop.why}`), again(drop, "Try again"))),
+      ]),
+      left.length + known.length > 0 && fill(folded, h("summary.mb-2", "The files that were not sent"), list([
+        ...left.map((drop) => row(drop, small(`Left out: ${drop.why}`), again(drop, "Send anyway"))),
+        ...known.map((drop) => row(drop, small("There already"), mayRead && link("Open it", href("recordings", drop.recording), "btn-quiet.btn-sm"))),
+      ]))));
+  }
+  addEventListener("drops", draw, { signal });
+  draw();
+  return element;
+}
+
+function received(signal, mayRead) {
+  // A key that cannot read can still follow what it sent.
+  const own = async () => ({ items: await Promise.all(drops.filter((drop) => drop.recording).slice(-SHOWN).reverse().map((drop) => get(path`recordings/${drop.recording}`))) });
+  const row = (item) => line([
+    h("strong", item.file_name ?? `From ${item.source === "demo" ? "the demo" : `a ${item.source} source`}`),
+    small(item.driver_id || !item.vehicle_id ? whoAndWhere(item) : `No single driver in ${item.vehicle_id}`, ` · ${item.dated ? "" : "undated, received "}${when(item.started_at)}`),
+    item.warnings.map((warning) => small(warning.replaceAll("`", ""))),
+  ], recordingResult(item), mayRead && ["done", "failed"].includes(item.status) && link(item.error ? "See why" : "See the result", href("recordings", item.id), "btn-quiet.btn-sm"));
+  return paged(signal, (cursor) => mayRead ? getNamed("recordings", { order: "received", limit: SHOWN, cursor }) : own(),
+    (items) => items.length ? list(items.map(row)) : empty("live", "Nothing has arrived yet"), { every: OFTEN });
+}
+
+export default function uploads(context) {
+  const { signal, can } = context, target = targetForm(context), arrivals = received(signal, can("read"));
+  return [
+    heading("Upload clips", { below: "From a cabin camera, one clip or a whole card at once" }), card(null, target, dropZone(target, can("read"))),
+    outbox(signal, can("read"), arrivals.refresh), card({ title: "Received", below: "Newest first" }, arrivals),
+  ];
 }

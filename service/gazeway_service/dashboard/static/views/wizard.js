@@ -1,15 +1,20 @@
 // Guided calibration, for a driver alone in a parked car. They cannot watch the screen, so it speaks.
 
-import { get, path } from "../api.js";
-import { cabin } from "../charts.js";
+import { href } from "../address.js";
+import { get } from "../api.js";
+import { cabin } from "../charts/cabin.js";
 import { fill, h, pause } from "../dom.js";
 import { words } from "../format.js";
-import { beep, cameraView } from "../monitor.js";
-import { badge, cameraFields, card, form, heading, table } from "../parts.js";
+import { form } from "../forms.js";
+import { beep, cabinOf, cameraFields, cameraView, whyUnknown } from "../monitor.js";
+import { badge, card, columns, heading, hint, table } from "../parts.js";
 import { openCamera, publish } from "../publisher.js";
-import { cabinOf } from "./live.js";
 
 const TIMING = { lead_seconds: 3, seconds: 2.5 };
+const SEEN = 0.25; // of a zone's frames. The server needs 0.7 s of the 2.5.
+
+const spoken = (text) => text.replaceAll("`", "").replaceAll("_", " ");
+const button = (label, onclick, look = "btn-quiet") => h(`button.btn.${look}`, { onclick }, label);
 
 function speak(text) {
   globalThis.speechSynthesis?.cancel();
@@ -17,34 +22,59 @@ function speak(text) {
 }
 
 function report({ quality, error }, begin, finish) {
-  const again = h("button.btn.btn-outline-primary", { onclick: () => begin() }, "Start again");
-  if (error) return [h("p.alert.alert-danger", error), again];
-  const redo = (zone) => h("button.btn.btn-sm.btn-outline-primary", { onclick: () => begin([zone]), "aria-label": `Redo ${words(zone)}` }, "Redo");
+  const again = button("Start again", () => begin());
+  if (error) return [h("p.alert.alert-danger", spoken(error)), again];
+  const redo = (zone) => h("button.btn.btn-sm.btn-quiet", { onclick: () => begin([zone]), "aria-label": `Redo ${words(zone)}` }, "Redo");
   return [
     table(["Zone", "Result", "Action"], Object.entries(quality.zones).map(([zone, { problem }]) =>
       [words(zone), problem ? [badge("Redo", "warning"), words(problem)] : badge("Good", "success"), redo(zone)])),
-    h("div.d-flex.gap-2.mt-3", h("button.btn.btn-primary", { onclick: finish }, "Finish"), again),
+    h("div.tools.mt-3", button("Finish", finish, "btn-primary"), again),
   ];
 }
 
-export default function wizard({ signal, id }) {
+export default function wizard({ signal, id, can }) {
   const area = h("div");
 
   async function start({ driver, ...options }) {
+    const leaving = new AbortController(), open = AbortSignal.any([signal, leaving.signal]);
     const [[layout, seat], { zones }] = await Promise.all([cabinOf(options), get("zones")]);
-    const media = await openCamera(signal), camera = cameraView(media), diagram = cabin(layout, seat);
-    const prompt = h("p.prompt.mb-1", { role: "status" }, "Connecting…"), count = h("p.fs-5"), below = h("div");
+    const media = await openCamera(open), camera = cameraView(media), diagram = cabin(layout, seat);
+    const prompt = h("p.prompt.mb-1", { role: "status" }, "Connecting…"), count = h("p.fs-6"), below = h("div"), trouble = h("div");
     const names = zones.map((zone) => zone.name).filter((name) => name !== "other");
-    let stage = "waiting", turn = 0;
+    let stage = "waiting", turn = 0, stream, tell, measured;
+
+    /** The server knows no way to stop its prompts, so a fresh stream takes the place of that one. */
+    function connect() {
+      stream?.abort();
+      stream = new AbortController();
+      tell = publish({ media, driver, options, calibrating: true, signal: AbortSignal.any([open, stream.signal]), onMessage, onProblem: (text) => settle("waiting", text) });
+    }
 
     function begin(only) {
       stage = "running";
+      measured = null;
+      fill(trouble);
       fill(below, diagram);
       tell({ type: "calibrate", zones: only ?? names, redo: !!only, ...TIMING });
     }
 
+    /** Says at once that the zone just measured was not seen. Every zone is measured from the road, so that one ends the run. */
+    function lost() {
+      const { zone, states } = measured ?? {}, seen = states?.filter((state) => state.gaze && state.zone !== "eyes_closed");
+      if (!zone || seen.length > SEEN * states.length) return false;
+      if (zone !== "road") return trouble.append(hint(`You were not seen looking at the ${spoken(zone)}. You can redo it at the end.`));
+      const why = whyUnknown(states.findLast((state) => state.reason)?.reason).replace(/\.?$/, ".");
+      fill(trouble, h("p.alert.alert-danger", `You were not seen looking at the road, so nothing was saved. ${why}`));
+      speak("You were not seen looking at the road. Check the camera, and begin again.");
+      settle("waiting", "That did not work");
+      connect();
+      return true;
+    }
+
     async function ask({ zone, index, count: total, lead_seconds: lead }) {
-      const mine = ++turn, text = `Look at the ${words(zone).toLowerCase()}`;
+      if (lost()) return;
+      const mine = ++turn, text = `Look at the ${spoken(zone)}`;
+      measured = null;
       fill(prompt, text);
       diagram.light(zone);
       speak(text);
@@ -52,7 +82,8 @@ export default function wizard({ signal, id }) {
         fill(count, `Zone ${index + 1} of ${total}. Measuring in ${left}…`);
         await pause(1000);
       }
-      if (mine !== turn || signal.aborted) return;
+      if (mine !== turn || open.aborted) return;
+      measured = { zone, states: [] };
       fill(count, `Zone ${index + 1} of ${total}. Hold your gaze.`);
       beep(700);
     }
@@ -60,6 +91,7 @@ export default function wizard({ signal, id }) {
     function settle(next, text, content) {
       stage = next;
       turn++;
+      measured = null;
       fill(prompt, text);
       fill(count);
       fill(below, content);
@@ -68,28 +100,32 @@ export default function wizard({ signal, id }) {
 
     function onMessage(message) {
       if (message.type === "state") {
-        tell({ speed_kmh: 0 }); // so that none of this counts as driving
         camera.show(message);
+        measured?.states.push(message);
         if (stage !== "waiting") return;
-        if (message.face) settle("ready", "Ready when you are", h("button.btn.btn-primary.btn-lg", { onclick: () => begin() }, "Begin"));
-        else if (!prompt.textContent.startsWith("Sit")) fill(prompt, "Sit so that the camera sees your face");
+        const wait = message.reason === "no_frames" ? whyUnknown("no_frames") : "Sit so that the camera sees your face";
+        if (message.face) settle("ready", "Ready when you are", button("Begin", () => begin(), "btn-primary.btn-lg"));
+        else if (prompt.textContent !== wait) fill(prompt, wait);
       } else if (message.type === "prompt") {
         ask(message);
       } else if (message.type === "calibration" || message.type === "error") {
-        const { quality } = message, finish = () => { location.hash = path`#/drivers/${driver}`; };
+        const { quality } = message, finish = () => { location.hash = href("drivers", driver); };
         const text = !quality ? "That did not work" : quality.redo.length ? "Saved, but some zones are worth redoing" : "Saved. All zones are good";
         speak(text);
+        fill(trouble);
         settle("done", text, report({ quality, error: message.error ?? message.detail }, begin, finish));
       }
     }
 
-    const tell = publish({ media, driver, options, signal, onMessage, onProblem: (text) => settle("waiting", text) });
-    signal.addEventListener("abort", () => globalThis.speechSynthesis?.cancel());
-    fill(area, h("div.row.gx-3", h("div.col-lg-7", card(null, prompt, count, below)), h("div.col-lg-5", card(null, camera))));
+    connect();
+    open.addEventListener("abort", () => globalThis.speechSynthesis?.cancel());
+    const cancel = button("Cancel", () => { leaving.abort(); fill(area, setup); }, "btn-quiet.mt-3");
+    fill(area, columns(card(null, prompt, count, trouble, below), card(null, camera, cancel)));
   }
 
-  return [heading("Calibrate"), fill(area, card(null,
+  const setup = card(null,
     h("ol", h("li", "Park the car, and turn up the volume."), h("li", "Use the camera that films you when you drive, in its usual place."),
       h("li", "Look at each place that the voice names, as you would while driving, until it names the next.")),
-    form("Start the camera", cameraFields(id), start)))];
+    form("Start the camera", cameraFields(id, can("read")), start));
+  return [heading("Calibrate", { below: "About a minute, and only the calibration is kept" }), fill(area, setup)];
 }

@@ -1,0 +1,27 @@
+// What `GET /cameras` says of a vehicle's camera, in words.
+
+import { percent } from "./format.js";
+import { badge } from "./parts.js";
+import { when } from "./time.js";
+
+const STATES = {
+  blocked: ["Blocked", "danger", "The lens is covered. Clear it."],
+  badly_aimed: ["Badly aimed", "warning", "The camera seldom sees the driver's face. Check its aim, and the vehicle's seat setting."],
+  too_dark: ["Too dark", "warning", "The picture is too dark to find a face. Check the infrared light."],
+  no_picture: ["No picture", "danger", "The agent runs, but its picture is missing or stuck. Check the cable."],
+  silent: ["Silent", "secondary", "Nothing has come from it for a while. If the vehicle is in use, check the power and the connection."],
+  unused: ["No recordings", "secondary"], ok: ["Working", "success"],
+};
+
+export function cameraBadge({ status }) {
+  return badge(...STATES[status].slice(0, 2));
+}
+
+export function cameraAdvice({ status }) {
+  return STATES[status][2];
+}
+
+export function cameraNote({ status, coverage, heard_at: heard }) {
+  if (status === "badly_aimed" && coverage != null) return `Saw the driver ${percent(coverage)} of the time, up to ${when(heard)}`;
+  return heard ? `Last heard ${when(heard)}` : "Nothing has arrived yet";
+}

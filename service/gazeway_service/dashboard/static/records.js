@@ -1,0 +1,54 @@
+// Lists of recordings and of shifts or rentals, as several views show them.
+
+import { href } from "./address.js";
+import { get, path } from "./api.js";
+import { h } from "./dom.js";
+import { NONE, percent, span, sum } from "./format.js";
+import { driverLink, getNamed, vehicleLink } from "./names.js";
+import { badge, empty, small, table } from "./parts.js";
+import { SELDOM, paged } from "./region.js";
+import { scoreCell } from "./scores.js";
+import { stretch, when } from "./time.js";
+
+/** What is still being done to it, if anything. */
+export function workOn({ status, rescoring, queue_position: place, progress }) {
+  if (status === "queued") return place > 1 ? `Number ${place} in the queue` : "Waiting to be analysed";
+  if (status === "processing") return `Analysing, ${percent(progress)}`;
+  return status === "live" ? "Live" : rescoring && "Being scored again";
+}
+
+/** For one that has ended. */
+export function whyNoScore({ score, coverage, error }) {
+  if (error) return `Failed: ${error}`;
+  if (score != null) return null;
+  return coverage == null ? "No score: the car was standing or slow throughout, or none of this time counts." : "No score: the driver's face was not seen while the car moved.";
+}
+
+export function recordingResult(item) {
+  const work = workOn(item);
+  return [item.score != null && scoreCell(item), work ? badge(work, "info") : whyNoScore(item) && h(item.error ? "div.long.text-danger-emphasis" : "div.sub", whyNoScore(item))];
+}
+
+export function recordingTable(signal, filters) {
+  return paged(signal, (cursor) => getNamed("recordings", { ...filters, limit: 8, cursor }), (items) => items.length
+    ? table(["Start", filters.driver_id ? "Vehicle*" : "Driver*", "Length*", "Score", "Coverage*"], items.map((item) => [
+      [h("a.name", { href: href("recordings", item.id) }, when(item.started_at)), item.triggered && badge("Triggered"), item.file_name && small(item.file_name)],
+      filters.driver_id ? item.vehicle_id ? vehicleLink(item.vehicle_id) : NONE : item.driver_id ? driverLink(item) : small("Several, or nobody"),
+      span(item.duration), recordingResult(item), percent(item.coverage),
+    ])) : empty("live", "No recordings in this period"));
+}
+
+/** `filters` is a function, since they can change. `leaveOut` is a column that would say the same in each row. */
+export function rentalTable(signal, filters, { leaveOut, nothing, limit = 5, main = false }) {
+  const load = async (cursor) => {
+    const page = await getNamed("assignments", { ...filters(), limit, cursor });
+    return { ...page, items: await Promise.all(page.items.map(async (item) => ({ ...item, scored: { ...await get(path`assignments/${item.id}/distraction`), now: null } }))) };
+  };
+  const cells = {
+    Reference: (item) => [h("a.name", { href: href("rentals", item.id) }, item.reference ?? "No reference"), small(stretch(item.from, item.to))],
+    [leaveOut === "Vehicle" || main ? "Driver" : "Driver*"]: driverLink, "Vehicle*": (item) => vehicleLink(item.vehicle_id),
+    Score: (item) => scoreCell(item.scored), "Events*": (item) => sum(Object.values(item.scored.events)),
+  };
+  const shown = Object.keys(cells).filter((name) => name.replace("*", "") !== leaveOut);
+  return paged(signal, load, (items) => items.length ? table(shown, items.map((item) => shown.map((name) => cells[name](item)))) : nothing(), { every: SELDOM, main });
+}

@@ -1,0 +1,26 @@
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { filterBar, periodPicker, searchBox } from "../filters.js";
+import { words } from "../format.js";
+import { card, empty, heading, list, small } from "../parts.js";
+import { paged } from "../region.js";
+import { when } from "../time.js";
+
+const FILTERS = { action: "Action, such as erased driver", key_name: "Key's name", subject: "Id of a driver, event or other" };
+const plain = (value) => value == null ? "none" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
+
+function details({ before, after, ...rest }) {
+  const changes = Object.keys({ ...before, ...after }).map((name) => [name, before && after ? `${plain(before[name])} → ${plain(after[name])}` : plain((after ?? before)[name])]);
+  return [...changes, ...Object.entries(rest).map(([name, value]) => [name, plain(value)])].map(([name, text]) => small(`${words(name)}: ${text}`));
+}
+
+export default function audit({ signal, period, params }) {
+  const wanted = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, params[name]]));
+  const load = (cursor) => get("audit", { ...period, ...wanted, action: wanted.action?.toLowerCase().replaceAll(" ", "_"), limit: 25, cursor });
+  const row = (entry) => h("div.line.align-items-start", h("div.what", h("strong", words(entry.action)), entry.subject && ` ${entry.subject}`, details(entry.details ?? {})), small(`${entry.key_name} · ${when(entry.at)}`));
+  const region = paged(signal, load, (items) => items.length ? list(items.map(row)) : empty("eye", "No entry matches", "Each filter takes a whole name or id."), { main: true });
+  return [
+    heading("Audit log", { above: ["Settings", "#/settings"], below: "Which key saw or changed what, newest first", tools: periodPicker(period) }),
+    card(null, filterBar(Object.entries(FILTERS).map(([name, label]) => searchBox(label, label, wanted[name], (value) => region.restart(Object.assign(wanted, { [name]: value }))))), region),
+  ];
+}
