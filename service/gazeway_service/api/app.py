@@ -20,6 +20,7 @@ from gazeway_service.api.middleware import (
     WhipCors,
 )
 from gazeway_service.api.routes import (
+    agents,
     assignments,
     audit,
     demo,
@@ -46,6 +47,7 @@ from gazeway_service.api.routes import (
 from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
 from gazeway_service.ingest.live.hub import Hub
+from gazeway_service.ingest.presence import Presence
 
 DESCRIPTION = """Where drivers look and how distracted they are, from one cabin camera.
 
@@ -65,7 +67,8 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         assert gateway
         app.state.rate_limit = RateLimit(gateway.settings.max_requests_per_second)
         app.state.hub = Hub(gateway.settings, gateway.frames)
-        async with app.state.hub.open():
+        app.state.presence = Presence(gateway.database, app.state.hub.bus)
+        async with app.state.hub.open(), app.state.presence.open():
             yield
 
     app: FastAPI = FastAPIOffline(
@@ -87,6 +90,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         recording_lists,
         recordings,
         live,
+        agents,
         assignments,
         drivers,
         scores,
