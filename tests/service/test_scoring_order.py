@@ -12,8 +12,9 @@ def test_scorers_spread_over_the_timelines_and_keep_each_ones_order():
     database = Database(Settings().database())
     database.migrate()
     fleet = keys.fleet_named(database, "north").id
+    trips = [demo.Trip(d, "", at, 120, b"") for d in "abc" for at in (2000, 1000)]
     with database.write(fleet) as session:
-        demo.add_fleet(session, fleet, [(d, d, at, b"") for d in "abc" for at in (2000, 1000)])
+        demo.add_fleet(session, fleet, trips)
         for row in session.scalars(select(Recording).filter_by(named_driver="c")):
             row.scored = True
         drawn = {(row.named_driver, row.started_at) for row in map(next_due, [session] * 60)}

@@ -24,7 +24,7 @@ def event_speeds(service):
 def test_it_lands_on_each_vehicles_timeline_before_or_after_the_video(service):
     service.upload(STARE, None, 0, vehicle_id="car")
     rows = export(0, 0, 0, step=30) + export(*[70] * 31, 999, vehicle="van")
-    assert post(service, rows, dry_run=True)["used"] == 34
+    assert post(service, rows, preview=True)["used"] == 34
     assert event_speeds(service) == {"car": None}
     car, van = post(service, rows)["vehicles"]
     assert (car["seconds"], car["recordings"], car["new_vehicle"]) == (60, 1, False)

@@ -57,13 +57,14 @@ def list_card(folder: Path) -> list[CardFile]:
     """Every video under a folder. A single file is taken for the cabin, whatever its name."""
     if folder.is_file():
         return [CardFile(folder, None, "normal", time_in_name(folder.name), None)]
-    return [
-        identify(path, folder)
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in SUFFIXES and path.is_file()
-        # Cards collect hidden folders of rubbish, and macOS's ._ twin of each file.
-        if not any(part.startswith((".", "$")) for part in path.relative_to(folder).parts)
-    ]
+    paths = sorted(folder.rglob("*"))
+    return [identify(path, folder) for path in paths if is_video(path, folder) and path.is_file()]
+
+
+def is_video(path: PurePath, card: PurePath) -> bool:
+    """Cards collect hidden folders of rubbish, and macOS's ._ twin of each file."""
+    hidden = any(part.startswith((".", "$")) for part in path.relative_to(card).parts)
+    return path.suffix.lower() in SUFFIXES and not hidden
 
 
 def identify(path: Path, card: PurePath) -> CardFile:

@@ -17,6 +17,7 @@ from gazeway_service.store import audit, events, keys, reach
 from gazeway_service.store.tables import (
     NO_VEHICLE,
     Base,
+    Coaching,
     Driver,
     Evidence,
     Group,
@@ -125,6 +126,8 @@ class LinkHolder(Caller):
         query, rows = super().select(table), StoredEvent
         if table is Driver:
             return query.filter_by(id=self.link.driver_id)
+        if table is Coaching:
+            return query.filter_by(driver_id=self.link.driver_id)
         if table is StoredEvent:
             firm = rows.counted, ~rows.withdrawn, ~rows.tentative
             return query.filter_by(driver_id=self.link.driver_id).where(*firm)

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError, describe
+from gazeway_service.api import validation
 from gazeway_service.store.database import DATABASE_AWAY
 from gazeway_workers.blobs import StoreUnavailableError
 from gazeway_workers.queue.base import QueueUnavailableError
@@ -48,7 +49,7 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
         case RequestValidationError():
-            return problem(422, describe(error.errors()))
+            return problem(422, describe(validation.plain(error.errors())))
         case InputError() | NotFoundError() | ConflictError():
             return problem(_STATUSES[type(error)], str(error))
         case ClientDisconnect():

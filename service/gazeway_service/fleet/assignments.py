@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_service.schemas import wall_time
 from gazeway_service.store import fleets, lifecycle, profiles
-from gazeway_service.store.tables import FOREVER, Assignment, new_id
+from gazeway_service.store.tables import FOREVER, Assignment, Driver, Vehicle, new_id
 from gazeway_service.store.timelines import REPORT_QUIET, Period
 
 
@@ -137,9 +137,10 @@ def _store(
     if any(terms.end <= terms.start for terms in wanted):
         raise InputError("`to` must come after `from`.")
     _refuse_clashes([*(Terms.of(row) for row in stored if row not in replaced), *wanted])
-    fleets.add_missing(
-        session, fleet_id, {t.driver_id for t in wanted}, {t.vehicle_id for t in wanted}
-    )
+    cars = fleets.demo_ids(session, fleet_id, Vehicle)
+    drivers = cars and fleets.demo_ids(session, fleet_id, Driver)
+    real = [t for t in wanted if t.driver_id not in drivers or t.vehicle_id not in cars]
+    fleets.add_missing(session, fleet_id, {t.driver_id for t in real}, {t.vehicle_id for t in real})
     steps = [(Terms.of(row) if row else None, terms) for row, terms in changes]
     rows = []
     for row, terms in changes:

@@ -22,6 +22,7 @@ from gazeway_service.store.tables import (
     Assignment,
     Base,
     Block,
+    Coaching,
     Driver,
     Link,
     ProfileReset,
@@ -54,13 +55,14 @@ def erase_driver(session: Session, driver: Driver) -> tuple[list[Ticket], set[st
     for row in session.scalars(select(Assignment).filter_by(**theirs)).all():
         vehicles.add(row.vehicle_id)
         so_far = row.start, min(row.end, time.time())  # from now on, somebody else will drive
-        erasures.remember_period(session, row.fleet_id, row.vehicle_id, so_far)
+        if not driver.synthetic:  # or the next demo would be cut as erased time
+            erasures.remember_period(session, row.fleet_id, row.vehicle_id, so_far)
     events.erase(
         session, StoredEvent.fleet_id == driver.fleet_id, StoredEvent.driver_id == driver.id
     )
     reviews.forget(session, driver)
     audit.forget(session, driver)
-    for table in (StoredTally, Block, WebhookMessage, Assignment, ProfileReset, Link):
+    for table in (StoredTally, Block, WebhookMessage, Assignment, ProfileReset, Link, Coaching):
         session.execute(delete(table).filter_by(**theirs))
     reach.set_groups(session, driver.fleet_id, "drivers", driver.id, ())
     session.delete(driver)

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_service.fleet import export_page, ranking, reviews, standings
+from gazeway_service.fleet import coaching, export_page, ranking, reviews, standings
 from gazeway_service.fleet.assignments import Terms
 from gazeway_service.fleet.minutes import Subject
 from gazeway_service.store import events, observations, timelines, views
@@ -36,9 +36,13 @@ def write_driver(archive: ZipFile, session: Session, blobs: Blobs, driver: Drive
     pictures = {row.id: _pictures(session, row) for row in rows}
     shown = [reviews.as_shown_to_driver(session, row) for row in rows]
     files = {name: [*found] for name, found in pictures.items()}
-    archive.writestr("index.html", export_page.page(session, driver, assignments, shown, files))
+    talks = coaching.of_driver(session, driver)
+    page = export_page.page(session, driver, assignments, shown, files, talks)
+    archive.writestr("index.html", page)
     about = {"id": driver.id, "name": driver.name, **_last_week(session, driver)}
-    archive.writestr("driver.json", to_json(about | {"assignments": assignments}))
+    archive.writestr(
+        "driver.json", to_json(about | {"assignments": assignments, "coachings": talks})
+    )
     for profile in session.scalars(select(StoredProfile).filter_by(**theirs)):
         archive.writestr(f"profiles/{profile.id}.json", profile.whole().model_dump_json())
     for event, history in shown:

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import standings
+from gazeway_service.fleet.coaching import Coaching
 from gazeway_service.fleet.minutes import Subject, tallies_in
 from gazeway_service.schemas import wall_time
 from gazeway_service.store import fleets, views
@@ -39,7 +40,7 @@ your driving in which you were distracted, such as with your eyes off the road o
  The less you drove, the wider its likely
 range.</p>"""
 _FILES = {
-    "driver.json": "Your name, your latest score, and when you had which vehicle",
+    "driver.json": "Your name, your latest score, coaching, and when you had which vehicle",
     "events/": "Each event with its reviews and pictures",
     "recordings/": "Where your head and eyes pointed, moment by moment, and any pictures or video",
     "profiles/": "What was learned of how you sit, to tell the road from the mirrors",
@@ -52,6 +53,7 @@ def page(
     assignments: Sequence[Mapping[str, Any]],
     events: Sequence[Judged],
     files: Mapping[str, Sequence[str]],
+    talks: Sequence[Coaching],
 ) -> str:
     """`files` are the paths of each event's evidence."""
     options = fleets.options_of(session, driver.fleet_id)
@@ -72,6 +74,8 @@ def page(
             _table(("Week from", "Seen driving", "Score", "Likely range", "Events"), weeks),
             _tag("h2", f"Your events ({len(listed)})"),
             *(_event(event, past, files[event.id], zone) for event, past in listed),
+            _tag("h2", "Coaching"),
+            _table(("When", "By", "Note"), [(_when(t.at, zone), t.by, t.note) for t in talks]),
             _tag("h2", "Your shifts and rentals"),
             _table(("Vehicle", "From", "To", "Reference"), turns),
             _tag("h2", "How long it is kept"),
@@ -131,6 +135,7 @@ def _periods(options: Options) -> list[tuple[str, str]]:
         ("Video", days(options.video_days, "Until it is analysed")),
         ("Pictures of events", f"{days(options.evidence_days)}, and while you dispute the event"),
         ("Where your head and eyes pointed", days(options.observation_days)),
+        ("Coaching notes", "Until your fleet deletes them"),
         ("Events and scores", days(options.event_days, "Until your fleet deletes them")),
     ]
 

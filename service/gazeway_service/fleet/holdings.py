@@ -11,6 +11,7 @@ from gazeway_service.schemas import Schema
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import (
     Assignment,
+    Coaching,
     Driver,
     Evidence,
     Recording,
@@ -33,6 +34,7 @@ class Holdings(Schema):
     videos: int = 0
     assignments: int = 0
     profiles: int = 0
+    coachings: int = 0
 
 
 class Expiry(Schema):
@@ -58,6 +60,7 @@ def of_driver(session: Session, driver: Driver) -> Holdings:
         videos=sum(row.video is not None for row in (*whole, *shared)),
         assignments=_count(session, select(Assignment).filter_by(**theirs)),
         profiles=_count(session, select(StoredProfile).filter_by(**theirs)),
+        coachings=_count(session, select(Coaching).filter_by(**theirs)),
         **_results(session, **theirs),
     )
 

@@ -38,7 +38,7 @@ def _announce(session: Session, row: Assignment) -> None:
         said = hashlib.sha256(score.model_dump_json().encode()).hexdigest()[:16]
         if said != row.reported:
             kind: outbox.MessageType = "assignment.updated" if row.reported else "assignment.ended"
-            outbox.announce(session, kind, row.fleet_id, row.driver_id, score)
+            outbox.announce(session, kind, row.fleet_id, row.driver_id, row.vehicle_id, score)
             row.reported = said
 
 

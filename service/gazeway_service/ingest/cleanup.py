@@ -93,6 +93,5 @@ def _end(session: Session, recording: Recording) -> None:
     log.info("Ended", extra={"recording_id": recording.id, "status": recording.status})
     if recording.source != "calibration":
         view = views.Recording.of(session, recording)
-        outbox.announce(
-            session, "recording.ended", recording.fleet_id, view.driver_id or NOBODY, view
-        )
+        about = recording.fleet_id, view.driver_id or NOBODY, recording.vehicle_id
+        outbox.announce(session, "recording.ended", *about, view)

@@ -1,65 +1,117 @@
 """A synthetic fleet. Its observations are made up, and all that follows them is the real thing."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.errors import ConflictError
+from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Absence, Angles, Observation
-from gazeway_models.speeds import Speeds
 from gazeway_models.zones.sets import FULL
-from gazeway_service.store import fleets, lifecycle
-from gazeway_service.store.tables import NO_VEHICLE, Chunk, Driver, Recording, Results, new_id
+from gazeway_service.fleet import coaching, corrections, erasure, reviews
+from gazeway_service.store import fleets, lifecycle, reach
+from gazeway_service.store.tables import (
+    NO_VEHICLE,
+    NOBODY,
+    Assignment,
+    Chunk,
+    Driver,
+    Group,
+    Member,
+    Recording,
+    Results,
+    StoredEvent,
+    Vehicle,
+    new_id,
+)
 
-DAYS_AGO = (9, 8, 4, 2, 1, 0)
+DAY, HOUR = 86400, 3600
+DAYS_AGO = (12, 10, 8, 5, 4, 2, 1, 0)
+TURNING_DAY = 7  # when one driver is coached, and another takes up the phone
 TRIP_SECONDS = 120
+BY = "Demo"
+GROUPS = {"demo-north": "Demo depot north", "demo-south": "Demo depot south"}
 _CHECKS = ("left_mirror", "rear_mirror", "right_mirror", "instrument_cluster", "far_windshield")
 _PLACES = {zone.name: zone.centre("left") for zone in FULL.zones}
+_ABSENCES: dict[str, Absence] = {"camera_blocked": "camera_blocked", "no_face": "no_face"}
 
 Step = tuple[float, str]
-# Each driver's habit, how often it replaces a check, and what it is.
-HABITS: dict[str, tuple[float, list[Step]]] = {
-    "attentive": (0.05, [(1, "center_stack")]),
-    "radio": (0.05, [(1.8, "center_stack"), (1, "road"), (3.3, "center_stack")]),
-    "phone": (0.08, [(1.9, "lap"), (0.9, "road")] * 6),
-    "sleepy": (0.05, [(1.6, "shut")]),
-    "covered lens": (0.15, [(40, "camera_blocked")]),
-}
+RADIO: list[Step] = [(1.8, "center_stack"), (1, "road"), (3.3, "center_stack")]
+PHONE: list[Step] = [*[(1.9, "lap"), (0.9, "road")] * 6, (8, "call")]
+SLEEPY: list[Step] = [*[(4, "yawn"), (9, "road")] * 3, (1.6, "shut")]
+# Too short to show where the road is, so its event is tentative.
+UNCERTAIN: list[Step] = [(5, "road"), (4, "center_stack"), (1, "road")]
+# Each driver's car and habit, and how often that replaces a check, before and after the turn.
+DRIVERS: list[tuple[int, list[Step], float, float]] = [
+    (1, [(1, "center_stack")], 0.05, 0.05),
+    (1, RADIO, 0.2, 0.04),
+    (2, PHONE, 0.015, 0.07),
+    (3, SLEEPY, 0.02, 0.025),
+    (4, [(40, "camera_blocked")], 0.01, 0.15),
+]
 
 
-def trips() -> Iterator[tuple[str, str, float, bytes]]:
-    """Each trip's driver id, driver name, start and chunk."""
-    random = np.random.default_rng(5)
-    for number, (name, habit) in enumerate(HABITS.items(), 1):
-        camera = random.uniform((-25, -5), (-5, 8))
+class Trip(NamedTuple):
+    driver_id: str
+    vehicle_id: str
+    start: float
+    seconds: float
+    chunk: bytes
+
+
+def trips() -> Iterator[Trip]:
+    random, now = np.random.default_rng(5), round(time.time())
+    cameras = random.uniform((-25, -5), (-5, 8), (8, 2))
+
+    def trip(driver: int, car: int, start: float, steps: Iterable[Step]) -> Trip:
+        seen = list(islice(_observe(random, cameras[car], steps), 10 * TRIP_SECONDS))
+        names = f"demo-{driver}" if driver else NOBODY, f"demo-car-{car}"
+        return Trip(*names, start, len(seen) / 10, chunks.encode(seen))
+
+    for driver, (car, habit, before, after) in enumerate(DRIVERS, 1):
         for days in DAYS_AGO:
-            start = round(time.time() - 86400 * days - random.uniform(1800, 9000))
-            seen = list(_drive(random, camera, *habit))[: 10 * TRIP_SECONDS]
-            yield f"demo-{number}", f"Demo: {name}", start, chunks.encode(seen)
+            hours = random.uniform(2, 3) + 5 * (driver == 2)  # the first two share a car
+            steps = _drive(random, habit, before if days > TURNING_DAY else after)
+            yield trip(driver, car, round(now - DAY * days - HOUR * hours), steps)
+    yield trip(0, 1, now - 3 * DAY - 4 * HOUR, _drive(random, RADIO, 0.1))
+    yield trip(0, 5, now - DAY, _drive(random, [(9, "no_face")], 0.7))  # a badly aimed camera
+    yield trip(0, 6, now - 11 * DAY, _drive(random, [], 0))  # and a silent one
+    yield trip(1, 7, now - 3 * DAY, UNCERTAIN)
 
 
-def add_fleet(session: Session, fleet_id: str, made: list[tuple[str, str, float, bytes]]) -> None:
-    """An id that is taken is left alone, whether by a real driver or by an earlier demo."""
-    taken = {trip[0] for trip in made if session.get(Driver, (fleet_id, trip[0]))}
-    for driver_id, name, start, chunk in made:
-        if driver_id in taken:
-            continue
-        driver = fleets.driver(session, fleet_id, driver_id)
-        fleets.name_driver(driver, name)
-        driver.synthetic = True
+def add_fleet(session: Session, fleet_id: str, made: Sequence[Trip]) -> bool:
+    """Whether it added any. An id that is taken, for real or by an earlier demo, is left alone."""
+    free = [
+        trip
+        for trip in made
+        if not session.get(Driver, (fleet_id, trip.driver_id))
+        and not session.get(Vehicle, (fleet_id, trip.vehicle_id))
+    ]
+    for number, trip in enumerate(free, 1001):
+        _add_owners(session, fleet_id, trip)
+        rented = trip.driver_id != NOBODY and trip.vehicle_id != NO_VEHICLE
+        if rented:
+            names = {"driver_id": trip.driver_id, "vehicle_id": trip.vehicle_id}
+            period = {"start": trip.start - 2 * HOUR, "end": trip.start + 1.5 * HOUR}
+            session.add(Assignment(fleet_id=fleet_id, **names, **period, reference=f"D-{number}"))
         recording = Recording(
             id=(recording_id := new_id()),
             fleet_id=fleet_id,
-            named_driver=driver_id,
+            named_driver=NOBODY if rented else trip.driver_id,
             results=Results(fleet_id=fleet_id),
-            vehicle_id=NO_VEHICLE,
+            vehicle_id=trip.vehicle_id,
             source="demo",
-            started_at=start,
-            ended_at=start + TRIP_SECONDS,
+            started_at=trip.start,
+            ended_at=trip.start + trip.seconds,
             dated=True,
-            duration=TRIP_SECONDS,
+            duration=trip.seconds,
             seat="left",
             mirrored=False,
             backend="onnx",
@@ -70,26 +122,85 @@ def add_fleet(session: Session, fleet_id: str, made: list[tuple[str, str, float,
         session.add(recording)
         session.flush()
         owner = {"fleet_id": fleet_id, "recording_id": recording_id}
-        session.add(Chunk(**owner, start=0, end=TRIP_SECONDS, observations=chunk))
+        session.add(Chunk(**owner, start=0, end=trip.seconds, observations=trip.chunk))
         lifecycle.mark_observed(session, recording)
+    return bool(free)
 
 
-def _drive(
-    random: np.random.Generator, camera: np.ndarray, rate: float, habit: list[Step]
+def add_reviews(session: Session, fleet_id: str) -> None:
+    """Once it is scored: a manager's last two weeks, with a talk, a dispute and a dismissal."""
+    turn = time.time() - TURNING_DAY * DAY
+    for driver in session.scalars(
+        select(Driver).filter_by(fleet_id=fleet_id, synthetic=True)
+    ).all():
+        theirs = select(StoredEvent).filter_by(fleet_id=fleet_id, driver_id=driver.id, review=None)
+        theirs = theirs.filter_by(counted=True, withdrawn=False, tentative=False)
+        events = session.scalars(theirs.order_by(StoredEvent.at)).all()
+        if driver.id == "demo-2" and (old := [event for event in events if event.at < turn]):
+            note = "Set the radio and the route before moving off."
+            coaching.add(session, driver, old[-3:], BY, note).created_at = turn
+        if driver.id == "demo-3" and len(events) > 2:
+            reviews.add(session, events[-2], BY, status="dismissed", note="A seat belt, no phone.")
+            reviews.add(session, events[-1], BY, status="disputed", statement="I was in a queue.")
+        for event in events:
+            if event.review is None and event.at < turn + 4 * DAY:
+                reviews.add(session, event, BY, status="confirmed")
+
+
+def remove_fleet(session: Session, fleet_id: str) -> None:
+    synthetic = {"fleet_id": fleet_id, "synthetic": True}
+    recordings = select(Recording).filter_by(fleet_id=fleet_id, source="demo")
+    for recording in session.scalars(recordings).all():
+        corrections.erase(session, recording)
+    for driver in session.scalars(select(Driver).filter_by(**synthetic)).all():
+        erasure.erase_driver(session, driver)
+    for vehicle in session.scalars(select(Vehicle).filter_by(**synthetic)).all():
+        vehicle.synthetic = False
+        with suppress(ConflictError):  # somebody has made a key for it
+            erasure.delete_vehicle(session, vehicle)
+    unused = Group.id.not_in(select(Member.group_id).filter_by(fleet_id=fleet_id))
+    session.execute(delete(Group).filter_by(fleet_id=fleet_id).where(Group.id.in_(GROUPS), unused))
+
+
+def _add_owners(session: Session, fleet_id: str, trip: Trip) -> None:
+    north, south = GROUPS
+    group = north if trip.vehicle_id in ("demo-car-1", "demo-car-2", "demo-car-7") else south
+    reach.group(session, fleet_id, group).name = GROUPS[group]
+    if trip.driver_id != NOBODY:
+        driver = fleets.driver(session, fleet_id, trip.driver_id)
+        fleets.name_driver(driver, trip.driver_id.replace("demo-", "Demo driver "))
+        driver.synthetic = True
+        reach.set_groups(session, fleet_id, "drivers", driver.id, [group])
+    if trip.vehicle_id != NO_VEHICLE:
+        fleets.vehicle(session, fleet_id, trip.vehicle_id).synthetic = True
+        reach.set_groups(session, fleet_id, "vehicles", trip.vehicle_id, [group])
+
+
+def _drive(random: np.random.Generator, habit: list[Step], rate: float) -> Iterator[Step]:
+    """The habit comes evenly, so that a week of short trips shows it."""
+    phase = random.random()
+    for turn in count():
+        yield random.uniform(2.5, 7), "road"
+        if int(phase + rate * (turn + 1)) > int(phase + rate * turn):
+            yield from habit
+        else:
+            yield random.uniform(0.5, 1.2), str(random.choice(_CHECKS))
+
+
+def _observe(
+    random: np.random.Generator, camera: np.ndarray, steps: Iterable[Step]
 ) -> Iterator[Observation]:
-    tick = 0
-    while tick < 10 * TRIP_SECONDS:
-        check = [(random.uniform(0.5, 1.2), str(random.choice(_CHECKS)))]
-        road = [(random.uniform(2.5, 7), "road")]
-        for seconds, action in road + (habit if random.random() < rate else check):
-            place = camera + (_PLACES.get(action) or (0, 0)) + random.normal(0, (3, 1.5))
-            for _ in range(round(10 * seconds)):
-                gaze = Angles(*(place + random.normal(0, 1.5, 2)).tolist())
-                if action == "camera_blocked":
-                    blocked: Absence = "camera_blocked"
-                    yield Observation(tick / 10, absence=blocked)
-                else:
-                    yield Observation(
-                        tick / 10, gaze, eye_openness=0.05 if action == "shut" else 0.85
-                    )
-                tick += 1
+    ticks = count()
+    for seconds, action in steps:
+        place = camera + (_PLACES.get(action) or (0, 0)) + random.normal(0, (3, 1.5))
+        for tick in islice(ticks, round(10 * seconds)):
+            if action in _ABSENCES:
+                yield Observation(tick / 10, absence=_ABSENCES[action])
+                continue
+            yield Observation(
+                tick / 10,
+                Angles(*(place + random.normal(0, 1.5, 2)).tolist()),
+                eye_openness=0.05 if action == "shut" else 0.85,
+                mouth_openness=0.9 if action == "yawn" else 0.0,
+                phone=0.95 if action == "call" else 0.0,
+            )

@@ -29,7 +29,7 @@ def change(session: Session, event: StoredEvent, **values: object) -> None:
     event.updated_at = time.time()
     if event.counted:
         event.position = _next_position(session, event.fleet_id)
-    about = event.fleet_id, event.driver_id
+    about = event.fleet_id, event.driver_id, event.vehicle_id
     if _stands(event) and not (stood and _ANNOUNCED.isdisjoint(changed)):
         kind: outbox.MessageType = "event.updated" if event.announced else "event.created"
         event.announced = True
@@ -47,7 +47,7 @@ def erase(session: Session, *which: ColumnElement[bool]) -> None:
             left.created_at = time.time()
             session.add(left)
             if event.announced:
-                about = event.fleet_id, event.driver_id
+                about = event.fleet_id, event.driver_id, event.vehicle_id
                 outbox.announce(session, "event.retracted", *about, views.Retraction.of(left))
         session.delete(event)
     session.flush()

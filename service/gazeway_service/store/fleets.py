@@ -116,10 +116,17 @@ def add_missing(
             session.add(row := Driver(fleet_id=fleet_id, id=check_id(name)))
             name_driver(row, None)
     for names in in_batches(vehicle_ids):
-        stored = select(Vehicle.id).filter_by(fleet_id=fleet_id).where(Vehicle.id.in_(names))
-        missing = set(names) - set(session.scalars(stored))
+        query = select(Vehicle.id, Vehicle.synthetic).filter_by(fleet_id=fleet_id)
+        known = dict(session.execute(query.where(Vehicle.id.in_(names))).all())
+        if demo := next(filter(known.get, known), None):
+            raise ConflictError(f"`{demo}` is a demo vehicle; use another id, or remove the demo.")
+        missing = set(names) - set(known)
         session.add_all(Vehicle(fleet_id=fleet_id, id=check_id(name)) for name in missing)
     session.flush()
+
+
+def demo_ids(session: Session, fleet_id: str, table: type[Driver] | type[Vehicle]) -> set[str]:
+    return set(session.scalars(select(table.id).filter_by(fleet_id=fleet_id, synthetic=True)))
 
 
 def in_batches(names: Set[str]) -> Iterator[list[str]]:

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
 from gazeway_service.schemas import wall_time
-from gazeway_service.store.tables import NOBODY, Driver, Webhook, WebhookMessage
+from gazeway_service.store.tables import NOBODY, Driver, Vehicle, Webhook, WebhookMessage
 
 MessageType = Literal[
     "event.created",
@@ -27,10 +27,16 @@ DisabledReason = Literal["gone", "failing", "manual"]
 
 
 def announce(
-    session: Session, kind: MessageType, fleet_id: str, driver_id: str, data: BaseModel
+    session: Session,
+    kind: MessageType,
+    fleet_id: str,
+    driver_id: str,
+    vehicle_id: str,
+    data: BaseModel,
 ) -> None:
     """`driver_id` is whose erasure deletes the message, unless it is a retraction."""
-    if (driver := session.get(Driver, (fleet_id, driver_id))) and driver.synthetic:
+    owner: Driver | Vehicle | None = session.get(Driver, (fleet_id, driver_id))
+    if (owner := owner or session.get(Vehicle, (fleet_id, vehicle_id))) and owner.synthetic:
         return
     for webhook in session.scalars(select(Webhook).filter_by(fleet_id=fleet_id)).all():
         if kind in webhook.types:

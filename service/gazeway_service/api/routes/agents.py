@@ -57,7 +57,7 @@ def list_agents(
         if unheard_seconds:
             query = query.where(row.heard_at <= now - unheard_seconds)
         if status:
-            query = query.where(_status(now).in_(status))
+            query = query.where(status_at(now).in_(status))
         return pager.query(
             session, query, (row.created_at, row.vehicle_id), lambda r: _view(r, now)
         )
@@ -104,7 +104,7 @@ def get_agent_setup(
         return agents.setup_of(session, caller.fleet_id, vehicle_id, estimator, seat)
 
 
-def _status(now: float) -> ColumnElement[str]:
+def status_at(now: float) -> ColumnElement[str]:
     row = tables.Agent
     silent = (row.heard_at < now - SILENT_SECONDS) & (row.status != "stopped")
     return case((silent, "silent"), else_=row.status)

@@ -1,6 +1,7 @@
 """What a fleet decides for itself: policy, zones and options."""
 
-from typing import Annotated, Literal
+from types import NoneType
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
@@ -37,6 +38,13 @@ class EventTypeInfo(Schema):
     """The same for all the types that one event can pass through as it grows."""
 
 
+class ThresholdInfo(Schema):
+    name: str
+    description: str
+    optional: bool
+    """It can be null, which turns it off."""
+
+
 @router.get("/policy")
 def get_policy(caller: Reader) -> Policy:
     return _rules(caller).policy
@@ -45,6 +53,21 @@ def get_policy(caller: Reader) -> Policy:
 @router.get("/policy/presets")
 def list_presets(_: Reader, pager: Paged) -> Page[Policy]:
     return pager.listed([Policy.model_validate({"preset": name}) for name in PRESETS])
+
+
+@router.get("/policy/thresholds")
+def list_thresholds(_: Reader, pager: Paged) -> Page[ThresholdInfo]:
+    """The fields of the policy that take one number."""
+    items = [
+        ThresholdInfo(
+            name=name,
+            description=" ".join((field.description or "").split()),
+            optional=NoneType in get_args(field.annotation),
+        )
+        for name, field in Policy.model_fields.items()
+        if isinstance(field.default, float | None)
+    ]
+    return pager.listed(items)
 
 
 @router.get("/policy/event-types")

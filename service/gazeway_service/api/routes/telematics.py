@@ -41,7 +41,7 @@ class ExportQuery(Input):
     """For dates like 04/05/2026."""
     unit: Unit | None = None
     """Of a column `speed` that names none."""
-    dry_run: bool = False
+    preview: bool = False
     """Say what would be used, and store nothing."""
     wait: Wait = 10
 
@@ -117,7 +117,7 @@ async def _post(
         with caller.read() as session:
             caller.check_sending(session, names)
             views = [_view(session, caller.fleet_id, track) for track in tracks]
-        for track in () if given.dry_run else (track for track in tracks if track.pieces):
+        for track in () if given.preview else (track for track in tracks if track.pieces):
             with caller.write() as session:  # one at a time, so that uploads go on meanwhile
                 fleets.vehicle(session, caller.fleet_id, track.vehicle_id)
                 telematics.store(session, caller.fleet_id, track)
@@ -125,7 +125,7 @@ async def _post(
         return views
 
     views = await run_in_threadpool(store)
-    await waits.settled(caller, 0 if given.dry_run else given.wait)
+    await waits.settled(caller, 0 if given.preview else given.wait)
     left_out = sum(count for view in views for count in view.left_out.values())
     return Telematics(used=sum(view.used for view in views), left_out=left_out, vehicles=views)
 

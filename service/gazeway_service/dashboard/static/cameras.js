@@ -8,6 +8,7 @@ const STATES = {
   blocked: ["Blocked", "danger", "The lens is covered. Clear it."],
   badly_aimed: ["Badly aimed", "warning", "The camera seldom sees the driver's face. Check its aim, and the vehicle's seat setting."],
   too_dark: ["Too dark", "warning", "The picture is too dark to find a face. Check the infrared light."],
+  no_face: ["No driver seen", "warning", "Its agent sees no face just now. If someone is driving, check the aim."],
   no_picture: ["No picture", "danger", "The agent runs, but its picture is missing or stuck. Check the cable."],
   silent: ["Silent", "secondary", "Nothing has come from it for a while. If the vehicle is in use, check the power and the connection."],
   unused: ["No recordings", "secondary"], ok: ["Working", "success"],

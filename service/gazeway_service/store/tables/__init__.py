@@ -15,6 +15,7 @@ from gazeway_service.store.tables.base import (
     new_id,
     unindexed,
 )
+from gazeway_service.store.tables.coaching import Coaching
 from gazeway_service.store.tables.fleet import (
     FOREVER,
     Assignment,
@@ -66,6 +67,7 @@ __all__ = [
     "Base",
     "Block",
     "Chunk",
+    "Coaching",
     "Driver",
     "ErasedEvent",
     "Erasure",

@@ -62,6 +62,7 @@ class Vehicle(Named, Base):
     camera: Mapped[Json | None]
     time_zone: Mapped[str | None]  # of its camera's clock
     configured: Mapped[bool] = mapped_column(default=False)  # by a person, or its first recording
+    synthetic: Mapped[bool] = mapped_column(default=False)
     retired_at: Mapped[float | None]
 
     @property

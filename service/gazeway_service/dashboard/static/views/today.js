@@ -16,7 +16,7 @@ import { change, scoreCell } from "../scores.js";
 import { dayName, dayOf, periodName, when } from "../time.js";
 import { demoNotice, rankingTable } from "./fleet.js";
 
-const SHOWN = 5;
+const SHOWN = 5, MOST_LIVE = 20;
 const tally = ({ count, more }) => count.toLocaleString("en") + (more ? "+" : "");
 
 function welcome(can) {
@@ -81,9 +81,11 @@ function cameras({ signal, group }, total) {
 
 function liveNow({ signal, group }) {
   const load = async () => {
-    const [streams, agents] = await Promise.all([getNamed("live", { limit: 20, group }), get("agents", { status: "ok", group, limit: 20 })]);
+    const [streams, agents, ofGroup] = await Promise.all([getNamed("live", { limit: group ? 1000 : MOST_LIVE }),
+      get("agents", { status: "ok", group, limit: MOST_LIVE }), group && get("recordings", { status: "live", group, limit: MOST_LIVE })]);
+    const wanted = streams.items.filter((stream) => !group || ofGroup.items.some(({ id }) => id === stream.recording_id));
     return [
-      ...streams.items.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({ id, name: name ?? `Unassigned in ${vehicle}`, vehicle, zone: now?.zone ?? "connecting", alert: now?.alert })),
+      ...wanted.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({ id, name: name ?? `Unassigned in ${vehicle}`, vehicle, zone: now?.zone ?? "connecting", alert: now?.alert })),
       ...agents.items.filter(({ health }) => health.source === "camera").map(({ vehicle_id: vehicle }) => ({ name: vehicle, vehicle, zone: "agent" })),
     ];
   };
