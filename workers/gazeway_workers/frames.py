@@ -1,65 +1,123 @@
-"""The job of one live frame. It carries the tracking state, so any worker can take any frame."""
+"""What a gateway and the worker that holds one of its streams say to each other."""
 
-import logging
-from dataclasses import replace
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-import cv2
 import numpy as np
+from pydantic import Field, RootModel
 
-from gazeway_models import chunks
-from gazeway_models.observation import Box, Seat
-from gazeway_models.vision.crop import Square
-from gazeway_models.vision.observer import Observer, Vision
-from gazeway_models.vision.seating import Seating, find_seating
+from gazeway_models.observation import Observation, Seat
+from gazeway_models.signals.columns import SIGNALS, SignalField
+from gazeway_models.vision.seating import Seating
 from gazeway_workers.jobs import Message
 
-log = logging.getLogger(__name__)
+Codec = Literal["H264", "VP8"]
+Kept = Literal["off", "still", "clip"]  # the fleet's evidence
+Signals: TypeAlias = dict[str, Any]
 
 
-class FrameJob(Message):
-    id: str
+class Start(Message):
+    """All that a worker needs to take a stream over. It comes with every key frame."""
+
     estimator: str
-    reply_to: str  # the gateway that holds the stream
-    t: float
+    codec: Codec
     seat: Seat
     mirrored: bool
     seating: Seating
-    last: Square | None  # the driver's face a moment ago, in widths of the picture
-    survey: bool  # whether to report everyone's place too
-    jpeg: bytes
+    evidence: Kept
 
 
-class FrameResult(Message):
-    job_id: str
-    chunk: bytes | None = None  # None if the worker met an error on the frame
-    last: Square | None = None
-    faces: list[Box] | None = None
+class Video(Message):
+    """The frames since the last tick, still compressed, each with its time."""
+
+    kind: Literal["video"] = "video"
+    gateway: str
+    stream: str
+    number: int  # a gap in these tells of a loss
+    frames: list[tuple[float, bytes]]
+    start: Start | None = None  # if the first of them is a key frame
 
 
-def observe_frame(job: FrameJob, vision: Vision) -> FrameResult:
-    """Never raises: an error costs this frame, and not the process with its networks."""
-    try:
-        return _observe(job, vision)
-    except Exception:
-        log.exception("A live frame failed")
-        return FrameResult(job_id=job.id)
+class Cut(Message):
+    """Asks for the evidence of a moment in the last seconds."""
+
+    kind: Literal["cut"] = "cut"
+    gateway: str
+    stream: str
+    id: str
+    moment: float
+    reach: float  # seconds that the still may be from it
+    clip: bool
 
 
-def _observe(job: FrameJob, vision: Vision) -> FrameResult:
-    picture = cv2.imdecode(np.frombuffer(job.jpeg, np.uint8), cv2.IMREAD_COLOR)
-    assert picture is not None  # the gateway encoded it
-    width = picture.shape[1]
-    faces = vision.everyone(picture) if job.survey else None
-    seating = job.seating
-    if faces and seating.driver is None:  # so that a stream's very first frame counts
-        seating = find_seating([faces], job.seat, job.mirrored)
-    observer = Observer(vision, seating, job.mirrored)
-    observer.last = _scaled(job.last, width)
-    chunk = chunks.encode([observer.observe(job.t, picture)])
-    return FrameResult(
-        job_id=job.id, chunk=chunk, last=_scaled(observer.last, 1 / width), faces=faces
-    )
+class Close(Message):
+    kind: Literal["close"] = "close"
+    stream: str
 
 
-def _scaled(square: Square | None, by: float) -> Square | None:
-    return square and replace(square, x=square.x * by, y=square.y * by, side=square.side * by)
+class Sight(Message):
+    """What a worker made of a frame."""
+
+    kind: Literal["sight"] = "sight"
+    worker: str
+    stream: str
+    t: float
+    signals: Signals | None  # None if it met an error
+    seating: Seating | None = None  # if that has changed
+    leaving: bool = False  # the worker is about to stop
+
+
+class Lost(Message):
+    """The worker can decode nothing until the next key frame."""
+
+    kind: Literal["lost"] = "lost"
+    worker: str
+    stream: str
+    number: int
+
+
+class Evidence(Message):
+    kind: Literal["evidence"] = "evidence"
+    id: str
+    files: dict[str, bytes]
+
+
+Order: TypeAlias = Video | Cut | Close
+Answer: TypeAlias = Sight | Lost | Evidence
+
+
+class AnyOrder(RootModel[Annotated[Order, Field(discriminator="kind")]]):
+    pass
+
+
+class AnyAnswer(RootModel[Annotated[Answer, Field(discriminator="kind")]]):
+    pass
+
+
+def signals_of(seen: Observation) -> Signals:
+    """Rounded as a chunk stores them, so that a rescoring judges what the stream judged.
+
+    A chunk of one row would do, but takes the gateway as long to read as the frame to judge.
+    """
+    signals = {
+        name: _rounded(value, field)
+        for name, field in SIGNALS.items()
+        if (value := getattr(seen, name)) != field.default
+    }
+    if seen.landmarks is not None:
+        signals["landmarks"] = seen.landmarks.astype(float).round(4).tolist()
+    return signals
+
+
+def observation_of(t: float, signals: Signals) -> Observation:
+    values = dict(signals)
+    for name, value in signals.items():
+        if isinstance(value, list):
+            values[name] = np.array(value) if name == "landmarks" else SIGNALS[name].type(*value)
+    return Observation(t, **values)
+
+
+def _rounded(value: Any, field: SignalField) -> Any:
+    steps = field.signal.steps
+    if field.parts:
+        return [round(part * steps) / steps for part in map(float, value)]
+    return value if get_args(field.type) else round(float(value) * steps) / steps

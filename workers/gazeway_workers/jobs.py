@@ -9,7 +9,7 @@ from gazeway_models.observation import Box, Seat
 from gazeway_models.speeds import Period, Speeds
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
-from gazeway_workers.survey import Survey
+from gazeway_workers.survey import Cabin, Survey
 from gazeway_workers.telemetry.clip import Telemetry
 from gazeway_workers.video.plan import Segment
 from gazeway_workers.watcher import Rate
@@ -30,6 +30,7 @@ class SurveyTask(Message):
     speeds: Speeds | None = None  # its camera's, where the sender has read them
     positions: bool = False  # whether they may leave the worker
     skip_standing: bool = False
+    last: Cabin | None = None  # from the survey of this camera's last clip
 
 
 class WatchTask(Message):
@@ -64,6 +65,7 @@ class EvidenceTask(Message):
     driver: Box | None
     moment: float
     clip: tuple[float, float] | None
+    hands: bool = False  # whether it must show them too
 
 
 class StillsTask(Message):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import FACTOR_OF
+from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 
 MARGIN = 2  # seconds to each side: the default `gap_seconds`, across which a look carries on
 EDGE = 15  # seconds at each end of an event; the two cover a whole window of time sharing
@@ -14,13 +15,18 @@ BUDGET_SECONDS, BUDGET_SHARE = 120, 0.2
 Period = tuple[float, float]
 
 
+def is_watched_again(event: Detection) -> bool:
+    """More frames add nothing to a held phone, whose edges have been checked."""
+    return event.type in FACTOR_OF and event.type != PHONE_IN_HAND
+
+
 def periods_to_watch(events: Iterable[Detection], start: float, end: float) -> list[Period]:
     """Of the clip that lies from `start` to `end` among the events, in its own seconds.
 
     The shortest events go first, as a few wrong frames are enough to make one of those.
     """
     duration = round(end - start, 3)
-    accusing = [e for e in events if e.type in FACTOR_OF and e.start < end and e.end > start]
+    accusing = [e for e in events if is_watched_again(e) and e.start < end and e.end > start]
     budget, chosen = max(BUDGET_SECONDS, BUDGET_SHARE * duration), set[int]()
     for event in sorted(accusing, key=lambda e: (round(e.end - e.start, 3), e.start)):
         first = max(0, math.floor(round(event.start - start, 3)) - MARGIN)

@@ -46,6 +46,7 @@ from gazeway_service.api.routes import (
     uploads,
     vehicles,
     webhooks,
+    yawns,
 )
 from gazeway_service.dashboard import pages
 from gazeway_service.gateway import Gateway
@@ -93,6 +94,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         recording_lists,
         recordings,
         activity,
+        yawns,
         live,
         agents,
         assignments,

@@ -74,7 +74,9 @@ def plan(selection: Selection, files: list[CardFile], zone: tzinfo | None) -> li
         except (InputError, OSError) as error:
             entry.action, entry.reason = FAILED if ours else LEFT_OUT, str(error)
     for clip in dated(clips, zone):
-        entries[clip.file.path].clip = clip if is_past(clip.started_at or 0) else replace(clip, started_at=None)
+        entries[clip.file.path].clip = (
+            clip if is_past(clip.started_at or 0) else replace(clip, started_at=None)
+        )
         if clip.helper:
             entries[clip.helper].action = "used for speed"
     return list(entries.values())

@@ -91,7 +91,8 @@ def _write_recording(
     glances = [
         glance for glance in observations.unpack(row.results.glances) if is_theirs(glance[1])
     ]
-    summary |= {"stints": periods, "glances": glances}
+    yawns = [yawn for yawn in observations.unpack(row.results.yawns) if is_theirs(yawn[0])]
+    summary |= {"stints": periods, "glances": glances, "yawns": yawns}
     if whole:
         summary |= {
             "speeds": row.speeds,

@@ -36,16 +36,16 @@ def load(
         yield from chunks.decode(content)
 
 
-def runs(
+def stored(
     database: Database, recording_id: str, start: float = 0, end: float = math.inf
-) -> Iterator[tuple[float, list[Observation]]]:
+) -> Iterator[tuple[float, bytes]]:
     """The chunks of a period, each with its start. No transaction stays open between them."""
     query, after = _touching(recording_id, start, end).limit(PAGE), -1.0
     while True:
         with database.read() as session:
             page = session.execute(query.where(Chunk.start > after)).all()
         for after, content in page:
-            yield after, chunks.decode(content)
+            yield after, content
         if len(page) < PAGE:
             return
 
@@ -71,7 +71,7 @@ def has_erased(recording: Recording) -> bool:
 
 
 def cut_erased(session: Session, recording: Recording) -> None:
-    """Take an erased driver's time out of the observations, frames and glances."""
+    """Take an erased driver's time out of the observations, frames, glances and yawns."""
     for start, end in recording.erased or ():
         touched = _touching(recording.id, start, end).with_only_columns(Chunk.start)
         for key in session.scalars(touched).all():
@@ -82,3 +82,5 @@ def cut_erased(session: Session, recording: Recording) -> None:
             chunk.readings = pack([readings[index] for index in kept if readings])
         glances = unpack(recording.results.glances)
         recording.results.glances = pack([g for g in glances if not start <= g[1] < end])
+        yawns = unpack(recording.results.yawns)
+        recording.results.yawns = pack([y for y in yawns if not start <= y[0] < end])

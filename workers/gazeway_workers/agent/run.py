@@ -60,7 +60,8 @@ def run_agent(
 ) -> None:
     source.check(mount)
     settings = WorkerSettings()
-    files = {backend: settings.fetch_models(backend) for backend in get_args(Backend)}
+    wait = not source.is_live  # alerts must not wait for the phone model, and a file is seen once
+    files = {backend: settings.fetch_models(backend, wait=wait) for backend in get_args(Backend)}
     with ExitStack() as stack:
         folder = settings.data_folder() / "agent" / server.vehicle_name
         spool = stack.enter_context(closing(Spool(folder, spool_bytes)))
