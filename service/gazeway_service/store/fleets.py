@@ -167,7 +167,8 @@ def end_retirement(session: Session, recording: Recording, driver_ids: Iterable[
 
 
 def vehicle(session: Session, fleet_id: str, vehicle_id: str) -> Vehicle:
-    add_missing(session, fleet_id, set(), {vehicle_id})
+    if not session.get(Vehicle, (fleet_id, vehicle_id)):
+        add_missing(session, fleet_id, set(), {vehicle_id})
     return session.get_one(Vehicle, (fleet_id, vehicle_id))
 
 
