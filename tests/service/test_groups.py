@@ -58,11 +58,14 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         "profile_id": service.items("/drivers/secret-driver/profiles")[0]["id"],
         **dict.fromkeys(("key_id", "webhook_id", "delivery_id", "review_id", "link_id"), "secret"),
     }
+    talk = {"event_ids": [ids["event_id"]], "note": "A talk"}
+    ids["coaching_id"] = service.post("/drivers/secret-driver/coachings", json=talk).json()["id"]
     scopes = "review", "publish", "calibrate", "assign"
     keys = held(service, *scopes, groups=["north"]), held(service, *scopes, vehicle_id="north-car")
     before = service.distraction("secret-driver")
     for template, methods in service.fetch("/openapi.json")["paths"].items():
         body = {"status": "dismissed"} if template.endswith("review") else {}
+        body = talk if template.endswith("coachings") else body
         for method, key in ((method, key) for method in methods for key in keys):
             answer = service.request(method, template.format(**ids), headers=key, json=body)
             if template.startswith("/own"):

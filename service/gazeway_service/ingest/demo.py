@@ -33,7 +33,7 @@ from gazeway_service.store.tables import (
 )
 
 DAY, HOUR = 86400, 3600
-DAYS_AGO = (12, 10, 8, 5, 4, 2, 1, 0)
+DAYS_AGO = (12, 10, 8, 4, 2, 1, 0)
 TURNING_DAY = 7  # when one driver is coached, and another takes up the phone
 TRIP_SECONDS = 120
 BY = "Demo"
@@ -47,13 +47,13 @@ RADIO: list[Step] = [(1.8, "center_stack"), (1, "road"), (3.3, "center_stack")]
 PHONE: list[Step] = [*[(1.9, "lap"), (0.9, "road")] * 6, (8, "call")]
 SLEEPY: list[Step] = [*[(4, "yawn"), (9, "road")] * 3, (1.6, "shut")]
 # Too short to show where the road is, so its event is tentative.
-UNCERTAIN: list[Step] = [(5, "road"), (4, "center_stack"), (1, "road")]
+UNCERTAIN: list[Step] = [(1, "road"), (5, "left_mirror"), (1, "road")]
 # Each driver's car and habit, and how often that replaces a check, before and after the turn.
 DRIVERS: list[tuple[int, list[Step], float, float]] = [
     (1, [(1, "center_stack")], 0.05, 0.05),
-    (1, RADIO, 0.2, 0.04),
-    (2, PHONE, 0.015, 0.07),
-    (3, SLEEPY, 0.02, 0.025),
+    (1, RADIO, 0.25, 0.025),
+    (2, PHONE, 0.01, 0.06),
+    (3, SLEEPY, 0.025, 0.025),
     (4, [(40, "camera_blocked")], 0.01, 0.15),
 ]
 
@@ -69,6 +69,7 @@ class Trip(NamedTuple):
 def trips() -> Iterator[Trip]:
     random, now = np.random.default_rng(5), round(time.time())
     cameras = random.uniform((-25, -5), (-5, 8), (8, 2))
+    cameras[7] = -2, -2  # straight ahead, which leaves two readings of a short clip
 
     def trip(driver: int, car: int, start: float, steps: Iterable[Step]) -> Trip:
         seen = list(islice(_observe(random, cameras[car], steps), 10 * TRIP_SECONDS))
@@ -178,11 +179,12 @@ def _add_owners(session: Session, fleet_id: str, trip: Trip) -> None:
 
 def _drive(random: np.random.Generator, habit: list[Step], rate: float) -> Iterator[Step]:
     """The habit comes evenly, so that a week of short trips shows it."""
-    phase = random.random()
+    phase, rate = random.random(), rate * random.uniform(0.7, 1.4)
     for turn in count():
         yield random.uniform(2.5, 7), "road"
         if int(phase + rate * (turn + 1)) > int(phase + rate * turn):
-            yield from habit
+            slower = random.uniform(1, 1.3)
+            yield from ((slower * seconds, action) for seconds, action in habit)
         else:
             yield random.uniform(0.5, 1.2), str(random.choice(_CHECKS))
 

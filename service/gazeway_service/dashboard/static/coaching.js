@@ -17,7 +17,7 @@ function side(title, scored, types) {
 function outcome({ before, after }) {
   if (before.score == null || after.score == null) return "There is nothing to compare yet.";
   const parted = after.score_interval[1] < before.score_interval[0] || before.score_interval[1] < after.score_interval[0];
-  return [change(after.score, before.score), parted ? " since the talk." : " so far. The likely ranges overlap, so it may be chance."];
+  return [change(after, before.score), parted ? " since the talk." : " so far. The likely ranges overlap, so it may be chance."];
 }
 
 /** With `control`, it is the manager's view, which links to the events. */

@@ -55,7 +55,7 @@ export function eventList(events, { who = true, explain = true, before, after, p
     h("div.what",
       h("div", h("a.name", { href: href("review", event.id, params) }, words(event.type)), severity(event), verdict(event.review)),
       explain && h("div.explanation", event.explanation),
-      small(who && [whoAndWhere(event), " · "], when(event.started_at)),
+      small(who && [whoAndWhere(event), " · "], h("span.text-nowrap", when(event.started_at))),
       event.review?.statement && small("The driver: ", h("q", event.review.statement)),
       explain && event.review?.note && small(`${event.review.by}: `, h("q", event.review.note))),
     after?.(event))));

@@ -10,9 +10,9 @@ import { hint } from "./parts.js";
 import { OFTEN, loaded, refreshAll } from "./region.js";
 import { daysUpTo, isDay, lengthOf, periodName, plusDays, zone } from "./time.js";
 
-function pick(values) {
+function pick(values, target = changed) {
   Object.assign(picked, values);
-  location.hash = changed(values);
+  location.hash = target(values);
 }
 
 export function periodPicker(period) {
@@ -35,10 +35,10 @@ addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".period details[open]")) menu.open = menu.contains(target);
 });
 
-export function groupPicker({ groups, group }) {
+export function groupPicker({ groups, group }, target) {
   const options = [["", "All groups"], ...groups.map(({ id, name }) => [id, name ?? id])];
   if (group && !groups.some(({ id }) => id === group)) options.push([group, group]);
-  return options.length > 1 && choice("Group", options, group, (value) => pick({ group: value }));
+  return options.length > 1 && choice("Group", options, group, (value) => pick({ group: value }, target));
 }
 
 export function choice(label, options, chosen, onChange) {

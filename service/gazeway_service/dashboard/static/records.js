@@ -29,11 +29,29 @@ export function recordingResult(item) {
   return [item.score != null && scoreCell(item), work ? badge(work, "info") : whyNoScore(item) && h(item.error ? "div.long.text-danger-emphasis" : "div.sub", whyNoScore(item))];
 }
 
+/** A page of recordings. One with no single driver gets `turns`: the shifts and rentals that overlap it. */
+export async function getRecordings(filters) {
+  const page = await getNamed("recordings", filters);
+  const start = (item) => Date.parse(item.started_at), end = (item) => start(item) + 1000 * (item.duration ?? 1);
+  const open = page.items.filter((item) => !item.driver_id && item.vehicle_id && item.dated);
+  if (!open.length) return page;
+  const [from, to] = [Math.min(...open.map(start)), Math.max(...open.map(end))].map((time) => new Date(time).toISOString());
+  const { items: turns } = await getNamed("assignments", { vehicle_id: [...new Set(open.map((item) => item.vehicle_id))], from, to, limit: 1000 });
+  for (const item of open) {
+    item.turns = turns.filter((turn) => turn.vehicle_id === item.vehicle_id && Date.parse(turn.from) < end(item) && (!turn.to || Date.parse(turn.to) > start(item))).reverse();
+  }
+  return page;
+}
+
+export function driversOf(item) {
+  return item.turns?.length ? item.turns.map((turn, index) => [index > 0 && ", ", driverLink(turn)]) : driverLink(item);
+}
+
 export function recordingTable(signal, filters) {
-  return paged(signal, (cursor) => getNamed("recordings", { ...filters, limit: 8, cursor }), (items) => items.length
+  return paged(signal, (cursor) => getRecordings({ ...filters, limit: 8, cursor }), (items) => items.length
     ? table(["Start", filters.driver_id ? "Vehicle*" : "Driver*", "Length*", "Score", "Coverage*"], items.map((item) => [
       [h("a.name", { href: href("recordings", item.id) }, when(item.started_at)), item.triggered && badge("Triggered"), item.file_name && small(item.file_name)],
-      filters.driver_id ? item.vehicle_id ? vehicleLink(item.vehicle_id) : NONE : item.driver_id ? driverLink(item) : small("Several, or nobody"),
+      filters.driver_id ? item.vehicle_id ? vehicleLink(item.vehicle_id) : NONE : driversOf(item),
       span(item.duration), recordingResult(item), percent(item.coverage),
     ])) : empty("live", "No recordings in this period"));
 }

@@ -28,10 +28,12 @@ export function scoreCell(scored, { withMeter = false } = {}) {
   return h("div.score-cell", h("div", h("strong", scored.score), " ", h("span.sub.text-nowrap", `(${range(scored.score_interval)})`), h("div", motion(scored))), withMeter && meter(scored));
 }
 
-export function change(score, before) {
+/** It gets a colour only if the score `before` lies outside the likely range. */
+export function change({ score, score_interval: interval }, before) {
   if (score == null || before == null) return h("span.sub", NONE);
   if (score === before) return h("span.sub.text-nowrap", "No change");
-  return h(`span.change.${score > before ? "worse" : "better"}`, `${score > before ? "▲" : "▼"} ${Math.abs(score - before)} ${score > before ? "worse" : "better"}`);
+  const [arrow, way] = score > before ? ["▲", "worse"] : ["▼", "better"], slight = interval[0] <= before && before <= interval[1];
+  return h(`span.change.${slight ? "slight" : way}`, { title: slight && "Within the likely range" }, `${arrow} ${Math.abs(score - before)} ${way}`);
 }
 
 /** `more` are further figures. `period` replaces the score's own. */

@@ -2,12 +2,18 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { filterBar, periodPicker, searchBox } from "../filters.js";
 import { words } from "../format.js";
+import { named } from "../names.js";
 import { card, empty, heading, list, small } from "../parts.js";
 import { paged } from "../region.js";
 import { when } from "../time.js";
 
+const OF_DRIVERS = /_(driver|link|coaching)$/;
 const FILTERS = { action: "Action, such as erased driver", key_name: "Key's name", subject: "Id of a driver, event or other" };
-const plain = (value) => value == null ? "none" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
+
+function plain(value) {
+  if (/^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return when(value);
+  return value == null ? "none" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
+}
 
 function details({ before, after, ...rest }) {
   const changes = Object.keys({ ...before, ...after }).map((name) => [name, before && after ? `${plain(before[name])} → ${plain(after[name])}` : plain((after ?? before)[name])]);
@@ -16,8 +22,11 @@ function details({ before, after, ...rest }) {
 
 export default function audit({ signal, period, params }) {
   const wanted = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, params[name]]));
-  const load = (cursor) => get("audit", { ...period, ...wanted, action: wanted.action?.toLowerCase().replaceAll(" ", "_"), limit: 25, cursor });
-  const row = (entry) => h("div.line.align-items-start", h("div.what", h("strong", words(entry.action)), entry.subject && ` ${entry.subject}`, details(entry.details ?? {})), small(`${entry.key_name} · ${when(entry.at)}`));
+  const load = async (cursor) => {
+    const page = await get("audit", { ...period, ...wanted, action: wanted.action?.toLowerCase().replaceAll(" ", "_"), limit: 25, cursor });
+    return { ...page, items: await named(page.items.map((entry) => ({ ...entry, driver_id: OF_DRIVERS.test(entry.action) && entry.subject }))) };
+  };
+  const row = (entry) => h("div.line.align-items-start", h("div.what", h("strong", words(entry.action)), entry.subject && ` ${entry.driver_name || entry.subject}`, details(entry.details ?? {})), small(`${entry.key_name} · ${when(entry.at)}`));
   const region = paged(signal, load, (items) => items.length ? list(items.map(row)) : empty("eye", "No entry matches", "Each filter takes a whole name or id."), { main: true });
   return [
     heading("Audit log", { above: ["Settings", "#/settings"], below: "Which key saw or changed what, newest first", tools: periodPicker(period) }),

@@ -73,7 +73,7 @@ export default function driver(context) {
     const ranked = loaded(signal, () => get(base, period), (who) => {
       fill(badges, flags(who), who.groups.map((group) => badge(group)));
       fill(editor, can("admin") && action("Edit", () => edit(who)));
-      fill(standings.Trend, change(who.score, who.previous_score));
+      fill(standings.Trend, change(who, who.previous_score));
       fill(standings.Rank, who.rank ?? NONE);
     }, SELDOM);
     ranked.classList.add("silent");

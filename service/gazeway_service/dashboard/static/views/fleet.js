@@ -25,7 +25,7 @@ export function rankingTable(drivers, period, { brief = false } = {}) {
   return table(["Rank", "Driver", "Score (likely range)", "Trend*", ...brief ? [] : ["Observed*", "Coverage*", "Last seen*"]], drivers.map((driver) => [
     driver.rank ?? NONE,
     [h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id), flags({ ...driver, synthetic: driver.synthetic && !brief })],
-    scoreCell(driver, { withMeter: true }), change(driver.score, driver.previous_score),
+    scoreCell(driver, { withMeter: true }), change(driver, driver.previous_score),
     ...brief ? [] : [span(driver.observed_seconds), percent(driver.coverage), small(when(driver.last_seen))],
   ]));
 }

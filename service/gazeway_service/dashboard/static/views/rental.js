@@ -17,7 +17,7 @@ export default function rental({ signal, id, can }) {
     const name = item.reference ?? `${item.driver_name} in ${item.vehicle_id}`, period = stretch(item.from, item.to);
     const edit = async () => { if (await assign(`Correct ${name}`, item)) await refreshAll(); };
     const remove = async () => {
-      const text = `${span(scored.observed_seconds)} of driving and ${count(sum(Object.values(scored.events)), "event")} leave the score of ${item.driver_name} and become unassigned, apart from clips that were sent with a driver's name.`;
+      const text = `${span(scored.observed_seconds)} of driving and ${count(sum(Object.values(scored.events)), "event")} will leave the score of ${item.driver_name} and become unassigned, apart from clips that were sent with a driver's name.`;
       if (await confirmed(`Delete ${name}?`, "Delete", text, () => send("DELETE", base))) location.hash = "#/rentals";
     };
     const events = paged(signal, (cursor) => get("events", { assignment_id: id, limit: 15, cursor }), (items) => items.length ? eventList(items, { who: false }) : empty("review", "No events"));

@@ -40,7 +40,7 @@ function evidence(signal, event, onShown) {
 
 export default function review(context) {
   const { signal, id, can, group, params } = context, filters = { group, driver_id: params.driver }, kept = { group, driver: params.driver };
-  const skipped = new Set(), status = h("p.mb-0", { role: "status" }), recent = h("div"), waiting = h("span"), drafts = new Map();
+  const skipped = new Set(), status = h("p.mb-0", { role: "status" }), recent = h("div"), waiting = h("span"), last = h("span", { role: "status" }), drafts = new Map();
   let wanted = id, current = { actions: {} }, busy = false, steps = 0;
 
   async function load() {
@@ -58,6 +58,7 @@ export default function review(context) {
     if (busy) return;
     busy = true;
     current.arm?.(false);
+    fill(last);
     try {
       fill(status, await work());
       wanted = thenShow;
@@ -65,7 +66,7 @@ export default function review(context) {
       fill(status, h("span.alert.alert-warning.d-block", error.message, error.status === 412 && " Nothing was stored. Here it is as it now stands."));
     }
     steps++;
-    await region.refresh();
+    while (!await region.refresh()) await pause(2000);
     busy = false;
   }
 
@@ -105,7 +106,7 @@ export default function review(context) {
       const stored = await send("PUT", path`events/${event.id}/review`, { status: chosen, note: note.value.trim() || null }, { "If-Match": `"${event.version}"` });
       judged.unshift({ ...stored, driver_name: event.driver_name });
       skipped.delete(event.id);
-      return h("span.visually-hidden", `${words(event.type)}: ${chosen}.`);
+      fill(last, ` · ${words(event.type)} of ${event.driver_name ?? event.vehicle_id}: ${chosen}`);
     });
     const choices = mayJudge ? Object.entries(VERDICTS).map(([key, [chosen, label]]) => [key, label, judge(chosen)]) : [];
     choices.push(["s", "Skip", () => step(() => { if (!event.review || event.review.status === "disputed") skipped.add(event.id); })]);
@@ -143,5 +144,5 @@ export default function review(context) {
     current.note.focus();
   });
   const region = loaded(signal, load, show);
-  return [heading("Review", { below: waiting, tools: groupPicker(context) }), status, region, recent];
+  return [heading("Review", { below: [waiting, last], tools: groupPicker(context, (values) => href("review", null, values)) }), status, region, recent];
 }

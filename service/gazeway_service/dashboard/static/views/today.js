@@ -1,7 +1,7 @@
 // What needs a person now: decisions, drivers who got worse, cameras, and who is live.
 
 import { href, reopen } from "../address.js";
-import { get, query, send } from "../api.js";
+import { get, send } from "../api.js";
 import { cameraBadge, cameraNote } from "../cameras.js";
 import { h } from "../dom.js";
 import { eventList } from "../events.js";
@@ -30,8 +30,8 @@ function welcome(can) {
 }
 
 /** `set` gives it its number. */
-function tile(label, picture, below) {
-  const number = h("div.number", "…"), element = h("div.panel", h("div.label", label, icon(picture)), number, small(below));
+function tile(label, picture, below, target) {
+  const number = h("div.number", "…"), element = h("a.panel", { href: target }, h("div.label", label, icon(picture)), number, small(below));
   return Object.assign(element, { set(value) { number.textContent = value; element.classList.toggle("urgent", `${value}` !== "0"); } });
 }
 
@@ -51,7 +51,7 @@ function worsened({ signal, group, period }, total) {
     loaded(signal, () => get("drivers", { ...period, group, order: "worsened", limit: SHOWN }), (page) => {
       total.set(page.total);
       return page.items.length ? [
-        list(page.items.map((driver) => line([h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id), scoreCell(driver)], change(driver.score, driver.previous_score)))),
+        list(page.items.map((driver) => line([h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id), scoreCell(driver)], change(driver, driver.previous_score)))),
         page.next && hint(h("a", { href: href("fleet", null, { ...period, group, order: "worsened" }) }, `See all ${page.total}`)),
       ] : empty("drivers", "Nobody got worse", "Only drivers who are ranked in both weeks are compared.");
     }, SELDOM));
@@ -97,10 +97,12 @@ function liveNow({ signal, group }) {
 function overview(context) {
   const { signal, period, group, can } = context;
   const tiles = {
-    pending: tile("To review", "review", "Events with no verdict"), disputed: tile("Disputed", "events", "Contested by drivers"),
-    worse: tile("Got worse", "drivers", "Drivers, week on week"), cameras: tile("Cameras", "live", "Silent or not seeing"),
+    pending: tile("To review", "review", "Events with no verdict", href("review", null, { group })),
+    disputed: tile("Disputed", "events", "Contested by drivers", href("review", null, { group })),
+    worse: tile("Got worse", "drivers", "Drivers, week on week", href("fleet", null, { ...period, group, order: "worsened" })),
+    cameras: tile("Cameras", "live", "Silent or not seeing", href("vehicles", null, { group, show: "trouble" })),
   };
-  const notice = h("div"), all = link("Whole ranking", `#/fleet${query({ ...period, group })}`, "btn-quiet.btn-sm");
+  const notice = h("div"), all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
   const ranking = loaded(signal, () => get("drivers", { ...period, group, limit: SHOWN }), ({ items }) => {
     notice.replaceChildren(demoNotice(items, can) || "");
     return items.length ? rankingTable(items, period, { brief: true }) : empty("drivers", "No driver has been named or assigned yet");

@@ -3,14 +3,15 @@ import { get, path } from "../api.js";
 import { fill, h } from "../dom.js";
 import { count } from "../format.js";
 import { check, field, grid, select } from "../forms.js";
-import { getNamed, idInput, whoAndWhere } from "../names.js";
+import { idInput, vehicleLink } from "../names.js";
 import { badge, card, empty, heading, hint, line, link, list, small } from "../parts.js";
-import { recordingResult } from "../records.js";
+import { driversOf, getRecordings, recordingResult } from "../records.js";
 import { OFTEN, paged } from "../region.js";
 import { addFiles, canSend, clearDrops, drops, enqueue, walk } from "../sender.js";
 import { when } from "../time.js";
 
 const STORED = "gazeway-upload-target", SHOWN = 20;
+const SOURCES = { demo: "A demo trip", live: "A live stream", table: "An observation table", agent: "From the vehicle's agent" };
 const FIRST_DRIVER = "driver-1"; // so that a fleet's very first clip needs no typing
 
 /** Whose the next clips are. It is kept in the address, and for the next visit. */
@@ -102,11 +103,11 @@ function received(signal, mayRead) {
   // A key that cannot read can still follow what it sent.
   const own = async () => ({ items: await Promise.all(drops.filter((drop) => drop.recording).slice(-SHOWN).reverse().map((drop) => get(path`recordings/${drop.recording}`))) });
   const row = (item) => line([
-    h("strong", item.file_name ?? `From ${item.source === "demo" ? "the demo" : `a ${item.source} source`}`),
-    small(item.driver_id || !item.vehicle_id ? whoAndWhere(item) : `No single driver in ${item.vehicle_id}`, ` · ${item.dated ? "" : "undated, received "}${when(item.started_at)}`),
+    h("strong", item.file_name ?? SOURCES[item.source] ?? "A clip with no name"),
+    small(driversOf(item), item.vehicle_id && [" in ", vehicleLink(item.vehicle_id)], ` · ${item.dated ? "" : "undated, received "}${when(item.started_at)}`),
     item.warnings.map((warning) => small(warning.replaceAll("`", ""))),
   ], recordingResult(item), mayRead && ["done", "failed"].includes(item.status) && link(item.error ? "See why" : "See the result", href("recordings", item.id), "btn-quiet.btn-sm"));
-  return paged(signal, (cursor) => mayRead ? getNamed("recordings", { order: "received", limit: SHOWN, cursor }) : own(),
+  return paged(signal, (cursor) => mayRead ? getRecordings({ order: "received", limit: SHOWN, cursor }) : own(),
     (items) => items.length ? list(items.map(row)) : empty("live", "Nothing has arrived yet"), { every: OFTEN });
 }
 

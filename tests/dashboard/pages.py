@@ -1,0 +1,63 @@
+"""Filling a fleet, and finding things on its pages."""
+
+import httpx
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.servers import eventually
+from tests.support.service import at
+from tests.support.timelines import as_table, observe
+
+HOSTILE = '<img src=x onerror="alert(1)">'
+GLANCE = [(12, "road"), (4, "lap")]
+SERIOUS = """async (only) => (await axe.run({ resultTypes: ["violations"], ...only })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
+
+
+class Fleet(httpx.Client):
+    def drive(self, script, driver="d1", start=0, vehicle="car", **more):
+        """`start` is in seconds from 08:00 UTC on 4 May 2026."""
+        query = {"started_at": at(start), "wait": 60, **more, "driver_id": driver}
+        path, table = f"/vehicles/{vehicle}/observations", as_table(observe([*script, (8, "road")]))
+        query = {name: value for name, value in query.items() if value is not None}
+        return self.post(path, content=table, params=query).raise_for_status().json()
+
+    def items(self, path, **query):
+        return self.get(path, params=query).raise_for_status().json()["items"]
+
+    def settle(self):
+        idle = {"analysing": 0, "rescoring": 0}.items()
+        eventually(lambda: idle <= self.get("/activity").json().items())
+
+
+def see(page, text):
+    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name)
+
+
+def panel(page, title):
+    return page.locator("section").filter(has=page.get_by_role("heading", name=title, exact=True))
+
+
+def figure(page, name):
+    return page.locator(f"dt:text-is('{name}') + dd")
+
+
+def check_layout(page, text):
+    """Once `text` shows: nothing serious from axe, light or dark, and nothing wider than a phone."""
+    see(page, text)
+    expect(page.locator(".loading:visible")).to_have_count(0)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    assert page.evaluate(SERIOUS, {}) == []
+    theme = "document.documentElement.dataset.bsTheme = '{}'"
+    page.evaluate(theme.format("dark"))
+    assert page.evaluate(SERIOUS, {"runOnly": ["color-contrast", "link-in-text-block"]}) == []
+    page.evaluate(theme.format("light"))
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.set_viewport_size({"width": 1280, "height": 720})

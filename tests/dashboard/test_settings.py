@@ -1,0 +1,82 @@
+import pytest
+from playwright.sync_api import expect
+from standardwebhooks import Webhook
+
+from tests.dashboard.pages import GLANCE, button, check_layout, see
+from tests.support.receivers import receiving
+from tests.support.released import bearer
+from tests.support.servers import eventually
+
+pytestmark = pytest.mark.live
+
+
+def test_settings_reach_the_api_and_say_what_is_wrong_or_would_go(api, page):
+    api.drive(GLANCE)
+    page.allowed = "422"
+    page.visit("settings")
+    page.get_by_text("All thresholds").click()
+    for box in page.locator("#policy [placeholder=Off]").all():
+        box.fill("")
+    page.get_by_label("Closure seconds").fill("9")
+    button(page, "Save the policy").click()
+    see(page, "“Sleep seconds” (3) cannot be shorter than “Closure seconds” (9)")
+    page.get_by_label("Closure seconds").fill("2")
+    button(page, "Save the policy").click()
+    see(page, "Saved.")
+    policy = api.get("/policy").json()
+    assert [policy[f"{name}_seconds"] for name in ("closure", "time_sharing")] == [2, None]
+
+    page.get_by_label("Zone set").select_option("own")
+    button(page, "Add a zone").click()
+    page.get_by_label("Name", exact=True).last.fill("Meter")
+    page.get_by_label("Right °").last.fill("20")
+    button(page, "Save the zones").click()
+    expect(page.locator("#zones .outcome")).to_have_text(
+        "Zones, number 12: meter needs both yaw and pitch, or neither."
+    )
+    page.get_by_label("Up °").last.fill("-30")
+    button(page, "Save the zones").click()
+    expect(page.locator("#zones .outcome")).to_have_text("Saved.")
+    assert api.get("/zones").json()["zones"][-1]["name"] == "meter"
+
+    page.get_by_label("Event days").fill("0.0000001")
+    button(page, "Save retention").click()
+    expect(page.get_by_role("dialog")).to_contain_text("1 recording, with its part of every score")
+    button(page, "Cancel").click()
+    see(page, "Nothing was changed")
+    assert api.get("/options").json()["event_days"] is None
+
+    page.get_by_label("Id of the new group").fill("north")
+    button(page, "Add a group").click()
+    see(page, "Id north, with 0 drivers")
+    page.get_by_label("Name of the new key").fill("Morning shift")
+    page.get_by_label("Only for the groups").fill("north")
+    button(page, "Make a key").click()
+    key = bearer(page.locator("kbd.user-select-all").inner_text())
+    assert api.get("/me", headers=key).json()["groups"] == ["north"]
+    button(page, "Revoke the key Morning shift").click()
+    button(page.get_by_role("dialog"), "Revoke").click()
+    expect(page.get_by_text("Morning shift")).to_have_count(0)
+    assert api.get("/me", headers=key).status_code == 401
+
+
+def test_a_webhook_that_is_gone_is_enabled_rotated_and_replayed(api, page):
+    with receiving() as receiver:
+        receiver.answers += [410]
+        page.visit("settings")
+        page.get_by_label("URL for events").fill(receiver.url)
+        button(page, "Add a webhook").click()
+        see(page, "Copy this signing secret")
+        api.drive([])
+        eventually(lambda: not api.items("/webhooks")[0]["enabled"])
+        page.visit("settings/webhooks")
+        see(page, "The receiver answered 410 Gone.")
+        for name in ("Enable", "Rotate the secret", "Make it", "Stop the old secret"):
+            button(page, name).click()
+        expect(page.get_by_text("The old secret signs too")).to_have_count(0)
+        secret = page.locator("kbd.user-select-all").inner_text()
+        page.get_by_role("link", name="Deliveries").click()
+        check_layout(page, "1 try. The last")
+        button(page, "Replay recording.ended").click()
+        [(headers, body)] = eventually(lambda: receiver.received[1:])
+    assert Webhook(secret).verify(body, headers)["type"] == "recording.ended"
