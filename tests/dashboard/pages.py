@@ -4,7 +4,6 @@ import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.servers import eventually
 from tests.support.service import at
 from tests.support.timelines import as_table, observe
 
@@ -26,10 +25,6 @@ class Fleet(httpx.Client):
     def items(self, path, **query):
         return self.get(path, params=query).raise_for_status().json()["items"]
 
-    def settle(self):
-        idle = {"analysing": 0, "rescoring": 0}.items()
-        eventually(lambda: idle <= self.get("/activity").json().items())
-
 
 def see(page, text):
     expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
@@ -48,7 +43,7 @@ def figure(page, name):
 
 
 def check_layout(page, text):
-    """Once `text` shows: nothing serious from axe, light or dark, and nothing wider than a phone."""
+    """Once `text` shows: nothing serious from axe, light or dark, and it fits a phone."""
     see(page, text)
     expect(page.locator(".loading:visible")).to_have_count(0)
     if not page.evaluate("'axe' in window"):

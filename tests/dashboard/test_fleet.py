@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.pages import GLANCE, HOSTILE, button, check_layout, figure, panel, see
+from tests.support.servers import eventually
 
 pytestmark = pytest.mark.live
 LABELS = "[...document.querySelectorAll('.cabin text')].map((text) => text.getBoundingClientRect())"
@@ -23,7 +24,7 @@ def test_the_demo_fills_the_views_and_leaves_nothing(api, page):
     for place, text in (("import", "File of bookings"), ("settings", "In use here")):
         page.visit(place)
         check_layout(page, text)
-    api.settle()
+    eventually(lambda: api.items("/events", review="disputed"))
     page.visit("")
     expect(panel(page, "Got worse")).to_contain_text("Demo driver 3")
     expect(panel(page, "Cameras that need attention").locator(".badge")).to_have_text(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 Error = Mapping[str, Any]
@@ -20,23 +21,29 @@ _PLAINLY = {
 
 def plain(errors: Sequence[Error]) -> list[Error]:
     """Of a union, only the member that the input comes nearest to is spoken of."""
-    unions: dict[object, dict[object, list[Error]]] = defaultdict(lambda: defaultdict(list))
+    unions: dict[tuple[object, ...], dict[object, list[Error]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for error in errors:
         place = tuple(error["loc"])
         given = len(place) - (error["type"] == "extra_forbidden")  # that name is the sender's
         members = [i for i in range(given) if _MEMBER.fullmatch(str(place[i]))]
         where = tuple(part for index, part in enumerate(place) if index not in members)
-        union, member = (place[: members[0]], place[members[0]]) if members else (None, None)
+        union, member = (place[: members[0]], place[members[0]]) if members else ((), None)
         message = _PLAINLY.get(error["type"], error["msg"])
         unions[union][member].append({**error, "loc": where, "msg": message})
-    kept = [error for members in unions.values() for error in min(members.values(), key=_misfit)]
+    kept = [
+        error
+        for union, members in unions.items()
+        for error in min(members.values(), key=partial(_misfit, len(union)))
+    ]
     # A list that has lost an item to an error is then called too short as well.
     return [e for e in kept if not any(_lies_in(other, e) for other in kept[:10])]
 
 
-def _misfit(errors: list[Error]) -> tuple[int, int]:
-    depth = max(len(error["loc"]) for error in errors)
-    return -depth, sum(error["type"] in _OTHER_SHAPE for error in errors)
+def _misfit(depth: int, errors: list[Error]) -> tuple[int, int]:
+    shapes = sum(e["type"] in _OTHER_SHAPE and len(e["loc"]) <= depth + 1 for e in errors)
+    return shapes, -max(len(error["loc"]) for error in errors)
 
 
 def _lies_in(inner: Error, outer: Error) -> bool:

@@ -80,7 +80,7 @@ def sort_card(card: Card, _: Publisher) -> Page[CardVideo]:
     """Which of a dashcam card's files are videos, of which camera and why. It stores nothing."""
     items = []
     for text in card.paths:
-        path = Path(text)
+        path = Path(text.lstrip("/"))
         folder = Path(*path.parts[:-1][:1])
         if cards.is_video(path, folder):
             file = cards.identify(path, folder)

@@ -1,7 +1,7 @@
 // Parts of a page that load, fail, try again and stay fresh by themselves.
 
 import { address, changed, note } from "./address.js";
-import { fill, h, pause } from "./dom.js";
+import { fill, h } from "./dom.js";
 
 const RETRY = 2000;
 /** How often a region polls, in milliseconds. A ranking is costly, so it takes the slowest. */
@@ -17,43 +17,49 @@ export async function refreshAll() {
 export function loaded(signal, load, draw, every = 0) {
   const notice = h("div", { role: "status" }, h("p.loading", "Loading…"));
   const content = h("div"), region = Object.assign(h("div", notice, content), { refresh });
-  let shown, latest = 0;
+  let shown, latest = 0, timer;
+
+  function show(data) {
+    fill(notice);
+    if (JSON.stringify([data]) === shown) return;
+    shown = JSON.stringify([data]);
+    const stops = () => [...content.querySelectorAll("a, button, input")];
+    const focus = stops().indexOf(document.activeElement);
+    fill(content, draw(data));
+    stops()[focus]?.focus({ preventScroll: true });
+  }
+
+  function complain(error) {
+    if (error.status === undefined) reportError(error); // a fault of ours
+    if (error.final) { shown = null; fill(content); }
+    const stale = shown ? " What is shown may be out of date." : "";
+    const text = error.message.replaceAll("`", "") + (error.final ? "" : `${stale} Trying again…`);
+    if (notice.textContent !== text) fill(notice, h("p.alert.alert-warning", text));
+  }
+
+  function again(wait) {
+    clearTimeout(timer);
+    if (wait) timer = setTimeout(() => !region.isConnected ? polling.delete(region) : document.hidden && shown ? again(RETRY) : refresh(), wait);
+  }
 
   async function refresh() {
-    const turn = ++latest;
+    const turn = ++latest, current = () => turn === latest && !signal.aborted;
+    again(0);
     try {
       const data = await load();
-      if (turn !== latest || signal.aborted) return true;
-      fill(notice);
-      if (JSON.stringify([data]) !== shown) {
-        shown = JSON.stringify([data]);
-        const stops = () => [...content.querySelectorAll("a, button, input")];
-        const focus = stops().indexOf(document.activeElement);
-        fill(content, draw(data));
-        stops()[focus]?.focus({ preventScroll: true });
-      }
-      return true;
+      if (!current()) return;
+      show(data);
+      again(every);
     } catch (error) {
-      if (turn !== latest) return !!error.final;
-      if (error.status === undefined) reportError(error); // a fault of ours
-      if (error.final) { shown = null; fill(content); }
-      const stale = shown ? " What is shown may be out of date." : "";
-      const text = error.message.replaceAll("`", "") + (error.final ? "" : `${stale} Trying again…`);
-      if (notice.textContent !== text) fill(notice, h("p.alert.alert-warning", text));
-      return !!error.final;
+      if (!current()) return;
+      complain(error);
+      again(error.final ? every : RETRY);
     }
   }
 
-  (async () => {
-    if (every) polling.add(region);
-    signal.addEventListener("abort", () => polling.delete(region));
-    do {
-      const settled = (document.hidden && shown) || await refresh();
-      if (settled && !every) return;
-      await pause(settled ? every : RETRY);
-    } while (!signal.aborted && region.isConnected);
-    polling.delete(region);
-  })();
+  if (every) polling.add(region);
+  signal.addEventListener("abort", () => { polling.delete(region); again(0); });
+  refresh();
   return region;
 }
 

@@ -66,7 +66,7 @@ export default function review(context) {
       fill(status, h("span.alert.alert-warning.d-block", error.message, error.status === 412 && " Nothing was stored. Here it is as it now stands."));
     }
     steps++;
-    while (!await region.refresh()) await pause(2000);
+    await region.refresh();
     busy = false;
   }
 
