@@ -67,8 +67,9 @@ def _last_cabin(session: Session, recording: Recording) -> Cabin | None:
     """Where the driver sat in the vehicle's newest clip."""
     if recording.vehicle_id == NO_VEHICLE:
         return None
-    alike = {n: getattr(recording, n) for n in ("fleet_id", "vehicle_id", "seat", "mirrored")}
-    query = select(Upload.survey).join(Recording).filter_by(**alike, shows_driver=True)
+    names = "fleet_id", "vehicle_id", "seat", "mirrored"
+    alike = (getattr(Recording, name) == getattr(recording, name) for name in names)
+    query = select(Upload.survey).join(Recording).where(*alike, Recording.shows_driver)
     found = session.scalar(query.order_by(Recording.ended_at.desc()).limit(1))
     return SURVEYS.validate_python(found).cabin if found else None
 
