@@ -41,8 +41,9 @@ async function earlier(file, { vehicle, driver }, mayRead) {
 
 async function deliver(drop, mayRead) {
   const file = files.get(drop), { vehicle, driver, seat, mirrored } = drop.target, form = new FormData();
-  const fields = { driver_id: vehicle && driver, seat, mirrored, triggered: drop.triggered, video: file };
+  const fields = { driver_id: vehicle && driver, seat, mirrored, triggered: drop.triggered };
   for (const [name, value] of Object.entries(fields)) if (value) form.append(name, value);
+  form.append("video", file, file.name); // or a file from a folder would be named by its whole path
   try {
     update(drop, { state: "sending", share: 0 });
     const known = await earlier(file, drop.target, mayRead);

@@ -74,13 +74,15 @@ function outbox(signal, mayRead, onSent) {
   const element = h("div"), folded = h("details.mt-2");
   const row = (drop, ...end) => line([h("strong", drop.name), small([drop.target.driver, drop.target.vehicle].filter(Boolean).join(" in "))], ...end);
   const again = (drop, label) => canSend(drop) && h("button.btn.btn-sm.btn-quiet", { "aria-label": `${label}: ${drop.name}`, onclick: () => enqueue(drop, mayRead) }, label);
-  let progress, shown, arrived = 0;
+  let progress, shown;
 
   function draw() {
     const { waiting = [], sending = [], sent = [], known = [], left = [], failed = [] } = Object.groupBy(drops, (drop) => drop.state);
     if (progress && sending[0]) progress.value = sending[0].share;
-    if (shown === (shown = drops.map((drop) => drop.state).join())) return;
-    if (arrived !== (arrived = sent.length + known.length)) onSent();
+    const states = drops.map((drop) => drop.state).join();
+    if (states === shown) return;
+    if (shown != null && !sending.length) onSent();
+    shown = states;
     progress = h("progress", { value: 0, "aria-label": "Progress of the clip" });
     const totals = Object.entries({ sent, "still to send": [...sending, ...waiting], "there already": known, "left out": left, failed }).filter(([, some]) => some.length);
     fill(element, drops.length > 0 && card(
