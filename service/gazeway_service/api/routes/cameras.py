@@ -107,7 +107,7 @@ def _recent(fleet_id: str, vehicles: Select[Vehicle]) -> Select[str, float, floa
     covered = select(events.id).where(
         events.fleet_id == fleet_id,
         events.vehicle_id == ends.c.id,
-        events.at >= ends.c.since - RECENT,
+        events.at.between(ends.c.since - RECENT, ends.c.last),
         unindexed(events.type) == "camera_blocked",
         ~events.withdrawn,
     )

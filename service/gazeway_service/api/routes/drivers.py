@@ -39,6 +39,7 @@ from gazeway_service.store.tables import Recording
 from gazeway_service.store.timelines import Period
 
 router = APIRouter(tags=["drivers"])
+HIGHLIGHTS = 5
 _CSV_COLUMNS = (
     *("rank", "driver_id", "driver_name", "groups", "from", "to", "score", "score_low"),
     *("score_high", "previous_score", "observed_seconds", "coverage", "flags", "last_seen"),
@@ -68,6 +69,13 @@ class Driver(Standing, _InPeriod):
 class Ranking(Page[Driver], _InPeriod):
     total: int
     """The drivers on all of its pages."""
+
+
+class Highlights(Schema):
+    first: list[Driver]
+    """Of the ranking."""
+    worsened: list[Driver]
+    worsened_total: int
 
 
 class DriverName(Schema):
@@ -180,6 +188,20 @@ def export_ranking(caller: Reader, wanted: Wanted, request: Request) -> Streamin
             yield [show(view) for view in views]
 
     return sheets.sheet(caller, "ranking", _CSV_COLUMNS, batches())
+
+
+@router.get("/driver-highlights")
+def get_highlights(caller: Reader, between: Between, group: GroupFilter = None) -> Highlights:
+    """The first five of `/drivers` in both of its orders, for the work of one request."""
+    with caller.read() as session:
+        table, order = _Wanted(between, group=group).rank(session, caller)
+        rises = ranking.by_rise(session, caller.fleet_id, table.lines, table.period)
+        worst = sorted(rises, key=lambda name: (rises[name], name))
+        return Highlights(
+            first=table.views(session, [name for _, name in order[:HIGHLIGHTS]]),
+            worsened=table.views(session, worst[:HIGHLIGHTS]),
+            worsened_total=len(worst),
+        )
 
 
 @router.get("/driver-names")

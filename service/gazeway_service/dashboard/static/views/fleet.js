@@ -2,7 +2,7 @@
 
 import { href, reopen } from "../address.js";
 import { download, get, query, send } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { choice, filterBar, groupPicker, periodPicker, searchBox, underWay } from "../filters.js";
 import { NONE, count, percent, span } from "../format.js";
 import { action, confirmed } from "../forms.js";
@@ -36,7 +36,7 @@ export default function fleet(context) {
   const filters = () => ({ ...period, group, search: wanted.search, ...wanted.order === "retired" ? { retired: true } : { order: wanted.order } });
   const set = (name) => (value) => { wanted[name] = value; region.restart(wanted); };
   const region = paged(signal, (cursor) => get("drivers", { ...filters(), limit: 25, cursor }), (items, { total }) => {
-    notice.replaceChildren(demoNotice(items, can) || "");
+    fill(notice, demoNotice(items, can));
     if (!items.length) return empty("drivers", wanted.search || wanted.order || group ? "No driver matches" : "No driver has been named or assigned yet");
     return [rankingTable(items, period), hint(`${count(total, "driver")}. 0 is attentive and 100 distracted, and the trend is from the ${count(lengthOf(period), "day")} before. `,
       "The rank goes by the low end of the likely range. A driver seen too little is flagged, not ranked.")];

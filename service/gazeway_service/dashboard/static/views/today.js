@@ -3,7 +3,7 @@
 import { href, reopen } from "../address.js";
 import { get, send } from "../api.js";
 import { cameraBadge, cameraNote } from "../cameras.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { eventList } from "../events.js";
 import { groupPicker, underWay } from "../filters.js";
 import { words } from "../format.js";
@@ -46,15 +46,10 @@ function decisions({ signal, group }, tiles) {
     }, SOMETIMES));
 }
 
-function worsened({ signal, group, period }, total) {
-  return card({ title: "Got worse", below: `${periodName(period)}, against the 7 days before` },
-    loaded(signal, () => get("drivers", { ...period, group, order: "worsened", limit: SHOWN }), (page) => {
-      total.set(page.total);
-      return page.items.length ? [
-        list(page.items.map((driver) => line([h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id), scoreCell(driver)], change(driver, driver.previous_score)))),
-        page.next && hint(h("a", { href: href("fleet", null, { ...period, group, order: "worsened" }) }, `See all ${page.total}`)),
-      ] : empty("drivers", "Nobody got worse", "Only drivers who are ranked in both weeks are compared.");
-    }, SELDOM));
+function worsened({ worsened: drivers, worsened_total: total }, { group, period }) {
+  const row = (driver) => line([h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id), scoreCell(driver)], change(driver, driver.previous_score));
+  return drivers.length ? [list(drivers.map(row)), total > drivers.length && hint(h("a", { href: href("fleet", null, { ...period, group, order: "worsened" }) }, `See all ${total}`))]
+    : empty("drivers", "Nobody got worse", "Only drivers who are ranked in both weeks are compared.");
 }
 
 /** Vehicles whose camera is in trouble, and any other camera with a blind event that nobody has reviewed. */
@@ -103,14 +98,17 @@ function overview(context) {
     cameras: tile("Cameras", "live", "Silent or not seeing", href("vehicles", null, { group, show: "trouble" })),
   };
   const notice = h("div"), all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
-  const ranking = loaded(signal, () => get("drivers", { ...period, group, limit: SHOWN }), ({ items }) => {
-    notice.replaceChildren(demoNotice(items, can) || "");
-    return items.length ? rankingTable(items, period, { brief: true }) : empty("drivers", "No driver has been named or assigned yet");
+  const worse = h("div", small("…"));
+  const ranking = loaded(signal, () => get("driver-highlights", { ...period, group }), (found) => {
+    fill(notice, demoNotice(found.first, can));
+    fill(worse, worsened(found, context));
+    tiles.worse.set(found.worsened_total);
+    return found.first.length ? rankingTable(found.first, period, { brief: true }) : empty("drivers", "No driver has been named or assigned yet");
   }, SELDOM);
   return [
     underWay(signal), h("div.tiles", Object.values(tiles)),
     columns([decisions(context, tiles), card({ title: "Most distracted", below: periodName(period), tools: all }, ranking)],
-      [worsened(context, tiles.worse), cameras(context, tiles.cameras), liveNow(context)]),
+      [card({ title: "Got worse", below: `${periodName(period)}, against the 7 days before` }, worse), cameras(context, tiles.cameras), liveNow(context)]),
     notice,
   ];
 }
