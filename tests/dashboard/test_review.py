@@ -20,7 +20,9 @@ def ready(page, event):
 def test_only_an_event_that_was_seen_is_judged_and_any_verdict_can_be_undone(api, page):
     api.drive(GLANCE * 5)
     events = api.items("/events")
-    page.visit("review")
+    reviewer = api.post("/keys", json={"name": "second", "scopes": ["review"]}).json()["key"]
+    page.goto(f"{api.base_url}/#key={reviewer}")
+    page.get_by_role("link", name="Review them all").click()
     for event, gap in zip(events, (150, 400), strict=False):
         ready(page, event)
         box = button(page, "Confirm").bounding_box()
@@ -59,5 +61,5 @@ def test_only_an_event_that_was_seen_is_judged_and_any_verdict_can_be_undone(api
     page.goto(f"{api.base_url}/#key={reader}")
     see(page, "Signed in as reader")
     page.visit(f"review/{events[2]['id']}")
-    expect(panel(page, "History").locator("li")).to_contain_text(["First", "Undone by manager"])
+    expect(panel(page, "History").locator("li")).to_contain_text(["First", "Undone by second"])
     assert button(page, "Confirm").count() == button(page, "Undo this verdict").count() == 0

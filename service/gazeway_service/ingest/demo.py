@@ -51,7 +51,7 @@ UNCERTAIN: list[Step] = [(1, "road"), (5, "left_mirror"), (1, "road")]
 # Each driver's car and habit, and how often that replaces a check, before and after the turn.
 DRIVERS: list[tuple[int, list[Step], float, float]] = [
     (1, [(1, "center_stack")], 0.05, 0.05),
-    (1, RADIO, 0.25, 0.025),
+    (1, RADIO, 0.25, 0.04),
     (2, PHONE, 0.01, 0.06),
     (3, SLEEPY, 0.025, 0.025),
     (4, [(40, "camera_blocked")], 0.01, 0.15),

@@ -28,7 +28,7 @@ const MENU = [
 const [main, menu] = ["main", "menu"].map((id) => document.getElementById(id));
 let leaving = new AbortController(), caller;
 
-const allows = (me) => (scope) => me.scopes.includes("admin") || me.scopes.includes(scope);
+const allows = (me) => (scope) => [scope, "admin", scope === "read" && "review"].some((held) => me.scopes.includes(held));
 
 function showMenu(me) {
   const brand = h(me ? "a.brand" : "span.brand", { href: me && "#/" }, h("img", { src: "static/icon.svg", alt: "", width: 28, height: 28 }), "Gazeway");

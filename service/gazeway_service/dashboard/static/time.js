@@ -24,6 +24,7 @@ export function when(time) {
 
 export function stretch(from, to) {
   if (!to) return `From ${when(from)}, not ended`;
+  if (when(from) === when(to)) return when(from);
   return `${when(from)} to ${dayOf(from) === dayOf(to) ? hours.format(new Date(to)) : when(to)}`;
 }
 

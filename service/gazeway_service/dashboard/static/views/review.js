@@ -137,6 +137,7 @@ export default function review(context) {
 
   shortcuts(signal, (key) => {
     const { actions: { [key]: button }, settled } = current, early = busy || !settled;
+    if (!early) button?.focus(); // which shows that the key was heard
     return button && (() => early || button.click());
   }, (text) => {
     if (!current.note) return;

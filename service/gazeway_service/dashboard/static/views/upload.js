@@ -20,7 +20,7 @@ function targetForm({ id, params, can, lastSeen }) {
   const start = given ?? (lastSeen === null ? { driver: FIRST_DRIVER } : {});
   const vehicle = idInput("vehicle", { name: "vehicle", value: start.vehicle }, can("read")), driver = idInput("driver", { name: "driver", value: start.driver }, can("read"));
   const read = () => Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim()]));
-  let offered = !given;
+  let offered = start.driver === FIRST_DRIVER && !start.vehicle;
   const keep = () => {
     const values = read();
     vehicle.setCustomValidity(values.vehicle || values.driver ? "" : "Name the vehicle, the driver or both, and then drop the clips again.");
