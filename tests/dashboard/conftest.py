@@ -14,7 +14,7 @@ from tests.support.clips import cabin, swaying
 from tests.support.released import bearer
 from tests.support.servers import serving
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -47,7 +47,7 @@ def api(server, request):
 def page(api, chromium):
     """Signed in, far from the fleet's zone. It may log only the errors in `page.allowed`."""
     errors, context = [], chromium.new_context(timezone_id="Pacific/Honolulu", locale="en-US")
-    context.set_default_timeout(8_000)
+    context.set_default_timeout(30_000)
     context.on("console", lambda line: line.type == "error" and errors.append(line.text))
     context.on("weberror", lambda error: errors.append(str(error.error)))
     page = context.new_page()

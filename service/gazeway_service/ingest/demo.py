@@ -53,7 +53,7 @@ DRIVERS: list[tuple[int, list[Step], float, float]] = [
     (1, [(1, "center_stack")], 0.05, 0.05),
     (1, RADIO, 0.25, 0.04),
     (2, PHONE, 0.01, 0.06),
-    (3, SLEEPY, 0.025, 0.025),
+    (3, SLEEPY, 0.04, 0.05),
     (4, [(40, "camera_blocked")], 0.01, 0.15),
 ]
 
@@ -82,7 +82,7 @@ def trips() -> Iterator[Trip]:
             steps = _drive(random, habit, before if days > TURNING_DAY else after)
             yield trip(driver, car, round(now - DAY * days - HOUR * hours), steps)
     yield trip(0, 1, now - 3 * DAY - 4 * HOUR, _drive(random, RADIO, 0.1))
-    yield trip(0, 5, now - DAY, _drive(random, [(9, "no_face")], 0.7))  # a badly aimed camera
+    yield trip(0, 5, now - DAY, _drive(random, [(6, "no_face")], 0.9))  # a badly aimed camera
     yield trip(0, 6, now - 11 * DAY, _drive(random, [], 0))  # and a silent one
     yield trip(1, 7, now - 3 * DAY, UNCERTAIN)
 

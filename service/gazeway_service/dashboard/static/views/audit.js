@@ -1,3 +1,4 @@
+import { href } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { filterBar, periodPicker, searchBox } from "../filters.js";
@@ -7,12 +8,16 @@ import { card, empty, heading, list, small } from "../parts.js";
 import { paged } from "../region.js";
 import { when } from "../time.js";
 
-const OF_DRIVERS = /_(driver|link|coaching)$/;
+const OF_DRIVERS = /_(driver|link|coaching)$/, OF_EVENTS = /review|evidence/;
 const FILTERS = { action: "Action, such as erased driver", key_name: "Key's name", subject: "Id of a driver, event or other" };
 
 function plain(value) {
   if (/^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return when(value);
   return value == null ? "none" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
+}
+
+function subject({ action, subject: id, driver_name: name }) {
+  return OF_EVENTS.test(action) ? h("a", { href: href("review", id) }, `Event ${id.slice(0, 8)}`) : name || id;
 }
 
 function details({ before, after, ...rest }) {
@@ -26,7 +31,7 @@ export default function audit({ signal, period, params }) {
     const page = await get("audit", { ...period, ...wanted, action: wanted.action?.toLowerCase().replaceAll(" ", "_"), limit: 25, cursor });
     return { ...page, items: await named(page.items.map((entry) => ({ ...entry, driver_id: OF_DRIVERS.test(entry.action) && entry.subject }))) };
   };
-  const row = (entry) => h("div.line.align-items-start", h("div.what", h("strong", words(entry.action)), entry.subject && ` ${entry.driver_name || entry.subject}`, details(entry.details ?? {})), small(`${entry.key_name} · ${when(entry.at)}`));
+  const row = (entry) => h("div.line.align-items-start", h("div.what", h("strong", words(entry.action)), " ", subject(entry), details(entry.details ?? {})), small(`${entry.key_name} · ${when(entry.at)}`));
   const region = paged(signal, load, (items) => items.length ? list(items.map(row)) : empty("eye", "No entry matches", "Each filter takes a whole name or id."), { main: true });
   return [
     heading("Audit log", { above: ["Settings", "#/settings"], below: "Which key saw or changed what, newest first", tools: periodPicker(period) }),

@@ -15,7 +15,7 @@ const ORDERS = { "": "Most distracted first", worsened: "Those who got worse", r
 
 export function demoNotice(drivers, can) {
   const remove = async () => {
-    if (await confirmed("Remove the demo?", "Remove", "The demo's drivers and cars go, with their recordings, rentals and events. Your own records stay.", () => send("DELETE", "demo"))) reopen();
+    if (await confirmed("Remove the demo?", "Remove", "The demo's five drivers and seven cars go, with their recordings, rentals and events. Your own records stay.", () => send("DELETE", "demo"))) reopen();
   };
   return drivers.some((driver) => driver.synthetic) && h("div.panel.line.py-2", h("span.what.sub", "The demo's drivers and cars are made up."),
     can("admin") && action("Remove the demo", remove, "btn-quiet.btn-sm"));

@@ -44,7 +44,7 @@ function results({ signal, params }, recording, [reported, events, map, measured
   const where = card("Where the gaze rested", diagram, hint("Stronger squares had more time."));
   const counts = card("Glance figures", glanceFigures(measured), merged.size > 0 && hint([...merged]),
     yawns.length > 0 && h("div.tools.mt-3", `Yawns: ${yawns.length}.`, yawns.slice(0, 20).map(jump)));
-  return [video && halves(card("Video", video), where), card("Timeline", line), video ? halves(listed, counts) : halves([listed, where], counts)];
+  return [video && halves(card("Video", video), where), card("Timeline", line), video ? halves(listed, counts) : halves([listed, counts], where)];
 }
 
 function drivers(item, stints) {
