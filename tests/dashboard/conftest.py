@@ -15,6 +15,11 @@ from tests.support.released import bearer
 from tests.support.servers import serving
 
 expect.set_options(timeout=30_000)
+# Polls and retries come sooner. The waits that guard a review are shorter than these, and stay.
+HURRY = """{
+    const usual = setTimeout;
+    setTimeout = (work, wait) => usual(work, wait >= 2000 && wait <= 2500 ? 600 : wait);
+}"""
 
 
 @pytest.fixture(scope="package")
@@ -28,7 +33,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def chromium(tmp_path_factory):
-    film = swaying(cabin(0.7), 3) + swaying(cabin() * 0, 3)
+    film = swaying(cabin(0.7), 2.5) + swaying(cabin() * 0, 2.5)
     with browser(camera_file(tmp_path_factory.mktemp("camera"), film)) as page:
         yield page.context.browser
 
@@ -50,6 +55,7 @@ def page(api, chromium):
     context.set_default_timeout(30_000)
     context.on("console", lambda line: line.type == "error" and errors.append(line.text))
     context.on("weberror", lambda error: errors.append(str(error.error)))
+    context.add_init_script(HURRY)
     page = context.new_page()
     page.allowed, page.visit = "^$", lambda place: page.goto(f"{api.base_url}/#/{place}")
     page.goto(f"{api.base_url}/#key={api.key}")

@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.errors import ConflictError
-from gazeway_models.files.speeds import Speeds
 from gazeway_models.observation import Absence, Angles, Observation
+from gazeway_models.speeds import Speeds
 from gazeway_models.zones.sets import FULL
 from gazeway_service.fleet import coaching, corrections, erasure, reviews
 from gazeway_service.store import fleets, lifecycle, reach

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import Field, StringConstraints
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import SQLColumnExpression, func, select
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.events import FACTOR_OF
@@ -63,7 +63,7 @@ def get_activity(
     newest = newest.where(by_other_index if driver_id else rows.fleet_id == fleet_id)
     with caller.read() as session:
 
-        def count(*which: ColumnElement[bool]) -> int:
+        def count(*which: SQLColumnExpression[bool]) -> int:
             query = select(func.count()).select_from(rows).where(by_other_index, *theirs, *which)
             return session.scalars(query).one()
 

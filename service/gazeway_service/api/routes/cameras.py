@@ -76,7 +76,7 @@ def _cameras(session: Session, fleet_id: str, vehicles: Select[Vehicle]) -> list
     heard = {row[0]: row[1:] for row in session.execute(reports.where(Agent.fleet_id == fleet_id))}
     found = []
     for name, last, moving, observed, covered in session.execute(_recent(fleet_id, vehicles)):
-        reported, sight = heard.get(name, (0, None))
+        reported, sight = heard.get(name, (0, ""))
         newest, coverage = max(last or 0, reported), round(observed / moving, 3) if moving else None
         status: Status = "ok" if newest else "unused"
         if coverage is not None and coverage < least:
