@@ -44,6 +44,15 @@ def test_a_talk_compares_before_and_after_and_goes_with_its_driver(service):
         assert session.get(Coaching, made["id"]) is None
 
 
+def test_the_highlights_are_those_of_the_ranking(api):
+    for driver, before, after in (("a", 1, 2), ("b", 3, 1), ("c", 0, 1)):
+        for start, glances in ((0, before), (8 * 86400, after)):
+            api.upload([(61, "road"), *GLANCE * glances], driver, start)
+    api.patch("/options", json={"min_ranked_seconds": 1})
+    found, worse = api.fetch("/driver-highlights"), api.items("/drivers", order="worsened")
+    assert found == {"first": api.items("/drivers"), "worsened": worse, "worsened_total": 2}
+
+
 def test_a_camera_is_judged_by_its_newest_driving_and_by_its_agent(service):
     for vehicle, script, ago in (
         ("cleared", [(5, "road"), (20, "camera_blocked")], 7200),
