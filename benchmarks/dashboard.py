@@ -45,7 +45,7 @@ OPEN = """async (place) => {
 
 
 def take_pictures(folder):
-    size = {"width": 1360, "height": 1000}
+    size = {"width": 1440, "height": 1060}
     with serving(workers=0) as api, browser(viewport=size) as page:
         api.post("/demo")
         [event] = eventually(lambda: api.get("/events?review=disputed").json()["items"], 300)
@@ -58,7 +58,7 @@ def take_pictures(folder):
             page.emulate_media(color_scheme=theme)
             page.evaluate(OPEN, f"#/{place}")
             picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-            picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+            picture = picture.quantize(256, kmeans=2, dither=Image.Dither.NONE)
             picture.save(folder / f"{name}.png", optimize=True)
 
 

@@ -45,7 +45,7 @@ def test_a_talk_compares_before_and_after_and_goes_with_its_driver(service):
 
 
 def test_the_highlights_are_those_of_the_ranking(api):
-    for driver, before, after in (("a", 1, 2), ("b", 3, 1), ("c", 0, 1)):
+    for driver, before, after in (("a", 1, 2), ("b", 3, 1), ("c", 1, 4)):
         for start, glances in ((0, before), (8 * 86400, after)):
             api.upload([(61, "road"), *GLANCE * glances], driver, start)
     api.patch("/options", json={"min_ranked_seconds": 1})

@@ -9,8 +9,9 @@ import { periodName, when } from "./time.js";
 
 function side(title, scored, types) {
   const events = sum(types.map((type) => scored.events[type] ?? 0));
-  return h("div.col-6", h("div.fw-semibold", title), small(periodName(scored)),
-    scored.score == null ? h("div.mt-1", "No driving seen") : [scoreCell(scored), h("div.my-2", meter(scored)), small(`${count(events, "such event")} in ${span(scored.observed_seconds)}`)]);
+  return h("div.col-6", h("div.fw-semibold", title),
+    scored.score == null ? h("div.mt-1", "No driving seen") : [scoreCell(scored), h("div.my-2", meter(scored)), small(`${count(events, "such event")} in ${span(scored.observed_seconds)}`)],
+    small(periodName(scored)));
 }
 
 /** A change is called one only once the likely ranges have parted. */

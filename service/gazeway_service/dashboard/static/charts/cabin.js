@@ -16,7 +16,7 @@ function labelSpots(places) {
   return places.map(({ x, y, text }) => {
     const half = (LETTER * text.length) / 2;
     const spots = [3.4, 6, 9, 13, 18].flatMap((gap) => [[0, 1], [0, -1], [1, 0], [-1, 0], [0.7, 1], [-0.7, 1], [0.7, -1], [-0.7, -1]].map(([across, down]) => ({
-      ...boxAt(Math.min(VIEW.right - half, Math.max(VIEW.left + half, x + across * (half + gap))), y + down * (LINE / 2 + gap), half, LINE / 2), far: gap > 4,
+      ...boxAt(Math.min(VIEW.right - half, Math.max(VIEW.left + half, x + across * (half + gap))), y + down * (LINE / 2 + gap), half, LINE / 2), far: gap > 4, side: Math.sign(across),
     })));
     const spot = spots.find((box) => box.top >= VIEW.top && box.bottom <= VIEW.bottom && !taken.some((other) => overlap(box, other)));
     if (spot) taken.push(spot);
@@ -30,9 +30,11 @@ export function cabin({ zones, cells }, seat = "left") {
   const points = zones.map(({ name, yaw, pitch }) => ({ name, x: yaw, y: -pitch, text: SHORT[name] ?? words(name) }));
   const places = new Map(labelSpots(points).map((spot, index) => {
     const { name, x, y, text } = points[index];
+    // A narrower typeface stays on the side of its place.
+    const [anchor, at] = [["end", spot?.right], ["middle", spot?.x], ["start", spot?.left]][(spot?.side ?? 0) + 1];
     return [name, svg("g", { "aria-label": words(name) },
       spot?.far && svg("line.leader", { x1: x, y1: y, x2: Math.min(spot.right, Math.max(spot.left, x)), y2: Math.min(spot.bottom, Math.max(spot.top, y)) }),
-      svg("circle.place", { cx: x, cy: y, r: 1.4 }), svg(spot ? "text" : "text.crowded", { x: spot?.x ?? x, y: (spot?.y ?? y + 6) + 1.5 }, text))];
+      svg("circle.place", { cx: x, cy: y, r: 1.4 }), svg(spot ? "text" : "text.crowded", { x: at ?? x, y: (spot?.y ?? y + 6) + 1.5, "text-anchor": anchor }, text))];
   }));
   const viewBox = `${VIEW.left} ${VIEW.top} ${VIEW.right - VIEW.left} ${VIEW.bottom - VIEW.top}`;
   const element = svg("svg.cabin", { viewBox, role: "img", "aria-label": "The cabin's zones, seen from the driver's seat" },
