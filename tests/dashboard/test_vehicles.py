@@ -112,5 +112,9 @@ def test_a_card_is_sent_once_and_each_row_says_how_it_went(api, page, tmp_path):
     page.reload()
     expect(rows).to_contain_text(["<b>notes.mp4", "002I.MP4", "001I.MP4"])
     check_layout(page, "3 sent, 2 there already")
+    sender = api.post("/keys", json={"name": "depot", "scopes": ["publish"]}).json()["key"]
+    page.goto(f"{api.base_url}/#key={sender}")
+    see(page, "Signed in as depot")
+    expect(rows).to_have_count(3)
     sent = {(r["vehicle_id"], r["seat"]) for r in api.items("/recordings")}
     assert (sent, [d["id"] for d in api.items("/driver-names")]) == ({("van", "right")}, [HOSTILE])

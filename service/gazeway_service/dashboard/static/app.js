@@ -74,6 +74,7 @@ function page(signal, place) {
   return loaded(signal, load, ([known, view]) => {
     const can = allows(known.me);
     if (!entry) return [heading("Not found"), card(null, empty("eye", "There is no such page", link("Go to Today", "#/")))];
+    if (!place.name && !can("read") && can("publish")) return location.replace("#/upload");
     if (!can(entry[1])) return [heading("Not for this key"), card(null, empty("settings", `This page needs a key with the scope ${entry[1]}`, `You are signed in as ${known.me.name}.`))];
     if (entry[2]?.includes("from")) note(changed({ ...known.period, cursor: place.params.cursor }));
     return view.default({ signal, can, ...known, id: place.id || undefined, params: place.params, group: place.params.group });

@@ -6,6 +6,11 @@ export function words(name) {
   return name ? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ") : NONE;
 }
 
+/** A sentence that quotes the API's names for fields. */
+export function inWords(text) {
+  return text.replace(/`([^`]*)`/g, (_, name) => name.replaceAll("_", " "));
+}
+
 export function count(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }

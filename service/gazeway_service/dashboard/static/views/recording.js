@@ -4,7 +4,7 @@ import { cabin } from "../charts/cabin.js";
 import { timeline, withPlacesOf } from "../charts/timeline.js";
 import { h } from "../dom.js";
 import { TENTATIVE, eventList } from "../events.js";
-import { clock, percent, span, words } from "../format.js";
+import { clock, inWords, percent, span, words } from "../format.js";
 import { HOLDINGS, action, confirmed, losses } from "../forms.js";
 import { driverLink, named, oneNamed, vehicleLink, whoAndWhere } from "../names.js";
 import { badge, card, empty, halves, heading, hint, link, table } from "../parts.js";
@@ -80,7 +80,7 @@ export default function recording(context) {
       badges: item.source === "demo" && badge("Synthetic", "info"), below: [drivers(item, stints), item.file_name && ` · ${item.file_name}`],
       tools: can("admin") && action("Delete", () => remove(item)),
     }),
-    item.warnings.map((warning) => h("p.alert.alert-warning", warning.replaceAll("`", ""))),
+    item.warnings.map((warning) => h("p.alert.alert-warning", inWords(warning))),
     details(item),
   ], OFTEN);
 }

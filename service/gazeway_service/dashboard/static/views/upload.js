@@ -1,7 +1,7 @@
 import { href, note } from "../address.js";
 import { get, path } from "../api.js";
 import { fill, h } from "../dom.js";
-import { count } from "../format.js";
+import { count, inWords } from "../format.js";
 import { check, field, grid, select } from "../forms.js";
 import { idInput, vehicleLink } from "../names.js";
 import { badge, card, empty, heading, hint, line, link, list, small } from "../parts.js";
@@ -103,11 +103,15 @@ function outbox(signal, mayRead, onSent) {
 
 function received(signal, mayRead) {
   // A key that cannot read can still follow what it sent.
-  const own = async () => ({ items: await Promise.all(drops.filter((drop) => drop.recording).slice(-SHOWN).reverse().map((drop) => get(path`recordings/${drop.recording}`))) });
+  const own = async () => {
+    const ids = [...new Set(drops.map((drop) => drop.recording).filter(Boolean))].slice(-SHOWN).reverse();
+    const found = await Promise.all(ids.map((id) => get(path`recordings/${id}`).catch((error) => { if (!error.final) throw error; })));
+    return { items: found.filter(Boolean) };
+  };
   const row = (item) => line([
     h("strong", item.file_name ?? SOURCES[item.source] ?? "A clip with no name"),
     small(driversOf(item), item.vehicle_id && [" in ", vehicleLink(item.vehicle_id)], ` · ${item.dated ? "" : "undated, received "}${when(item.started_at)}`),
-    item.warnings.map((warning) => small(warning.replaceAll("`", ""))),
+    item.warnings.map((warning) => small(inWords(warning))),
   ], recordingResult(item), mayRead && ["done", "failed"].includes(item.status) && link(item.error ? "See why" : "See the result", href("recordings", item.id), "btn-quiet.btn-sm"));
   return paged(signal, (cursor) => mayRead ? getRecordings({ order: "received", limit: SHOWN, cursor }) : own(),
     (items) => items.length ? list(items.map(row)) : empty("live", "Nothing has arrived yet"), { every: OFTEN });
