@@ -219,6 +219,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "assignment_id": service.assign("secret", 0, 9, "secret").rpartition("/")[2],
         "group_id": service.put("/groups/secret", json={}).json()["id"],
     }
+    talk = {"event_ids": [ids["event_id"]], "note": "A talk"}
+    ids["coaching_id"] = service.post("/drivers/secret/coachings", json=talk).json()["id"]
     rival, before = service.key_of("rival", "admin"), service.distraction("secret")
     bodies = {"review": {"json": {"status": "dismissed"}}, "speed": {"content": "t,kmh\n0,0"}}
     file = {"file_name": recording["file_name"], "size": 1, "vehicle_id": "theirs"}
