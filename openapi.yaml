@@ -1454,6 +1454,107 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /activity:
+    get:
+      tags:
+      - recordings
+      summary: Get Activity
+      description: The work under way for the fleet, a driver or a vehicle. It is cheap to poll.
+      operationId: get_activity
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Driver Id
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Vehicle Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Activity'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /cards/files:
+    post:
+      tags:
+      - recordings
+      summary: Sort Card
+      description: Which of a dashcam card's files are videos, of which camera and why. It stores nothing.
+      operationId: sort_card
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Card'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_CardVideo_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /recordings/{recording_id}/discard:
+    post:
+      tags:
+      - recordings
+      summary: Discard Stream
+      description: 'Delete a stream that this key sent from a standing car, and keep its calibration.
+
+
+        It waits up to 30 s for the stream to end.'
+      operationId: discard_stream
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /recordings/{recording_id}/yawns:
     get:
       tags:
@@ -2937,6 +3038,70 @@ paths:
           description: Successful Response
           content:
             text/csv: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /driver-highlights:
+    get:
+      tags:
+      - drivers
+      summary: Get Highlights
+      description: The first five of `/drivers` in both of its orders, for the work of one request.
+      operationId: get_highlights
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Highlights'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -4968,6 +5133,158 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /drivers/{driver_id}/coachings:
+    post:
+      tags:
+      - coaching
+      summary: Create Coaching
+      description: Note a talk that has just been held. Its events get the verdict `coached`.
+      operationId: create_coaching
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCoaching'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Coaching'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      tags:
+      - coaching
+      summary: List Coachings
+      description: Newest first, each with the driver's score before and after.
+      operationId: list_coachings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: driver_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Driver Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Coaching_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/coachings:
+    get:
+      tags:
+      - coaching
+      summary: List Own Coachings
+      operationId: list_own_coachings
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Coaching_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /coachings/{coaching_id}:
+    delete:
+      tags:
+      - coaching
+      summary: Delete Coaching
+      description: Its events keep their verdicts.
+      operationId: delete_coaching
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: coaching_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Coaching Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/calibrations:
     post:
       tags:
@@ -5649,6 +5966,109 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /cameras:
+    get:
+      tags:
+      - vehicles
+      summary: List Cameras
+      description: One for each vehicle, the most urgent first.
+      operationId: list_cameras
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          title: Vehicle Id
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a vehicle's id
+          title: Search
+        description: Part of a vehicle's id
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: retired
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: boolean
+            maxItems: 100
+          - type: 'null'
+          description: By default false
+          title: Retired
+        description: By default false
+      - name: trouble
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Without the `ok` and the `unused`
+          default: false
+          title: Trouble
+        description: Without the `ok` and the `unused`
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 1000
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_CameraState_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /telematics:
     post:
       tags:
@@ -5695,14 +6115,14 @@ paths:
           description: Of a column `speed` that names none.
           title: Unit
         description: Of a column `speed` that names none.
-      - name: dry_run
+      - name: preview
         in: query
         required: false
         schema:
           type: boolean
           description: Say what would be used, and store nothing.
           default: false
-          title: Dry Run
+          title: Preview
         description: Say what would be used, and store nothing.
       - name: wait
         in: query
@@ -5806,14 +6226,14 @@ paths:
           description: Of a column `speed` that names none.
           title: Unit
         description: Of a column `speed` that names none.
-      - name: dry_run
+      - name: preview
         in: query
         required: false
         schema:
           type: boolean
           description: Say what would be used, and store nothing.
           default: false
-          title: Dry Run
+          title: Preview
         description: Say what would be used, and store nothing.
       - name: wait
         in: query
@@ -6120,6 +6540,47 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Page_Policy_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /policy/thresholds:
+    get:
+      tags:
+      - fleet
+      summary: List Thresholds
+      description: The fields of the policy that take one number.
+      operationId: list_thresholds
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ThresholdInfo_'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -6466,7 +6927,10 @@ paths:
       tags:
       - fleet
       summary: Add Demo
-      description: Add five drivers marked `synthetic`, who are scored within seconds. They send no webhooks.
+      description: 'Add five drivers marked `synthetic`, with cars and rentals. They send no webhooks.
+
+
+        They are scored within seconds, and some of their events are then reviewed.'
       operationId: add_demo
       responses:
         '202':
@@ -7006,6 +7470,28 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Activity:
+      properties:
+        analysing:
+          type: integer
+          title: Analysing
+          description: Recordings that are queued or processing.
+        rescoring:
+          type: integer
+          title: Rescoring
+        last_seen:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Seen
+          description: The end of the newest recording.
+      type: object
+      required:
+      - analysing
+      - rescoring
+      - last_seen
+      title: Activity
     Agent:
       properties:
         vehicle_id:
@@ -7901,6 +8387,69 @@ components:
       - pitch
       title: Camera
       description: Where the driver sees the camera, in degrees right of and above the road ahead.
+    CameraState:
+      properties:
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        status:
+          type: string
+          enum:
+          - blocked
+          - no_picture
+          - badly_aimed
+          - too_dark
+          - no_face
+          - silent
+          - ok
+          - unused
+          title: Status
+          description: '`silent` is an agent that is, or no recording from the last 7 days. `badly_aimed`
+            is a
+
+            `coverage` under the fleet''s `min_ranked_coverage`, and `blocked` the same with a covered
+            lens.
+
+            Any other trouble is what its agent reports now.'
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+          description: The share of its last ten minutes on the move in which it saw the driver.
+        heard_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Heard At
+          description: The end of its newest scored time, or its agent's last report.
+        agent:
+          type: boolean
+          title: Agent
+      type: object
+      required:
+      - vehicle_id
+      - status
+      - coverage
+      - heard_at
+      - agent
+      title: CameraState
+    Card:
+      properties:
+        paths:
+          items:
+            type: string
+            maxLength: 1000
+          type: array
+          maxItems: 5000
+          title: Paths
+          description: With forward slashes. The first folder of each is the card's own, and says nothing.
+      additionalProperties: false
+      type: object
+      required:
+      - paths
+      title: Card
     CardFile:
       properties:
         seat:
@@ -7989,6 +8538,88 @@ components:
       - file_name
       - size
       title: CardFile
+    CardVideo:
+      properties:
+        path:
+          type: string
+          title: Path
+        channel:
+          anyOf:
+          - type: string
+            enum:
+            - cabin
+            - front
+            - rear
+          - type: 'null'
+          title: Channel
+        kind:
+          type: string
+          enum:
+          - normal
+          - event
+          - parking
+          - time_lapse
+          - preview
+          title: Kind
+        wanted:
+          type: boolean
+          title: Wanted
+          description: It is a drive, and no other camera's than the cabin's.
+      type: object
+      required:
+      - path
+      - channel
+      - kind
+      - wanted
+      title: CardVideo
+    Coaching:
+      properties:
+        id:
+          type: string
+          title: Id
+        driver_id:
+          type: string
+          title: Driver Id
+        at:
+          type: string
+          format: date-time
+          title: At
+        by:
+          type: string
+          title: By
+        note:
+          type: string
+          title: Note
+        event_ids:
+          items:
+            type: string
+          type: array
+          title: Event Ids
+          description: Those that are still stored, and still theirs.
+        types:
+          items:
+            type: string
+          type: array
+          title: Types
+          description: Of the events, when they were picked.
+        before:
+          $ref: '#/components/schemas/Scored'
+          description: The 14 days up to it.
+        after:
+          $ref: '#/components/schemas/Scored'
+          description: The 14 days from it, which may not have ended.
+      type: object
+      required:
+      - id
+      - driver_id
+      - at
+      - by
+      - note
+      - event_ids
+      - types
+      - before
+      - after
+      title: Coaching
     Correction:
       properties:
         driver_id:
@@ -8911,6 +9542,28 @@ components:
           default: ok
       type: object
       title: Health
+    Highlights:
+      properties:
+        first:
+          items:
+            $ref: '#/components/schemas/Driver'
+          type: array
+          title: First
+          description: Of the ranking.
+        worsened:
+          items:
+            $ref: '#/components/schemas/Driver'
+          type: array
+          title: Worsened
+        worsened_total:
+          type: integer
+          title: Worsened Total
+      type: object
+      required:
+      - first
+      - worsened
+      - worsened_total
+      title: Highlights
     Holder:
       properties:
         driver_id:
@@ -8974,6 +9627,10 @@ components:
         profiles:
           type: integer
           title: Profiles
+          default: 0
+        coachings:
+          type: integer
+          title: Coachings
           default: 0
       type: object
       title: Holdings
@@ -9331,6 +9988,31 @@ components:
       - vehicle_id
       - from
       title: NewAssignment
+    NewCoaching:
+      properties:
+        event_ids:
+          items:
+            type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          type: array
+          maxItems: 100
+          minItems: 1
+          title: Event Ids
+          description: They must count against this driver, and not be disputed.
+        note:
+          type: string
+          maxLength: 2000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Note
+          description: The driver can read it.
+      additionalProperties: false
+      type: object
+      required:
+      - event_ids
+      - note
+      title: NewCoaching
     NewKey:
       properties:
         name:
@@ -9721,6 +10403,57 @@ components:
       - items
       - next
       title: Page[Bucket]
+    Page_CameraState_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/CameraState'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[CameraState]
+    Page_CardVideo_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/CardVideo'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[CardVideo]
+    Page_Coaching_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Coaching'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Coaching]
     Page_Delivery_:
       properties:
         items:
@@ -10010,6 +10743,23 @@ components:
       - items
       - next
       title: Page[Stint]
+    Page_ThresholdInfo_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ThresholdInfo'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[ThresholdInfo]
     Page_Vehicle_:
       properties:
         items:
@@ -11508,6 +12258,24 @@ components:
       - left_out
       - vehicles
       title: Telematics
+    ThresholdInfo:
+      properties:
+        name:
+          type: string
+          title: Name
+        description:
+          type: string
+          title: Description
+        optional:
+          type: boolean
+          title: Optional
+          description: It can be null, which turns it off.
+      type: object
+      required:
+      - name
+      - description
+      - optional
+      title: ThresholdInfo
     Vehicle:
       properties:
         id:
