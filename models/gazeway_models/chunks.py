@@ -55,11 +55,16 @@ def encode_columns(columns: Columns, shapes: Mapping[int, np.ndarray] = {}) -> b
 
 def decode(content: bytes, shift: float = 0.0) -> list[Observation]:
     """`shift` is added to each time."""
-    columns, points = _columns(content)
-    landmarks: list[np.ndarray | None] = [None] * len(columns["t"])
-    for row in () if points is None else points:
-        landmarks[row[0]] = row[1:].reshape(-1, 2) / _LANDMARK_STEPS
+    columns, shapes = decode_columns(content)
+    landmarks = map(shapes.get, range(len(columns["t"])))
     return to_observations(columns | {"t": (columns["t"] + shift).round(3)}, landmarks)
+
+
+def decode_columns(content: bytes) -> tuple[Columns, dict[int, np.ndarray]]:
+    """As `encode_columns` takes them."""
+    columns, points = _columns(content)
+    rows = () if points is None else points
+    return columns, {int(row[0]): row[1:].reshape(-1, 2) / _LANDMARK_STEPS for row in rows}
 
 
 def times(content: bytes) -> list[float]:

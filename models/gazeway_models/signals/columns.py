@@ -40,6 +40,14 @@ class SignalField:
             values = [value or unknown for value in values]
         return np.array(values, float).reshape(len(values), -1).T
 
+    def held(self, numbers: np.ndarray) -> np.ndarray:
+        """One of its columns, held to what the signal can be."""
+        if words := get_args(self.type):
+            return np.where(np.isin(numbers, range(len(words))), numbers, np.nan)
+        if self.signal.interpolation == "circular":
+            return numbers % 360
+        return numbers.clip(*((0, 1) if self.type is bool else self.signal.range))
+
     def values(self, columns: Mapping[str, np.ndarray]) -> Iterable[Any]:
         if not all(name in columns for name in self.columns):
             return repeat(self.default)
@@ -80,6 +88,13 @@ def to_columns(observations: Sequence[Observation]) -> Columns:
         if values.count(field.default) < len(values):
             columns.update(zip(field.columns, field.numbers(values), strict=True))
     return columns
+
+
+def declared_only(columns: Columns) -> Columns:
+    """Of columns from outside, those of the declared signals, each within its range."""
+    whole = [field for field in SIGNALS.values() if columns.keys() >= set(field.columns)]
+    held = {name: field.held(columns[name]) for field in whole for name in field.columns}
+    return {"t": columns["t"].round(3)} | held
 
 
 def to_observations(

@@ -15,6 +15,7 @@ from itertools import takewhile
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.events import DEFINITIONS
+from gazeway_models.signals.columns import to_observations
 from gazeway_service.ingest.live.bus import (
     FRESH_SECONDS,
     Bus,
@@ -110,7 +111,7 @@ class Presence:
         reports, self._unstored = list(self._unstored.values()), {}
 
         def renew() -> None:
-            with self._database.write(None) as session:
+            with self._database.write(None, quietly=True) as session:
                 agents.renew(session, reports)
 
         if reports:
@@ -129,7 +130,8 @@ async def _repeat(step: Callable[[], Awaitable[None]], seconds: float) -> None:
 
 
 def _state_of(state: AgentState, driver_id: str) -> State:
-    seen, known = read_chunk(state.seen)[0], state.alert in DEFINITIONS
+    columns, _ = read_chunk(state.seen)
+    seen, known = to_observations(columns)[0], state.alert in DEFINITIONS
     return State.model_validate(
         dict(Frame.of(seen, state.zone, state.confidence, state.reason))
         | {

@@ -6,9 +6,8 @@ version.
 """
 
 import json
-import math
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, groupby
 from typing import Annotated
 
@@ -19,7 +18,7 @@ from gazeway_models import chunks
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment
 from gazeway_models.errors import InputError, describe
 from gazeway_models.observation import Observation, Seat
-from gazeway_models.signals.columns import SIGNALS, Columns, to_columns
+from gazeway_models.signals.columns import Columns, declared_only
 from gazeway_models.zones.forest import POINTS
 from gazeway_models.zones.sets import ZoneName
 
@@ -119,17 +118,15 @@ class Unpacked:
     def _add_chunk(self, start: float, content: bytes) -> None:
         if start % CHUNK_SECONDS or start in self.chunks:
             raise InputError("Each chunk of a batch must begin at a whole minute of its own.")
-        run = read_chunk(content)
-        if (room := self._room - len(run)) < 0:
+        columns, shapes = read_chunk(content)
+        times, end = columns["t"], min(start + CHUNK_SECONDS, self.about.duration)
+        if (room := self._room - len(times)) < 0:
             raise InputError(f"A batch may have {ROWS_A_SECOND} observations a second.")
-        columns, end = to_columns(run), min(start + CHUNK_SECONDS, self.about.duration)
-        times = columns["t"]
         if not (start <= times[0] and times[-1] < end and (np.diff(times) > 0).all()):
             raise InputError("A chunk's times must rise, within its minute and the duration.")
-        shapes = {i: o.landmarks for i, o in enumerate(run) if o.landmarks is not None}
-        self.chunks[start] = chunks.encode_columns(_in_range(columns), shapes)
+        self.chunks[start] = chunks.encode_columns(columns, shapes)
         self._room = room
-        self.shows_driver |= any(seen.gaze for seen in run)
+        self.shows_driver |= bool(np.isfinite(columns.get("gaze_yaw", ())).any())
 
     def _add_still(self, part: _Part, jpeg: bytes) -> None:
         if not jpeg.startswith(b"\xff\xd8\xff") or len(jpeg) > MAX_STILL_BYTES:
@@ -141,22 +138,26 @@ class Unpacked:
         self.stills[Moment(part.t, part.zone)] = jpeg
 
 
-def read_chunk(content: bytes) -> Sequence[Observation]:
-    """One that came from outside, and has at least one observation."""
+def read_chunk(content: bytes) -> tuple[Columns, dict[int, np.ndarray]]:
+    """The columns and landmarks of one that came from outside, with at least one row."""
+    damaged = InputError("A chunk of observations is empty, damaged or too large.")
     try:
         inflating = zlib.decompressobj()
         line = inflating.decompress(content[1:], MAX_CHUNK_BYTES).partition(b"\n")[0]
-        fits = inflating.eof and 0 < json.loads(line[:MAX_HEADER_BYTES])["rows"] <= MAX_CHUNK_ROWS
+        rows = json.loads(line[:MAX_HEADER_BYTES])["rows"] if inflating.eof else 0
+        if not 0 < rows <= MAX_CHUNK_ROWS:
+            raise damaged
         with np.errstate(all="raise"):
-            run = chunks.decode(content) if fits else []
+            columns, shapes = chunks.decode_columns(content)
+            columns = declared_only(columns)
     except InputError:
         raise
-    except Exception:  # its own header says how to read it, so damage can raise anything
-        run = []
-    shapes = {seen.landmarks.shape for seen in run if seen.landmarks is not None}
-    if not run or shapes - {(POINTS, 2)} or not all(math.isfinite(seen.t) for seen in run):
-        raise InputError("A chunk of observations is empty, damaged or too large.")
-    return run
+    except Exception as error:  # its own header says how to read it, so damage can raise anything
+        raise damaged from error
+    fitting = (0 <= row < rows and points.shape == (POINTS, 2) for row, points in shapes.items())
+    if not (all(fitting) and np.isfinite(columns["t"]).all()):
+        raise damaged
+    return columns, shapes
 
 
 def as_text(text: str) -> str:
@@ -177,11 +178,6 @@ def _header_of(content: bytes) -> tuple[_Header, int]:
     if end + 1 + sum(part.size for part in header.parts) != len(content):
         raise InputError("The batch is not as long as its header says.")
     return header, end + 1
-
-
-def _in_range(columns: Columns) -> Columns:
-    ranges = {name: field.signal.range for field in SIGNALS.values() for name in field.columns}
-    return {name: x.clip(*ranges[name]) if name in ranges else x for name, x in columns.items()}
 
 
 def _most_stills(about: About) -> int:
