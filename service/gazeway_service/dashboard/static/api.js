@@ -74,7 +74,10 @@ export async function request(url, { headers, ...options } = {}) {
 }
 
 export async function get(url, values) {
-  return (await request(url + query(values))).json();
+  const asked = bearer(), found = await (await request(url + query(values))).json();
+  // Or the work that one key began would go on under the next.
+  if (asked !== bearer()) throw new ApiError("You have signed in with another key.");
+  return found;
 }
 
 /** `body` is a file, or else becomes JSON. */
