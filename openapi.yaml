@@ -1516,7 +1516,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_CardVideo_'
+                $ref: '#/components/schemas/CardVideos'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -8572,6 +8572,17 @@ components:
       - kind
       - wanted
       title: CardVideo
+    CardVideos:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/CardVideo'
+          type: array
+          title: Items
+      type: object
+      required:
+      - items
+      title: CardVideos
     Coaching:
       properties:
         id:
@@ -10420,23 +10431,6 @@ components:
       - items
       - next
       title: Page[CameraState]
-    Page_CardVideo_:
-      properties:
-        items:
-          items:
-            $ref: '#/components/schemas/CardVideo'
-          type: array
-          title: Items
-        next:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Next
-      type: object
-      required:
-      - items
-      - next
-      title: Page[CardVideo]
     Page_Coaching_:
       properties:
         items:

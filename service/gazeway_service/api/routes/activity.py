@@ -14,7 +14,6 @@ from gazeway_models.errors import ConflictError
 from gazeway_service.api import waits
 from gazeway_service.api.access import Calibrator, Publisher, Reader
 from gazeway_service.api.inputs import Id, Input, PathId
-from gazeway_service.api.paging import Page
 from gazeway_service.fleet import corrections
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import reach, timelines
@@ -48,6 +47,10 @@ class CardVideo(Schema):
     """It is a drive, and no other camera's than the cabin's."""
 
 
+class CardVideos(Schema):
+    items: list[CardVideo]
+
+
 @router.get("/activity")
 def get_activity(
     caller: Reader, driver_id: Id | None = None, vehicle_id: Id | None = None
@@ -76,7 +79,7 @@ def get_activity(
 
 
 @router.post("/cards/files")
-def sort_card(card: Card, _: Publisher) -> Page[CardVideo]:
+def sort_card(card: Card, _: Publisher) -> CardVideos:
     """Which of a dashcam card's files are videos, of which camera and why. It stores nothing."""
     items = []
     for text in card.paths:
@@ -86,7 +89,7 @@ def sort_card(card: Card, _: Publisher) -> Page[CardVideo]:
             file = cards.identify(path, folder)
             wanted = file.is_drive and file.channel in (None, "cabin")
             items.append(CardVideo(path=text, channel=file.channel, kind=file.kind, wanted=wanted))
-    return Page(items=items, next=None)
+    return CardVideos(items=items)
 
 
 @router.post("/recordings/{recording_id}/discard", status_code=204)
