@@ -20,7 +20,7 @@ import psutil
 from benchmarks import vehicles
 from benchmarks.memory import peak
 from benchmarks.remake import ffmpeg
-from benchmarks.speed import encoded
+from benchmarks.speed import DASHCAM, encoded
 from gazeway_workers.offline import footage
 from tests.support import servers
 from tests.support.agents import agent, frame_times, gaps, key_for
@@ -33,7 +33,7 @@ STEADY, EVENTFUL = "cabin-night-glasses", "desk-turns"
 
 def at_720p(data, name):
     """30 frames a second with no B-frames, as cameras write them."""
-    return next(c for c in encoded(data / "clips", 720, "-g", "30", "-bf", "0") if c.stem == name)
+    return next(encoded([data / "clips" / f"{name}.mp4"], 720, *DASHCAM))
 
 
 def looped(clip, scratch, seconds):

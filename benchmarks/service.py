@@ -28,7 +28,7 @@ from tests.support.servers import eventually, gazeway, serving, working
 
 def looped(clips, scratch, seconds):
     """A clip with an event in every 16 s, at 720p with a key frame each second."""
-    [source] = (c for c in encoded(clips, 720, "-g", "30") if c.stem == "desk-turns")
+    [source] = encoded([clips / "desk-turns.mp4"], 720, "-g", "30")
     how = "-stream_loop", "-1", "-i", source, "-t", str(seconds), "-c", "copy"
     ffmpeg(*how, path := scratch / f"{seconds}.mp4")
     return path
