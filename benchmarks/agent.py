@@ -94,7 +94,7 @@ def cost(data, scratch, _, seconds=90):
                 _, status, usage = os.wait4(process.pid, 0)
                 assert status == 0
                 share = (usage.ru_utime + usage.ru_stime) / 120
-                print(f"{name} as a file: {share:.2f} of a core, {usage.ru_maxrss >> 10} MB")
+                print(f"{name} as a file: {share:.2f} of a core")
 
 
 def kills(data, scratch, _, leg=25):
