@@ -45,7 +45,7 @@ class SignalField:
         if words := get_args(self.type):
             return np.where(np.isin(numbers, range(len(words))), numbers, np.nan)
         if self.signal.interpolation == "circular":
-            return numbers % 360
+            numbers = numbers % 360
         return numbers.clip(*((0, 1) if self.type is bool else self.signal.range))
 
     def values(self, columns: Mapping[str, np.ndarray]) -> Iterable[Any]:
