@@ -8,7 +8,9 @@ export const session = {
   link: null,
   /** Whether the last key was turned down. */
   refused: false,
-  get key() { return localStorage.getItem(STORED); },
+  get key() {
+    return localStorage.getItem(STORED);
+  },
   /** A pasted key often comes with quotes or invisible spaces around it. */
   signIn(pasted) {
     const key = pasted.replace(/^[\s\p{Cf}\p{Pi}\p{Pf}"'`„]+|[\s\p{Cf}\p{Pi}\p{Pf}"'`]+$/gu, "");
@@ -26,10 +28,15 @@ export const session = {
 };
 
 export class ApiError extends Error {
-  constructor(message, status = 0) { super(message); this.status = status; }
+  constructor(message, status = 0) {
+    super(message);
+    this.status = status;
+  }
 
   /** Asking again would not help. */
-  get final() { return this.status >= 400 && this.status < 500 && this.status !== 429; }
+  get final() {
+    return this.status >= 400 && this.status < 500 && this.status !== 429;
+  }
 }
 
 export function sendable(key) {
@@ -43,7 +50,9 @@ export function path(parts, ...values) {
 
 /** A list repeats its name, and what is empty is left out. */
 export function query(values = {}) {
-  const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
+  const pairs = Object.entries(values).flatMap(([name, value]) =>
+    [value].flat().map((one) => [name, one]),
+  );
   const text = `${new URLSearchParams(pairs.filter(([, value]) => value != null && value !== ""))}`;
   return text && `?${text}`;
 }
@@ -66,7 +75,10 @@ function failure(status, text) {
 }
 
 export async function request(url, { headers, ...options } = {}) {
-  const answer = await fetch(url, { ...options, headers: { ...headers, Authorization: bearer() } }).catch(() => {
+  const answer = await fetch(url, {
+    ...options,
+    headers: { ...headers, Authorization: bearer() },
+  }).catch(() => {
     throw new ApiError(UNREACHABLE);
   });
   if (!answer.ok) throw failure(answer.status, await answer.text());
@@ -74,7 +86,8 @@ export async function request(url, { headers, ...options } = {}) {
 }
 
 export async function get(url, values) {
-  const asked = bearer(), found = await (await request(url + query(values))).json();
+  const asked = bearer(),
+    found = await (await request(url + query(values))).json();
   // Or the work that one key began would go on under the next.
   if (asked !== bearer()) throw new ApiError("You have signed in with another key.");
   return found;
@@ -82,8 +95,11 @@ export async function get(url, values) {
 
 /** `body` is a file, or else becomes JSON. */
 export async function send(method, url, body, more = {}) {
-  const file = body instanceof Blob, headers = { "Content-Type": file ? "text/csv" : "application/json", ...more };
-  const text = await (await request(url, { method, headers, body: file ? body : JSON.stringify(body) })).text();
+  const file = body instanceof Blob,
+    headers = { "Content-Type": file ? "text/csv" : "application/json", ...more };
+  const text = await (
+    await request(url, { method, headers, body: file ? body : JSON.stringify(body) })
+  ).text();
   return text && JSON.parse(text);
 }
 
@@ -117,18 +133,21 @@ export function upload(url, form, onProgress) {
     call.setRequestHeader("Authorization", bearer());
     call.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     call.onerror = () => reject(new ApiError(UNREACHABLE));
-    call.onload = () => call.status < 300
-      ? resolve(JSON.parse(call.responseText))
-      : reject(failure(call.status, call.responseText));
+    call.onload = () =>
+      call.status < 300
+        ? resolve(JSON.parse(call.responseText))
+        : reject(failure(call.status, call.responseText));
     call.send(form);
   });
 }
 
 /** Server-sent events. EventSource cannot send a key. */
 export async function* events(url, signal) {
-  const reader = (await request(url, { signal })).body.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = (await request(url, { signal })).body
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
   let rest = "";
-  for (let piece; !(piece = await reader.read()).done;) {
+  for (let piece; !(piece = await reader.read()).done; ) {
     const lines = (rest + piece.value).split("\n");
     rest = lines.pop();
     for (const line of lines) if (line.startsWith("data: ")) yield JSON.parse(line.slice(6));

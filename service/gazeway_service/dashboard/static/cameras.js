@@ -6,12 +6,33 @@ import { when } from "./time.js";
 
 const STATES = {
   blocked: ["Blocked", "danger", "The lens is covered. Clear it."],
-  badly_aimed: ["Badly aimed", "warning", "The camera seldom sees the driver's face. Check its aim, and the vehicle's seat setting."],
-  too_dark: ["Too dark", "warning", "The picture is too dark to find a face. Check the infrared light."],
-  no_face: ["No driver seen", "warning", "Its agent sees no face just now. If someone is driving, check the aim."],
-  no_picture: ["No picture", "danger", "The agent runs, but its picture is missing or stuck. Check the cable."],
-  silent: ["Silent", "secondary", "Nothing has come from it for a while. If the vehicle is in use, check the power and the connection."],
-  unused: ["No recordings", "secondary"], ok: ["Working", "success"],
+  badly_aimed: [
+    "Badly aimed",
+    "warning",
+    "The camera seldom sees the driver's face. Check its aim, and the vehicle's seat setting.",
+  ],
+  too_dark: [
+    "Too dark",
+    "warning",
+    "The picture is too dark to find a face. Check the infrared light.",
+  ],
+  no_face: [
+    "No driver seen",
+    "warning",
+    "Its agent sees no face just now. If someone is driving, check the aim.",
+  ],
+  no_picture: [
+    "No picture",
+    "danger",
+    "The agent runs, but its picture is missing or stuck. Check the cable.",
+  ],
+  silent: [
+    "Silent",
+    "secondary",
+    "Nothing has come from it for a while. If the vehicle is in use, check the power and the connection.",
+  ],
+  unused: ["No recordings", "secondary"],
+  ok: ["Working", "success"],
 };
 
 export function cameraBadge({ status }) {
@@ -23,6 +44,7 @@ export function cameraAdvice({ status }) {
 }
 
 export function cameraNote({ status, coverage, heard_at: heard }) {
-  if (status === "badly_aimed" && coverage != null) return `Saw the driver ${percent(coverage)} of the time, up to ${when(heard)}`;
+  if (status === "badly_aimed" && coverage != null)
+    return `Saw the driver ${percent(coverage)} of the time, up to ${when(heard)}`;
   return heard ? `Last heard ${when(heard)}` : "Nothing has arrived yet";
 }

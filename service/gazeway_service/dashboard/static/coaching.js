@@ -9,24 +9,59 @@ import { periodName, when } from "./time.js";
 
 function side(title, scored, types) {
   const events = sum(types.map((type) => scored.events[type] ?? 0));
-  return h("div.col-6", h("div.fw-semibold", title),
-    scored.score == null ? h("div.mt-1", "No driving seen") : [scoreCell(scored), h("div.my-2", meter(scored)), small(`${count(events, "such event")} in ${span(scored.observed_seconds)}`)],
-    small(periodName(scored)));
+  return h(
+    "div.col-6",
+    h("div.fw-semibold", title),
+    scored.score == null
+      ? h("div.mt-1", "No driving seen")
+      : [
+          scoreCell(scored),
+          h("div.my-2", meter(scored)),
+          small(`${count(events, "such event")} in ${span(scored.observed_seconds)}`),
+        ],
+    small(periodName(scored)),
+  );
 }
 
 /** A change is called one only once the likely ranges have parted. */
 function outcome({ before, after }) {
   if (before.score == null || after.score == null) return "There is nothing to compare yet.";
-  const parted = after.score_interval[1] < before.score_interval[0] || before.score_interval[1] < after.score_interval[0];
-  return [change(after, before.score), parted ? " since the talk." : " so far. The likely ranges overlap, so it may be chance."];
+  const parted =
+    after.score_interval[1] < before.score_interval[0] ||
+    before.score_interval[1] < after.score_interval[0];
+  return [
+    change(after, before.score),
+    parted ? " since the talk." : " so far. The likely ranges overlap, so it may be chance.",
+  ];
 }
 
 /** With `control`, it is the manager's view, which links to the events. */
 export function coachingList(talks, control) {
-  return list(talks.map((talk) => [
-    h("div.line", h("div.what", h("strong", talk.types.map(words).join(", ") || "A talk"), small(`${when(talk.at)}, by ${talk.by}`)), control?.(talk)),
-    h("p.my-2", h("q", talk.note)),
-    control && small(talk.event_ids.map((id, index) => [index > 0 && ", ", h("a", { href: href("review", id) }, `Event ${index + 1}`)])),
-    h("div.row.my-2", side("Before", talk.before, talk.types), side("After", talk.after, talk.types)), small(outcome(talk)),
-  ]));
+  return list(
+    talks.map((talk) => [
+      h(
+        "div.line",
+        h(
+          "div.what",
+          h("strong", talk.types.map(words).join(", ") || "A talk"),
+          small(`${when(talk.at)}, by ${talk.by}`),
+        ),
+        control?.(talk),
+      ),
+      h("p.my-2", h("q", talk.note)),
+      control &&
+        small(
+          talk.event_ids.map((id, index) => [
+            index > 0 && ", ",
+            h("a", { href: href("review", id) }, `Event ${index + 1}`),
+          ]),
+        ),
+      h(
+        "div.row.my-2",
+        side("Before", talk.before, talk.types),
+        side("After", talk.after, talk.types),
+      ),
+      small(outcome(talk)),
+    ]),
+  );
 }

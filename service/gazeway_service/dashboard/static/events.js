@@ -9,9 +9,22 @@ import { whoAndWhere } from "./names.js";
 import { badge, small } from "./parts.js";
 import { when } from "./time.js";
 
-export const TENTATIVE = "A tentative event would not hold under another road centre that still fits. It counts for no driver until that is settled.";
-const PICTURES = { eyes_closed: "shut", drowsiness: "shut", phone_glances: "phone", phone_in_hand: "phone", camera_blocked: "blind", driver_not_visible: "blind" };
-const TONES = { confirmed: "primary", coached: "success", disputed: "warning", dismissed: "secondary" };
+export const TENTATIVE =
+  "A tentative event would not hold under another road centre that still fits. It counts for no driver until that is settled.";
+const PICTURES = {
+  eyes_closed: "shut",
+  drowsiness: "shut",
+  phone_glances: "phone",
+  phone_in_hand: "phone",
+  camera_blocked: "blind",
+  driver_not_visible: "blind",
+};
+const TONES = {
+  confirmed: "primary",
+  coached: "success",
+  disputed: "warning",
+  dismissed: "secondary",
+};
 const stills = new Map(); // each look is audited, so a page fetches a still only once
 
 addEventListener("hashchange", () => {
@@ -28,7 +41,12 @@ export function standing(event) {
 /** One that does not count gets none of the colours that accuse. */
 export function severity(event) {
   if (event.tentative) return h("span.badge.tentative", `Tentative, ${event.severity}`);
-  return badge(words(event.severity), standing(event) === "counts" ? { low: "secondary", medium: "warning", high: "danger" }[event.severity] : "secondary");
+  return badge(
+    words(event.severity),
+    standing(event) === "counts"
+      ? { low: "secondary", medium: "warning", high: "danger" }[event.severity]
+      : "secondary",
+  );
 }
 
 export function verdict(review) {
@@ -36,36 +54,78 @@ export function verdict(review) {
 }
 
 export function evidenceUrl(path) {
-  if (!stills.has(path)) stills.set(path, blobUrl(path).catch((error) => { stills.delete(path); throw error; }));
+  if (!stills.has(path))
+    stills.set(
+      path,
+      blobUrl(path).catch((error) => {
+        stills.delete(path);
+        throw error;
+      }),
+    );
   return stills.get(path);
 }
 
 /** Fetched once it is in view, unless `eager`. */
 export function thumbnail(event, eager = false) {
   const box = h(`div.thumb.${standing(event)}`, icon(PICTURES[event.type] ?? "eye"));
-  const show = () => evidenceUrl(event.evidence.still).then((src) => fill(box, h("img", { src, alt: "The driver during the event" })), () => {});
-  const watcher = new IntersectionObserver((entries) => { if (entries.some((entry) => entry.isIntersecting)) { watcher.disconnect(); show(); } });
+  const show = () =>
+    evidenceUrl(event.evidence.still).then(
+      (src) => fill(box, h("img", { src, alt: "The driver during the event" })),
+      () => {},
+    );
+  const watcher = new IntersectionObserver((entries) => {
+    if (entries.some((entry) => entry.isIntersecting)) {
+      watcher.disconnect();
+      show();
+    }
+  });
   if (event.evidence.still) eager ? show() : watcher.observe(box);
   return box;
 }
 
 /** `before` and `after` give what stands at each end of an event's row. */
 export function eventList(events, { who = true, explain = true, before, after, params } = {}) {
-  return h("ul.rows", events.map((event) => h(`li.event.${standing(event)}`, before?.(event), thumbnail(event),
-    h("div.what",
-      h("div", h("a.name", { href: href("review", event.id, params) }, words(event.type)), severity(event), verdict(event.review)),
-      explain && h("div.explanation", event.explanation),
-      small(who && [whoAndWhere(event), " · "], h("span.text-nowrap", when(event.started_at))),
-      event.review?.statement && small("The driver: ", h("q", event.review.statement)),
-      explain && event.review?.note && small(`${event.review.by}: `, h("q", event.review.note))),
-    after?.(event))));
+  return h(
+    "ul.rows",
+    events.map((event) =>
+      h(
+        `li.event.${standing(event)}`,
+        before?.(event),
+        thumbnail(event),
+        h(
+          "div.what",
+          h(
+            "div",
+            h("a.name", { href: href("review", event.id, params) }, words(event.type)),
+            severity(event),
+            verdict(event.review),
+          ),
+          explain && h("div.explanation", event.explanation),
+          small(who && [whoAndWhere(event), " · "], h("span.text-nowrap", when(event.started_at))),
+          event.review?.statement && small("The driver: ", h("q", event.review.statement)),
+          explain && event.review?.note && small(`${event.review.by}: `, h("q", event.review.note)),
+        ),
+        after?.(event),
+      ),
+    ),
+  );
 }
 
 /** Every verdict, oldest first. `control` gives what follows one that is not undone. */
 export function reviewHistory(reviews, control) {
-  return h("ol.history", reviews.map((review) => h(review.undone_at ? "li.undone" : "li",
-    h("div", verdict(review), `by ${review.by} `, !review.undone_at && control?.(review)),
-    small(when(review.at), review.undone_at && `. Undone by ${review.undone_by} on ${when(review.undone_at)}`),
-    review.note && h("div", h("q", review.note)),
-    review.statement && h("div", "The driver: ", h("q", review.statement)))));
+  return h(
+    "ol.history",
+    reviews.map((review) =>
+      h(
+        review.undone_at ? "li.undone" : "li",
+        h("div", verdict(review), `by ${review.by} `, !review.undone_at && control?.(review)),
+        small(
+          when(review.at),
+          review.undone_at && `. Undone by ${review.undone_by} on ${when(review.undone_at)}`,
+        ),
+        review.note && h("div", h("q", review.note)),
+        review.statement && h("div", "The driver: ", h("q", review.statement)),
+      ),
+    ),
+  );
 }

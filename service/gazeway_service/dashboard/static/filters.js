@@ -16,41 +16,101 @@ function pick(values, target = changed) {
 }
 
 export function periodPicker(period) {
-  const length = lengthOf(period), moved = (days) => ({ from: plusDays(period.from, days), to: plusDays(period.to, days) });
-  const button = (name, text, values) => h("button.btn.btn-quiet", { type: "button", "aria-label": name, onclick: () => { menu.open = false; pick(values); } }, text);
-  const day = (name, value) => h("input", { type: "date", name, value, required: true, min: "1971-01-01", max: "2199-12-30" });
-  const own = form("Show these days", grid(field("First day", day("from", period.from)), field("Last day", day("last", plusDays(period.to, -1)))), ({ from, last }) => {
-    if (!isDay(from) || !isDay(last) || last < from) throw new Error("The last day cannot come before the first.");
-    menu.open = false;
-    pick({ from, to: plusDays(last, 1) });
-  });
-  const presets = [1, 7, 30, 90].map((days) => button(null, days > 1 ? `Last ${days} days` : "Today only", daysUpTo(Date.now(), days)));
-  const onkeydown = ({ key }) => { if (key === "Escape") { menu.open = false; menu.firstChild.focus(); } };
-  const menu = h("details", { onkeydown }, h("summary.btn.btn-quiet", { "aria-label": `Period: ${periodName(period)}` }, icon("rentals"), periodName(period)),
-    h("div.panel", h("div.presets", presets), own, hint(`Days and times are in the zone ${zone}.`)));
-  return h("div.period", button("Earlier period", "‹", moved(-length)), menu, button("Later period", "›", moved(length)));
+  const length = lengthOf(period),
+    moved = (days) => ({ from: plusDays(period.from, days), to: plusDays(period.to, days) });
+  const button = (name, text, values) =>
+    h(
+      "button.btn.btn-quiet",
+      {
+        type: "button",
+        "aria-label": name,
+        onclick: () => {
+          menu.open = false;
+          pick(values);
+        },
+      },
+      text,
+    );
+  const day = (name, value) =>
+    h("input", { type: "date", name, value, required: true, min: "1971-01-01", max: "2199-12-30" });
+  const own = form(
+    "Show these days",
+    grid(
+      field("First day", day("from", period.from)),
+      field("Last day", day("last", plusDays(period.to, -1))),
+    ),
+    ({ from, last }) => {
+      if (!isDay(from) || !isDay(last) || last < from)
+        throw new Error("The last day cannot come before the first.");
+      menu.open = false;
+      pick({ from, to: plusDays(last, 1) });
+    },
+  );
+  const presets = [1, 7, 30, 90].map((days) =>
+    button(null, days > 1 ? `Last ${days} days` : "Today only", daysUpTo(Date.now(), days)),
+  );
+  const onkeydown = ({ key }) => {
+    if (key === "Escape") {
+      menu.open = false;
+      menu.firstChild.focus();
+    }
+  };
+  const menu = h(
+    "details",
+    { onkeydown },
+    h(
+      "summary.btn.btn-quiet",
+      { "aria-label": `Period: ${periodName(period)}` },
+      icon("rentals"),
+      periodName(period),
+    ),
+    h("div.panel", h("div.presets", presets), own, hint(`Days and times are in the zone ${zone}.`)),
+  );
+  return h(
+    "div.period",
+    button("Earlier period", "‹", moved(-length)),
+    menu,
+    button("Later period", "›", moved(length)),
+  );
 }
 
 addEventListener("click", ({ target }) => {
-  for (const menu of document.querySelectorAll(".period details[open]")) menu.open = menu.contains(target);
+  for (const menu of document.querySelectorAll(".period details[open]"))
+    menu.open = menu.contains(target);
 });
 
 export function groupPicker({ groups, group }, target) {
   const options = [["", "All groups"], ...groups.map(({ id, name }) => [id, name ?? id])];
   if (group && !groups.some(({ id }) => id === group)) options.push([group, group]);
-  return options.length > 1 && choice("Group", options, group, (value) => pick({ group: value }, target));
+  return (
+    options.length > 1 && choice("Group", options, group, (value) => pick({ group: value }, target))
+  );
 }
 
 export function choice(label, options, chosen, onChange) {
   const control = select(null, options, chosen);
-  return Object.assign(control, { className: "form-select", ariaLabel: label, onchange: () => onChange(control.value) });
+  return Object.assign(control, {
+    className: "form-select",
+    ariaLabel: label,
+    onchange: () => onChange(control.value),
+  });
 }
 
 /** It waits for a pause in the typing, since each search of drivers ranks them. */
 export function searchBox(label, placeholder, value, onChange) {
   let timer;
-  const oninput = () => { clearTimeout(timer); timer = setTimeout(() => box.isConnected && onChange(box.value.trim()), 150); };
-  const box = h("input.form-control", { type: "search", "aria-label": label, placeholder, value, maxlength: 200, oninput });
+  const oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => box.isConnected && onChange(box.value.trim()), 150);
+  };
+  const box = h("input.form-control", {
+    type: "search",
+    "aria-label": label,
+    placeholder,
+    value,
+    maxlength: 200,
+    oninput,
+  });
   return box;
 }
 
@@ -61,12 +121,28 @@ export function filterBar(...controls) {
 /** Says what is still being analysed, and refreshes the page as that ends. */
 export function underWay(signal, about) {
   let before;
-  const region = loaded(signal, () => get("activity", about), ({ analysing, rescoring }) => {
-    if (before != null && (!before || !(analysing + rescoring))) queueMicrotask(refreshAll);
-    before = analysing + rescoring;
-    const parts = [analysing > 0 && `${count(analysing, "recording is", "recordings are")} still being analysed`, rescoring > 0 && `${count(rescoring, "recording is", "recordings are")} being scored again`];
-    return before > 0 && h("p.alert.alert-info.working", { role: "status" }, `${parts.filter(Boolean).join(", and ")}, so these figures will change.`);
-  }, OFTEN);
+  const region = loaded(
+    signal,
+    () => get("activity", about),
+    ({ analysing, rescoring }) => {
+      if (before != null && (!before || !(analysing + rescoring))) queueMicrotask(refreshAll);
+      before = analysing + rescoring;
+      const parts = [
+        analysing > 0 &&
+          `${count(analysing, "recording is", "recordings are")} still being analysed`,
+        rescoring > 0 && `${count(rescoring, "recording is", "recordings are")} being scored again`,
+      ];
+      return (
+        before > 0 &&
+        h(
+          "p.alert.alert-info.working",
+          { role: "status" },
+          `${parts.filter(Boolean).join(", and ")}, so these figures will change.`,
+        )
+      );
+    },
+    OFTEN,
+  );
   region.classList.add("silent");
   return region;
 }

@@ -39,5 +39,8 @@ export function sum(numbers) {
 }
 
 export function commas(text) {
-  return text.split(",").map((part) => part.trim()).filter(Boolean);
+  return text
+    .split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
 }

@@ -21,5 +21,9 @@ const LINES = {
 };
 
 export function icon(name) {
-  return svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: LINES[name] }));
+  return svg(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: LINES[name] }),
+  );
 }

@@ -8,21 +8,35 @@ import { field, grid, select } from "./forms.js";
 import { idInput } from "./names.js";
 
 const REASONS = {
-  no_frames: "No frames are being analysed. The server may be busy, or have no worker.", frozen: "The picture is stuck",
-  too_dark: "It is too dark to see the driver", camera_blocked: "The lens is covered", standing: "The car is standing",
+  no_frames: "No frames are being analysed. The server may be busy, or have no worker.",
+  frozen: "The picture is stuck",
+  too_dark: "It is too dark to see the driver",
+  camera_blocked: "The lens is covered",
+  standing: "The car is standing",
 };
 let audio;
 
 export function cameraFields(driver, mayRead) {
-  return grid(field("Driver id", idInput("driver", { name: "driver", value: driver, required: true }, mayRead)),
+  return grid(
+    field(
+      "Driver id",
+      idInput("driver", { name: "driver", value: driver, required: true }, mayRead),
+    ),
     field("Vehicle id (optional)", idInput("vehicle", { name: "vehicle_id" }, mayRead)),
-    field("Driver's seat", select("seat", { "": "As last known, or left", left: "Left", right: "Right" })));
+    field(
+      "Driver's seat",
+      select("seat", { "": "As last known, or left", left: "Left", right: "Right" }),
+    ),
+  );
 }
 
 /** The cabin that a stream will get, and its seat. A key that cannot read gets one with no zones. */
 export async function cabinOf({ seat, vehicle_id: vehicle }, mayRead = true) {
   if (!mayRead) return [{ zones: [], cells: [] }, seat];
-  const known = !seat && vehicle && (await get("vehicles", { search: vehicle })).items.find(({ id }) => id === vehicle);
+  const known =
+    !seat &&
+    vehicle &&
+    (await get("vehicles", { search: vehicle })).items.find(({ id }) => id === vehicle);
   const side = seat || known?.seat || "left";
   return [await get("zones/layout", { seat: side }), side];
 }
@@ -41,7 +55,11 @@ export function beep(hertz) {
 
 /** As in a mirror, which is how people expect to see themselves. */
 export function cameraView(media) {
-  const video = h("video.screen", { autoplay: true, playsinline: true, "aria-label": "Your camera" });
+  const video = h("video.screen", {
+    autoplay: true,
+    playsinline: true,
+    "aria-label": "Your camera",
+  });
   Object.assign(video, { srcObject: media, muted: true });
   const overlay = svg("svg", { "aria-hidden": "true" });
   const element = h("div.mirror", video, overlay);
@@ -50,9 +68,17 @@ export function cameraView(media) {
     overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
     if (!face) return fill(overlay);
     const [x, y, side] = [face[0] * width, face[1] * height, face[2] * width];
-    const box = svg("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, rx: side / 8 });
+    const box = svg("rect", {
+      x: x - side / 2,
+      y: y - side / 2,
+      width: side,
+      height: side,
+      rx: side / 8,
+    });
     if (!gaze) return fill(overlay, box);
-    const [across, up] = [gaze.yaw, gaze.pitch].map((angle) => -1.5 * side * Math.sin((angle * Math.PI) / 180));
+    const [across, up] = [gaze.yaw, gaze.pitch].map(
+      (angle) => -1.5 * side * Math.sin((angle * Math.PI) / 180),
+    );
     const turn = `translate(${x} ${y - side / 6}) rotate(${(Math.atan2(up, across) * 180) / Math.PI})`;
     const barb = side / 14;
     const d = `M0 0H${Math.hypot(across, up)}m${-barb} ${-barb}l${barb} ${barb}l${-barb} ${barb}`;
@@ -74,12 +100,24 @@ export function stateView(layout, seat, { sound }) {
   }
 
   const element = h("div", banner, zone, diagram);
-  element.idle = (text) => { say(text, "secondary"); fill(zone); diagram.light(null); };
+  element.idle = (text) => {
+    say(text, "secondary");
+    fill(zone);
+    diagram.light(null);
+  };
   element.show = ({ alert, calibration, direction, reason, zone: name }) => {
     if (alert) say(`Alert, level ${alert.level} of 3: ${words(alert.type)}`, "danger");
     else if (reason && reason !== "blink") say(whyUnknown(reason), "secondary");
-    else say(calibration === "provisional" ? "No alert. Still learning where the road is." : "No alert", "success");
-    fill(zone, words(name), reason && h("span.fs-6.fw-normal", ` (${words(reason).toLowerCase()})`));
+    else
+      say(
+        calibration === "provisional" ? "No alert. Still learning where the road is." : "No alert",
+        "success",
+      );
+    fill(
+      zone,
+      words(name),
+      reason && h("span.fs-6.fw-normal", ` (${words(reason).toLowerCase()})`),
+    );
     diagram.light(name, direction);
     if (sound && alert && Date.now() - sounded > 1200 / alert.level) {
       sounded = Date.now();

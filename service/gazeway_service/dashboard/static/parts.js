@@ -7,18 +7,31 @@ import { icon } from "./icons.js";
 /** `above` is the way back, `badges` follow the title, and `tools` stand opposite. */
 export function heading(title, { above, badges, below, tools } = {}) {
   document.title = `${title} · Gazeway`;
-  return h("div.heading",
-    h("div.title", above && h("a.above.d-print-none", { href: above[1] }, `‹ ${above[0]}`),
-      h("div.d-flex.flex-wrap.align-items-center.column-gap-2", h("h1", title), badges), below && h("p", below)),
-    tools && h("div.tools.d-print-none", tools));
+  return h(
+    "div.heading",
+    h(
+      "div.title",
+      above && h("a.above.d-print-none", { href: above[1] }, `‹ ${above[0]}`),
+      h("div.d-flex.flex-wrap.align-items-center.column-gap-2", h("h1", title), badges),
+      below && h("p", below),
+    ),
+    tools && h("div.tools.d-print-none", tools),
+  );
 }
 
 /** `title` is a text, or `{title, below, tools}`. */
 export function card(title, ...content) {
   const head = typeof title === "string" ? { title } : title;
-  return h("section.panel",
-    head && h("div.panel-head", h("div.title", h("h2", head.title), head.below && h("p", head.below)), head.tools && h("div.tools.d-print-none", head.tools)),
-    content);
+  return h(
+    "section.panel",
+    head &&
+      h(
+        "div.panel-head",
+        h("div.title", h("h2", head.title), head.below && h("p", head.below)),
+        head.tools && h("div.tools.d-print-none", head.tools),
+      ),
+    content,
+  );
 }
 
 export function columns(wide, narrow) {
@@ -30,7 +43,12 @@ export function halves(first, second) {
 }
 
 export function empty(picture, title, ...more) {
-  return h("div.empty", icon(picture), h("p.fw-semibold.text-body", title), more.map((line) => line && h("p", line)));
+  return h(
+    "div.empty",
+    icon(picture),
+    h("p.fw-semibold.text-body", title),
+    more.map((line) => line && h("p", line)),
+  );
 }
 
 export function hint(...text) {
@@ -50,23 +68,49 @@ export function link(label, href, look = "btn-quiet") {
 }
 
 export function bar(share) {
-  return h("span.bar", { "aria-hidden": "true" }, h("span", { style: { width: `${100 * share}%` } }));
+  return h(
+    "span.bar",
+    { "aria-hidden": "true" },
+    h("span", { style: { width: `${100 * share}%` } }),
+  );
 }
 
 export function figures(pairs) {
-  return h("dl.figures", Object.entries(pairs).map(([name, value]) => h("div", h("dt", name), h("dd", [value ?? NONE]))));
+  return h(
+    "dl.figures",
+    Object.entries(pairs).map(([name, value]) => h("div", h("dt", name), h("dd", [value ?? NONE]))),
+  );
 }
 
 /** A header that ends in * is left out on a phone. */
 export function table(headers, rows) {
-  const cell = (tag, index) => headers[index].endsWith("*") ? `${tag}.wide-only` : tag;
-  return h("table.table.align-middle.mb-0",
-    h("thead", h("tr", headers.map((name, index) => h(cell("th", index), { scope: "col" }, name.replace("*", ""))))),
-    h("tbody", rows.map((row) => h("tr", row.map((value, index) => h(cell("td", index), [value]))))));
+  const cell = (tag, index) => (headers[index].endsWith("*") ? `${tag}.wide-only` : tag);
+  return h(
+    "table.table.align-middle.mb-0",
+    h(
+      "thead",
+      h(
+        "tr",
+        headers.map((name, index) => h(cell("th", index), { scope: "col" }, name.replace("*", ""))),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((row) =>
+        h(
+          "tr",
+          row.map((value, index) => h(cell("td", index), [value])),
+        ),
+      ),
+    ),
+  );
 }
 
 export function list(items) {
-  return h("ul.rows", items.map((item) => h("li", [item])));
+  return h(
+    "ul.rows",
+    items.map((item) => h("li", [item])),
+  );
 }
 
 /** A line of a list, with something at its far end. */

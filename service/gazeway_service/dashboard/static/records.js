@@ -12,7 +12,8 @@ import { stretch, when } from "./time.js";
 
 /** What is still being done to it, if anything. */
 export function workOn({ status, rescoring, queue_position: place, progress }) {
-  if (status === "queued") return place > 1 ? `Number ${place} in the queue` : "Waiting to be analysed";
+  if (status === "queued")
+    return place > 1 ? `Number ${place} in the queue` : "Waiting to be analysed";
   if (status === "processing") return `Analysing, ${percent(progress)}`;
   return status === "live" ? "Live" : rescoring && "Being scored again";
 }
@@ -21,52 +22,120 @@ export function workOn({ status, rescoring, queue_position: place, progress }) {
 export function whyNoScore({ score, coverage, error }) {
   if (error) return `Failed: ${error}`;
   if (score != null) return null;
-  return coverage == null ? "No score: the car was standing or slow throughout, or none of this time counts." : "No score: the driver's face was not seen while the car moved.";
+  return coverage == null
+    ? "No score: the car was standing or slow throughout, or none of this time counts."
+    : "No score: the driver's face was not seen while the car moved.";
 }
 
 export function recordingResult(item) {
   const work = workOn(item);
-  return [item.score != null && scoreCell(item), work ? badge(work, "info") : whyNoScore(item) && h(item.error ? "div.long.text-danger-emphasis" : "div.sub", whyNoScore(item))];
+  return [
+    item.score != null && scoreCell(item),
+    work
+      ? badge(work, "info")
+      : whyNoScore(item) &&
+        h(item.error ? "div.long.text-danger-emphasis" : "div.sub", whyNoScore(item)),
+  ];
 }
 
 /** A page of recordings. One with no single driver gets `turns`: the shifts and rentals that overlap it. */
 export async function getRecordings(filters) {
   const page = await getNamed("recordings", filters);
-  const start = (item) => Date.parse(item.started_at), end = (item) => start(item) + 1000 * (item.duration ?? 1);
+  const start = (item) => Date.parse(item.started_at),
+    end = (item) => start(item) + 1000 * (item.duration ?? 1);
   const open = page.items.filter((item) => !item.driver_id && item.vehicle_id && item.dated);
   if (!open.length) return page;
-  const [from, to] = [Math.min(...open.map(start)), Math.max(...open.map(end))].map((time) => new Date(time).toISOString());
-  const { items: turns } = await getNamed("assignments", { vehicle_id: [...new Set(open.map((item) => item.vehicle_id))], from, to, limit: 1000 });
+  const [from, to] = [Math.min(...open.map(start)), Math.max(...open.map(end))].map((time) =>
+    new Date(time).toISOString(),
+  );
+  const { items: turns } = await getNamed("assignments", {
+    vehicle_id: [...new Set(open.map((item) => item.vehicle_id))],
+    from,
+    to,
+    limit: 1000,
+  });
   for (const item of open) {
-    item.turns = turns.filter((turn) => turn.vehicle_id === item.vehicle_id && Date.parse(turn.from) < end(item) && (!turn.to || Date.parse(turn.to) > start(item))).reverse();
+    item.turns = turns
+      .filter(
+        (turn) =>
+          turn.vehicle_id === item.vehicle_id &&
+          Date.parse(turn.from) < end(item) &&
+          (!turn.to || Date.parse(turn.to) > start(item)),
+      )
+      .reverse();
   }
   return page;
 }
 
 export function driversOf(item) {
-  return item.turns?.length ? item.turns.map((turn, index) => [index > 0 && ", ", driverLink(turn)]) : driverLink(item);
+  return item.turns?.length
+    ? item.turns.map((turn, index) => [index > 0 && ", ", driverLink(turn)])
+    : driverLink(item);
 }
 
 export function recordingTable(signal, filters) {
-  return paged(signal, (cursor) => getRecordings({ ...filters, limit: 8, cursor }), (items) => items.length
-    ? table(["Start", filters.driver_id ? "Vehicle*" : "Driver*", "Length*", "Score", "Coverage*"], items.map((item) => [
-      [h("a.name", { href: href("recordings", item.id) }, when(item.started_at)), item.triggered && badge("Triggered"), item.file_name && small(item.file_name)],
-      filters.driver_id ? item.vehicle_id ? vehicleLink(item.vehicle_id) : NONE : driversOf(item),
-      span(item.duration), recordingResult(item), percent(item.coverage),
-    ])) : empty("live", "No recordings in this period"));
+  return paged(
+    signal,
+    (cursor) => getRecordings({ ...filters, limit: 8, cursor }),
+    (items) =>
+      items.length
+        ? table(
+            ["Start", filters.driver_id ? "Vehicle*" : "Driver*", "Length*", "Score", "Coverage*"],
+            items.map((item) => [
+              [
+                h("a.name", { href: href("recordings", item.id) }, when(item.started_at)),
+                item.triggered && badge("Triggered"),
+                item.file_name && small(item.file_name),
+              ],
+              filters.driver_id
+                ? item.vehicle_id
+                  ? vehicleLink(item.vehicle_id)
+                  : NONE
+                : driversOf(item),
+              span(item.duration),
+              recordingResult(item),
+              percent(item.coverage),
+            ]),
+          )
+        : empty("live", "No recordings in this period"),
+  );
 }
 
 /** `filters` is a function, since they can change. `leaveOut` is a column that would say the same in each row. */
 export function rentalTable(signal, filters, { leaveOut, nothing, limit = 5, main = false }) {
   const load = async (cursor) => {
     const page = await getNamed("assignments", { ...filters(), limit, cursor });
-    return { ...page, items: await Promise.all(page.items.map(async (item) => ({ ...item, scored: { ...await get(path`assignments/${item.id}/distraction`), now: null } }))) };
+    return {
+      ...page,
+      items: await Promise.all(
+        page.items.map(async (item) => ({
+          ...item,
+          scored: { ...(await get(path`assignments/${item.id}/distraction`)), now: null },
+        })),
+      ),
+    };
   };
   const cells = {
-    Reference: (item) => [h("a.name", { href: href("rentals", item.id) }, item.reference ?? "No reference"), small(stretch(item.from, item.to))],
-    [leaveOut === "Vehicle" || main ? "Driver" : "Driver*"]: driverLink, "Vehicle*": (item) => vehicleLink(item.vehicle_id),
-    Score: (item) => scoreCell(item.scored), "Events*": (item) => sum(Object.values(item.scored.events)),
+    Reference: (item) => [
+      h("a.name", { href: href("rentals", item.id) }, item.reference ?? "No reference"),
+      small(stretch(item.from, item.to)),
+    ],
+    [leaveOut === "Vehicle" || main ? "Driver" : "Driver*"]: driverLink,
+    "Vehicle*": (item) => vehicleLink(item.vehicle_id),
+    Score: (item) => scoreCell(item.scored),
+    "Events*": (item) => sum(Object.values(item.scored.events)),
   };
   const shown = Object.keys(cells).filter((name) => name.replace("*", "") !== leaveOut);
-  return paged(signal, load, (items) => items.length ? table(shown, items.map((item) => shown.map((name) => cells[name](item)))) : nothing(), { every: SELDOM, main });
+  return paged(
+    signal,
+    load,
+    (items) =>
+      items.length
+        ? table(
+            shown,
+            items.map((item) => shown.map((name) => cells[name](item))),
+          )
+        : nothing(),
+    { every: SELDOM, main },
+  );
 }

@@ -5,7 +5,9 @@ import { fill, h } from "./dom.js";
 
 const RETRY = 2000;
 /** How often a region polls, in milliseconds. A ranking is costly, so it takes the slowest. */
-export const OFTEN = 2500, SOMETIMES = 10_000, SELDOM = 60_000;
+export const OFTEN = 2500,
+  SOMETIMES = 10_000,
+  SELDOM = 60_000;
 const polling = new Set();
 
 /** After a change, for every region that polls. */
@@ -16,8 +18,11 @@ export async function refreshAll() {
 /** With `every` it polls. It draws again only when the data has changed, and keeps the focus. */
 export function loaded(signal, load, draw, every = 0) {
   const notice = h("div", { role: "status" }, h("p.loading", "Loading…"));
-  const content = h("div"), region = Object.assign(h("div", notice, content), { refresh });
-  let shown, latest = 0, timer;
+  const content = h("div"),
+    region = Object.assign(h("div", notice, content), { refresh });
+  let shown,
+    latest = 0,
+    timer;
 
   function show(data) {
     fill(notice);
@@ -31,7 +36,10 @@ export function loaded(signal, load, draw, every = 0) {
 
   function complain(error) {
     if (error.status === undefined) reportError(error); // a fault of ours
-    if (error.final) { shown = null; fill(content); }
+    if (error.final) {
+      shown = null;
+      fill(content);
+    }
     const stale = shown ? " What is shown may be out of date." : "";
     const text = error.message.replaceAll("`", "") + (error.final ? "" : `${stale} Trying again…`);
     if (notice.textContent !== text) fill(notice, h("p.alert.alert-warning", text));
@@ -39,11 +47,21 @@ export function loaded(signal, load, draw, every = 0) {
 
   function again(wait) {
     clearTimeout(timer);
-    if (wait) timer = setTimeout(() => !region.isConnected ? polling.delete(region) : document.hidden && shown ? again(RETRY) : refresh(), wait);
+    if (wait)
+      timer = setTimeout(
+        () =>
+          !region.isConnected
+            ? polling.delete(region)
+            : document.hidden && shown
+              ? again(RETRY)
+              : refresh(),
+        wait,
+      );
   }
 
   async function refresh() {
-    const turn = ++latest, current = () => turn === latest && !signal.aborted;
+    const turn = ++latest,
+      current = () => turn === latest && !signal.aborted;
     again(0);
     try {
       const data = await load();
@@ -58,7 +76,10 @@ export function loaded(signal, load, draw, every = 0) {
   }
 
   if (every) polling.add(region);
-  signal.addEventListener("abort", () => { polling.delete(region); again(0); });
+  signal.addEventListener("abort", () => {
+    polling.delete(region);
+    again(0);
+  });
   refresh();
   return region;
 }
@@ -74,13 +95,34 @@ export function paged(signal, load, draw, { every = SOMETIMES, main = false } = 
     if (main) note(changed({ ...params, cursor: trail.at(-1) }));
     return region.refresh();
   };
-  const turn = (move) => async () => { await go(move); if (region.getBoundingClientRect().top < 0) region.scrollIntoView(); };
-  const button = (label, enabled, move) => h("button.btn.btn-sm.btn-quiet", { type: "button", disabled: !enabled, onclick: turn(move) }, label);
-  const region = loaded(signal, () => load(trail.at(-1)), (page) => [
-    draw(page.items, page),
-    (page.next || trail.length > 1) && h("div.d-flex.gap-2.mt-3.d-print-none",
-      button("Previous", trail.length > 1, () => trail.length > 1 && trail.pop()),
-      button("Next", page.next, () => trail.at(-1) === page.next || trail.push(page.next))),
-  ], every);
-  return Object.assign(region, { restart: (params) => go(() => { trail.length = 1; }, params) });
+  const turn = (move) => async () => {
+    await go(move);
+    if (region.getBoundingClientRect().top < 0) region.scrollIntoView();
+  };
+  const button = (label, enabled, move) =>
+    h(
+      "button.btn.btn-sm.btn-quiet",
+      { type: "button", disabled: !enabled, onclick: turn(move) },
+      label,
+    );
+  const region = loaded(
+    signal,
+    () => load(trail.at(-1)),
+    (page) => [
+      draw(page.items, page),
+      (page.next || trail.length > 1) &&
+        h(
+          "div.d-flex.gap-2.mt-3.d-print-none",
+          button("Previous", trail.length > 1, () => trail.length > 1 && trail.pop()),
+          button("Next", page.next, () => trail.at(-1) === page.next || trail.push(page.next)),
+        ),
+    ],
+    every,
+  );
+  return Object.assign(region, {
+    restart: (params) =>
+      go(() => {
+        trail.length = 1;
+      }, params),
+  });
 }

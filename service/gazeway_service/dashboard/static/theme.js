@@ -1,13 +1,18 @@
 // Light or dark, as chosen or else as the device is. It runs before the first paint, so it is no module.
 
 {
-  const dark = matchMedia("(prefers-color-scheme: dark)"), { dataset } = document.documentElement;
-  const apply = () => { dataset.bsTheme = localStorage.getItem("gazeway-theme") ?? (dark.matches ? "dark" : "light"); };
+  const dark = matchMedia("(prefers-color-scheme: dark)"),
+    { dataset } = document.documentElement;
+  const apply = () => {
+    dataset.bsTheme = localStorage.getItem("gazeway-theme") ?? (dark.matches ? "dark" : "light");
+  };
   addEventListener("switchtheme", () => {
     localStorage.setItem("gazeway-theme", dataset.bsTheme === "dark" ? "light" : "dark");
     apply();
   });
-  addEventListener("beforeprint", () => { dataset.bsTheme = "light"; });
+  addEventListener("beforeprint", () => {
+    dataset.bsTheme = "light";
+  });
   addEventListener("afterprint", apply);
   dark.addEventListener("change", apply);
   apply();

@@ -3,7 +3,8 @@
 import { NONE } from "./format.js";
 
 const DAY = 86_400_000;
-const DATE = { day: "numeric", month: "short", year: "numeric" }, TIME = { hour: "numeric", minute: "2-digit" };
+const DATE = { day: "numeric", month: "short", year: "numeric" },
+  TIME = { hour: "numeric", minute: "2-digit" };
 const days = new Intl.DateTimeFormat([], { ...DATE, timeZone: "UTC" });
 let moments, hours, sortable;
 
@@ -35,7 +36,8 @@ export function wallClock(time) {
 
 /** The reverse. The second step is for a day on which the clocks change. */
 export function instant(wall) {
-  const wanted = Date.parse(`${wall}Z`), step = (guess) => guess + wanted - Date.parse(`${wallClock(guess)}Z`);
+  const wanted = Date.parse(`${wall}Z`),
+    step = (guess) => guess + wanted - Date.parse(`${wallClock(guess)}Z`);
   return new Date(step(step(wanted))).toISOString();
 }
 
@@ -44,7 +46,11 @@ export function dayOf(time = Date.now()) {
 }
 
 export function isDay(text) {
-  return /^(19[7-9]|2[01]\d)\d-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && plusDays(text, 0) === text;
+  return (
+    /^(19[7-9]|2[01]\d)\d-\d\d-\d\d$/.test(text) &&
+    !Number.isNaN(Date.parse(text)) &&
+    plusDays(text, 0) === text
+  );
 }
 
 export function plusDays(day, number) {
@@ -52,7 +58,9 @@ export function plusDays(day, number) {
 }
 
 export function dayName(day, style) {
-  return style ? new Date(day).toLocaleDateString([], { ...style, timeZone: "UTC" }) : days.format(new Date(day));
+  return style
+    ? new Date(day).toLocaleDateString([], { ...style, timeZone: "UTC" })
+    : days.format(new Date(day));
 }
 
 /** A period is `{from, to}` in days. As in the API, it ends just before `to`. */
@@ -67,6 +75,8 @@ export function lengthOf({ from, to }) {
 
 /** Its first and last day. It also takes the times of the API's answers. */
 export function periodName({ from, to }) {
-  const [first, last] = isDay(from) ? [from, plusDays(to, -1)] : [dayOf(from), dayOf(Math.max(Date.parse(from), Date.parse(to) - 1))];
+  const [first, last] = isDay(from)
+    ? [from, plusDays(to, -1)]
+    : [dayOf(from), dayOf(Math.max(Date.parse(from), Date.parse(to) - 1))];
   return days.formatRange(new Date(first), new Date(last));
 }

@@ -10,22 +10,56 @@ const SHADES = 5; // with more drivers, only the labels tell them apart
 /** A turn is `{from, to, label, href}`, and unassigned time is one without `href`. */
 export function rota(period, turns, events) {
   const drivers = [...new Set(turns.filter((turn) => turn.href).map((turn) => turn.label))];
-  const shade = (label) => drivers.length > SHADES ? "shade0" : `shade${drivers.indexOf(label)}`;
-  const keys = drivers.length > SHADES ? { "turn.shade0": "A driver" } : Object.fromEntries(drivers.map((label) => [`turn.${shade(label)}`, label]));
+  const shade = (label) => (drivers.length > SHADES ? "shade0" : `shade${drivers.indexOf(label)}`);
+  const keys =
+    drivers.length > SHADES
+      ? { "turn.shade0": "A driver" }
+      : Object.fromEntries(drivers.map((label) => [`turn.${shade(label)}`, label]));
   const row = (day) => {
-    const [start, end] = [day, plusDays(day, 1)].map((edge) => Date.parse(instant(`${edge}T00:00`)));
+    const [start, end] = [day, plusDays(day, 1)].map((edge) =>
+      Date.parse(instant(`${edge}T00:00`)),
+    );
     const share = (time) => Math.min(1, Math.max(0, (new Date(time) - start) / (end - start)));
     const bars = turns.map(({ from, to, label, href }) => {
-      const left = share(from), width = share(to ?? Date.now()) - left, title = `${label}: ${stretch(from, to)}`;
+      const left = share(from),
+        width = share(to ?? Date.now()) - left,
+        title = `${label}: ${stretch(from, to)}`;
       const style = { left: `${100 * left}%`, width: `${100 * width}%` };
-      return width > 0 && (href ? h(`a.turn.${shade(label)}`, { href, title, "aria-label": title, style }, label) : h("span.turn.nobody", { title, style }));
+      return (
+        width > 0 &&
+        (href
+          ? h(`a.turn.${shade(label)}`, { href, title, "aria-label": title, style }, label)
+          : h("span.turn.nobody", { title, style }))
+      );
     });
-    const today = events.filter(({ started_at: at }) => Date.parse(at) >= start && Date.parse(at) < end);
-    return h("li", h("span.sub", dayName(day, { weekday: "short", day: "numeric", month: "short" })), h("div.track", bars, today.map((event) => mark(event, share(event.started_at)))));
+    const today = events.filter(
+      ({ started_at: at }) => Date.parse(at) >= start && Date.parse(at) < end,
+    );
+    return h(
+      "li",
+      h("span.sub", dayName(day, { weekday: "short", day: "numeric", month: "short" })),
+      h(
+        "div.track",
+        bars,
+        today.map((event) => mark(event, share(event.started_at))),
+      ),
+    );
   };
   const days = Array.from({ length: lengthOf(period) }, (_, index) => plusDays(period.from, index));
   return [
-    h("ol.rota", h("li", { "aria-hidden": "true" }, h("span"), h("div.hours.sub", ["0", "6", "12", "18", "24"].map((hour) => h("span", hour)))), days.map(row)),
+    h(
+      "ol.rota",
+      h(
+        "li",
+        { "aria-hidden": "true" },
+        h("span"),
+        h(
+          "div.hours.sub",
+          ["0", "6", "12", "18", "24"].map((hour) => h("span", hour)),
+        ),
+      ),
+      days.map(row),
+    ),
     legend({ ...keys, "turn.nobody": "Unassigned", ...MARKS }),
   ];
 }

@@ -10,32 +10,74 @@ import { dayName, dayOf, lengthOf, periodName, plusDays } from "../time.js";
 const LEAST_DAYS = 14;
 
 export function legend(entries) {
-  return h("ul.legend", Object.entries(entries).map(([look, text]) => text && h("li", h(`span.key.${look}`), text)));
+  return h(
+    "ul.legend",
+    Object.entries(entries).map(([look, text]) => text && h("li", h(`span.key.${look}`), text)),
+  );
 }
 
 function scoreColumns(steps, by, period) {
-  const top = 20 * Math.ceil(Math.max(20, ...steps.map((step) => step.score_interval?.[1] ?? 0)) / 20), height = (points) => `${(100 * points) / top}%`;
-  const style = by === "month" ? { month: "short" } : { day: "numeric", month: "short" }, labelled = Math.ceil(steps.length / 4);
+  const top =
+      20 * Math.ceil(Math.max(20, ...steps.map((step) => step.score_interval?.[1] ?? 0)) / 20),
+    height = (points) => `${(100 * points) / top}%`;
+  const style = by === "month" ? { month: "short" } : { day: "numeric", month: "short" },
+    labelled = Math.ceil(steps.length / 4);
   const column = (step, index) => {
-    const [low, high] = step.score_interval ?? [0, 0], day = dayOf(step.from);
-    const said = step.score == null ? "no driving" : `${step.score}, likely ${range(step.score_interval)}${step.unknown_motion ? ", speed unknown" : ""}`;
-    return h(`li${day < period.from ? ".earlier" : ""}${step.unknown_motion ? ".unsure" : ""}`, { title: `${periodName(step)}: ${said}` },
+    const [low, high] = step.score_interval ?? [0, 0],
+      day = dayOf(step.from);
+    const said =
+      step.score == null
+        ? "no driving"
+        : `${step.score}, likely ${range(step.score_interval)}${step.unknown_motion ? ", speed unknown" : ""}`;
+    return h(
+      `li${day < period.from ? ".earlier" : ""}${step.unknown_motion ? ".unsure" : ""}`,
+      { title: `${periodName(step)}: ${said}` },
       h("span.visually-hidden", `${periodName(step)}: ${said}`),
-      step.score != null && [h("span.column", { style: { height: height(step.score) } }), h("span.whisker", { style: { bottom: height(low), height: height(high - low) } }),
-        steps.length <= 16 && h("span.value", { "aria-hidden": "true", style: { bottom: height(high) } }, step.score)],
-      index % labelled === 1 % labelled && h("span.day", { "aria-hidden": "true" }, dayName(day, style)));
+      step.score != null && [
+        h("span.column", { style: { height: height(step.score) } }),
+        h("span.whisker", { style: { bottom: height(low), height: height(high - low) } }),
+        steps.length <= 16 &&
+          h("span.value", { "aria-hidden": "true", style: { bottom: height(high) } }, step.score),
+      ],
+      index % labelled === 1 % labelled &&
+        h("span.day", { "aria-hidden": "true" }, dayName(day, style)),
+    );
   };
   const scored = steps.filter((step) => step.score != null);
   return [
-    h("div.trend", h("div.axis", { "aria-hidden": "true" }, [top, top / 2, 0].map((points) => h("span", points))), h("ol", { "aria-label": `Score by ${by}` }, steps.map(column))),
-    legend({ column: "Score", whisker: "Likely range", earlier: scored.some((step) => dayOf(step.from) < period.from) && "Before the period", unsure: scored.some((step) => step.unknown_motion) && "Speed unknown" }),
+    h(
+      "div.trend",
+      h(
+        "div.axis",
+        { "aria-hidden": "true" },
+        [top, top / 2, 0].map((points) => h("span", points)),
+      ),
+      h("ol", { "aria-label": `Score by ${by}` }, steps.map(column)),
+    ),
+    legend({
+      column: "Score",
+      whisker: "Likely range",
+      earlier: scored.some((step) => dayOf(step.from) < period.from) && "Before the period",
+      unsure: scored.some((step) => step.unknown_motion) && "Speed unknown",
+    }),
   ];
 }
 
 /** A short period gets the days before it too, or it would show no trend. */
 export function trendCard(signal, url, period) {
-  const days = Math.max(LEAST_DAYS, lengthOf(period)), shown = { from: plusDays(period.to, -days), to: period.to };
+  const days = Math.max(LEAST_DAYS, lengthOf(period)),
+    shown = { from: plusDays(period.to, -days), to: period.to };
   const by = days <= 35 ? "day" : days <= 250 ? "week" : "month";
-  return card({ title: `Score by ${by}`, below: periodName(shown) }, loaded(signal, () => get(url, { ...shown, by, figures: false }),
-    ({ items }) => items.some((step) => step.score != null) ? scoreColumns(items, by, period) : empty("rentals", "No scored driving in these days"), SELDOM));
+  return card(
+    { title: `Score by ${by}`, below: periodName(shown) },
+    loaded(
+      signal,
+      () => get(url, { ...shown, by, figures: false }),
+      ({ items }) =>
+        items.some((step) => step.score != null)
+          ? scoreColumns(items, by, period)
+          : empty("rentals", "No scored driving in these days"),
+      SELDOM,
+    ),
+  );
 }

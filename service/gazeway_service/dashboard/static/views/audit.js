@@ -8,8 +8,13 @@ import { card, empty, heading, list, small } from "../parts.js";
 import { paged } from "../region.js";
 import { when } from "../time.js";
 
-const OF_DRIVERS = /_(driver|link|coaching)$/, OF_EVENTS = /review|evidence/;
-const FILTERS = { action: "Action, such as erased driver", key_name: "Key's name", subject: "Id of a driver, event or other" };
+const OF_DRIVERS = /_(driver|link|coaching)$/,
+  OF_EVENTS = /review|evidence/;
+const FILTERS = {
+  action: "Action, such as erased driver",
+  key_name: "Key's name",
+  subject: "Id of a driver, event or other",
+};
 
 function plain(value) {
   if (/^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return when(value);
@@ -17,24 +22,80 @@ function plain(value) {
 }
 
 function subject({ action, subject: id, driver_name: name }) {
-  return OF_EVENTS.test(action) ? h("a", { href: href("review", id) }, `Event ${id.slice(0, 8)}`) : name || id;
+  return OF_EVENTS.test(action)
+    ? h("a", { href: href("review", id) }, `Event ${id.slice(0, 8)}`)
+    : name || id;
 }
 
 function details({ before, after, ...rest }) {
-  const changes = Object.keys({ ...before, ...after }).map((name) => [name, before && after ? `${plain(before[name])} → ${plain(after[name])}` : plain((after ?? before)[name])]);
-  return [...changes, ...Object.entries(rest).map(([name, value]) => [name, plain(value)])].map(([name, text]) => small(`${words(name)}: ${text}`));
+  const changes = Object.keys({ ...before, ...after }).map((name) => [
+    name,
+    before && after
+      ? `${plain(before[name])} → ${plain(after[name])}`
+      : plain((after ?? before)[name]),
+  ]);
+  return [...changes, ...Object.entries(rest).map(([name, value]) => [name, plain(value)])].map(
+    ([name, text]) => small(`${words(name)}: ${text}`),
+  );
 }
 
 export default function audit({ signal, period, params }) {
   const wanted = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, params[name]]));
   const load = async (cursor) => {
-    const page = await get("audit", { ...period, ...wanted, action: wanted.action?.toLowerCase().replaceAll(" ", "_"), limit: 25, cursor });
-    return { ...page, items: await named(page.items.map((entry) => ({ ...entry, driver_id: OF_DRIVERS.test(entry.action) && entry.subject }))) };
+    const page = await get("audit", {
+      ...period,
+      ...wanted,
+      action: wanted.action?.toLowerCase().replaceAll(" ", "_"),
+      limit: 25,
+      cursor,
+    });
+    return {
+      ...page,
+      items: await named(
+        page.items.map((entry) => ({
+          ...entry,
+          driver_id: OF_DRIVERS.test(entry.action) && entry.subject,
+        })),
+      ),
+    };
   };
-  const row = (entry) => h("div.line.align-items-start", h("div.what", h("strong", words(entry.action)), " ", subject(entry), details(entry.details ?? {})), small(`${entry.key_name} · ${when(entry.at)}`));
-  const region = paged(signal, load, (items) => items.length ? list(items.map(row)) : empty("eye", "No entry matches", "Each filter takes a whole name or id."), { main: true });
+  const row = (entry) =>
+    h(
+      "div.line.align-items-start",
+      h(
+        "div.what",
+        h("strong", words(entry.action)),
+        " ",
+        subject(entry),
+        details(entry.details ?? {}),
+      ),
+      small(`${entry.key_name} · ${when(entry.at)}`),
+    );
+  const region = paged(
+    signal,
+    load,
+    (items) =>
+      items.length
+        ? list(items.map(row))
+        : empty("eye", "No entry matches", "Each filter takes a whole name or id."),
+    { main: true },
+  );
   return [
-    heading("Audit log", { above: ["Settings", "#/settings"], below: "Which key saw or changed what, newest first", tools: periodPicker(period) }),
-    card(null, filterBar(Object.entries(FILTERS).map(([name, label]) => searchBox(label, label, wanted[name], (value) => region.restart(Object.assign(wanted, { [name]: value }))))), region),
+    heading("Audit log", {
+      above: ["Settings", "#/settings"],
+      below: "Which key saw or changed what, newest first",
+      tools: periodPicker(period),
+    }),
+    card(
+      null,
+      filterBar(
+        Object.entries(FILTERS).map(([name, label]) =>
+          searchBox(label, label, wanted[name], (value) =>
+            region.restart(Object.assign(wanted, { [name]: value })),
+          ),
+        ),
+      ),
+      region,
+    ),
   ];
 }

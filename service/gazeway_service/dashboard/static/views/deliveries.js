@@ -15,19 +15,70 @@ const TONES = { pending: "info", delivered: "success", failed: "danger" };
 export default function deliveries({ signal, id, params }) {
   const base = path`webhooks/${id}`;
   let { status } = params;
-  return loaded(signal, () => get(base), (hook) => {
-    const row = ({ attempts, ...item }) => {
-      const last = attempts.at(-1), replay = () => send("POST", `${base}/${path`deliveries/${item.id}/replay`}`).then(region.refresh).then(() => "");
-      return line([h("strong.me-2", item.type), badge(words(item.status), TONES[item.status]), small(when(item.created_at)),
-        last && small(`${count(attempts.length, "try", "tries")}. The last, on ${when(last.at)}: ${last.error ?? `answered ${last.status}`}`),
-        item.next_attempt_at && small(`Next try ${when(item.next_attempt_at)}`)], hook.enabled && action("Replay", replay, "btn-quiet.btn-sm", `${item.type} of ${when(item.created_at)}`));
-    };
-    const region = paged(signal, (cursor) => get(`${base}/deliveries`, { status, limit: 25, cursor }),
-      (items) => items.length ? list(items.map(row)) : empty("upload", status ? "No message matches" : "Nothing sent yet", "The log holds 30 days."), { every: OFTEN, main: true });
-    const statuses = [["", "Any status"], ...Object.keys(TONES).map((name) => [name, words(name)])];
-    return [
-      heading("Deliveries", { above: ["Settings", "#/settings/webhooks"], badges: !hook.enabled && badge("Disabled", "danger"), below: hook.url, tools: hook.enabled && action("Replay failed", () => replayFailed(id)) }),
-      card(null, filterBar(choice("Status", statuses, status, (value) => region.restart({ status: status = value }))), region),
-    ];
-  });
+  return loaded(
+    signal,
+    () => get(base),
+    (hook) => {
+      const row = ({ attempts, ...item }) => {
+        const last = attempts.at(-1),
+          replay = () =>
+            send("POST", `${base}/${path`deliveries/${item.id}/replay`}`)
+              .then(region.refresh)
+              .then(() => "");
+        return line(
+          [
+            h("strong.me-2", item.type),
+            badge(words(item.status), TONES[item.status]),
+            small(when(item.created_at)),
+            last &&
+              small(
+                `${count(attempts.length, "try", "tries")}. The last, on ${when(last.at)}: ${last.error ?? `answered ${last.status}`}`,
+              ),
+            item.next_attempt_at && small(`Next try ${when(item.next_attempt_at)}`),
+          ],
+          hook.enabled &&
+            action(
+              "Replay",
+              replay,
+              "btn-quiet.btn-sm",
+              `${item.type} of ${when(item.created_at)}`,
+            ),
+        );
+      };
+      const region = paged(
+        signal,
+        (cursor) => get(`${base}/deliveries`, { status, limit: 25, cursor }),
+        (items) =>
+          items.length
+            ? list(items.map(row))
+            : empty(
+                "upload",
+                status ? "No message matches" : "Nothing sent yet",
+                "The log holds 30 days.",
+              ),
+        { every: OFTEN, main: true },
+      );
+      const statuses = [
+        ["", "Any status"],
+        ...Object.keys(TONES).map((name) => [name, words(name)]),
+      ];
+      return [
+        heading("Deliveries", {
+          above: ["Settings", "#/settings/webhooks"],
+          badges: !hook.enabled && badge("Disabled", "danger"),
+          below: hook.url,
+          tools: hook.enabled && action("Replay failed", () => replayFailed(id)),
+        }),
+        card(
+          null,
+          filterBar(
+            choice("Status", statuses, status, (value) =>
+              region.restart({ status: (status = value) }),
+            ),
+          ),
+          region,
+        ),
+      ];
+    },
+  );
 }

@@ -10,31 +10,102 @@ import { loaded, paged } from "../region.js";
 import { periodName } from "../time.js";
 
 const options = (any, names) => [["", any], ...names.map((name) => [name, words(name)])];
-const STATES = [["", "Any verdict"], ["pending", "No verdict yet"], ...options("", ["disputed", "confirmed", "coached", "dismissed", "tentative", "unassigned"]).slice(1)];
+const STATES = [
+  ["", "Any verdict"],
+  ["pending", "No verdict yet"],
+  ...options("", [
+    "disputed",
+    "confirmed",
+    "coached",
+    "dismissed",
+    "tentative",
+    "unassigned",
+  ]).slice(1),
+];
 
 export default function events(context) {
   const { signal, period, group, params } = context;
-  const wanted = Object.fromEntries(["type", "severity", "state", "driver", "vehicle"].map((name) => [name, params[name]]));
+  const wanted = Object.fromEntries(
+    ["type", "severity", "state", "driver", "vehicle"].map((name) => [name, params[name]]),
+  );
   const filters = () => {
     const { type, severity, state, driver, vehicle } = wanted;
-    return { ...period, group, type, severity, driver_id: driver, vehicle_id: vehicle, ...["tentative", "unassigned"].includes(state) ? { [state]: true } : { review: state } };
+    return {
+      ...period,
+      group,
+      type,
+      severity,
+      driver_id: driver,
+      vehicle_id: vehicle,
+      ...(["tentative", "unassigned"].includes(state) ? { [state]: true } : { review: state }),
+    };
   };
-  const set = (name) => (value) => { wanted[name] = value; region.restart(wanted); };
-  const id = (kind) => idInput(kind, { class: "form-control", type: "search", value: wanted[kind], placeholder: `Any ${kind}`, "aria-label": `${words(kind)} id`, onchange: ({ target }) => set(kind)(target.value.trim()) });
+  const set = (name) => (value) => {
+    wanted[name] = value;
+    region.restart(wanted);
+  };
+  const id = (kind) =>
+    idInput(kind, {
+      class: "form-control",
+      type: "search",
+      value: wanted[kind],
+      placeholder: `Any ${kind}`,
+      "aria-label": `${words(kind)} id`,
+      onchange: ({ target }) => set(kind)(target.value.trim()),
+    });
   const load = async (cursor) => {
-    const [page, total] = await Promise.all([getNamed("events", { ...filters(), limit: 20, cursor }), get("events/count", filters())]);
+    const [page, total] = await Promise.all([
+      getNamed("events", { ...filters(), limit: 20, cursor }),
+      get("events/count", filters()),
+    ]);
     return { ...page, total };
   };
-  const region = paged(signal, load, (items, { total }) => items.length
-    ? [h("p.sub", total.more && "More than ", count(total.count, "event"), ", newest first"), eventList(items, { params: { group } })]
-    : empty("events", "No event matches", "Try another period, or fewer filters."), { main: true });
-  const controls = loaded(signal, () => get("policy/event-types"), ({ items }) => filterBar(
-    choice("Type", options("Any type", items.map(({ type }) => type)), wanted.type, set("type")),
-    choice("Severity", options("Any severity", ["high", "medium", "low"]), wanted.severity, set("severity")),
-    choice("Verdict", STATES, wanted.state, set("state")), id("driver"), id("vehicle")));
-  const exported = action("Export CSV", () => download(`events.csv${query(filters())}`, `events-${period.from}.csv`));
+  const region = paged(
+    signal,
+    load,
+    (items, { total }) =>
+      items.length
+        ? [
+            h("p.sub", total.more && "More than ", count(total.count, "event"), ", newest first"),
+            eventList(items, { params: { group } }),
+          ]
+        : empty("events", "No event matches", "Try another period, or fewer filters."),
+    { main: true },
+  );
+  const controls = loaded(
+    signal,
+    () => get("policy/event-types"),
+    ({ items }) =>
+      filterBar(
+        choice(
+          "Type",
+          options(
+            "Any type",
+            items.map(({ type }) => type),
+          ),
+          wanted.type,
+          set("type"),
+        ),
+        choice(
+          "Severity",
+          options("Any severity", ["high", "medium", "low"]),
+          wanted.severity,
+          set("severity"),
+        ),
+        choice("Verdict", STATES, wanted.state, set("state")),
+        id("driver"),
+        id("vehicle"),
+      ),
+  );
+  const exported = action("Export CSV", () =>
+    download(`events.csv${query(filters())}`, `events-${period.from}.csv`),
+  );
   return [
-    heading("Events", { below: periodName(period), tools: [exported, groupPicker(context), periodPicker(period)] }),
-    underWay(signal), card(null, controls, region),
+    heading("Events", {
+      below: periodName(period),
+      tools: [exported, groupPicker(context), periodPicker(period)],
+    }),
+    underWay(signal),
+    card(null, controls, region),
   ];
 }

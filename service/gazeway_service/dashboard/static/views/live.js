@@ -9,9 +9,11 @@ export default function live({ signal, id, can }) {
   const area = h("div");
 
   async function start({ driver, ...options }) {
-    const stopping = new AbortController(), active = AbortSignal.any([signal, stopping.signal]);
-    const state = stateView(...await cabinOf(options, can("read")), { sound: true });
-    const media = await openCamera(active), camera = cameraView(media);
+    const stopping = new AbortController(),
+      active = AbortSignal.any([signal, stopping.signal]);
+    const state = stateView(...(await cabinOf(options, can("read"))), { sound: true });
+    const media = await openCamera(active),
+      camera = cameraView(media);
     let recording;
     const onMessage = (message) => {
       if (message.type !== "state") return;
@@ -32,8 +34,19 @@ export default function live({ signal, id, can }) {
     button.focus();
   }
 
-  const setup = card(null,
-    h("p", "Face this device's camera as if it were the road. The stream is kept as a recording of this driver, without its video."),
-    form("Start the camera", cameraFields(id ?? "webcam", can("read")), start));
-  return [heading("Live", { below: "This device's camera, with alerts as in the car", tools: can("calibrate") && link("Calibrate", "#/calibrate") }), fill(area, setup)];
+  const setup = card(
+    null,
+    h(
+      "p",
+      "Face this device's camera as if it were the road. The stream is kept as a recording of this driver, without its video.",
+    ),
+    form("Start the camera", cameraFields(id ?? "webcam", can("read")), start),
+  );
+  return [
+    heading("Live", {
+      below: "This device's camera, with alerts as in the car",
+      tools: can("calibrate") && link("Calibrate", "#/calibrate"),
+    }),
+    fill(area, setup),
+  ];
 }

@@ -18,40 +18,123 @@ const GONE = "This link has expired or was revoked. Ask your fleet for a new one
 
 async function dispute(event) {
   const statement = h("textarea", { name: "statement", rows: 4, required: true, maxlength: 2000 });
-  const content = field("What happened, in your own words", statement, "A person will look at the event again, and its picture is kept until then.");
-  if (await dialog(`Dispute: ${words(event.type)}, ${when(event.started_at)}`, "Send", content, () => send("POST", path`own/events/${event.id}/dispute`, { statement: statement.value }))) await refreshAll();
+  const content = field(
+    "What happened, in your own words",
+    statement,
+    "A person will look at the event again, and its picture is kept until then.",
+  );
+  if (
+    await dialog(`Dispute: ${words(event.type)}, ${when(event.started_at)}`, "Send", content, () =>
+      send("POST", path`own/events/${event.id}/dispute`, { statement: statement.value }),
+    )
+  )
+    await refreshAll();
 }
 
 function row(event) {
-  const open = standing(event) === "counts" && !(event.review?.status === "disputed" && event.review.statement), player = h("div.d-print-none");
-  const play = async () => player.replaceChildren(h("video.screen.mt-2", { src: await evidenceUrl(event.evidence.clip), controls: true, playsinline: true, "aria-label": "You around the event" }));
-  return h(`li.event.${standing(event)}`, thumbnail(event, true), h("div.what",
-    h("div", h("strong.name.me-2", words(event.type)), severity(event), verdict(event.review)), h("div.explanation", event.explanation),
-    small(when(event.started_at), event.vehicle_id && `, in ${event.vehicle_id}`, standing(event) === "dismissed" && ". It does not count in your score."),
-    reviewHistory(event.reviews),
-    h("div.tools", open && action("Dispute", () => dispute(event), "btn-quiet.btn-sm", `${words(event.type)} of ${when(event.started_at)}`), event.evidence.clip && action("Show the video", play, "btn-quiet.btn-sm")), player));
+  const open =
+      standing(event) === "counts" &&
+      !(event.review?.status === "disputed" && event.review.statement),
+    player = h("div.d-print-none");
+  const play = async () =>
+    player.replaceChildren(
+      h("video.screen.mt-2", {
+        src: await evidenceUrl(event.evidence.clip),
+        controls: true,
+        playsinline: true,
+        "aria-label": "You around the event",
+      }),
+    );
+  return h(
+    `li.event.${standing(event)}`,
+    thumbnail(event, true),
+    h(
+      "div.what",
+      h("div", h("strong.name.me-2", words(event.type)), severity(event), verdict(event.review)),
+      h("div.explanation", event.explanation),
+      small(
+        when(event.started_at),
+        event.vehicle_id && `, in ${event.vehicle_id}`,
+        standing(event) === "dismissed" && ". It does not count in your score.",
+      ),
+      reviewHistory(event.reviews),
+      h(
+        "div.tools",
+        open &&
+          action(
+            "Dispute",
+            () => dispute(event),
+            "btn-quiet.btn-sm",
+            `${words(event.type)} of ${when(event.started_at)}`,
+          ),
+        event.evidence.clip && action("Show the video", play, "btn-quiet.btn-sm"),
+      ),
+      player,
+    ),
+  );
 }
 
 export default function own({ signal }) {
   const load = async () => {
     if (!sendable(session.link)) throw new ApiError(GONE, 401);
-    const holder = await get("own").catch((error) => { throw error.status === 401 ? new ApiError(GONE, 401) : error; });
+    const holder = await get("own").catch((error) => {
+      throw error.status === 401 ? new ApiError(GONE, 401) : error;
+    });
     return [holder, await get("own/distraction")];
   };
   return loaded(signal, load, ([holder, newest]) => {
     setZone(holder.time_zone);
-    const { from, to } = address().params, period = isDay(from) && isDay(to) && from < to ? { from, to } : daysUpTo(newest.to);
+    const { from, to } = address().params,
+      period = isDay(from) && isDay(to) && from < to ? { from, to } : daysUpTo(newest.to);
     note(changed(period));
-    const summary = (scored) => scored.score == null ? card(null, noScore(scored, newest.coverage != null && newest.to, "You have not been seen driving yet")) : [
-      card(null, scoreSummary(scored), hint("A camera estimated where you looked while you drove. It can be wrong, so you can dispute any event. The less you drove, the wider the likely range.")),
-      card("What makes your score", factorList(scored)),
-    ];
-    const events = paged(signal, (cursor) => get("own/events", { ...period, limit: 50, cursor }), (items) => items.length ? h("ul.rows.own", items.map(row)) : empty("review", "No events in this period"), { every: SELDOM });
+    const summary = (scored) =>
+      scored.score == null
+        ? card(
+            null,
+            noScore(
+              scored,
+              newest.coverage != null && newest.to,
+              "You have not been seen driving yet",
+            ),
+          )
+        : [
+            card(
+              null,
+              scoreSummary(scored),
+              hint(
+                "A camera estimated where you looked while you drove. It can be wrong, so you can dispute any event. The less you drove, the wider the likely range.",
+              ),
+            ),
+            card("What makes your score", factorList(scored)),
+          ];
+    const events = paged(
+      signal,
+      (cursor) => get("own/events", { ...period, limit: 50, cursor }),
+      (items) =>
+        items.length
+          ? h("ul.rows.own", items.map(row))
+          : empty("review", "No events in this period"),
+      { every: SELDOM },
+    );
     return [
-      heading(holder.name ?? holder.driver_id, { below: `Your driving, ${periodName(period)}`, tools: [h("button.btn.btn-quiet", { onclick: () => print() }, "Print"), periodPicker(period)] }),
-      loaded(signal, () => get("own/distraction", period), summary, SELDOM), trendCard(signal, "own/series", period),
-      loaded(signal, () => all("own/coachings"), (talks) => talks.length > 0 && card("Coaching", coachingList(talks))), card("Your events", events),
-      hint(`Times are in the zone ${holder.time_zone}. This link works until ${when(holder.expires_at)}.`),
+      heading(holder.name ?? holder.driver_id, {
+        below: `Your driving, ${periodName(period)}`,
+        tools: [
+          h("button.btn.btn-quiet", { onclick: () => print() }, "Print"),
+          periodPicker(period),
+        ],
+      }),
+      loaded(signal, () => get("own/distraction", period), summary, SELDOM),
+      trendCard(signal, "own/series", period),
+      loaded(
+        signal,
+        () => all("own/coachings"),
+        (talks) => talks.length > 0 && card("Coaching", coachingList(talks)),
+      ),
+      card("Your events", events),
+      hint(
+        `Times are in the zone ${holder.time_zone}. This link works until ${when(holder.expires_at)}.`,
+      ),
     ];
   });
 }

@@ -12,20 +12,53 @@ import { stretch } from "../time.js";
 
 export default function rental({ signal, id, can }) {
   const base = path`assignments/${id}`;
-  const load = () => Promise.all([oneNamed(base), get(`${base}/distraction`).then((scored) => ({ ...scored, now: null }))]);
-  return loaded(signal, load, ([item, scored]) => {
-    const name = item.reference ?? `${item.driver_name} in ${item.vehicle_id}`, period = stretch(item.from, item.to);
-    const edit = async () => { if (await assign(`Correct ${name}`, item)) await refreshAll(); };
-    const remove = async () => {
-      const text = `${span(scored.observed_seconds)} of driving and ${count(sum(Object.values(scored.events)), "event")} will leave the score of ${item.driver_name} and become unassigned, apart from clips that were sent with a driver's name.`;
-      if (await confirmed(`Delete ${name}?`, "Delete", text, () => send("DELETE", base))) location.hash = "#/rentals";
-    };
-    const events = paged(signal, (cursor) => get("events", { assignment_id: id, limit: 15, cursor }), (items) => items.length ? eventList(items, { who: false }) : empty("review", "No events"));
-    return [
-      heading(name, { above: ["Rentals", "#/rentals"], below: [whoAndWhere(item), ` · ${period}`], tools: can("assign") && [action("Correct", edit), action("Delete", remove)] }),
-      underWay(signal, { vehicle_id: item.vehicle_id }),
-      card(null, scored.score == null ? empty("live", "No score", "No driving has been seen in this time. Its video may be still to come.") : scoreSummary(scored, {}, period)),
-      columns(card("Events", events), scored.score != null && card("What makes the score", factorList(scored))),
-    ];
-  }, SOMETIMES);
+  const load = () =>
+    Promise.all([
+      oneNamed(base),
+      get(`${base}/distraction`).then((scored) => ({ ...scored, now: null })),
+    ]);
+  return loaded(
+    signal,
+    load,
+    ([item, scored]) => {
+      const name = item.reference ?? `${item.driver_name} in ${item.vehicle_id}`,
+        period = stretch(item.from, item.to);
+      const edit = async () => {
+        if (await assign(`Correct ${name}`, item)) await refreshAll();
+      };
+      const remove = async () => {
+        const text = `${span(scored.observed_seconds)} of driving and ${count(sum(Object.values(scored.events)), "event")} will leave the score of ${item.driver_name} and become unassigned, apart from clips that were sent with a driver's name.`;
+        if (await confirmed(`Delete ${name}?`, "Delete", text, () => send("DELETE", base)))
+          location.hash = "#/rentals";
+      };
+      const events = paged(
+        signal,
+        (cursor) => get("events", { assignment_id: id, limit: 15, cursor }),
+        (items) => (items.length ? eventList(items, { who: false }) : empty("review", "No events")),
+      );
+      return [
+        heading(name, {
+          above: ["Rentals", "#/rentals"],
+          below: [whoAndWhere(item), ` · ${period}`],
+          tools: can("assign") && [action("Correct", edit), action("Delete", remove)],
+        }),
+        underWay(signal, { vehicle_id: item.vehicle_id }),
+        card(
+          null,
+          scored.score == null
+            ? empty(
+                "live",
+                "No score",
+                "No driving has been seen in this time. Its video may be still to come.",
+              )
+            : scoreSummary(scored, {}, period),
+        ),
+        columns(
+          card("Events", events),
+          scored.score != null && card("What makes the score", factorList(scored)),
+        ),
+      ];
+    },
+    SOMETIMES,
+  );
 }

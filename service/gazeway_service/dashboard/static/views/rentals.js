@@ -9,16 +9,47 @@ import { refreshAll } from "../region.js";
 export default function rentals(context) {
   const { signal, period, group, params, can } = context;
   let { reference } = params;
-  const filters = () => reference ? { reference } : { ...period, group };
-  const nothing = () => reference ? empty("rentals", `No rental has the reference ${reference}`, "Give it whole, as it stands in the booking.")
-    : empty("rentals", "No shifts or rentals in this period", "They say who drove which vehicle when.", can("assign") && link("Import bookings", "#/import"));
+  const filters = () => (reference ? { reference } : { ...period, group });
+  const nothing = () =>
+    reference
+      ? empty(
+          "rentals",
+          `No rental has the reference ${reference}`,
+          "Give it whole, as it stands in the booking.",
+        )
+      : empty(
+          "rentals",
+          "No shifts or rentals in this period",
+          "They say who drove which vehicle when.",
+          can("assign") && link("Import bookings", "#/import"),
+        );
   const region = rentalTable(signal, filters, { nothing, limit: 15, main: true });
-  const search = searchBox("Find by reference", "Find by reference, in any period", reference, (value) => region.restart({ reference: reference = value }));
-  const add = async () => { if (await assign("Add a shift or rental")) await refreshAll(); };
-  const tools = [can("assign") && [action("Add one", add, "btn-quiet.btn-sm"), link("Import", "#/import", "btn-quiet.btn-sm")],
-    action("Export CSV", () => download(`assignments.csv${query(filters())}`, "rentals.csv"), "btn-quiet.btn-sm")];
+  const search = searchBox(
+    "Find by reference",
+    "Find by reference, in any period",
+    reference,
+    (value) => region.restart({ reference: (reference = value) }),
+  );
+  const add = async () => {
+    if (await assign("Add a shift or rental")) await refreshAll();
+  };
+  const tools = [
+    can("assign") && [
+      action("Add one", add, "btn-quiet.btn-sm"),
+      link("Import", "#/import", "btn-quiet.btn-sm"),
+    ],
+    action(
+      "Export CSV",
+      () => download(`assignments.csv${query(filters())}`, "rentals.csv"),
+      "btn-quiet.btn-sm",
+    ),
+  ];
   return [
-    heading("Rentals", { below: "Who had which vehicle, and how they drove", tools: [groupPicker(context), periodPicker(period)] }), underWay(signal),
+    heading("Rentals", {
+      below: "Who had which vehicle, and how they drove",
+      tools: [groupPicker(context), periodPicker(period)],
+    }),
+    underWay(signal),
     card({ title: "Shifts and rentals", tools }, filterBar(search), region),
   ];
 }

@@ -16,77 +16,229 @@ import { change, scoreCell } from "../scores.js";
 import { dayName, dayOf, periodName, when } from "../time.js";
 import { demoNotice, rankingTable } from "./fleet.js";
 
-const SHOWN = 5, MOST_LIVE = 20;
+const SHOWN = 5,
+  MOST_LIVE = 20;
 const tally = ({ count, more }) => count.toLocaleString("en") + (more ? "+" : "");
 
 function welcome(can) {
-  const offer = (picture, title, text, control) => card(null, icon(picture), h("h2.my-2", title), h("p", text), control);
+  const offer = (picture, title, text, control) =>
+    card(null, icon(picture), h("h2.my-2", title), h("p", text), control);
   if (!can("admin")) return card(null, empty("drivers", "This fleet has no drivers yet"));
-  return [h("p.fs-6", "There are no drivers yet. Start with any of these."), h("div.offers",
-    offer("upload", "Drop a clip", "See the gaze zones, events and score of a cabin video.", link("Choose a clip", "#/upload", "btn-primary")),
-    offer("live", "Try your webcam", "Look away from the screen for three seconds, and hear the alert.", link("Go live", "#/live", "btn-primary")),
-    offer("drivers", "Load a demo fleet", "Five synthetic drivers and their cars, which you can remove at any time.",
-      action("Load the demo", () => send("POST", "demo").then(reopen), "btn-primary")))];
+  return [
+    h("p.fs-6", "There are no drivers yet. Start with any of these."),
+    h(
+      "div.offers",
+      offer(
+        "upload",
+        "Drop a clip",
+        "See the gaze zones, events and score of a cabin video.",
+        link("Choose a clip", "#/upload", "btn-primary"),
+      ),
+      offer(
+        "live",
+        "Try your webcam",
+        "Look away from the screen for three seconds, and hear the alert.",
+        link("Go live", "#/live", "btn-primary"),
+      ),
+      offer(
+        "drivers",
+        "Load a demo fleet",
+        "Five synthetic drivers and their cars, which you can remove at any time.",
+        action("Load the demo", () => send("POST", "demo").then(reopen), "btn-primary"),
+      ),
+    ),
+  ];
 }
 
 /** `set` gives it its number. */
 function tile(label, picture, below, target) {
-  const number = h("div.number", "…"), element = h("a.panel", { href: target }, h("div.label", label, icon(picture)), number, small(below));
-  return Object.assign(element, { set(value) { number.textContent = value; element.classList.toggle("urgent", `${value}` !== "0"); } });
+  const number = h("div.number", "…"),
+    element = h(
+      "a.panel",
+      { href: target },
+      h("div.label", label, icon(picture)),
+      number,
+      small(below),
+    );
+  return Object.assign(element, {
+    set(value) {
+      number.textContent = value;
+      element.classList.toggle("urgent", `${value}` !== "0");
+    },
+  });
 }
 
 function decisions({ signal, group }, tiles) {
-  const load = () => Promise.all(["disputed", "pending"].flatMap((review) => [getNamed("events", { review, group, limit: SHOWN }), get("events/count", { review, group })]));
-  return card({ title: "Waiting for review", below: "Disputes first, and then the newest", tools: link("Review them all", href("review", null, { group }), "btn-primary.btn-sm") },
-    loaded(signal, load, ([disputed, disputes, pending, waiting]) => {
-      tiles.disputed.set(tally(disputes));
-      tiles.pending.set(tally(waiting));
-      const events = [...disputed.items, ...pending.items].slice(0, SHOWN);
-      return events.length ? eventList(events, { explain: false, params: { group } }) : empty("review", "Nothing is waiting", "Every event has a verdict.");
-    }, SOMETIMES));
+  const load = () =>
+    Promise.all(
+      ["disputed", "pending"].flatMap((review) => [
+        getNamed("events", { review, group, limit: SHOWN }),
+        get("events/count", { review, group }),
+      ]),
+    );
+  return card(
+    {
+      title: "Waiting for review",
+      below: "Disputes first, and then the newest",
+      tools: link("Review them all", href("review", null, { group }), "btn-primary.btn-sm"),
+    },
+    loaded(
+      signal,
+      load,
+      ([disputed, disputes, pending, waiting]) => {
+        tiles.disputed.set(tally(disputes));
+        tiles.pending.set(tally(waiting));
+        const events = [...disputed.items, ...pending.items].slice(0, SHOWN);
+        return events.length
+          ? eventList(events, { explain: false, params: { group } })
+          : empty("review", "Nothing is waiting", "Every event has a verdict.");
+      },
+      SOMETIMES,
+    ),
+  );
 }
 
 function worsened({ worsened: drivers, worsened_total: total }, { group, period }) {
-  const row = (driver) => line([h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id), scoreCell(driver)], change(driver, driver.previous_score));
-  return drivers.length ? [list(drivers.map(row)), total > drivers.length && hint(h("a", { href: href("fleet", null, { ...period, group, order: "worsened" }) }, `See all ${total}`))]
-    : empty("drivers", "Nobody got worse", "Only drivers who are ranked in both weeks are compared.");
+  const row = (driver) =>
+    line(
+      [
+        h("a.name", { href: href("drivers", driver.id, period) }, driver.name ?? driver.id),
+        scoreCell(driver),
+      ],
+      change(driver, driver.previous_score),
+    );
+  return drivers.length
+    ? [
+        list(drivers.map(row)),
+        total > drivers.length &&
+          hint(
+            h(
+              "a",
+              { href: href("fleet", null, { ...period, group, order: "worsened" }) },
+              `See all ${total}`,
+            ),
+          ),
+      ]
+    : empty(
+        "drivers",
+        "Nobody got worse",
+        "Only drivers who are ranked in both weeks are compared.",
+      );
 }
 
 /** Vehicles whose camera is in trouble, and any other camera with a blind event that nobody has reviewed. */
 function cameras({ signal, group }, total) {
   let blind;
   const load = async () => {
-    blind ??= (await get("policy/event-types")).items.filter(({ factor }) => !factor).map(({ type }) => type);
-    return Promise.all([get("cameras", { group, trouble: true, limit: 10_000 }), ...blind.map((type) => getNamed("events", { type, group, review: "pending", limit: 25 }))]);
+    blind ??= (await get("policy/event-types")).items
+      .filter(({ factor }) => !factor)
+      .map(({ type }) => type);
+    return Promise.all([
+      get("cameras", { group, trouble: true, limit: 10_000 }),
+      ...blind.map((type) => getNamed("events", { type, group, review: "pending", limit: 25 })),
+    ]);
   };
-  return card("Cameras that need attention", loaded(signal, load, ([{ items }, ...pages]) => {
-    const listed = new Set(items.map((camera) => camera.vehicle_id));
-    const events = pages.flatMap((page) => page.items).filter((event) => !listed.has(event.vehicle_id)).sort((a, b) => b.started_at.localeCompare(a.started_at));
-    const others = [...Map.groupBy(events, (event) => event.vehicle_id ?? event.driver_name)];
-    const rows = [
-      ...items.slice(0, SHOWN).map((camera) => line([h("a.name", { href: href("vehicles", camera.vehicle_id) }, camera.vehicle_id), small(cameraNote(camera))], cameraBadge(camera))),
-      ...others.slice(0, SHOWN).map(([name, [newest, ...older]]) => line(
-        [h("a.name", { href: href("review", newest.id) }, name), small(when(newest.started_at), older.length > 0 && `, and ${older.length} earlier`)], badge(words(newest.type), "warning"))),
-    ];
-    total.set(items.length + others.length);
-    return rows.length ? [list(rows), items.length > SHOWN && hint(h("a", { href: href("vehicles", null, { group, show: "trouble" }) }, `See all ${items.length} vehicles`))]
-      : empty("live", "No camera is silent, blocked or badly aimed");
-  }, 3 * SOMETIMES));
+  return card(
+    "Cameras that need attention",
+    loaded(
+      signal,
+      load,
+      ([{ items }, ...pages]) => {
+        const listed = new Set(items.map((camera) => camera.vehicle_id));
+        const events = pages
+          .flatMap((page) => page.items)
+          .filter((event) => !listed.has(event.vehicle_id))
+          .sort((a, b) => b.started_at.localeCompare(a.started_at));
+        const others = [...Map.groupBy(events, (event) => event.vehicle_id ?? event.driver_name)];
+        const rows = [
+          ...items
+            .slice(0, SHOWN)
+            .map((camera) =>
+              line(
+                [
+                  h("a.name", { href: href("vehicles", camera.vehicle_id) }, camera.vehicle_id),
+                  small(cameraNote(camera)),
+                ],
+                cameraBadge(camera),
+              ),
+            ),
+          ...others
+            .slice(0, SHOWN)
+            .map(([name, [newest, ...older]]) =>
+              line(
+                [
+                  h("a.name", { href: href("review", newest.id) }, name),
+                  small(
+                    when(newest.started_at),
+                    older.length > 0 && `, and ${older.length} earlier`,
+                  ),
+                ],
+                badge(words(newest.type), "warning"),
+              ),
+            ),
+        ];
+        total.set(items.length + others.length);
+        return rows.length
+          ? [
+              list(rows),
+              items.length > SHOWN &&
+                hint(
+                  h(
+                    "a",
+                    { href: href("vehicles", null, { group, show: "trouble" }) },
+                    `See all ${items.length} vehicles`,
+                  ),
+                ),
+            ]
+          : empty("live", "No camera is silent, blocked or badly aimed");
+      },
+      3 * SOMETIMES,
+    ),
+  );
 }
 
 function liveNow({ signal, group }) {
   const load = async () => {
-    const [streams, agents, ofGroup] = await Promise.all([getNamed("live", { limit: group ? 1000 : MOST_LIVE }),
-      get("agents", { status: "ok", group, limit: MOST_LIVE }), group && get("recordings", { status: "live", group, limit: MOST_LIVE })]);
-    const wanted = streams.items.filter((stream) => !group || ofGroup.items.some(({ id }) => id === stream.recording_id));
+    const [streams, agents, ofGroup] = await Promise.all([
+      getNamed("live", { limit: group ? 1000 : MOST_LIVE }),
+      get("agents", { status: "ok", group, limit: MOST_LIVE }),
+      group && get("recordings", { status: "live", group, limit: MOST_LIVE }),
+    ]);
+    const wanted = streams.items.filter(
+      (stream) => !group || ofGroup.items.some(({ id }) => id === stream.recording_id),
+    );
     return [
-      ...wanted.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({ id, name: name ?? `Unassigned in ${vehicle}`, vehicle, zone: now?.zone ?? "connecting", alert: now?.alert })),
-      ...agents.items.filter(({ health }) => health.source === "camera").map(({ vehicle_id: vehicle }) => ({ name: vehicle, vehicle, zone: "agent" })),
+      ...wanted.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({
+        id,
+        name: name ?? `Unassigned in ${vehicle}`,
+        vehicle,
+        zone: now?.zone ?? "connecting",
+        alert: now?.alert,
+      })),
+      ...agents.items
+        .filter(({ health }) => health.source === "camera")
+        .map(({ vehicle_id: vehicle }) => ({ name: vehicle, vehicle, zone: "agent" })),
     ];
   };
-  return card("Live now", loaded(signal, load, (streams) => streams.length ? list(streams.map(({ id, name, vehicle, zone, alert }) =>
-    line(h("a.name", { href: href("watch", id, id ? {} : { vehicle }) }, name), alert ? badge(`Alert: ${words(alert.type)}`, "danger") : badge(words(zone)))))
-    : empty("eye", "Nobody is streaming"), OFTEN));
+  return card(
+    "Live now",
+    loaded(
+      signal,
+      load,
+      (streams) =>
+        streams.length
+          ? list(
+              streams.map(({ id, name, vehicle, zone, alert }) =>
+                line(
+                  h("a.name", { href: href("watch", id, id ? {} : { vehicle }) }, name),
+                  alert ? badge(`Alert: ${words(alert.type)}`, "danger") : badge(words(zone)),
+                ),
+              ),
+            )
+          : empty("eye", "Nobody is streaming"),
+      OFTEN,
+    ),
+  );
 }
 
 function overview(context) {
@@ -94,30 +246,69 @@ function overview(context) {
   const tiles = {
     pending: tile("To review", "review", "Events with no verdict", href("review", null, { group })),
     disputed: tile("Disputed", "events", "Contested by drivers", href("review", null, { group })),
-    worse: tile("Got worse", "drivers", "Drivers, week on week", href("fleet", null, { ...period, group, order: "worsened" })),
-    cameras: tile("Cameras", "live", "Silent or not seeing", href("vehicles", null, { group, show: "trouble" })),
+    worse: tile(
+      "Got worse",
+      "drivers",
+      "Drivers, week on week",
+      href("fleet", null, { ...period, group, order: "worsened" }),
+    ),
+    cameras: tile(
+      "Cameras",
+      "live",
+      "Silent or not seeing",
+      href("vehicles", null, { group, show: "trouble" }),
+    ),
   };
-  const notice = h("div"), all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
+  const notice = h("div"),
+    all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
   const worse = h("div", small("…"));
-  const ranking = loaded(signal, () => get("driver-highlights", { ...period, group }), (found) => {
-    fill(notice, demoNotice(found.first, can));
-    fill(worse, worsened(found, context));
-    tiles.worse.set(found.worsened_total);
-    return found.first.length ? rankingTable(found.first, period, { brief: true }) : empty("drivers", "No driver has been named or assigned yet");
-  }, SELDOM);
+  const ranking = loaded(
+    signal,
+    () => get("driver-highlights", { ...period, group }),
+    (found) => {
+      fill(notice, demoNotice(found.first, can));
+      fill(worse, worsened(found, context));
+      tiles.worse.set(found.worsened_total);
+      return found.first.length
+        ? rankingTable(found.first, period, { brief: true })
+        : empty("drivers", "No driver has been named or assigned yet");
+    },
+    SELDOM,
+  );
   return [
-    underWay(signal), h("div.tiles", Object.values(tiles)),
-    columns([decisions(context, tiles), card({ title: "Most distracted", below: periodName(period), tools: all }, ranking)],
-      [card({ title: "Got worse", below: `${periodName(period)}, against the 7 days before` }, worse), cameras(context, tiles.cameras), liveNow(context)]),
+    underWay(signal),
+    h("div.tiles", Object.values(tiles)),
+    columns(
+      [
+        decisions(context, tiles),
+        card({ title: "Most distracted", below: periodName(period), tools: all }, ranking),
+      ],
+      [
+        card(
+          { title: "Got worse", below: `${periodName(period)}, against the 7 days before` },
+          worse,
+        ),
+        cameras(context, tiles.cameras),
+        liveNow(context),
+      ],
+    ),
     notice,
   ];
 }
 
 export default function today(context) {
   const { signal, can, lastSeen } = context;
-  const inUse = async () => (await Promise.all(["driver-names", "vehicles"].map((kind) => get(kind, { limit: 1 })))).some((page) => page.items.length > 0);
+  const inUse = async () =>
+    (await Promise.all(["driver-names", "vehicles"].map((kind) => get(kind, { limit: 1 })))).some(
+      (page) => page.items.length > 0,
+    );
   return [
-    heading("Today", { below: dayName(dayOf(), { dateStyle: "full" }), tools: groupPicker(context) }),
-    lastSeen ? overview(context) : loaded(signal, inUse, (any) => any ? overview(context) : welcome(can), SOMETIMES),
+    heading("Today", {
+      below: dayName(dayOf(), { dateStyle: "full" }),
+      tools: groupPicker(context),
+    }),
+    lastSeen
+      ? overview(context)
+      : loaded(signal, inUse, (any) => (any ? overview(context) : welcome(can)), SOMETIMES),
   ];
 }

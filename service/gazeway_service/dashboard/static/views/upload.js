@@ -10,20 +10,35 @@ import { OFTEN, paged } from "../region.js";
 import { addFiles, canSend, clearDrops, drops, enqueue, walk } from "../sender.js";
 import { when } from "../time.js";
 
-const STORED = "gazeway-upload-target", SHOWN = 20;
-const SOURCES = { demo: "A demo trip", live: "A live stream", table: "An observation table", agent: "From the vehicle's agent" };
+const STORED = "gazeway-upload-target",
+  SHOWN = 20;
+const SOURCES = {
+  demo: "A demo trip",
+  live: "A live stream",
+  table: "An observation table",
+  agent: "From the vehicle's agent",
+};
 const FIRST_DRIVER = "driver-1"; // so that a fleet's very first clip needs no typing
 
 /** Whose the next clips are. It is kept in the address, and for the next visit. */
 function targetForm({ id, params, can, lastSeen }) {
-  const given = id || params.vehicle || params.driver ? { driver: id, ...params } : JSON.parse(sessionStorage.getItem(STORED));
+  const given =
+    id || params.vehicle || params.driver
+      ? { driver: id, ...params }
+      : JSON.parse(sessionStorage.getItem(STORED));
   const start = given ?? (lastSeen === null ? { driver: FIRST_DRIVER } : {});
-  const vehicle = idInput("vehicle", { name: "vehicle", value: start.vehicle }, can("read")), driver = idInput("driver", { name: "driver", value: start.driver }, can("read"));
-  const read = () => Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim()]));
+  const vehicle = idInput("vehicle", { name: "vehicle", value: start.vehicle }, can("read")),
+    driver = idInput("driver", { name: "driver", value: start.driver }, can("read"));
+  const read = () =>
+    Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim()]));
   let offered = start.driver === FIRST_DRIVER && !start.vehicle;
   const keep = () => {
     const values = read();
-    vehicle.setCustomValidity(values.vehicle || values.driver ? "" : "Name the vehicle, the driver or both, and then drop the clips again.");
+    vehicle.setCustomValidity(
+      values.vehicle || values.driver
+        ? ""
+        : "Name the vehicle, the driver or both, and then drop the clips again.",
+    );
     note(href("upload", null, values));
     sessionStorage.setItem(STORED, JSON.stringify(values));
   };
@@ -32,10 +47,23 @@ function targetForm({ id, params, can, lastSeen }) {
     offered &&= ![vehicle, driver].includes(target);
     keep();
   };
-  const element = h("form", { onsubmit: (event) => event.preventDefault(), oninput }, grid(
-    field("Vehicle id", vehicle, "Its shifts and rentals say who drove."), field("Driver id", driver, "Optional. It stands for every clip that you drop."),
-    field("Driver's seat", select("seat", { "": "As the vehicle has it, or left", left: "Left", right: "Right" }, start.seat))),
-  check("The video is a mirror image", "mirrored", !!start.mirrored));
+  const element = h(
+    "form",
+    { onsubmit: (event) => event.preventDefault(), oninput },
+    grid(
+      field("Vehicle id", vehicle, "Its shifts and rentals say who drove."),
+      field("Driver id", driver, "Optional. It stands for every clip that you drop."),
+      field(
+        "Driver's seat",
+        select(
+          "seat",
+          { "": "As the vehicle has it, or left", left: "Left", right: "Right" },
+          start.seat,
+        ),
+      ),
+    ),
+    check("The video is a mirror image", "mirrored", !!start.mirrored),
+  );
   keep();
   return Object.assign(element, { read });
 }
@@ -46,55 +74,153 @@ function dropZone(target, mayRead) {
     if (!target.reportValidity()) return;
     const whose = target.read();
     try {
-      const found = await finding, others = await addFiles(found, whose, mayRead);
-      fill(said, others === found.length ? hint("There is no video in that.") : others > 0 && hint(`${count(others, "file that is no video was", "files that are no video were")} passed over.`));
+      const found = await finding,
+        others = await addFiles(found, whose, mayRead);
+      fill(
+        said,
+        others === found.length
+          ? hint("There is no video in that.")
+          : others > 0 &&
+              hint(
+                `${count(others, "file that is no video was", "files that are no video were")} passed over.`,
+              ),
+      );
     } catch (error) {
       fill(said, h("p.alert.alert-warning.mt-3.mb-0", `Nothing was sent. ${error.message}`));
     }
   }
-  const picker = (label, look, more) => h(`label.btn.${look}`, label, h("input.visually-hidden", {
-    type: "file", multiple: true, ...more,
-    onchange: ({ target: input }) => { accept([...input.files].map((file) => [file.webkitRelativePath || file.name, file])); input.value = ""; },
-  }));
-  const hover = (over) => (event) => { event.preventDefault(); zone.classList.toggle("over", over); };
+  const picker = (label, look, more) =>
+    h(
+      `label.btn.${look}`,
+      label,
+      h("input.visually-hidden", {
+        type: "file",
+        multiple: true,
+        ...more,
+        onchange: ({ target: input }) => {
+          accept([...input.files].map((file) => [file.webkitRelativePath || file.name, file]));
+          input.value = "";
+        },
+      }),
+    );
+  const hover = (over) => (event) => {
+    event.preventDefault();
+    zone.classList.toggle("over", over);
+  };
   const ondrop = (event) => {
     hover(false)(event);
-    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
-    accept(Promise.all(items.map(([entry, file]) => entry ? walk(entry) : [[file.name, file]])).then((found) => found.flat()));
+    const items = [...event.dataTransfer.items]
+      .filter(({ kind }) => kind === "file")
+      .map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    accept(
+      Promise.all(items.map(([entry, file]) => (entry ? walk(entry) : [[file.name, file]]))).then(
+        (found) => found.flat(),
+      ),
+    );
   };
-  const zone = h("div.drop", { ondragover: hover(true), ondragleave: hover(false), ondrop },
-    empty("upload", "Drop clips here, or a whole card", "Only the cabin camera's drives are sent, and none twice. Each is dated by its GPS, its clock or its name."),
-    h("div.tools.justify-content-center", picker("Choose clips", "btn-primary", { accept: "video/*,.mkv,.ts,.avi,.mts,.m2ts", "aria-label": "Drop clips here, or choose clips" }),
-      picker("Choose a card or folder", "btn-quiet", { webkitdirectory: true })));
+  const zone = h(
+    "div.drop",
+    { ondragover: hover(true), ondragleave: hover(false), ondrop },
+    empty(
+      "upload",
+      "Drop clips here, or a whole card",
+      "Only the cabin camera's drives are sent, and none twice. Each is dated by its GPS, its clock or its name.",
+    ),
+    h(
+      "div.tools.justify-content-center",
+      picker("Choose clips", "btn-primary", {
+        accept: "video/*,.mkv,.ts,.avi,.mts,.m2ts",
+        "aria-label": "Drop clips here, or choose clips",
+      }),
+      picker("Choose a card or folder", "btn-quiet", { webkitdirectory: true }),
+    ),
+  );
   return [zone, said];
 }
 
 /** The files of this tab that are not, or not yet, recordings. */
 function outbox(signal, mayRead, onSent) {
-  const element = h("div"), folded = h("details.mt-2");
-  const row = (drop, ...end) => line([h("strong", drop.name), small([drop.target.driver, drop.target.vehicle].filter(Boolean).join(" in "))], ...end);
-  const again = (drop, label) => canSend(drop) && h("button.btn.btn-sm.btn-quiet", { "aria-label": `${label}: ${drop.name}`, onclick: () => enqueue(drop, mayRead) }, label);
+  const element = h("div"),
+    folded = h("details.mt-2");
+  const row = (drop, ...end) =>
+    line(
+      [
+        h("strong", drop.name),
+        small([drop.target.driver, drop.target.vehicle].filter(Boolean).join(" in ")),
+      ],
+      ...end,
+    );
+  const again = (drop, label) =>
+    canSend(drop) &&
+    h(
+      "button.btn.btn-sm.btn-quiet",
+      { "aria-label": `${label}: ${drop.name}`, onclick: () => enqueue(drop, mayRead) },
+      label,
+    );
   let progress, shown;
 
   function draw() {
-    const { waiting = [], sending = [], sent = [], known = [], left = [], failed = [] } = Object.groupBy(drops, (drop) => drop.state);
+    const {
+      waiting = [],
+      sending = [],
+      sent = [],
+      known = [],
+      left = [],
+      failed = [],
+    } = Object.groupBy(drops, (drop) => drop.state);
     if (progress && sending[0]) progress.value = sending[0].share;
     const states = drops.map((drop) => drop.state).join();
     if (states === shown) return;
     if (shown != null && !sending.length) onSent();
     shown = states;
     progress = h("progress", { value: 0, "aria-label": "Progress of the clip" });
-    const totals = Object.entries({ sent, "still to send": [...sending, ...waiting], "there already": known, "left out": left, failed }).filter(([, some]) => some.length);
-    fill(element, drops.length > 0 && card(
-      { title: "From this tab", below: totals.map(([what, some]) => `${some.length} ${what}`).join(", "), tools: h("button.btn.btn-sm.btn-quiet", { onclick: clearDrops }, "Clear the list") },
-      list([
-        ...sending.map((drop) => [row(drop, badge("Sending", "info")), progress]), ...waiting.slice(0, 5).map((drop) => row(drop, badge("Waiting"))),
-        ...failed.map((drop) => row(drop, h("span.text-danger-emphasis", `Failed: ${drop.why}`), again(drop, "Try again"))),
-      ]),
-      left.length + known.length > 0 && fill(folded, h("summary.mb-2", "The files that were not sent"), list([
-        ...left.map((drop) => row(drop, small(`Left out: ${drop.why}`), again(drop, "Send anyway"))),
-        ...known.map((drop) => row(drop, small("There already"), mayRead && link("Open it", href("recordings", drop.recording), "btn-quiet.btn-sm"))),
-      ]))));
+    const totals = Object.entries({
+      sent,
+      "still to send": [...sending, ...waiting],
+      "there already": known,
+      "left out": left,
+      failed,
+    }).filter(([, some]) => some.length);
+    fill(
+      element,
+      drops.length > 0 &&
+        card(
+          {
+            title: "From this tab",
+            below: totals.map(([what, some]) => `${some.length} ${what}`).join(", "),
+            tools: h("button.btn.btn-sm.btn-quiet", { onclick: clearDrops }, "Clear the list"),
+          },
+          list([
+            ...sending.map((drop) => [row(drop, badge("Sending", "info")), progress]),
+            ...waiting.slice(0, 5).map((drop) => row(drop, badge("Waiting"))),
+            ...failed.map((drop) =>
+              row(
+                drop,
+                h("span.text-danger-emphasis", `Failed: ${drop.why}`),
+                again(drop, "Try again"),
+              ),
+            ),
+          ]),
+          left.length + known.length > 0 &&
+            fill(
+              folded,
+              h("summary.mb-2", "The files that were not sent"),
+              list([
+                ...left.map((drop) =>
+                  row(drop, small(`Left out: ${drop.why}`), again(drop, "Send anyway")),
+                ),
+                ...known.map((drop) =>
+                  row(
+                    drop,
+                    small("There already"),
+                    mayRead &&
+                      link("Open it", href("recordings", drop.recording), "btn-quiet.btn-sm"),
+                  ),
+                ),
+              ]),
+            ),
+        ),
+    );
   }
   addEventListener("drops", draw, { signal });
   draw();
@@ -104,23 +230,54 @@ function outbox(signal, mayRead, onSent) {
 function received(signal, mayRead) {
   // A key that cannot read can still follow what it sent.
   const own = async () => {
-    const ids = [...new Set(drops.map((drop) => drop.recording).filter(Boolean))].slice(-SHOWN).reverse();
-    const found = await Promise.all(ids.map((id) => get(path`recordings/${id}`).catch((error) => { if (!error.final) throw error; })));
+    const ids = [...new Set(drops.map((drop) => drop.recording).filter(Boolean))]
+      .slice(-SHOWN)
+      .reverse();
+    const found = await Promise.all(
+      ids.map((id) =>
+        get(path`recordings/${id}`).catch((error) => {
+          if (!error.final) throw error;
+        }),
+      ),
+    );
     return { items: found.filter(Boolean) };
   };
-  const row = (item) => line([
-    h("strong", item.file_name ?? SOURCES[item.source] ?? "A clip with no name"),
-    small(driversOf(item), item.vehicle_id && [" in ", vehicleLink(item.vehicle_id)], ` · ${item.dated ? "" : "undated, received "}${when(item.started_at)}`),
-    item.warnings.map((warning) => small(inWords(warning))),
-  ], recordingResult(item), mayRead && ["done", "failed"].includes(item.status) && link(item.error ? "See why" : "See the result", href("recordings", item.id), "btn-quiet.btn-sm"));
-  return paged(signal, (cursor) => mayRead ? getRecordings({ order: "received", limit: SHOWN, cursor }) : own(),
-    (items) => items.length ? list(items.map(row)) : empty("live", "Nothing has arrived yet"), { every: OFTEN });
+  const row = (item) =>
+    line(
+      [
+        h("strong", item.file_name ?? SOURCES[item.source] ?? "A clip with no name"),
+        small(
+          driversOf(item),
+          item.vehicle_id && [" in ", vehicleLink(item.vehicle_id)],
+          ` · ${item.dated ? "" : "undated, received "}${when(item.started_at)}`,
+        ),
+        item.warnings.map((warning) => small(inWords(warning))),
+      ],
+      recordingResult(item),
+      mayRead &&
+        ["done", "failed"].includes(item.status) &&
+        link(
+          item.error ? "See why" : "See the result",
+          href("recordings", item.id),
+          "btn-quiet.btn-sm",
+        ),
+    );
+  return paged(
+    signal,
+    (cursor) => (mayRead ? getRecordings({ order: "received", limit: SHOWN, cursor }) : own()),
+    (items) => (items.length ? list(items.map(row)) : empty("live", "Nothing has arrived yet")),
+    { every: OFTEN },
+  );
 }
 
 export default function uploads(context) {
-  const { signal, can } = context, target = targetForm(context), arrivals = received(signal, can("read"));
+  const { signal, can } = context,
+    target = targetForm(context),
+    arrivals = received(signal, can("read"));
   return [
-    heading("Upload clips", { below: "From a cabin camera, one clip or a whole card at once" }), card(null, target, dropZone(target, can("read"))),
-    outbox(signal, can("read"), arrivals.refresh), card({ title: "Received", below: "Newest first" }, arrivals),
+    heading("Upload clips", { below: "From a cabin camera, one clip or a whole card at once" }),
+    card(null, target, dropZone(target, can("read"))),
+    outbox(signal, can("read"), arrivals.refresh),
+    card({ title: "Received", below: "Newest first" }, arrivals),
   ];
 }

@@ -6,39 +6,135 @@ import { rota } from "../charts/rota.js";
 import { fill, h } from "../dom.js";
 import { periodPicker, underWay } from "../filters.js";
 import { commas, count, percent, span, sum, words } from "../format.js";
-import { action, check, confirmed, field, form, grid, number, select, zoneSelect } from "../forms.js";
+import {
+  action,
+  check,
+  confirmed,
+  field,
+  form,
+  grid,
+  number,
+  select,
+  zoneSelect,
+} from "../forms.js";
 import { getNamed, named } from "../names.js";
-import { badge, bar, card, columns, empty, figures, heading, hint, line, link, list, small } from "../parts.js";
+import {
+  badge,
+  bar,
+  card,
+  columns,
+  empty,
+  figures,
+  heading,
+  hint,
+  line,
+  link,
+  list,
+  small,
+} from "../parts.js";
 import { recordingTable, rentalTable } from "../records.js";
 import { SELDOM, SOMETIMES, loaded, paged, refreshAll } from "../region.js";
 import { noScore, scoreSummary } from "../scores.js";
 import { lengthOf, periodName, plusDays, stretch } from "../time.js";
 
-const MOST_DAYS = 14, MOST_RECORDINGS = 100, MOST_EVENTS = 300; // on the timeline
-const MOUNTS = { "": "Not known: it is learned", ahead: "Straight ahead", steering_column: "On the steering column", rear_mirror: "By the rear mirror", dash_center: "In the middle of the dash", a_pillar: "On the driver's pillar", own: "At these angles" };
+const MOST_DAYS = 14,
+  MOST_RECORDINGS = 100,
+  MOST_EVENTS = 300; // on the timeline
+const MOUNTS = {
+  "": "Not known: it is learned",
+  ahead: "Straight ahead",
+  steering_column: "On the steering column",
+  rear_mirror: "By the rear mirror",
+  dash_center: "In the middle of the dash",
+  a_pillar: "On the driver's pillar",
+  own: "At these angles",
+};
 
 function whoDrove({ signal, id, period }) {
-  const days = { from: plusDays(period.to, -Math.min(MOST_DAYS, lengthOf(period))), to: period.to }, its = { ...days, vehicle_id: id };
-  const load = () => Promise.all([all("assignments", its).then(named), all(path`vehicles/${id}/unassigned`, days), getNamed("recordings", { ...its, limit: MOST_RECORDINGS }), get("events", { ...its, limit: MOST_EVENTS })]);
-  return card({ title: "Who drove", below: periodName(days) }, loaded(signal, load, ([rentals, gaps, recordings, events]) => {
-    const inRental = (item) => rentals.some(({ driver_id: driver, from, to }) => driver === item.driver_id && Date.parse(from) <= Date.parse(item.started_at) && (!to || Date.parse(item.started_at) < Date.parse(to)));
-    const sentWithDriver = recordings.items.filter((item) => item.driver_id && item.duration && !inRental(item));
-    const turns = [
-      ...rentals.map((item) => ({ ...item, label: item.driver_name, href: href("rentals", item.id) })),
-      ...sentWithDriver.map((item) => ({ from: item.started_at, to: Date.parse(item.started_at) + 1000 * item.duration, label: item.driver_name, href: href("recordings", item.id) })),
-      ...gaps.map((item) => ({ ...item, label: "Unassigned" })),
-    ];
-    return turns.length ? [rota(days, turns, events.items), events.next && hint(`Only the newest ${MOST_EVENTS} events are marked.`),
-      recordings.next && sentWithDriver.length > 0 && hint(`Of clips sent with a driver's name, only those among the newest ${MOST_RECORDINGS} are drawn.`)]
-      : empty("rentals", "Nobody drove it in these days");
-  }, SELDOM));
+  const days = { from: plusDays(period.to, -Math.min(MOST_DAYS, lengthOf(period))), to: period.to },
+    its = { ...days, vehicle_id: id };
+  const load = () =>
+    Promise.all([
+      all("assignments", its).then(named),
+      all(path`vehicles/${id}/unassigned`, days),
+      getNamed("recordings", { ...its, limit: MOST_RECORDINGS }),
+      get("events", { ...its, limit: MOST_EVENTS }),
+    ]);
+  return card(
+    { title: "Who drove", below: periodName(days) },
+    loaded(
+      signal,
+      load,
+      ([rentals, gaps, recordings, events]) => {
+        const inRental = (item) =>
+          rentals.some(
+            ({ driver_id: driver, from, to }) =>
+              driver === item.driver_id &&
+              Date.parse(from) <= Date.parse(item.started_at) &&
+              (!to || Date.parse(item.started_at) < Date.parse(to)),
+          );
+        const sentWithDriver = recordings.items.filter(
+          (item) => item.driver_id && item.duration && !inRental(item),
+        );
+        const turns = [
+          ...rentals.map((item) => ({
+            ...item,
+            label: item.driver_name,
+            href: href("rentals", item.id),
+          })),
+          ...sentWithDriver.map((item) => ({
+            from: item.started_at,
+            to: Date.parse(item.started_at) + 1000 * item.duration,
+            label: item.driver_name,
+            href: href("recordings", item.id),
+          })),
+          ...gaps.map((item) => ({ ...item, label: "Unassigned" })),
+        ];
+        return turns.length
+          ? [
+              rota(days, turns, events.items),
+              events.next && hint(`Only the newest ${MOST_EVENTS} events are marked.`),
+              recordings.next &&
+                sentWithDriver.length > 0 &&
+                hint(
+                  `Of clips sent with a driver's name, only those among the newest ${MOST_RECORDINGS} are drawn.`,
+                ),
+            ]
+          : empty("rentals", "Nobody drove it in these days");
+      },
+      SELDOM,
+    ),
+  );
 }
 
 function unassigned({ signal, id, period, can }) {
-  const row = ({ from, to, observed_seconds: seen, events }) => line([stretch(from, to), small(`${span(seen)} observed, ${count(sum(Object.values(events)), "event")}`)],
-    can("assign") && action("Assign", async () => { if (await assign("Who drove?", { vehicle_id: id, from, to })) await refreshAll(); }, "btn-primary.btn-sm", stretch(from, to)));
-  return card({ title: "Unassigned time", below: "It counts against nobody until it has a driver" }, paged(signal, (cursor) => get(path`vehicles/${id}/unassigned`, { ...period, limit: 5, cursor }),
-    (items) => items.length ? list(items.map(row)) : empty("review", "All recorded time in this period has a driver")));
+  const row = ({ from, to, observed_seconds: seen, events }) =>
+    line(
+      [
+        stretch(from, to),
+        small(`${span(seen)} observed, ${count(sum(Object.values(events)), "event")}`),
+      ],
+      can("assign") &&
+        action(
+          "Assign",
+          async () => {
+            if (await assign("Who drove?", { vehicle_id: id, from, to })) await refreshAll();
+          },
+          "btn-primary.btn-sm",
+          stretch(from, to),
+        ),
+    );
+  return card(
+    { title: "Unassigned time", below: "It counts against nobody until it has a driver" },
+    paged(
+      signal,
+      (cursor) => get(path`vehicles/${id}/unassigned`, { ...period, limit: 5, cursor }),
+      (items) =>
+        items.length
+          ? list(items.map(row))
+          : empty("review", "All recorded time in this period has a driver"),
+    ),
+  );
 }
 
 function camera({ signal, id }) {
@@ -47,53 +143,180 @@ function camera({ signal, id }) {
     const { status, health } = item.agent ? await get(path`vehicles/${id}/agent`) : {};
     return [item, status, health];
   };
-  return card("Camera", loaded(signal, load, ([item, status, health]) => [
-    line(small(cameraNote(item)), cameraBadge(item)), cameraAdvice(item) && h("p.mt-2.mb-0", cameraAdvice(item)),
-    item.coverage != null && [h("div.line.mt-3.mb-1", h("span.what", "Sees the driver"), h("strong", percent(item.coverage))), bar(item.coverage), hint("Of its last ten minutes on the move.")],
-    health && [h("h3", "Agent"), figures({ State: words(status), Version: health.version, "Still to send": span(health.waiting_seconds), Speed: health.speed_known ? "Known" : "Unknown" }),
-      health.problem && h("p.alert.alert-warning.mt-3.mb-0", health.problem), status === "ok" && hint(h("a", { href: href("watch", null, { vehicle: id }) }, "Watch now"))],
-  ], SOMETIMES));
+  return card(
+    "Camera",
+    loaded(
+      signal,
+      load,
+      ([item, status, health]) => [
+        line(small(cameraNote(item)), cameraBadge(item)),
+        cameraAdvice(item) && h("p.mt-2.mb-0", cameraAdvice(item)),
+        item.coverage != null && [
+          h(
+            "div.line.mt-3.mb-1",
+            h("span.what", "Sees the driver"),
+            h("strong", percent(item.coverage)),
+          ),
+          bar(item.coverage),
+          hint("Of its last ten minutes on the move."),
+        ],
+        health && [
+          h("h3", "Agent"),
+          figures({
+            State: words(status),
+            Version: health.version,
+            "Still to send": span(health.waiting_seconds),
+            Speed: health.speed_known ? "Known" : "Unknown",
+          }),
+          health.problem && h("p.alert.alert-warning.mt-3.mb-0", health.problem),
+          status === "ok" &&
+            hint(h("a", { href: href("watch", null, { vehicle: id }) }, "Watch now")),
+        ],
+      ],
+      SOMETIMES,
+    ),
+  );
 }
 
 function settings(vehicle, onSaved) {
-  const mount = select("camera", MOUNTS, vehicle.camera ? "own" : ""), url = path`vehicles/${vehicle.id}`;
-  const angles = h("fieldset", grid(field("Degrees right of the road", number("yaw", vehicle.camera?.yaw, { min: -50, max: 50, required: true })),
-    field("Degrees above it", number("pitch", vehicle.camera?.pitch, { min: -35, max: 35, required: true }))));
-  (mount.onchange = () => { angles.hidden = angles.disabled = mount.value !== "own"; })();
+  const mount = select("camera", MOUNTS, vehicle.camera ? "own" : ""),
+    url = path`vehicles/${vehicle.id}`;
+  const angles = h(
+    "fieldset",
+    grid(
+      field(
+        "Degrees right of the road",
+        number("yaw", vehicle.camera?.yaw, { min: -50, max: 50, required: true }),
+      ),
+      field(
+        "Degrees above it",
+        number("pitch", vehicle.camera?.pitch, { min: -35, max: 35, required: true }),
+      ),
+    ),
+  );
+  (mount.onchange = () => {
+    angles.hidden = angles.disabled = mount.value !== "own";
+  })();
   const remove = async () => {
-    const text = "Its settings and telematics go. A vehicle with recordings, rentals or keys cannot be deleted: retire it instead.";
-    if (await confirmed(`Delete ${vehicle.id}?`, "Delete", text, () => send("DELETE", url))) location.hash = "#/vehicles";
+    const text =
+      "Its settings and telematics go. A vehicle with recordings, rentals or keys cannot be deleted: retire it instead.";
+    if (await confirmed(`Delete ${vehicle.id}?`, "Delete", text, () => send("DELETE", url)))
+      location.hash = "#/vehicles";
   };
-  return form("Save the vehicle", [
-    field("Driver's seat", select("seat", { left: "Left", right: "Right" }, vehicle.seat)), field("Where the camera sits", mount), angles,
-    field("Time zone of its clock", zoneSelect("time_zone", vehicle.time_zone, { "": "The fleet's" })),
-    field("Zones are told apart by", select("backend", { onnx: "Gaze (the default)", forest: "A forest on face landmarks" }, vehicle.backend)),
-    field("Groups", h("input", { name: "groups", value: vehicle.groups.join(", ") }), "Their ids, with commas between."),
-    check("The video is a mirror image", "mirrored", vehicle.mirrored), check("Retired", "retired", vehicle.retired),
-  ], async ({ camera: place, yaw, pitch, time_zone: zone, groups, mirrored, retired, ...rest }) => {
-    const where = place === "own" ? { yaw: +yaw, pitch: +pitch } : place || null;
-    const moved = JSON.stringify(where) !== JSON.stringify(vehicle.camera); // a new place rescores
-    vehicle = await send("PUT", url, { ...rest, ...moved && { camera: where }, time_zone: zone || null, groups: commas(groups), mirrored: !!mirrored, retired: !!retired });
-    onSaved(vehicle);
-    return "Saved.";
-  }, { beside: action("Delete", remove) });
+  return form(
+    "Save the vehicle",
+    [
+      field("Driver's seat", select("seat", { left: "Left", right: "Right" }, vehicle.seat)),
+      field("Where the camera sits", mount),
+      angles,
+      field(
+        "Time zone of its clock",
+        zoneSelect("time_zone", vehicle.time_zone, { "": "The fleet's" }),
+      ),
+      field(
+        "Zones are told apart by",
+        select(
+          "backend",
+          { onnx: "Gaze (the default)", forest: "A forest on face landmarks" },
+          vehicle.backend,
+        ),
+      ),
+      field(
+        "Groups",
+        h("input", { name: "groups", value: vehicle.groups.join(", ") }),
+        "Their ids, with commas between.",
+      ),
+      check("The video is a mirror image", "mirrored", vehicle.mirrored),
+      check("Retired", "retired", vehicle.retired),
+    ],
+    async ({ camera: place, yaw, pitch, time_zone: zone, groups, mirrored, retired, ...rest }) => {
+      const where = place === "own" ? { yaw: +yaw, pitch: +pitch } : place || null;
+      const moved = JSON.stringify(where) !== JSON.stringify(vehicle.camera); // a new place rescores
+      vehicle = await send("PUT", url, {
+        ...rest,
+        ...(moved && { camera: where }),
+        time_zone: zone || null,
+        groups: commas(groups),
+        mirrored: !!mirrored,
+        retired: !!retired,
+      });
+      onSaved(vehicle);
+      return "Saved.";
+    },
+    { beside: action("Delete", remove) },
+  );
 }
 
 export default function vehicle(context) {
-  const { signal, id, period, can, lastSeen } = context, base = path`vehicles/${id}`, its = { ...period, vehicle_id: id };
-  const summary = (scored) => scored.score == null ? noScore(scored, lastSeen, "Nothing has been recorded in this vehicle yet") : scoreSummary(scored, { Unassigned: span(scored.unassigned_seconds) });
-  return loaded(signal, () => get(base), (item) => {
-    const badges = h("span"), show = ({ retired, groups }) => fill(badges, retired && badge("Retired"), groups.map((group) => badge(group)));
-    const add = async () => { if (await assign("Add a shift or rental", { vehicle_id: id })) await refreshAll(); };
-    show(item);
-    return [
-      heading(id, { above: ["Vehicles", "#/vehicles"], badges, tools: [link("Events", href("events", null, { ...period, vehicle: id })), can("publish") && link("Upload", href("upload", null, { vehicle: id })), periodPicker(period)] }),
-      underWay(signal, { vehicle_id: id }), card(null, loaded(signal, async () => ({ ...await get(`${base}/distraction`, period), now: null }), summary, SOMETIMES)),
-      columns([
-        whoDrove(context), unassigned(context),
-        card({ title: "Shifts and rentals", tools: can("assign") && action("Add one", add, "btn-quiet.btn-sm") }, rentalTable(signal, () => its, { leaveOut: "Vehicle", nothing: () => empty("rentals", "No shifts or rentals in this period") })),
-        card("Recordings", recordingTable(signal, its)),
-      ], [camera(context), card("Settings", can("admin") ? settings(item, show) : figures({ Seat: words(item.seat), Mirrored: item.mirrored ? "Yes" : "No" }))]),
-    ];
-  });
+  const { signal, id, period, can, lastSeen } = context,
+    base = path`vehicles/${id}`,
+    its = { ...period, vehicle_id: id };
+  const summary = (scored) =>
+    scored.score == null
+      ? noScore(scored, lastSeen, "Nothing has been recorded in this vehicle yet")
+      : scoreSummary(scored, { Unassigned: span(scored.unassigned_seconds) });
+  return loaded(
+    signal,
+    () => get(base),
+    (item) => {
+      const badges = h("span"),
+        show = ({ retired, groups }) =>
+          fill(
+            badges,
+            retired && badge("Retired"),
+            groups.map((group) => badge(group)),
+          );
+      const add = async () => {
+        if (await assign("Add a shift or rental", { vehicle_id: id })) await refreshAll();
+      };
+      show(item);
+      return [
+        heading(id, {
+          above: ["Vehicles", "#/vehicles"],
+          badges,
+          tools: [
+            link("Events", href("events", null, { ...period, vehicle: id })),
+            can("publish") && link("Upload", href("upload", null, { vehicle: id })),
+            periodPicker(period),
+          ],
+        }),
+        underWay(signal, { vehicle_id: id }),
+        card(
+          null,
+          loaded(
+            signal,
+            async () => ({ ...(await get(`${base}/distraction`, period)), now: null }),
+            summary,
+            SOMETIMES,
+          ),
+        ),
+        columns(
+          [
+            whoDrove(context),
+            unassigned(context),
+            card(
+              {
+                title: "Shifts and rentals",
+                tools: can("assign") && action("Add one", add, "btn-quiet.btn-sm"),
+              },
+              rentalTable(signal, () => its, {
+                leaveOut: "Vehicle",
+                nothing: () => empty("rentals", "No shifts or rentals in this period"),
+              }),
+            ),
+            card("Recordings", recordingTable(signal, its)),
+          ],
+          [
+            camera(context),
+            card(
+              "Settings",
+              can("admin")
+                ? settings(item, show)
+                : figures({ Seat: words(item.seat), Mirrored: item.mirrored ? "Yes" : "No" }),
+            ),
+          ],
+        ),
+      ];
+    },
+  );
 }

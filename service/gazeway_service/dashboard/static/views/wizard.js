@@ -18,16 +18,29 @@ const button = (label, onclick, look = "btn-quiet") => h(`button.btn.${look}`, {
 
 function speak(text) {
   globalThis.speechSynthesis?.cancel();
-  globalThis.speechSynthesis?.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" }));
+  globalThis.speechSynthesis?.speak(
+    Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" }),
+  );
 }
 
 function report({ quality, error }, begin, finish) {
   const again = button("Start again", () => begin());
   if (error) return [h("p.alert.alert-danger", spoken(error)), again];
-  const redo = (zone) => h("button.btn.btn-sm.btn-quiet", { onclick: () => begin([zone]), "aria-label": `Redo ${words(zone)}` }, "Redo");
+  const redo = (zone) =>
+    h(
+      "button.btn.btn-sm.btn-quiet",
+      { onclick: () => begin([zone]), "aria-label": `Redo ${words(zone)}` },
+      "Redo",
+    );
   return [
-    table(["Zone", "Result", "Action"], Object.entries(quality.zones).map(([zone, { problem }]) =>
-      [words(zone), problem ? [badge("Redo", "warning"), words(problem)] : badge("Good", "success"), redo(zone)])),
+    table(
+      ["Zone", "Result", "Action"],
+      Object.entries(quality.zones).map(([zone, { problem }]) => [
+        words(zone),
+        problem ? [badge("Redo", "warning"), words(problem)] : badge("Good", "success"),
+        redo(zone),
+      ]),
+    ),
     h("div.tools.mt-3", button("Finish", finish, "btn-primary"), again),
   ];
 }
@@ -36,18 +49,36 @@ export default function wizard({ signal, id, can }) {
   const area = h("div");
 
   async function start({ driver, ...options }) {
-    const leaving = new AbortController(), open = AbortSignal.any([signal, leaving.signal]);
+    const leaving = new AbortController(),
+      open = AbortSignal.any([signal, leaving.signal]);
     const [[layout, seat], { zones }] = await Promise.all([cabinOf(options), get("zones")]);
-    const media = await openCamera(open), camera = cameraView(media), diagram = cabin(layout, seat);
-    const prompt = h("p.prompt.mb-1", { role: "status" }, "Connecting…"), count = h("p.fs-6"), below = h("div"), trouble = h("div");
+    const media = await openCamera(open),
+      camera = cameraView(media),
+      diagram = cabin(layout, seat);
+    const prompt = h("p.prompt.mb-1", { role: "status" }, "Connecting…"),
+      count = h("p.fs-6"),
+      below = h("div"),
+      trouble = h("div");
     const names = zones.map((zone) => zone.name).filter((name) => name !== "other");
-    let stage = "waiting", turn = 0, stream, tell, measured;
+    let stage = "waiting",
+      turn = 0,
+      stream,
+      tell,
+      measured;
 
     /** The server knows no way to stop its prompts, so a fresh stream takes the place of that one. */
     function connect() {
       stream?.abort();
       stream = new AbortController();
-      tell = publish({ media, driver, options, calibrating: true, signal: AbortSignal.any([open, stream.signal]), onMessage, onProblem: (text) => settle("waiting", text) });
+      tell = publish({
+        media,
+        driver,
+        options,
+        calibrating: true,
+        signal: AbortSignal.any([open, stream.signal]),
+        onMessage,
+        onProblem: (text) => settle("waiting", text),
+      });
     }
 
     function begin(only) {
@@ -60,11 +91,21 @@ export default function wizard({ signal, id, can }) {
 
     /** Says at once that the zone just measured was not seen. Every zone is measured from the road, so that one ends the run. */
     function lost() {
-      const { zone, states } = measured ?? {}, seen = states?.filter((state) => state.gaze && state.zone !== "eyes_closed");
+      const { zone, states } = measured ?? {},
+        seen = states?.filter((state) => state.gaze && state.zone !== "eyes_closed");
       if (!zone || seen.length > SEEN * states.length) return false;
-      if (zone !== "road") return trouble.append(hint(`You were not seen looking at the ${spoken(zone)}. You can redo it at the end.`));
+      if (zone !== "road")
+        return trouble.append(
+          hint(`You were not seen looking at the ${spoken(zone)}. You can redo it at the end.`),
+        );
       const why = whyUnknown(states.findLast((state) => state.reason)?.reason).replace(/\.?$/, ".");
-      fill(trouble, h("p.alert.alert-danger", `You were not seen looking at the road, so nothing was saved. ${why}`));
+      fill(
+        trouble,
+        h(
+          "p.alert.alert-danger",
+          `You were not seen looking at the road, so nothing was saved. ${why}`,
+        ),
+      );
       speak("You were not seen looking at the road. Check the camera, and begin again.");
       settle("waiting", "That did not work");
       connect();
@@ -73,7 +114,8 @@ export default function wizard({ signal, id, can }) {
 
     async function ask({ zone, index, count: total, lead_seconds: lead }) {
       if (lost()) return;
-      const mine = ++turn, text = `Look at the ${spoken(zone)}`;
+      const mine = ++turn,
+        text = `Look at the ${spoken(zone)}`;
       measured = null;
       fill(prompt, text);
       diagram.light(zone);
@@ -103,29 +145,67 @@ export default function wizard({ signal, id, can }) {
         camera.show(message);
         measured?.states.push(message);
         if (stage !== "waiting") return;
-        const wait = message.reason === "no_frames" ? whyUnknown("no_frames") : "Sit so that the camera sees your face";
-        if (message.face) settle("ready", "Ready when you are", button("Begin", () => begin(), "btn-primary.btn-lg"));
+        const wait =
+          message.reason === "no_frames"
+            ? whyUnknown("no_frames")
+            : "Sit so that the camera sees your face";
+        if (message.face)
+          settle(
+            "ready",
+            "Ready when you are",
+            button("Begin", () => begin(), "btn-primary.btn-lg"),
+          );
         else if (prompt.textContent !== wait) fill(prompt, wait);
       } else if (message.type === "prompt") {
         ask(message);
       } else if (message.type === "calibration" || message.type === "error") {
-        const { quality } = message, finish = () => { location.hash = href("drivers", driver); };
-        const text = !quality ? "That did not work" : quality.redo.length ? "Saved, but some zones are worth redoing" : "Saved. All zones are good";
+        const { quality } = message,
+          finish = () => {
+            location.hash = href("drivers", driver);
+          };
+        const text = !quality
+          ? "That did not work"
+          : quality.redo.length
+            ? "Saved, but some zones are worth redoing"
+            : "Saved. All zones are good";
         speak(text);
         fill(trouble);
-        settle("done", text, report({ quality, error: message.error ?? message.detail }, begin, finish));
+        settle(
+          "done",
+          text,
+          report({ quality, error: message.error ?? message.detail }, begin, finish),
+        );
       }
     }
 
     connect();
     open.addEventListener("abort", () => globalThis.speechSynthesis?.cancel());
-    const cancel = button("Cancel", () => { leaving.abort(); fill(area, setup); }, "btn-quiet.mt-3");
+    const cancel = button(
+      "Cancel",
+      () => {
+        leaving.abort();
+        fill(area, setup);
+      },
+      "btn-quiet.mt-3",
+    );
     fill(area, columns(card(null, prompt, count, trouble, below), card(null, camera, cancel)));
   }
 
-  const setup = card(null,
-    h("ol", h("li", "Park the car, and turn up the volume."), h("li", "Use the camera that films you when you drive, in its usual place."),
-      h("li", "Look at each place that the voice names, as you would while driving, until it names the next.")),
-    form("Start the camera", cameraFields(id, can("read")), start));
-  return [heading("Calibrate", { below: "About a minute, and only the calibration is kept" }), fill(area, setup)];
+  const setup = card(
+    null,
+    h(
+      "ol",
+      h("li", "Park the car, and turn up the volume."),
+      h("li", "Use the camera that films you when you drive, in its usual place."),
+      h(
+        "li",
+        "Look at each place that the voice names, as you would while driving, until it names the next.",
+      ),
+    ),
+    form("Start the camera", cameraFields(id, can("read")), start),
+  );
+  return [
+    heading("Calibrate", { below: "About a minute, and only the calibration is kept" }),
+    fill(area, setup),
+  ];
 }

@@ -11,50 +11,138 @@ import { SELDOM, loaded, paged, refreshAll } from "../../region.js";
 import { instant, plusDays, when } from "../../time.js";
 
 const SCOPES = {
-  read: "Read", review: "Read and review", publish: "Publish, for a vehicle", "publish read calibrate": "Calibrate a driver",
-  assign: "Assign drivers, for a booking system", admin: "Everything",
+  read: "Read",
+  review: "Read and review",
+  publish: "Publish, for a vehicle",
+  "publish read calibrate": "Calibrate a driver",
+  assign: "Assign drivers, for a booking system",
+  admin: "Everything",
 };
 
 export function oneDriver() {
   const input = idInput("driver", { name: "driver", required: true });
   const erase = async () => {
     if (!input.reportValidity()) return "";
-    const id = input.value.trim(), [{ name } = {}] = (await get("driver-names", { driver_id: id })).items;
-    return await eraseDriver(id, name) && `${name ?? id} is erased.`;
+    const id = input.value.trim(),
+      [{ name } = {}] = (await get("driver-names", { driver_id: id })).items;
+    return (await eraseDriver(id, name)) && `${name ?? id} is erased.`;
   };
-  return form("Export the driver", grid(field("Driver id", input)), ({ driver }) => exportDriver(driver.trim()), { look: "btn-quiet", beside: action("Erase the driver", erase) });
+  return form(
+    "Export the driver",
+    grid(field("Driver id", input)),
+    ({ driver }) => exportDriver(driver.trim()),
+    { look: "btn-quiet", beside: action("Erase the driver", erase) },
+  );
 }
 
 export function groups(signal) {
-  const save = (id, name) => send("PUT", path`groups/${id.trim()}`, { name: name.trim() || null }).then(refreshAll);
+  const save = (id, name) =>
+    send("PUT", path`groups/${id.trim()}`, { name: name.trim() || null }).then(refreshAll);
   const row = ({ id, name, drivers, vehicles }) => {
     const members = `${count(drivers, "driver")} and ${count(vehicles, "vehicle")}`;
-    const rename = () => dialog(`Rename ${name ?? id}`, "Save", field("Name", h("input", { name: "name", value: name, maxlength: 200 })), (values) => save(id, values.name)).then(() => "");
-    return line([h("strong", name ?? id), small(`Id ${id}, with ${members}`)], action("Rename", rename, "btn-quiet.btn-sm", name ?? id),
-      remover("Remove", `the group ${name ?? id}`, () => `${members} leave it, and keep their records. A key that is held to it no longer sees them.`, () => send("DELETE", path`groups/${id}`)));
+    const rename = () =>
+      dialog(
+        `Rename ${name ?? id}`,
+        "Save",
+        field("Name", h("input", { name: "name", value: name, maxlength: 200 })),
+        (values) => save(id, values.name),
+      ).then(() => "");
+    return line(
+      [h("strong", name ?? id), small(`Id ${id}, with ${members}`)],
+      action("Rename", rename, "btn-quiet.btn-sm", name ?? id),
+      remover(
+        "Remove",
+        `the group ${name ?? id}`,
+        () =>
+          `${members} leave it, and keep their records. A key that is held to it no longer sees them.`,
+        () => send("DELETE", path`groups/${id}`),
+      ),
+    );
   };
   return [
-    loaded(signal, () => all("groups"), (items) => items.length ? list(items.map(row)) : small("No groups yet."), SELDOM), h("h3", "A new group"),
-    form("Add a group", grid(field("Id of the new group", idInput("group", { name: "group_id", required: true }, false)), field("Its name (optional)", h("input", { name: "name", maxlength: 200 }))),
-      ({ group_id: id, name }) => save(id, name), { look: "btn-quiet" }),
+    loaded(
+      signal,
+      () => all("groups"),
+      (items) => (items.length ? list(items.map(row)) : small("No groups yet.")),
+      SELDOM,
+    ),
+    h("h3", "A new group"),
+    form(
+      "Add a group",
+      grid(
+        field("Id of the new group", idInput("group", { name: "group_id", required: true }, false)),
+        field("Its name (optional)", h("input", { name: "name", maxlength: 200 })),
+      ),
+      ({ group_id: id, name }) => save(id, name),
+      { look: "btn-quiet" },
+    ),
   ];
 }
 
 export function keys(signal, me) {
   const made = h("p.mt-3.mb-0", { role: "status" }); // outside the form, where an edit would take it away
-  const used = (key) => key.last_used_at ? `Last used ${when(key.last_used_at)}` : "Never used";
-  const row = (key) => line([
-    h("strong.me-2", key.name), key.scopes.map((scope) => badge(scope)), (key.vehicle_id || key.groups) && badge(`Only ${key.vehicle_id ?? key.groups.join(", ")}`, "info"),
-    small(used(key), key.expires_at && `. Expires ${when(key.expires_at)}`),
-  ], key.id === me.id ? badge("In use here", "info")
-    : remover("Revoke", `the key ${key.name}`, () => `${used(key)}. Whatever uses it is locked out at once.`, () => send("DELETE", path`keys/${key.id}`)));
-  const region = paged(signal, (cursor) => get("keys", { limit: 10, cursor }), (items) => list(items.map(row)), { every: SELDOM });
-  const fields = grid(field("Name of the new key", h("input", { name: "name", required: true, maxlength: 200 })), field("It may", select("scopes", SCOPES)),
-    field("Last day (optional)", h("input", { name: "expires_at", type: "date", max: "2199-12-30" })),
-    field("Only for the vehicle (optional)", idInput("vehicle", { name: "vehicle_id" })), field("Only for the groups (optional)", h("input", { name: "groups" }), "Their ids, with commas between."));
-  return [region, h("h3", "A new key"), form("Make a key", fields, async ({ name, scopes, vehicle_id: vehicle, groups: held, expires_at: last }) => {
-    const limits = { vehicle_id: vehicle.trim() || null, groups: held.trim() ? commas(held) : null, expires_at: last ? instant(`${plusDays(last, 1)}T00:00`) : null };
-    fill(made, secret("key", (await send("POST", "keys", { name, scopes: scopes.split(" "), ...limits })).key));
-    await region.refresh();
-  }, { look: "btn-quiet" }), made];
+  const used = (key) => (key.last_used_at ? `Last used ${when(key.last_used_at)}` : "Never used");
+  const row = (key) =>
+    line(
+      [
+        h("strong.me-2", key.name),
+        key.scopes.map((scope) => badge(scope)),
+        (key.vehicle_id || key.groups) &&
+          badge(`Only ${key.vehicle_id ?? key.groups.join(", ")}`, "info"),
+        small(used(key), key.expires_at && `. Expires ${when(key.expires_at)}`),
+      ],
+      key.id === me.id
+        ? badge("In use here", "info")
+        : remover(
+            "Revoke",
+            `the key ${key.name}`,
+            () => `${used(key)}. Whatever uses it is locked out at once.`,
+            () => send("DELETE", path`keys/${key.id}`),
+          ),
+    );
+  const region = paged(
+    signal,
+    (cursor) => get("keys", { limit: 10, cursor }),
+    (items) => list(items.map(row)),
+    { every: SELDOM },
+  );
+  const fields = grid(
+    field("Name of the new key", h("input", { name: "name", required: true, maxlength: 200 })),
+    field("It may", select("scopes", SCOPES)),
+    field(
+      "Last day (optional)",
+      h("input", { name: "expires_at", type: "date", max: "2199-12-30" }),
+    ),
+    field("Only for the vehicle (optional)", idInput("vehicle", { name: "vehicle_id" })),
+    field(
+      "Only for the groups (optional)",
+      h("input", { name: "groups" }),
+      "Their ids, with commas between.",
+    ),
+  );
+  return [
+    region,
+    h("h3", "A new key"),
+    form(
+      "Make a key",
+      fields,
+      async ({ name, scopes, vehicle_id: vehicle, groups: held, expires_at: last }) => {
+        const limits = {
+          vehicle_id: vehicle.trim() || null,
+          groups: held.trim() ? commas(held) : null,
+          expires_at: last ? instant(`${plusDays(last, 1)}T00:00`) : null,
+        };
+        fill(
+          made,
+          secret(
+            "key",
+            (await send("POST", "keys", { name, scopes: scopes.split(" "), ...limits })).key,
+          ),
+        );
+        await region.refresh();
+      },
+      { look: "btn-quiet" },
+    ),
+    made,
+  ];
 }

@@ -10,19 +10,58 @@ import { policy, zones } from "./rules.js";
 import { webhooks } from "./webhooks.js";
 
 export default function settings({ signal, me, id, options }) {
-  const load = () => Promise.all([get("policy"), all("policy/presets"), all("policy/thresholds"), get("zones")]);
-  return [heading("Settings", { tools: link("Audit log", "#/audit") }), loaded(signal, load, ([current, presets, thresholds, zoneSet]) => {
-    const sections = {
-      fleet: ["Time and ranking", "The zone of every date here, and how much driving a rank needs.", timeAndRanking(options)],
-      policy: ["Policy", "When a look away, shut eyes or a phone becomes an event.", policy(current, presets, thresholds)],
-      zones: ["Zones", "The places that glances are counted under. The rules always know every place.", zones(zoneSet)],
-      retention: ["Retention", "What is kept, and for how long. You see what a change would delete before it does.", retention(options)],
-      drivers: ["A driver's records", "Hand a driver all that is stored about them, or erase it.", oneDriver()],
-      groups: ["Groups", "Depots, cities or teams. Put drivers and vehicles in them on their own pages.", groups(signal)],
-      keys: ["Keys", "Each person, vehicle and program should have its own, since the audit log names the key.", keys(signal, me)],
-      webhooks: ["Webhooks", "Signed messages to your own systems.", webhooks(signal)],
-    };
-    if (id) setTimeout(() => document.getElementById(id)?.scrollIntoView(), 200);
-    return Object.entries(sections).map(([name, [title, about, content]]) => h("div.section", { id: name }, h("div.title", h("h2", title), h("p", about)), card(null, content)));
-  })];
+  const load = () =>
+    Promise.all([get("policy"), all("policy/presets"), all("policy/thresholds"), get("zones")]);
+  return [
+    heading("Settings", { tools: link("Audit log", "#/audit") }),
+    loaded(signal, load, ([current, presets, thresholds, zoneSet]) => {
+      const sections = {
+        fleet: [
+          "Time and ranking",
+          "The zone of every date here, and how much driving a rank needs.",
+          timeAndRanking(options),
+        ],
+        policy: [
+          "Policy",
+          "When a look away, shut eyes or a phone becomes an event.",
+          policy(current, presets, thresholds),
+        ],
+        zones: [
+          "Zones",
+          "The places that glances are counted under. The rules always know every place.",
+          zones(zoneSet),
+        ],
+        retention: [
+          "Retention",
+          "What is kept, and for how long. You see what a change would delete before it does.",
+          retention(options),
+        ],
+        drivers: [
+          "A driver's records",
+          "Hand a driver all that is stored about them, or erase it.",
+          oneDriver(),
+        ],
+        groups: [
+          "Groups",
+          "Depots, cities or teams. Put drivers and vehicles in them on their own pages.",
+          groups(signal),
+        ],
+        keys: [
+          "Keys",
+          "Each person, vehicle and program should have its own, since the audit log names the key.",
+          keys(signal, me),
+        ],
+        webhooks: ["Webhooks", "Signed messages to your own systems.", webhooks(signal)],
+      };
+      if (id) setTimeout(() => document.getElementById(id)?.scrollIntoView(), 200);
+      return Object.entries(sections).map(([name, [title, about, content]]) =>
+        h(
+          "div.section",
+          { id: name },
+          h("div.title", h("h2", title), h("p", about)),
+          card(null, content),
+        ),
+      );
+    }),
+  ];
 }

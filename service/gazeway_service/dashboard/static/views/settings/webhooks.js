@@ -7,7 +7,11 @@ import { badge, link, list, secret, small } from "../../parts.js";
 import { SELDOM, loaded } from "../../region.js";
 import { when } from "../../time.js";
 
-const DISABLED = { gone: "The receiver answered 410 Gone.", failing: "Nothing got through for five days.", manual: "An admin turned it off." };
+const DISABLED = {
+  gone: "The receiver answered 410 Gone.",
+  failing: "Nothing got through for five days.",
+  manual: "An admin turned it off.",
+};
 
 export async function replayFailed(id) {
   return `Messages queued again: ${(await send("POST", path`webhooks/${id}/replay`, {})).replayed}.`;
@@ -16,34 +20,83 @@ export async function replayFailed(id) {
 export function webhooks(signal) {
   // Outside the list, since drawing that again would take a new secret away.
   const outcome = h("p.mt-3.mb-0", { role: "status" });
-  const control = (label, work) => action(label, async () => {
-    const text = await work();
-    if (text) fill(outcome, text);
-    await region.refresh();
-  }, "btn-quiet.btn-sm");
+  const control = (label, work) =>
+    action(
+      label,
+      async () => {
+        const text = await work();
+        if (text) fill(outcome, text);
+        await region.refresh();
+      },
+      "btn-quiet.btn-sm",
+    );
   const row = (hook) => {
     const url = path`webhooks/${hook.id}`;
-    const rotate = () => dialog("Make a new secret?", "Make it", h("p", "The old one signs too for 24 hours."), async () => {
-      fill(outcome, secret("signing secret", (await send("POST", `${url}/rotate`, {})).secret));
-    }).then(() => "");
+    const rotate = () =>
+      dialog(
+        "Make a new secret?",
+        "Make it",
+        h("p", "The old one signs too for 24 hours."),
+        async () => {
+          fill(outcome, secret("signing secret", (await send("POST", `${url}/rotate`, {})).secret));
+        },
+      ).then(() => "");
     const loss = async () => {
-      const { items, next } = await get(`${url}/deliveries`, { status: ["pending", "failed"], limit: 1000 });
+      const { items, next } = await get(`${url}/deliveries`, {
+        status: ["pending", "failed"],
+        limit: 1000,
+      });
       return `Its log goes too, with ${next ? "more than " : ""}${count(items.length, "message")} not yet delivered.`;
     };
     return [
-      h("div", h("strong.me-2", hook.url), !hook.enabled && badge("Disabled", "danger"), hook.paused && badge("Paused", "warning"), hook.paused_until && badge(`Paused until ${when(hook.paused_until)}`, "warning")),
-      !hook.enabled && small(`${DISABLED[hook.disabled_reason]} Since ${when(hook.disabled_at)}, its messages are kept for a replay.`),
-      hook.old_secrets_until && small(`The old secret signs too until ${when(hook.old_secrets_until)}.`),
-      h("div.tools.mt-2", link("Deliveries", href("webhooks", hook.id), "btn-quiet.btn-sm"),
-        control(hook.enabled ? "Disable" : "Enable", async () => { await send("PATCH", url, { enabled: !hook.enabled }); }),
-        hook.enabled && control("Replay failed", () => replayFailed(hook.id)), control("Rotate the secret", rotate),
-        hook.old_secrets_until && control("Stop the old secret", () => send("DELETE", `${url}/old-secrets`)),
-        remover("Remove", `the webhook ${hook.url}`, loss, () => send("DELETE", url))),
+      h(
+        "div",
+        h("strong.me-2", hook.url),
+        !hook.enabled && badge("Disabled", "danger"),
+        hook.paused && badge("Paused", "warning"),
+        hook.paused_until && badge(`Paused until ${when(hook.paused_until)}`, "warning"),
+      ),
+      !hook.enabled &&
+        small(
+          `${DISABLED[hook.disabled_reason]} Since ${when(hook.disabled_at)}, its messages are kept for a replay.`,
+        ),
+      hook.old_secrets_until &&
+        small(`The old secret signs too until ${when(hook.old_secrets_until)}.`),
+      h(
+        "div.tools.mt-2",
+        link("Deliveries", href("webhooks", hook.id), "btn-quiet.btn-sm"),
+        control(hook.enabled ? "Disable" : "Enable", async () => {
+          await send("PATCH", url, { enabled: !hook.enabled });
+        }),
+        hook.enabled && control("Replay failed", () => replayFailed(hook.id)),
+        control("Rotate the secret", rotate),
+        hook.old_secrets_until &&
+          control("Stop the old secret", () => send("DELETE", `${url}/old-secrets`)),
+        remover("Remove", `the webhook ${hook.url}`, loss, () => send("DELETE", url)),
+      ),
     ];
   };
-  const region = loaded(signal, () => all("webhooks"), (items) => items.length ? list(items.map(row)) : small("No webhooks yet."), SELDOM);
-  return [region, h("h3", "A new webhook"), form("Add a webhook", field("URL for events and ended recordings", h("input", { name: "url", type: "url", required: true })), async (body) => {
-    fill(outcome, secret("signing secret", (await send("POST", "webhooks", body)).secret));
-    await region.refresh();
-  }, { look: "btn-quiet" }), outcome];
+  const region = loaded(
+    signal,
+    () => all("webhooks"),
+    (items) => (items.length ? list(items.map(row)) : small("No webhooks yet.")),
+    SELDOM,
+  );
+  return [
+    region,
+    h("h3", "A new webhook"),
+    form(
+      "Add a webhook",
+      field(
+        "URL for events and ended recordings",
+        h("input", { name: "url", type: "url", required: true }),
+      ),
+      async (body) => {
+        fill(outcome, secret("signing secret", (await send("POST", "webhooks", body)).secret));
+        await region.refresh();
+      },
+      { look: "btn-quiet" },
+    ),
+    outcome,
+  ];
 }
