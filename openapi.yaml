@@ -4742,7 +4742,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Link_'
+                $ref: '#/components/schemas/Page_LinkInfo_'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -8368,7 +8368,7 @@ components:
       - profile
       - quality
       title: Calibration
-    Camera:
+    CameraPlace:
       properties:
         yaw:
           type: number
@@ -8385,7 +8385,7 @@ components:
       required:
       - yaw
       - pitch
-      title: Camera
+      title: CameraPlace
       description: Where the driver sees the camera, in degrees right of and above the road ahead.
     CameraState:
       properties:
@@ -9838,7 +9838,7 @@ components:
       - last_used_at
       - key
       title: KeyWithSecret
-    Link:
+    LinkInfo:
       properties:
         id:
           type: string
@@ -9856,7 +9856,7 @@ components:
       - id
       - created_at
       - expires_at
-      title: Link
+      title: LinkInfo
     LinkWithSecret:
       properties:
         id:
@@ -10584,11 +10584,11 @@ components:
       - items
       - next
       title: Page[Key]
-    Page_Link_:
+    Page_LinkInfo_:
       properties:
         items:
           items:
-            $ref: '#/components/schemas/Link'
+            $ref: '#/components/schemas/LinkInfo'
           type: array
           title: Items
         next:
@@ -10600,7 +10600,7 @@ components:
       required:
       - items
       - next
-      title: Page[Link]
+      title: Page[LinkInfo]
     Page_LiveStream_:
       properties:
         items:
@@ -12292,7 +12292,7 @@ components:
           title: Backend
         camera:
           anyOf:
-          - $ref: '#/components/schemas/Camera'
+          - $ref: '#/components/schemas/CameraPlace'
           - type: 'null'
         time_zone:
           anyOf:
@@ -12350,7 +12350,7 @@ components:
           title: Backend
         camera:
           anyOf:
-          - $ref: '#/components/schemas/Camera'
+          - $ref: '#/components/schemas/CameraPlace'
           - type: string
             enum:
             - ahead

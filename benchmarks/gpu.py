@@ -25,12 +25,12 @@ from gazeway_models import chunks
 from gazeway_models.errors import GazewayError
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import OnnxNetwork
-from gazeway_workers.batching import Batcher
-from gazeway_workers.jobs import Job, SurveyTask, WatchTask
-from gazeway_workers.runner import Runner
+from gazeway_workers.queue.jobs import Job, SurveyTask, WatchTask
 from gazeway_workers.settings import WorkerSettings
-from gazeway_workers.tasks import perform
-from gazeway_workers.worker import UPLOAD_PATIENCE, gpu_batcher
+from gazeway_workers.worker.batching import Batcher
+from gazeway_workers.worker.children import Runner
+from gazeway_workers.worker.pool import UPLOAD_PATIENCE, gpu_batcher
+from gazeway_workers.worker.tasks import perform
 
 # The CPU's gaze network has 8 bits and the GPU's 32, which alone puts them 0.3° apart.
 MAX_MEAN_DEGREES, MIN_SAME_FACES = 1.0, 0.98

@@ -25,10 +25,10 @@ import psutil
 from benchmarks.publisher import Publisher, as_frames, encoded_loop
 from deploy import servers
 from gazeway_service.ingest.live.ice import offer_only
-from gazeway_workers.processes import cores
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import plan_video
-from gazeway_workers.worker import LIVE_NICENESS
+from gazeway_workers.worker.pool import LIVE_NICENESS
+from gazeway_workers.worker.processes import cores
 from tests.support.servers import GAZEWAY, KEY, eventually, running, serving, working
 
 MAIN_CLIP = "desk-turns.mp4"

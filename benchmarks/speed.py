@@ -21,10 +21,10 @@ import numpy as np
 
 from benchmarks.accuracy import CAMERA, load_vision, uncalibrated
 from benchmarks.remake import ffmpeg
+from gazeway_workers.clips.survey import survey
 from gazeway_workers.offline import footage
 from gazeway_workers.offline.bench import Bench
 from gazeway_workers.settings import WorkerSettings
-from gazeway_workers.survey import survey
 
 CACHE = Path(__file__).parent.parent / ".cache"
 # MediaPipe's own requirements add JAX, which Face Mesh does not use.

@@ -16,8 +16,8 @@ import psycopg
 
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import Moment
-from gazeway_workers.agent.link import PROFILE_SECONDS
 from gazeway_workers.agent.messages import AgentReport, AgentSetup, AgentState
+from gazeway_workers.agent.uplink import PROFILE_SECONDS
 from tests.support.agents import AS_BATCH, HEALTH, key_for, packed
 from tests.support.servers import KEY, eventually
 from tests.support.timelines import observe, ordinary

@@ -16,7 +16,7 @@ from gazeway_models.vision.picture import shrunk
 from gazeway_models.vision.seating import find_seating
 from gazeway_models.vision.uncertainty import doubts
 from gazeway_models.zones.sequence import TAILS
-from gazeway_workers import survey, watcher
+from gazeway_workers.clips import survey, watcher
 from gazeway_workers.offline import footage
 
 CLIP_WEIGHT = 12  # stills that all of one clip's frames of one label count as

@@ -9,7 +9,7 @@ from gazeway_models.vision.cache import GEOMETRY, ModelFiles
 from gazeway_service.fleet import recount, retention
 from gazeway_service.fleet.webhooks.sender import Sender
 from gazeway_service.ingest import cleanup, collect, dispatch
-from gazeway_service.ingest.parts import Parts
+from gazeway_service.ingest.backends import Backends
 from gazeway_service.loops import Loops, Steps
 from gazeway_service.scoring.process import ScorerProcess
 from gazeway_service.settings import Settings
@@ -21,7 +21,7 @@ from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.roster import Roster
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend
-from gazeway_workers.worker import gpu_batcher, working
+from gazeway_workers.worker.pool import gpu_batcher, working
 
 
 class Gateway:
@@ -36,7 +36,7 @@ class Gateway:
         self.frames: FrameQueue = MemoryFrameQueue()
         if settings.redis_url:
             self.frames = RedisFrameQueue(settings.redis_url)
-        self.parts = Parts(self.queue, self.blobs)
+        self.backends = Backends(self.queue, self.blobs)
         self._workers = workers
         # With no workers and no setting of its own, a gateway goes by what its workers run.
         self._models: dict[Backend, ModelFiles] = {}
@@ -51,7 +51,7 @@ class Gateway:
     @property
     def running(self) -> set[str]:
         """The estimators that have a worker."""
-        return (self.parts.roster or Roster()).estimators
+        return (self.backends.roster or Roster()).estimators
 
     def estimator(self, backend: Backend) -> str:
         if backend in self._models:
@@ -74,7 +74,7 @@ class Gateway:
         database, queue, loops = self.database, self.queue, Loops()
         sender, dispatcher = Sender(database, self.settings), dispatch.Dispatcher(database, queue)
         eager: Steps = {
-            lambda: dispatcher.send_next(self.parts.roster or Roster()): 0.25,
+            lambda: dispatcher.send_next(self.backends.roster or Roster()): 0.25,
             partial(cleanup.end_recordings, database, self.blobs): 0.25,
             partial(cleanup.empty_trash, database, self.blobs): 1.0,
             sender.send_due: 1.0,
@@ -85,8 +85,8 @@ class Gateway:
             partial(cleanup.end_orphaned_streams, database, set()): 10.0,
             partial(retention.expire, database): 60.0,
             self.key_uses.store: 10.0,
-            self.parts.check_queue: 0.25,
-            self.parts.check_blobs: 5.0,
+            self.backends.check_queue: 0.25,
+            self.backends.check_blobs: 5.0,
         }
         database.on_commit.append(loops.wake)
         with ExitStack() as stack:

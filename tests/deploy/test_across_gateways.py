@@ -8,10 +8,10 @@ import pytest
 import redis
 from obstore.store import from_url
 
-from gazeway_workers.heartbeat import BeatingQueue
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.queue.streams import job_stream
+from gazeway_workers.worker.heartbeat import BeatingQueue
 from tests.service.test_end_to_end import essence, post, results
 from tests.support import clips
 from tests.support.servers import eventually, free_port, gazeway

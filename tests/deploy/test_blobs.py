@@ -14,8 +14,8 @@ import pytest
 from gazeway_models.errors import GazewayError
 from gazeway_workers import blobs as module
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.jobs import Job, SurveyTask
-from gazeway_workers.tasks import perform
+from gazeway_workers.queue.jobs import Job, SurveyTask
+from gazeway_workers.worker.tasks import perform
 
 MIB = 1 << 20
 VIDEO = random.Random(0).randbytes(11 * MIB + 7)  # three of S3's parts

@@ -17,11 +17,11 @@ from gazeway_models.files import fixes
 from gazeway_models.vision.seating import Seating
 from gazeway_workers.agent import clip, files, monitoring
 from gazeway_workers.agent.cab import Cab
-from gazeway_workers.agent.clock import Clock, uptime
+from gazeway_workers.agent.clock import BootClock, uptime
 from gazeway_workers.agent.gps import Fix
-from gazeway_workers.agent.link import Link, Mount
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool
+from gazeway_workers.agent.uplink import Mount, Uplink
 from gazeway_workers.video.frame import Frame
 from tests.support import clips
 from tests.support.agents import agent, frame_times, gaps, key_for
@@ -49,7 +49,7 @@ def linked(server, tmp_path, vision):
         def link(vehicle, boot="boot", key=KEY):
             about, said = {"version": "test", "source": "camera"}, []
             to, names = Server(str(server.base_url), vehicle, key), {"onnx": vision.estimator}
-            made = Link(to, spool, Clock(spool, boot), Mount(), names, about, said.append)
+            made = Uplink(to, spool, BootClock(spool, boot), Mount(), names, about, said.append)
             made.said, made.ends = said, True
             return made
 

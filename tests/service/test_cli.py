@@ -8,7 +8,7 @@ import pytest
 
 from gazeway_service.cli.card import Selection, plan
 from gazeway_service.cli.main import main
-from gazeway_workers.cards import list_card
+from gazeway_workers.cards.names import list_card
 from tests.support import clips
 from tests.support.timelines import as_csv, ordinary
 

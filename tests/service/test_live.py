@@ -17,7 +17,7 @@ from benchmarks import shift
 from benchmarks.live import read, stream_clip
 from benchmarks.publisher import Publisher, as_frames
 from gazeway_service.ingest.live import ice
-from gazeway_workers.worker import LIVE_NICENESS
+from gazeway_workers.worker.pool import LIVE_NICENESS
 from tests.support import clips
 from tests.support.browser import browser, camera_file
 from tests.support.clips import cabin, swaying

@@ -23,9 +23,9 @@ from gazeway_service.ingest.live.messages import State
 from gazeway_service.ingest.live.peer import Peer
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.store.fleets import Options, Rules
-from gazeway_workers.frames import Evidence, Sight, signals_of
 from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.live.backlog import Backlog
+from gazeway_workers.queue.frames import Evidence, Sight, signals_of
 from gazeway_workers.queue.roster import LiveLoad, WorkerStatus
 from tests.support.servers import eventually
 from tests.support.service import MORNING, scripted_service

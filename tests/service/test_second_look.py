@@ -14,10 +14,10 @@ from gazeway_service.scoring import scorer
 from gazeway_service.store import observations
 from gazeway_service.store.ledger import Lane
 from gazeway_service.store.tables import Job
-from gazeway_workers.jobs import Result, SecondLookTask
 from gazeway_workers.offline import drive
 from gazeway_workers.offline.footage import Camera
-from gazeway_workers.tasks import perform
+from gazeway_workers.queue.jobs import Result, SecondLookTask
+from gazeway_workers.worker.tasks import perform
 from tests.support import clips
 from tests.support.servers import eventually
 from tests.support.service import answer, at, film, scripted_service

@@ -23,7 +23,8 @@ from gazeway_service.gateway import Gateway
 from gazeway_service.scoring.process import scoring
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
-from gazeway_workers.jobs import (
+from gazeway_workers.clips.survey import Survey
+from gazeway_workers.queue.jobs import (
     EvidenceTask,
     Result,
     SecondLookTask,
@@ -32,9 +33,8 @@ from gazeway_workers.jobs import (
     TrainTask,
 )
 from gazeway_workers.queue.roster import WorkerStatus
-from gazeway_workers.survey import Survey
-from gazeway_workers.tasks import perform
 from gazeway_workers.video.plan import Segment
+from gazeway_workers.worker.tasks import perform
 from tests.support.servers import KEY
 from tests.support.timelines import FACE, length, observe
 

@@ -19,7 +19,7 @@ from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import GazewayError, InputError
 from gazeway_models.observation import Observation
 from gazeway_workers.agent import batch, gps
-from gazeway_workers.agent.clock import Clock, Witness
+from gazeway_workers.agent.clock import BootClock, Witness
 from gazeway_workers.agent.messages import AgentSetup
 from gazeway_workers.agent.server import read_setup
 from gazeway_workers.agent.spool import Origin, Spool
@@ -116,7 +116,7 @@ def test_a_damaged_chunk_is_read_or_refused(data):
 @given(st.lists(st.sampled_from(["drive", "drive", "cut", "stop", "pause", "kill"]), max_size=25))
 def test_every_frame_is_sent_once_at_its_own_time(tmp_path_factory, steps):
     folder, t, written = tmp_path_factory.mktemp("spool"), 100, []
-    Clock(spool := Spool(folder, 10**7), "boot").learn(Witness.SERVER, NOON, 0, 0)
+    BootClock(spool := Spool(folder, 10**7), "boot").learn(Witness.SERVER, NOON, 0, 0)
     for step in steps:
         write(spool, t, t + 3)
         written += range(10 * t, 10 * t + 30)
@@ -182,21 +182,21 @@ def test_a_damaged_spool_is_set_aside_and_a_busy_one_is_refused(tmp_path, monkey
 
 
 def test_each_boot_is_dated_by_what_it_learned_or_not_at_all(spool):
-    Clock(spool, "with gps").learn(Witness.GPS, NOON, 20, 1)
+    BootClock(spool, "with gps").learn(Witness.GPS, NOON, 20, 1)
     write(spool, 10, 12, "with gps")
-    Clock(spool, "blind").learn(Witness.GPS, NOON - 1024 * 7 * 86400, 20, 1)
+    BootClock(spool, "blind").learn(Witness.GPS, NOON - 1024 * 7 * 86400, 20, 1)
     write(spool, 10, 12, "blind")
     write(spool, 10, 12, "today")
-    Clock(spool, "today").learn(Witness.SERVER, NOON + 9000, 500, 0.1)
+    BootClock(spool, "today").learn(Witness.SERVER, NOON + 9000, 500, 0.1)
     spool.seal()
     assert [s.about.started_at for s, _ in drain(spool)] == [NOON - 10, None, NOON + 8510]
 
 
 def test_the_server_overrules_gps_and_a_batch_keeps_the_date_of_its_first_try(spool):
-    (clock := Clock(spool, "boot")).learn(Witness.GPS, NOON + 18, 0, 1)
+    (clock := BootClock(spool, "boot")).learn(Witness.GPS, NOON + 18, 0, 1)
     clock.learn(Witness.SERVER, NOON, 0, 0.1)
     clock.learn(Witness.SERVER, NOON + 0.6, 0, 0.1)
-    Clock(spool, "boot").learn(Witness.GPS, NOON + 18, 0, 1)
+    BootClock(spool, "boot").learn(Witness.GPS, NOON + 18, 0, 1)
     write(spool, 0, 2)
     spool.seal()
     assert (first := spool.oldest()).about.started_at == NOON
@@ -232,7 +232,7 @@ def test_only_a_sound_fix_gives_a_speed():
 
 @pytest.mark.parametrize("kind", ["gpsd", "serial"])
 def test_a_receiver_gives_speed_course_and_time(spool, kind, monkeypatch):
-    clock, stop, (ours, theirs) = Clock(spool, "boot"), Event(), os.openpty()
+    clock, stop, (ours, theirs) = BootClock(spool, "boot"), Event(), os.openpty()
     tty.setraw(theirs)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"gpsd://127.0.0.1:{listener.getsockname()[1]}"

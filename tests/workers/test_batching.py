@@ -13,8 +13,8 @@ from benchmarks import gpu
 from gazeway_models.errors import ModelError
 from gazeway_models.vision import catalog, runtime
 from gazeway_models.vision.runtime import OnnxNetwork
-from gazeway_workers.batching import MAX_BATCH, Batcher, SharedNetwork
 from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.worker.batching import MAX_BATCH, Batcher, SharedNetwork
 
 MESH = Path("mesh")
 

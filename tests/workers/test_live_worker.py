@@ -22,8 +22,10 @@ from gazeway_models.observation import Box, Observation
 from gazeway_models.signals.columns import SIGNALS
 from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.seating import Seating
-from gazeway_workers.batching import Batcher
-from gazeway_workers.frames import (
+from gazeway_workers.live import pictures, tracker
+from gazeway_workers.live.held import HeldStream
+from gazeway_workers.live.tracker import Tracker
+from gazeway_workers.queue.frames import (
     AnyAnswer,
     Cut,
     Evidence,
@@ -33,12 +35,11 @@ from gazeway_workers.frames import (
     observation_of,
     signals_of,
 )
-from gazeway_workers.live import pictures, process, tracker
-from gazeway_workers.live.held import HeldStream
-from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.queue.live import MemoryFrameQueue, RedisFrameQueue
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.frame import Frame
+from gazeway_workers.worker import live_process as process
+from gazeway_workers.worker.batching import Batcher
 from tests.support.clips import cabin
 from tests.support.servers import eventually
 from tests.support.timelines import FACE, observe

@@ -5,10 +5,10 @@ import signal
 
 import pytest
 
-from gazeway_workers import runner as runner_module
-from gazeway_workers.jobs import Job, SurveyTask
-from gazeway_workers.runner import Runner
+from gazeway_workers.queue.jobs import Job, SurveyTask
 from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.worker import children as runner_module
+from gazeway_workers.worker.children import Runner
 
 
 def survey_job(video):

@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from gazeway_workers.survey import survey
+from gazeway_workers.clips.survey import survey
+from gazeway_workers.clips.watcher import watch
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.plan import View, plan_video
-from gazeway_workers.watcher import watch
 from tests.support import clips
 
 CABIN, ROAD = clips.cabin(0.7), 255 - clips.cabin()

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from gazeway_models.files.clip_names import time_in_name
-from gazeway_workers.cards import identify
+from gazeway_workers.cards.dating import Clip, dated
+from gazeway_workers.cards.names import identify
 from gazeway_workers.offline.drive import analyze_drive
 from gazeway_workers.offline.footage import Camera
 from gazeway_workers.telemetry import exiftool
-from gazeway_workers.telemetry.card import Clip, dated
 from gazeway_workers.telemetry.clip import Telemetry, read_with_logs
 from gazeway_workers.telemetry.embedded import Gps
 from gazeway_workers.telemetry.tags import camera_clock

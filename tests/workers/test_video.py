@@ -9,14 +9,14 @@ import pytest
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import InputError
 from gazeway_models.vision.crop import Square
-from gazeway_workers.jobs import Job, StillsTask
+from gazeway_workers.queue.jobs import Job, StillsTask
 from gazeway_workers.settings import WorkerSettings
-from gazeway_workers.tasks import perform
 from gazeway_workers.video.container import SUFFIXES
 from gazeway_workers.video.decode import frames, pictures
 from gazeway_workers.video.evidence import cut_evidence
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import View, plan_video
+from gazeway_workers.worker.tasks import perform
 from tests.support import clips, recorders
 from tests.support.browser import browser
 

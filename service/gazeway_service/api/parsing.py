@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from threading import Semaphore
 from typing import TypeVar
 
-from gazeway_workers import processes
+from gazeway_workers.worker import processes
 
 SMALL_BYTES = 200_000  # read in less time than a process takes to start
 _turns = Semaphore(2)

@@ -22,7 +22,7 @@ def measure(gateway: Gateway) -> CollectorRegistry:
     """A part that is away is reported as such, since that is when metrics matter most."""
     ProcessCollector(registry=(registry := CollectorRegistry()))
     gauge = partial(Gauge, registry=registry)
-    roster, away = gateway.parts.roster or Roster(), gateway.parts.unavailable()
+    roster, away = gateway.backends.roster or Roster(), gateway.backends.unavailable()
     try:
         _read_backlogs(gateway, gauge, roster)
     except DATABASE_AWAY:

@@ -45,9 +45,9 @@ def agent(
     from gazeway_service.cli import options
     from gazeway_service.cli.terminal import out
     from gazeway_workers.agent.gps import Receiver
-    from gazeway_workers.agent.link import Mount
     from gazeway_workers.agent.run import Source, run_agent
     from gazeway_workers.agent.server import Server
+    from gazeway_workers.agent.uplink import Mount
 
     options.time_zone(timezone)
     start = options.moment(started_at)

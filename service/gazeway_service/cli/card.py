@@ -10,8 +10,8 @@ from typing import Any
 
 from gazeway_models.errors import InputError
 from gazeway_models.files.fixes import is_past
-from gazeway_workers.cards import CardFile, Channel
-from gazeway_workers.telemetry.card import Clip, OtherChannels, dated
+from gazeway_workers.cards.dating import Clip, OtherChannels, dated
+from gazeway_workers.cards.names import CardFile, Channel
 from gazeway_workers.telemetry.clip import Telemetry, read_with_logs
 
 LEFT_OUT, FAILED = "left out", "not sent"

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from gazeway_models.errors import GazewayError, describe
 from gazeway_service.cli.agent import agent
 from gazeway_service.garbage import collect_between_bytecodes
-from gazeway_workers.processes import preload
+from gazeway_workers.worker.processes import preload
 
 app = typer.Typer(
     help="Where drivers look and how distracted they are, from one cabin camera.",

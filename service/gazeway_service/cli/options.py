@@ -19,7 +19,7 @@ from gazeway_models.training.guided import with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.cli.terminal import progress
-from gazeway_workers import watcher
+from gazeway_workers.clips import watcher
 from gazeway_workers.offline.calibration import with_forest
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -21,13 +21,13 @@ from gazeway_service.scoring.process import scoring
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_service.store.database import Database
-from gazeway_workers.heartbeat import BeatingQueue
-from gazeway_workers.processes import cores
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.live import RedisFrameQueue
 from gazeway_workers.queue.streams import RedisQueue
 from gazeway_workers.settings import Backend, WorkerSettings
-from gazeway_workers.worker import gpu_batcher, working
+from gazeway_workers.worker.heartbeat import BeatingQueue
+from gazeway_workers.worker.pool import gpu_batcher, working
+from gazeway_workers.worker.processes import cores
 
 
 def serve(host: str, port: int, workers: int, scorer: bool) -> None:

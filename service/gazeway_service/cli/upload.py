@@ -18,7 +18,7 @@ from gazeway_service.cli.card import FAILED, Entry, Selection, plan, stamp
 from gazeway_service.cli.sender import Sender, UnavailableError
 from gazeway_service.cli.terminal import out, progress_bar
 from gazeway_service.schemas import wall_time
-from gazeway_workers.cards import list_card
+from gazeway_workers.cards.names import list_card
 
 QUIET_SECONDS = 3.0  # for which a watched file must not have grown
 RETRY_SECONDS = 15.0

@@ -21,7 +21,12 @@ from gazeway_service.store.tables import (
     Upload,
 )
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.jobs import (
+from gazeway_workers.clips.second_look import spliced
+from gazeway_workers.clips.standing import unwatched
+from gazeway_workers.clips.survey import Survey
+from gazeway_workers.clips.watcher import STEADY_FPS
+from gazeway_workers.queue.base import Queue
+from gazeway_workers.queue.jobs import (
     EvidenceTask,
     Result,
     SecondLookTask,
@@ -30,11 +35,6 @@ from gazeway_workers.jobs import (
     TrainTask,
     WatchTask,
 )
-from gazeway_workers.queue.base import Queue
-from gazeway_workers.second_look import spliced
-from gazeway_workers.survey import Survey
-from gazeway_workers.telemetry.standing import unwatched
-from gazeway_workers.watcher import STEADY_FPS
 
 MAX_FAILURES = 3
 MAX_CALIBRATION_MINUTES = 15  # its observations are held all at once

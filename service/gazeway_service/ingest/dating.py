@@ -14,7 +14,7 @@ from gazeway_service.fleet import corrections
 from gazeway_service.store import fleets, motion
 from gazeway_service.store.lifecycle import NEARBY
 from gazeway_service.store.tables import Recording
-from gazeway_workers.survey import Survey
+from gazeway_workers.clips.survey import Survey
 from gazeway_workers.telemetry.clip import Telemetry
 from gazeway_workers.telemetry.embedded import Gps
 

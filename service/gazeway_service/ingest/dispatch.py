@@ -15,7 +15,7 @@ from gazeway_service.ingest.collect import store_failure
 from gazeway_service.store import ledger
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import SENT, Fleet, Job, Recording
-from gazeway_workers import jobs
+from gazeway_workers.queue import jobs
 from gazeway_workers.queue.base import Queue, Ticket
 from gazeway_workers.queue.roster import Roster
 

@@ -11,7 +11,7 @@ from gazeway_models.zones.profile import Method
 from gazeway_service.store import fleets, forests, ledger, lifecycle, observations, profiles
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Recording, StoredProfile
-from gazeway_workers.jobs import TrainTask
+from gazeway_workers.queue.jobs import TrainTask
 
 
 class CalibrationRequest(BaseModel):

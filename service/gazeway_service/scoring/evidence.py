@@ -13,8 +13,8 @@ from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.zones.sets import EYES_CLOSED
 from gazeway_service.store import events, ledger
 from gazeway_service.store.tables import Recording
-from gazeway_workers.jobs import EvidenceTask, StillsTask
-from gazeway_workers.survey import Survey
+from gazeway_workers.clips.survey import Survey
+from gazeway_workers.queue.jobs import EvidenceTask, StillsTask
 from gazeway_workers.video.evidence import STILL_REACH
 from gazeway_workers.video.plan import Segment
 

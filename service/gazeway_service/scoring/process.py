@@ -15,7 +15,7 @@ from gazeway_service.loops import Loops, Steps
 from gazeway_service.scoring.scorer import score_next
 from gazeway_service.settings import Settings
 from gazeway_service.store.database import Database
-from gazeway_workers import processes
+from gazeway_workers.worker import processes
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess

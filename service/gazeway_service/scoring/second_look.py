@@ -7,8 +7,8 @@ from gazeway_models.attention.second_look import Period, is_watched_again, perio
 from gazeway_service.scoring.trips import Trip
 from gazeway_service.store import ledger, lifecycle
 from gazeway_service.store.tables import Recording
-from gazeway_workers.jobs import SecondLookTask
-from gazeway_workers.second_look import parts_of
+from gazeway_workers.clips.second_look import parts_of
+from gazeway_workers.queue.jobs import SecondLookTask
 
 
 def wanted(trip: Trip, analysis: Analysis) -> dict[str, list[Period]]:

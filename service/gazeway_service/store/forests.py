@@ -7,7 +7,7 @@ from gazeway_models.observation import Seat
 from gazeway_models.training.guided import pool_shapes
 from gazeway_service.store import ledger
 from gazeway_service.store.tables import FleetForest, Job, Recording, StoredProfile
-from gazeway_workers.jobs import TrainTask
+from gazeway_workers.queue.jobs import TrainTask
 
 MIN_DRIVERS = 3  # with fewer, a forest knows their faces rather than the zones
 MAX_DRIVERS = 40  # the newest, and the number in Fridman's paper

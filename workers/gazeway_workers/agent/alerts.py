@@ -6,9 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from gazeway_models.attention.policy import Policy
 from gazeway_models.observation import Observation
 from gazeway_models.zones.sets import ZoneSet
-from gazeway_workers.agent.link import Link
 from gazeway_workers.agent.spool import Origin
 from gazeway_workers.agent.stills import Photographer
+from gazeway_workers.agent.uplink import Uplink
 from gazeway_workers.live.analysis import LiveAnalysis, Refit
 from gazeway_workers.video.frame import Frame
 
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 class Alerts:
-    def __init__(self, link: Link, origin: Origin, t: float) -> None:
+    def __init__(self, link: Uplink, origin: Origin, t: float) -> None:
         self._link, self._camera, self._setup = link, origin.camera, link.setup
         self._fitter = ThreadPoolExecutor(1)
         self._fitting: Future[Refit] | None = None

@@ -16,10 +16,10 @@ import cv2
 from gazeway_models.errors import InputError
 from gazeway_models.observation import tick_of
 from gazeway_workers.agent.clock import uptime
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.video.decode import frames
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import plan_video
-from gazeway_workers.watcher import STEADY_FPS
 
 MAX_LAG = 2.0  # seconds behind its arrival, beyond which it is the camera's clock that is off
 

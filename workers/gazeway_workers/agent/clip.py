@@ -16,14 +16,13 @@ from gazeway_models.attention.second_look import Period, periods_to_watch
 from gazeway_models.observation import Observation
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.observer import Vision
-from gazeway_workers import survey
 from gazeway_workers.agent.batch import MAX_SECONDS, Pictures
-from gazeway_workers.agent.link import Link
 from gazeway_workers.agent.spool import Origin
 from gazeway_workers.agent.stills import moments_of
+from gazeway_workers.agent.uplink import Uplink
+from gazeway_workers.clips import standing, survey
+from gazeway_workers.clips.second_look import parts_of, spliced, watch_again
 from gazeway_workers.offline.display import clock
-from gazeway_workers.second_look import parts_of, spliced, watch_again
-from gazeway_workers.telemetry import standing
 from gazeway_workers.telemetry.clip import read_with_logs
 from gazeway_workers.video.evidence import STILL_REACH, cut_evidence
 from gazeway_workers.video.plan import Segment
@@ -34,7 +33,7 @@ class Clip:
 
     def __init__(
         self,
-        link: Link,
+        link: Uplink,
         vision: Vision,
         origin: Origin,
         path: Path,

@@ -39,7 +39,7 @@ def boot_id() -> str:
     return uuid.uuid4().hex
 
 
-class Clock:
+class BootClock:
     def __init__(self, spool: Spool, boot: str, trust_system: bool = False) -> None:
         self.boot, self._spool, self._lock = boot, spool, Lock()
         known = json.loads(spool.note("boot", boot) or "{}")

@@ -14,11 +14,11 @@ from gazeway_models.vision.observer import Vision
 from gazeway_workers.agent.batch import Message, as_text
 from gazeway_workers.agent.clip import Clip
 from gazeway_workers.agent.clock import uptime
-from gazeway_workers.agent.link import Link, Shown
 from gazeway_workers.agent.messages import Sight
 from gazeway_workers.agent.server import RefusedError
 from gazeway_workers.agent.spool import SpoolError
-from gazeway_workers.cards import list_card
+from gazeway_workers.agent.uplink import Shown, Uplink
+from gazeway_workers.cards.names import list_card
 
 SCAN_SECONDS = 10.0  # a clip that has not changed for this long is no longer being written
 NO_CLIP_SECONDS = 900.0  # recorders close a clip every 1 to 10 minutes
@@ -38,7 +38,9 @@ class _StoppedError(Exception):
 
 
 class Files:
-    def __init__(self, link: Link, vision: Callable[[], Vision], source: Path, stop: Event) -> None:
+    def __init__(
+        self, link: Uplink, vision: Callable[[], Vision], source: Path, stop: Event
+    ) -> None:
         self._link, self._spool, self._vision = link, link.spool, vision
         self._source, self._stop = source, stop
         self._status: Sight = "ok"

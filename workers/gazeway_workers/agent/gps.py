@@ -16,7 +16,7 @@ import serial
 from gazeway_models.errors import InputError
 from gazeway_models.files.gps_logs import read_rmc
 from gazeway_models.signals.schema import MAX_KMH
-from gazeway_workers.agent.clock import Clock, Witness, uptime
+from gazeway_workers.agent.clock import BootClock, Witness, uptime
 
 GPSD_PORT = 2947
 FRESH_SECONDS = 5.0  # for which a fix holds; receivers give one a second
@@ -69,7 +69,7 @@ class Receiver:
         at, fix = self._last
         return fix if uptime() - at <= FRESH_SECONDS else None
 
-    def follow(self, clock: Clock, stop: Event, complain: Callable[[str], None]) -> None:
+    def follow(self, clock: BootClock, stop: Event, complain: Callable[[str], None]) -> None:
         """Opens it again whenever it fails."""
         while not stop.is_set():
             try:

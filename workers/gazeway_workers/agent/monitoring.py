@@ -24,14 +24,14 @@ from gazeway_workers.agent.batch import Pictures
 from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.gps import Fix
-from gazeway_workers.agent.link import Link, Shown
 from gazeway_workers.agent.messages import AgentState, Sight
 from gazeway_workers.agent.spool import MAX_GAP, Origin, SpoolError
 from gazeway_workers.agent.stills import HELD_SECONDS
+from gazeway_workers.agent.uplink import Shown, Uplink
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.video.frame import Frame
-from gazeway_workers.watcher import STEADY_FPS
 
 PIECE_SECONDS = 1.5  # between writes to the spool, and so the most that a power cut loses
 WAITING_FRAMES = 10  # beyond these, a machine that is too slow skips frames
@@ -46,7 +46,7 @@ log = logging.getLogger(__name__)
 
 class Monitoring:
     def __init__(
-        self, link: Link, vision: Callable[[], Vision], cab: Cab, fix: Callable[[], Fix | None]
+        self, link: Uplink, vision: Callable[[], Vision], cab: Cab, fix: Callable[[], Fix | None]
     ) -> None:
         self._link, self._vision, self._cab, self._fix = link, vision, cab, fix
         self._writer = ThreadPoolExecutor(1)  # a memory card can take a second over a write

@@ -12,13 +12,13 @@ from gazeway_models.errors import GazewayError, InputError
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.camera import is_camera, open_source
-from gazeway_workers.agent.clock import Clock, boot_id
+from gazeway_workers.agent.clock import BootClock, boot_id
 from gazeway_workers.agent.files import Files
 from gazeway_workers.agent.gps import Receiver
-from gazeway_workers.agent.link import Link, Mount
 from gazeway_workers.agent.monitoring import Monitoring
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool, SpoolError
+from gazeway_workers.agent.uplink import Mount, Uplink
 from gazeway_workers.offline.footage import check_video, vision_of
 from gazeway_workers.settings import Backend, WorkerSettings
 
@@ -65,10 +65,10 @@ def run_agent(
     with ExitStack() as stack:
         folder = settings.data_folder() / "agent" / server.vehicle_name
         spool = stack.enter_context(closing(Spool(folder, spool_bytes)))
-        clock = Clock(spool, boot_id(), mount.trust_clock)
+        clock = BootClock(spool, boot_id(), mount.trust_clock)
         about = {"version": version, "source": "camera" if source.is_live else "files"}
         estimators = {backend: each.estimator for backend, each in files.items()}
-        link = Link(server, spool, clock, mount, estimators, about, say)
+        link = Uplink(server, spool, clock, mount, estimators, about, say)
         link.ends = not is_camera(source.name) and (source.once or Path(source.name).is_file())
 
         def vision() -> Vision:
@@ -89,7 +89,7 @@ def run_agent(
 
 
 def _monitor(
-    source: Source, link: Link, vision: Callable[[], Vision], cab: Cab, stop: Event
+    source: Source, link: Uplink, vision: Callable[[], Vision], cab: Cab, stop: Event
 ) -> None:
     if receiver := source.receiver:
         Thread(target=receiver.follow, args=(link.clock, stop, link.complain), daemon=True).start()

@@ -17,7 +17,7 @@ from gazeway_models.zones.centre import RoadTrack
 from gazeway_models.zones.fit import LEARNED_SECONDS, MEMORY_SECONDS, Fit, fit_profile
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import ZoneSet
-from gazeway_workers.watcher import STEADY_FPS
+from gazeway_workers.clips.watcher import STEADY_FPS
 
 SPEED_NOTE_SECONDS = 10.0  # a steady speed is noted this often, well within MAX_GAP
 Key = tuple[str, float]

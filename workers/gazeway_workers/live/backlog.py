@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from gazeway_models.observation import tick_of
-from gazeway_workers.watcher import STEADY_FPS
+from gazeway_workers.clips.watcher import STEADY_FPS
 
 MAX_WAITING = 50  # frames, each held as a whole picture
 HURRY_SECONDS = 0.25  # of waiting, after which frames are skipped to catch up

@@ -6,9 +6,9 @@ from typing import cast
 import av
 
 from gazeway_models.observation import tick_of
-from gazeway_workers.frames import Codec
+from gazeway_workers.clips.watcher import STEADY_FPS
+from gazeway_workers.queue.frames import Codec
 from gazeway_workers.video.frame import Frame
-from gazeway_workers.watcher import STEADY_FPS
 
 MAX_PIXELS = 3840 * 2176
 _DECODERS = {"H264": "h264", "VP8": "libvpx"}

@@ -8,11 +8,11 @@ from collections.abc import Callable
 import av
 
 from gazeway_models.vision.observer import Vision
-from gazeway_workers.frames import Lost, Sight, Start, Video, signals_of
 from gazeway_workers.live.backlog import Backlog
 from gazeway_workers.live.decoder import Decoder
 from gazeway_workers.live.pictures import Pictures
 from gazeway_workers.live.tracker import Tracker
+from gazeway_workers.queue.frames import Lost, Sight, Start, Video, signals_of
 from gazeway_workers.video.frame import Frame
 
 TURN_SECONDS = 0.03  # of CPU for decoding, so that one dear stream does not hold up the others

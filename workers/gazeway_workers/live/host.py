@@ -9,10 +9,10 @@ from contextlib import suppress
 from statistics import median
 
 from gazeway_models.vision.observer import Vision
-from gazeway_workers.frames import Answer, Close, Cut, Evidence, Lost, Order, Video
 from gazeway_workers.live import pictures
 from gazeway_workers.live.held import HeldStream
 from gazeway_workers.queue.base import QueueUnavailableError
+from gazeway_workers.queue.frames import Answer, Close, Cut, Evidence, Lost, Order, Video
 from gazeway_workers.queue.live import Port
 from gazeway_workers.queue.roster import LiveLoad
 

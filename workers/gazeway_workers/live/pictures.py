@@ -8,7 +8,7 @@ import numpy as np
 
 from gazeway_models.observation import Box
 from gazeway_models.vision.picture import Planes, shrunk
-from gazeway_workers.frames import Cut, Kept
+from gazeway_workers.queue.frames import Cut, Kept
 from gazeway_workers.video.evidence import HEAD, SIDE, STILL_REACH, WITH_HANDS, evidence_from
 
 KEPT_SECONDS = 8.0

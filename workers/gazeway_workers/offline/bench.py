@@ -17,7 +17,7 @@ from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL
-from gazeway_workers import survey, watcher
+from gazeway_workers.clips import survey, watcher
 from gazeway_workers.offline.footage import Camera
 from gazeway_workers.video.frame import Frame
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from gazeway_models.training.guided import Quality, calibrate, with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import ZoneSet
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.offline.footage import Camera, labels_for, load
-from gazeway_workers.watcher import STEADY_FPS
 
 
 def calibrated(

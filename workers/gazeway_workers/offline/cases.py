@@ -8,6 +8,7 @@ from gazeway_models.evaluation.cases import Case, Labelled, make_case
 from gazeway_models.files.labels import BEHAVIOURS
 from gazeway_models.files.sheet import has_columns, read_rows
 from gazeway_models.zones.sets import ZoneSet
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.offline.footage import (
     Camera,
@@ -18,7 +19,6 @@ from gazeway_workers.offline.footage import (
     watch,
 )
 from gazeway_workers.settings import WorkerSettings
-from gazeway_workers.watcher import STEADY_FPS
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL, ZoneSet
+from gazeway_workers.clips import standing
+from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.offline.footage import (
     Camera,
@@ -24,9 +26,7 @@ from gazeway_workers.offline.footage import (
     look_again,
 )
 from gazeway_workers.settings import Backend
-from gazeway_workers.telemetry import standing
 from gazeway_workers.telemetry.clip import read_with_logs
-from gazeway_workers.watcher import Rate
 
 
 def camera_for(

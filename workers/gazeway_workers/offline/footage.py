@@ -18,11 +18,10 @@ from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.sets import ZoneSet
-from gazeway_workers import survey, watcher
+from gazeway_workers.clips import standing, survey, watcher
+from gazeway_workers.clips.second_look import parts_of, spliced, watch_again
 from gazeway_workers.offline.display import Advance, Progress, unseen
-from gazeway_workers.second_look import parts_of, spliced, watch_again
 from gazeway_workers.settings import Backend, WorkerSettings
-from gazeway_workers.telemetry import standing
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.plan import Segment
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from gazeway_workers.jobs import Job, Result
+from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.queue.roster import Roster, WorkerStatus
 
 LEASE_SECONDS = 10.0  # a worker silent for this long is taken for dead

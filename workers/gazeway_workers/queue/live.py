@@ -17,8 +17,8 @@ from typing import Any, Protocol, cast
 
 import redis.asyncio
 
-from gazeway_workers.frames import Answer, AnyAnswer, AnyOrder, Order
 from gazeway_workers.queue.base import QueueUnavailableError
+from gazeway_workers.queue.frames import Answer, AnyAnswer, AnyOrder, Order
 from gazeway_workers.queue.server import RedisClient, parsed
 
 MAX_UNSENT = 16 * 2**20  # bytes in a gateway, for a worker or a Redis that does not read

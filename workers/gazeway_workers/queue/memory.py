@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from threading import Condition
 from typing import TypeVar
 
-from gazeway_workers.jobs import Job, Result
 from gazeway_workers.queue.base import (
     LEASE_SECONDS,
     MAX_DELIVERIES,
@@ -16,6 +15,7 @@ from gazeway_workers.queue.base import (
     Ticket,
     abandoned,
 )
+from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.queue.roster import Roster, WorkerStatus
 
 T = TypeVar("T")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gazeway_workers.jobs import Message
+from gazeway_workers.queue.jobs import Message
 
 
 class LiveLoad(Message):

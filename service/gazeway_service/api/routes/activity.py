@@ -18,7 +18,7 @@ from gazeway_service.fleet import corrections
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import reach, timelines
 from gazeway_service.store.tables import LISTED, Recording, StoredEvent, StoredTally, unindexed
-from gazeway_workers import cards
+from gazeway_workers.cards import names as cards
 
 router = APIRouter(tags=["recordings"])
 # A stream's first frames can arrive before its speed does, and so count as moving.

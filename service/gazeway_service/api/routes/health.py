@@ -32,7 +32,7 @@ def get_readiness(request: Request) -> Readiness:
     """200 while the database answers. Every gateway loses the other parts at the same time."""
     gateway: Gateway = request.app.state.gateway
     vitals.check_database(gateway)
-    away = gateway.parts.unavailable()
+    away = gateway.backends.unavailable()
     status = "degraded" if away else "ok"
     return Readiness(status=status, estimators=sorted(gateway.running), unavailable=away)
 

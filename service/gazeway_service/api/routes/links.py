@@ -31,7 +31,7 @@ class NewLink(Input):
     """By default in 14 days, and in 90 at most."""
 
 
-class Link(Schema):
+class LinkInfo(Schema):
     id: str
     created_at: datetime
     expires_at: datetime
@@ -42,7 +42,7 @@ class Link(Schema):
         return cls(id=row.id, created_at=made, expires_at=ends, **more)
 
 
-class LinkWithSecret(Link):
+class LinkWithSecret(LinkInfo):
     token: str
     """Shown only now. It is the bearer token of the routes under `/own`."""
     url: str
@@ -81,13 +81,13 @@ def create_link(
 
 
 @router.get("/drivers/{driver_id}/links")
-def list_links(driver_id: PathId, caller: Admin, pager: Paged) -> Page[Link]:
+def list_links(driver_id: PathId, caller: Admin, pager: Paged) -> Page[LinkInfo]:
     """Those that still work."""
     rows = tables.Link
     query = caller.select(rows).filter_by(driver_id=driver_id).where(rows.expires_at > time.time())
     with caller.read() as session:
         caller.find(session, Driver, driver_id)
-        return pager.query(session, query, (rows.created_at, rows.id), Link.of)
+        return pager.query(session, query, (rows.created_at, rows.id), LinkInfo.of)
 
 
 @router.delete("/links/{link_id}", status_code=204)

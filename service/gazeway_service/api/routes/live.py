@@ -151,7 +151,7 @@ async def _publish(given: dict[str, Any], request: Request, caller: Caller, hub:
     recording, gateway = begun[0], caller.gateway
 
     def hosts() -> list[WorkerStatus]:
-        return (gateway.parts.roster or Roster()).hosts(recording.estimator)
+        return (gateway.backends.roster or Roster()).hosts(recording.estimator)
 
     stream = Stream(gateway.database, hub.bus, hub.relay, hosts, peer, caller.key, *begun)
     hub.start(recording.id, stream)

@@ -188,7 +188,7 @@ def load_view(caller: Caller, recording_id: str) -> views.Recording:
 
 
 def view_of(session: Session, caller: Caller, row: Recording) -> views.Recording:
-    roster = caller.gateway.parts.roster
+    roster = caller.gateway.backends.roster
     waiting = row.video and row.status in ("queued", "processing")
     delay = roster.why_waiting(row.estimator) if roster and waiting else None
     return views.Recording.of(session, row, delay)

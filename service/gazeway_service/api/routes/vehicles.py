@@ -41,7 +41,7 @@ _MOUNTS = {
 }
 
 
-class Camera(Input):
+class CameraPlace(Input):
     """Where the driver sees the camera, in degrees right of and above the road ahead."""
 
     yaw: float = Field(ge=-50, le=50)
@@ -53,7 +53,7 @@ class Vehicle(Schema):
     seat: Seat
     mirrored: bool
     backend: Backend
-    camera: Camera | None
+    camera: CameraPlace | None
     time_zone: str | None
     groups: list[str] = []
     retired: bool
@@ -67,7 +67,7 @@ class VehicleChange(Input):
     seat: AnyCaseSeat | None = None
     mirrored: bool | None = None
     backend: AnyCaseBackend | None = None
-    camera: Camera | Mount | None = None
+    camera: CameraPlace | Mount | None = None
     time_zone: fleets.ZoneName | None = None
     """Of its camera's clock and its telematics. Null leaves it to the fleet's."""
     groups: Groups | None = None
@@ -120,7 +120,7 @@ def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Veh
             camera = change.camera
             if isinstance(camera, str):
                 yaw, pitch = _MOUNTS[camera]
-                camera = Camera(yaw=yaw if row.seat == "left" else -yaw, pitch=pitch)
+                camera = CameraPlace(yaw=yaw if row.seat == "left" else -yaw, pitch=pitch)
             row.camera = camera.model_dump() if camera else None
             lifecycle.rescore(
                 session,

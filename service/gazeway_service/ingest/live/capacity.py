@@ -8,9 +8,9 @@ from statistics import fmean
 
 import numpy as np
 
-from gazeway_workers.processes import cores
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.queue.roster import LiveLoad, WorkerStatus
-from gazeway_workers.watcher import STEADY_FPS
+from gazeway_workers.worker.processes import cores
 
 WINDOW_SECONDS = 4.0
 # Seconds for each analysed frame of 480p at 30 frames a second, until streams show their own.

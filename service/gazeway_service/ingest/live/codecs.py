@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 
 from aiortc import RTCRtpReceiver, codecs
 
-from gazeway_workers.frames import Codec
+from gazeway_workers.queue.frames import Codec
 
 _DECODER_QUEUE = "_RTCRtpReceiver__decoder_queue"
 # The NAL units of types 7 and 8, which an H.264 decoder needs before any picture (H.264, 7.4.1).

@@ -14,7 +14,8 @@ from gazeway_service.ingest.live.codecs import Packet
 from gazeway_service.ingest.live.handover import Handover, Hosts
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.store.tables import Recording, new_id
-from gazeway_workers.frames import (
+from gazeway_workers.clips.watcher import STEADY_FPS
+from gazeway_workers.queue.frames import (
     Close,
     Cut,
     Kept,
@@ -24,7 +25,6 @@ from gazeway_workers.frames import (
     Video,
     observation_of,
 )
-from gazeway_workers.watcher import STEADY_FPS
 
 KEY_SECONDS = 0.5  # between two requests for a key frame
 MAX_HELD = 12  # frames in one message: a tick at 120 a second

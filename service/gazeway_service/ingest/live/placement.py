@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gazeway_service.ingest.live.capacity import frame_seconds
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.queue.base import LEASE_SECONDS
 from gazeway_workers.queue.roster import WorkerStatus
-from gazeway_workers.watcher import STEADY_FPS
 
 SILENT_SECONDS = 1.0  # without an answer, after which another worker is better
 AVOID_SECONDS = 1.5 * LEASE_SECONDS  # a dead worker stays on the roster for a lease

@@ -11,7 +11,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 from gazeway_service.ingest.live.capacity import Capacity, Usage
 from gazeway_service.ingest.live.placement import Placement
 from gazeway_service.store.tables import new_id
-from gazeway_workers.frames import Answer, Cut, Evidence, Lost, Order, Sight
+from gazeway_workers.queue.frames import Answer, Cut, Evidence, Lost, Order, Sight
 from gazeway_workers.queue.live import FrameQueue, Send
 
 STILL_SECONDS, CLIP_SECONDS = 2.0, 6.0  # that a save waits for one

@@ -36,9 +36,9 @@ from gazeway_service.store import keys, profiles
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.tables import Key, Recording
+from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.queue.base import QueueUnavailableError
-from gazeway_workers.watcher import STEADY_FPS
 
 SAVE_SECONDS = 5.0
 LAST_SAVE_TRIES = 6  # so that the end of a drive outlasts a restart of the database

@@ -19,7 +19,7 @@ def preload(*modules: str) -> None:
         from multiprocessing import forkserver
 
         multiprocessing.set_start_method("forkserver", force=True)
-        multiprocessing.set_forkserver_preload(["gazeway_workers.live.process", *modules])
+        multiprocessing.set_forkserver_preload(["gazeway_workers.worker.live_process", *modules])
         forkserver.ensure_running()
 
 

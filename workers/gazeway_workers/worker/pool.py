@@ -15,13 +15,13 @@ from threading import Event, Thread
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.runtime import Device, OnnxNetwork, uses_cuda
-from gazeway_workers.batching import Batcher
-from gazeway_workers.live.process import LiveProcess
-from gazeway_workers.loops import ClipLoop
 from gazeway_workers.queue.base import Queue, QueueUnavailableError
 from gazeway_workers.queue.live import FrameQueue
-from gazeway_workers.runner import Child, Runner
 from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.worker.batching import Batcher
+from gazeway_workers.worker.children import Child, Runner
+from gazeway_workers.worker.live_process import LiveProcess
+from gazeway_workers.worker.loops import ClipLoop
 
 LIVE_NICENESS = 2  # just behind a gateway on the same machine, which cannot skip packets
 UPLOAD_NICENESS = 15

@@ -8,9 +8,10 @@ from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
-from gazeway_workers import survey
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.jobs import (
+from gazeway_workers.clips import standing, survey
+from gazeway_workers.clips.second_look import watch_again
+from gazeway_workers.queue.jobs import (
     EvidenceTask,
     Job,
     Result,
@@ -20,8 +21,6 @@ from gazeway_workers.jobs import (
     TrainTask,
     WatchTask,
 )
-from gazeway_workers.second_look import watch_again
-from gazeway_workers.telemetry import standing
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
 from gazeway_workers.video.evidence import cut_evidence
 

@@ -15,7 +15,7 @@ from gazeway_workers.live.host import Host
 from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.live import FrameQueue, Port
 from gazeway_workers.queue.roster import LiveLoad
-from gazeway_workers.runner import Child
+from gazeway_workers.worker.children import Child
 
 REPORT_SECONDS = 0.4
 SILENT_SECONDS = 3.0  # without a report, after which it is offered no stream

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from gazeway_models.errors import GazewayError
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.live.process import LiveProcess
 from gazeway_workers.queue.base import Lease, Queue, QueueUnavailableError
 from gazeway_workers.queue.roster import WorkerStatus
-from gazeway_workers.runner import NO_NETWORKS, Runner
+from gazeway_workers.worker.children import NO_NETWORKS, Runner
+from gazeway_workers.worker.live_process import LiveProcess
 
 POLL_SECONDS = 0.5
 CHECK_SECONDS = 5.0  # between two looks at the blob store

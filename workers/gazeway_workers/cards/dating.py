@@ -11,7 +11,7 @@ from typing import Literal
 from gazeway_models.errors import InputError
 from gazeway_models.files.fixes import is_plausible
 from gazeway_models.speeds import Speeds
-from gazeway_workers.cards import CardFile
+from gazeway_workers.cards.names import CardFile
 from gazeway_workers.telemetry.clip import Telemetry
 from gazeway_workers.telemetry.embedded import SLACK
 

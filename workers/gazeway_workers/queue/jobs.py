@@ -9,10 +9,10 @@ from gazeway_models.observation import Box, Seat
 from gazeway_models.speeds import Period, Speeds
 from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
-from gazeway_workers.survey import Cabin, Survey
+from gazeway_workers.clips.survey import Cabin, Survey
+from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.telemetry.clip import Telemetry
 from gazeway_workers.video.plan import Segment
-from gazeway_workers.watcher import Rate
 
 
 class Message(BaseModel):

@@ -15,11 +15,11 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Profile
 from gazeway_workers.agent.batch import Camera, as_text
-from gazeway_workers.agent.clock import Clock, Witness, uptime
+from gazeway_workers.agent.clock import BootClock, Witness, uptime
 from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
 from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
 from gazeway_workers.agent.spool import Origin, Sealed, Spool, SpoolError
-from gazeway_workers.cards import Channel
+from gazeway_workers.cards.names import Channel
 from gazeway_workers.settings import Backend
 
 MAX_PAUSE = 15.0  # seconds between tries, as a stream's
@@ -55,12 +55,12 @@ class Shown:
     health: dict[str, object] = field(default_factory=dict)
 
 
-class Link:
+class Uplink:
     def __init__(
         self,
         server: Server,
         spool: Spool,
-        clock: Clock,
+        clock: BootClock,
         mount: Mount,
         estimators: dict[Backend, str],
         about: dict[str, str],

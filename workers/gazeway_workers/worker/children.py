@@ -14,11 +14,11 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
-from gazeway_workers import processes
-from gazeway_workers.batching import SharedNetwork
-from gazeway_workers.jobs import Job, Result
+from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.settings import WorkerSettings
-from gazeway_workers.tasks import perform
+from gazeway_workers.worker import processes
+from gazeway_workers.worker.batching import SharedNetwork
+from gazeway_workers.worker.tasks import perform
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess

@@ -10,8 +10,8 @@ from gazeway_models.observation import Observation
 from gazeway_models.speeds import STANDING_KMH, Period, Speeds
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.seating import Seating
-from gazeway_workers import watcher
-from gazeway_workers.survey import Survey
+from gazeway_workers.clips import watcher
+from gazeway_workers.clips.survey import Survey
 from gazeway_workers.video.plan import LEAD_IN, Segment, plan_video
 from gazeway_workers.video.seek import from_nearest_key
 

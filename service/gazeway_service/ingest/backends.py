@@ -11,7 +11,7 @@ from gazeway_workers.queue.roster import Roster
 log = logging.getLogger(__name__)
 
 
-class Parts:
+class Backends:
     def __init__(self, queue: Queue, blobs: Blobs) -> None:
         """Raises for a queue's server of the wrong kind. One that is away is checked on return."""
         self._queue, self._blobs = queue, blobs

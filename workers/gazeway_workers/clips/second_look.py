@@ -12,7 +12,7 @@ from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.phone import Sighting
 from gazeway_models.vision.seating import Seating
-from gazeway_workers import watcher
+from gazeway_workers.clips import watcher
 from gazeway_workers.video.plan import LEAD_IN, Segment
 from gazeway_workers.video.seek import from_nearest_key
 

@@ -1,0 +1,1 @@
+"""A dashcam's card: its names, channels, times and repeats."""

@@ -1,0 +1,1 @@
+"""The steps of a clip: survey, watch, look again, evidence."""
