@@ -210,6 +210,25 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Reference
+      - name: dated
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: False for those with no sure time
+          title: Dated
+        description: False for those with no sure time
+      - name: withheld
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only those with time that is held back
+          default: false
+          title: Withheld
+        description: Only those with time that is held back
       - name: search
         in: query
         required: false
@@ -459,6 +478,25 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Reference
+      - name: dated
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: False for those with no sure time
+          title: Dated
+        description: False for those with no sure time
+      - name: withheld
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only those with time that is held back
+          default: false
+          title: Withheld
+        description: Only those with time that is held back
       - name: search
         in: query
         required: false
@@ -940,6 +978,25 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Reference
+      - name: dated
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: False for those with no sure time
+          title: Dated
+        description: False for those with no sure time
+      - name: withheld
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Only those with time that is held back
+          default: false
+          title: Withheld
+        description: Only those with time that is held back
       - name: search
         in: query
         required: false
@@ -2348,7 +2405,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Assignment'
+                $ref: '#/components/schemas/MadeAssignment'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -3507,7 +3564,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Scored_'
+                $ref: '#/components/schemas/Page_Unassigned_'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -5263,7 +5320,7 @@ paths:
       tags:
       - coaching
       summary: Delete Coaching
-      description: Its events keep their verdicts.
+      description: The verdicts `coached` that it gave are undone.
       operationId: delete_coaching
       security:
       - HTTPBearer: []
@@ -5907,8 +5964,11 @@ paths:
       tags:
       - vehicles
       summary: Put Vehicle
-      description: A new `camera` rescores the vehicle's provisional recordings. The rest is for later
+      description: 'A `time_zone` or `gps_time` moves its clips, and a `camera` rescores the provisional
         ones.
+
+
+        The rest is for later recordings.'
       operationId: put_vehicle
       security:
       - HTTPBearer: []
@@ -5921,6 +5981,26 @@ paths:
           maxLength: 128
           pattern: ^[^\x00-\x1f\x7f/]+$
           title: Vehicle Id
+      - name: move_clips
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: False if the cameras' clocks were really reset, so that earlier clips stay
+          default: true
+          title: Move Clips
+        description: False if the cameras' clocks were really reset, so that earlier clips stay
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
       requestBody:
         required: true
         content:
@@ -5933,7 +6013,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Vehicle'
+                $ref: '#/components/schemas/ChangedVehicle'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -5960,6 +6040,43 @@ paths:
       responses:
         '204':
           description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /vehicles/{vehicle_id}/preview:
+    post:
+      tags:
+      - vehicles
+      summary: Preview Vehicle
+      description: What this change would move. It changes nothing.
+      operationId: preview_vehicle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: vehicle_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Vehicle Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VehicleChange'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Moved'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -6738,6 +6855,8 @@ paths:
       - fleet
       summary: Get Options
       operationId: get_options
+      security:
+      - HTTPBearer: []
       responses:
         '200':
           description: Successful Response
@@ -6751,41 +6870,60 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-      security:
-      - HTTPBearer: []
     patch:
       tags:
       - fleet
       summary: Patch Options
-      description: What is left out stays as it is.
+      description: What is left out stays as it is. A `time_zone` moves the clips that a clock dated.
       operationId: patch_options
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: move_clips
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: False if the cameras' clocks were really reset, so that earlier clips stay
+          default: true
+          title: Move Clips
+        description: False if the cameras' clocks were really reset, so that earlier clips stay
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
       requestBody:
+        required: true
         content:
           application/json:
             schema:
               $ref: '#/components/schemas/Options'
-        required: true
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Options'
+                $ref: '#/components/schemas/ChangedOptions'
         default:
           description: Problem details (RFC 9457)
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-      security:
-      - HTTPBearer: []
   /options/preview:
     post:
       tags:
       - fleet
       summary: Preview Options
-      description: What would be deleted within a minute of this change. It changes nothing.
+      description: What would be deleted within a minute of this change, and what moved. It changes nothing.
       operationId: preview_options
       requestBody:
         content:
@@ -6799,7 +6937,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Expiry'
+                $ref: '#/components/schemas/OptionsPreview'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -8505,12 +8643,18 @@ components:
           type: integer
           exclusiveMinimum: 0.0
           title: Size
+        claims:
+          anyOf:
+          - $ref: '#/components/schemas/Claims'
+          - type: 'null'
+          description: What each source says of its start, so that a later change of zone can move it.
         started_at:
           anyOf:
           - type: string
             format: date-time
           - type: 'null'
           title: Started At
+          description: In place of `claims`, from a sender that has worked it out.
         dated_by:
           type: string
           enum:
@@ -8583,6 +8727,243 @@ components:
       required:
       - items
       title: CardVideos
+    ChangedOptions:
+      properties:
+        evidence:
+          type: string
+          enum:
+          - 'off'
+          - still
+          - clip
+          title: Evidence
+          description: What is kept of the video for each event. Both `still` and `clip` keep near misses
+            too.
+          default: still
+        evidence_days:
+          type: number
+          maximum: 3650.0
+          exclusiveMinimum: 0.0
+          title: Evidence Days
+          default: 30
+        video_days:
+          type: number
+          maximum: 3650.0
+          minimum: 0.0
+          title: Video Days
+          description: From its upload. With 0, video is deleted as soon as it has been analysed.
+          default: 0
+        observation_days:
+          type: number
+          maximum: 3650.0
+          exclusiveMinimum: 0.0
+          title: Observation Days
+          description: After this a recording keeps its results, but has no frames and cannot be rescored.
+          default: 90
+        landmark_days:
+          type: number
+          maximum: 3650.0
+          exclusiveMinimum: 0.0
+          title: Landmark Days
+          description: For the face landmarks among the forest backend's observations.
+          default: 30
+        event_days:
+          anyOf:
+          - type: number
+            maximum: 3650.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Event Days
+          description: Then a recording goes with its events and its part of every score. Null keeps them.
+        positions:
+          type: boolean
+          title: Positions
+          description: Keep where each event happened. No other position is ever kept.
+          default: false
+        min_ranked_seconds:
+          type: number
+          maximum: 604800.0
+          minimum: 1.0
+          title: Min Ranked Seconds
+          description: A driver observed for less is flagged instead of ranked.
+          default: 300
+        min_ranked_coverage:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Min Ranked Coverage
+          default: 0.7
+        time_zone:
+          type: string
+          title: Time Zone
+          description: An IANA name. A bare date is read in it, days begin in it, and exports are written
+            in it.
+          default: UTC
+        moved:
+          anyOf:
+          - $ref: '#/components/schemas/Moved'
+          - type: 'null'
+          description: Absent if no clip moves.
+      additionalProperties: false
+      type: object
+      title: ChangedOptions
+    ChangedVehicle:
+      properties:
+        id:
+          type: string
+          title: Id
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+        mirrored:
+          type: boolean
+          title: Mirrored
+        backend:
+          type: string
+          enum:
+          - onnx
+          - forest
+          title: Backend
+        camera:
+          anyOf:
+          - $ref: '#/components/schemas/CameraPlace'
+          - type: 'null'
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
+        gps_time:
+          anyOf:
+          - type: string
+            enum:
+            - utc
+            - local
+          - type: 'null'
+          title: Gps Time
+        groups:
+          items:
+            type: string
+          type: array
+          title: Groups
+          default: []
+        retired:
+          type: boolean
+          title: Retired
+        last_seen:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Seen
+          description: The end of its newest recording.
+        moved:
+          anyOf:
+          - $ref: '#/components/schemas/Moved'
+          - type: 'null'
+          description: Absent if no clip moves.
+      type: object
+      required:
+      - id
+      - seat
+      - mirrored
+      - backend
+      - camera
+      - time_zone
+      - gps_time
+      - retired
+      title: ChangedVehicle
+    Claims:
+      properties:
+        corrected:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 10000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Corrected
+          description: By a person, afterwards.
+        given:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 10000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Given
+          description: By its sender.
+        gps:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 10000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Gps
+          description: As its camera wrote it, in this file or in one beside it.
+        tag:
+          anyOf:
+          - $ref: '#/components/schemas/Clock'
+          - type: 'null'
+        name:
+          anyOf:
+          - $ref: '#/components/schemas/Clock'
+          - type: 'null'
+        zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Zone
+          description: Of the camera's clock, if the sender stated one. It beats the vehicle's.
+        guessed_offset:
+          type: number
+          maximum: 50400.0
+          minimum: -50400.0
+          title: Guessed Offset
+          description: Seconds by which that clock is taken to be ahead of UTC, while no zone is known.
+          default: 0
+        run:
+          anyOf:
+          - prefixItems:
+            - type: number
+              exclusiveMaximum: 10000000000.0
+              minimum: 0.0
+            - type: number
+              exclusiveMaximum: 10000000000.0
+              minimum: 0.0
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Run
+          description: The clock at the first and the last clip of an unbroken run, which has one offset.
+        fold:
+          anyOf:
+          - type: integer
+            enum:
+            - 0
+            - 1
+          - type: 'null'
+          title: Fold
+          description: Which pass of the hour that winter time repeats, where the files' numbers show
+            it.
+      type: object
+      title: Claims
+      description: What each source said of a clip's start, in Unix seconds. A correction overwrites none.
+    Clock:
+      properties:
+        reading:
+          type: number
+          title: Reading
+        is_utc:
+          type: boolean
+          title: Is Utc
+          default: false
+      type: object
+      required:
+      - reading
+      title: Clock
+      description: What a camera's clock showed as a clip began.
     Coaching:
       properties:
         id:
@@ -8655,6 +9036,7 @@ components:
             format: date-time
           - type: 'null'
           title: Started At
+          description: Null takes a correction back, and leaves it to what its sender and its file said.
         speed_kmh:
           anyOf:
           - type: number
@@ -9202,43 +9584,6 @@ components:
       - factor
       - behaviour
       title: EventTypeInfo
-    Expiry:
-      properties:
-        recordings:
-          type: integer
-          title: Recordings
-          description: With their events and their part of every score.
-        events:
-          type: integer
-          title: Events
-        evidence:
-          type: integer
-          title: Evidence
-        stills:
-          type: integer
-          title: Stills
-          description: Of near misses.
-        videos:
-          type: integer
-          title: Videos
-        observations:
-          type: integer
-          title: Observations
-          description: The recordings that lose theirs.
-        landmarks:
-          type: integer
-          title: Landmarks
-          description: Likewise.
-      type: object
-      required:
-      - recordings
-      - events
-      - evidence
-      - stills
-      - videos
-      - observations
-      - landmarks
-      title: Expiry
     Factor:
       properties:
         name:
@@ -9610,6 +9955,12 @@ components:
           title: Shared Recordings
           description: From which a driver's part is cut.
           default: 0
+        withheld_recordings:
+          type: integer
+          title: Withheld Recordings
+          description: Theirs only by a guess at the time zone, so held back until that is set, and not
+            deleted.
+          default: 0
         observed_seconds:
           type: number
           title: Observed Seconds
@@ -9961,6 +10312,76 @@ components:
       - started_at
       - now
       title: LiveStream
+    MadeAssignment:
+      properties:
+        id:
+          type: string
+          title: Id
+        driver_id:
+          type: string
+          title: Driver Id
+        vehicle_id:
+          type: string
+          title: Vehicle Id
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          default: []
+      type: object
+      required:
+      - id
+      - driver_id
+      - vehicle_id
+      - from
+      - to
+      - reference
+      title: MadeAssignment
+    Moved:
+      properties:
+        recordings:
+          type: integer
+          title: Recordings
+          description: Whose time changes, or becomes sure or unsure.
+          default: 0
+        to_other_drivers:
+          type: integer
+          title: To Other Drivers
+          description: Those of them that leave or meet an assignment.
+          default: 0
+        in_doubt:
+          type: integer
+          title: In Doubt
+          description: Those of them that have no sure time afterwards.
+          default: 0
+        assignments:
+          type: integer
+          title: Assignments
+          description: That were made by hand for those recordings, and move with them.
+          default: 0
+        expired:
+          type: integer
+          title: Expired
+          description: Recordings that stay where they are, since their observations have expired.
+          default: 0
+      type: object
+      title: Moved
     NewAssignment:
       properties:
         driver_id:
@@ -10196,6 +10617,48 @@ components:
       additionalProperties: false
       type: object
       title: Options
+    OptionsPreview:
+      properties:
+        recordings:
+          type: integer
+          title: Recordings
+          description: With their events and their part of every score.
+        events:
+          type: integer
+          title: Events
+        evidence:
+          type: integer
+          title: Evidence
+        stills:
+          type: integer
+          title: Stills
+          description: Of near misses.
+        videos:
+          type: integer
+          title: Videos
+        observations:
+          type: integer
+          title: Observations
+          description: The recordings that lose theirs.
+        landmarks:
+          type: integer
+          title: Landmarks
+          description: Likewise.
+        moved:
+          anyOf:
+          - $ref: '#/components/schemas/Moved'
+          - type: 'null'
+          description: Absent if no clip moves.
+      type: object
+      required:
+      - recordings
+      - events
+      - evidence
+      - stills
+      - videos
+      - observations
+      - landmarks
+      title: OptionsPreview
     OwnEvent:
       properties:
         id:
@@ -10703,23 +11166,6 @@ components:
       - items
       - next
       title: Page[Recording]
-    Page_Scored_:
-      properties:
-        items:
-          items:
-            $ref: '#/components/schemas/Scored'
-          type: array
-          title: Items
-        next:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Next
-      type: object
-      required:
-      - items
-      - next
-      title: Page[Scored]
     Page_Stint_:
       properties:
         items:
@@ -10754,6 +11200,23 @@ components:
       - items
       - next
       title: Page[ThresholdInfo]
+    Page_Unassigned_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Unassigned'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Unassigned]
     Page_Vehicle_:
       properties:
         items:
@@ -10820,6 +11283,13 @@ components:
           - type: string
           - type: 'null'
           title: Note
+          description: For managers. It is null wherever a driver reads.
+        answer:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Answer
+          description: To the driver.
         statement:
           anyOf:
           - type: string
@@ -10858,6 +11328,7 @@ components:
       required:
       - status
       - note
+      - answer
       - statement
       - by
       - at
@@ -11725,7 +12196,7 @@ components:
         dated:
           type: boolean
           title: Dated
-          description: False if `started_at` is only the time of the upload.
+          description: False if `started_at` is in `doubt`, or only the time of the upload.
         dated_by:
           anyOf:
           - type: string
@@ -11735,6 +12206,29 @@ components:
           - type: 'null'
           title: Dated By
           description: Where in the file its time was found. Null if it was given.
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
+          description: That its camera's clock was read in.
+        claims:
+          $ref: '#/components/schemas/Claims'
+          description: What each source said of its start.
+        doubt:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Doubt
+          description: Why its time is unsure. Until that is settled, no assignment says who drove.
+        withheld_seconds:
+          type: number
+          title: Withheld Seconds
+          description: They may be an erased driver's, and are neither scored nor shown.
+        clash_seconds:
+          type: number
+          title: Clash Seconds
+          description: For which its driver is recorded elsewhere too. Both recordings count.
         triggered:
           type: boolean
           title: Triggered
@@ -11812,6 +12306,11 @@ components:
       - backend
       - dated
       - dated_by
+      - time_zone
+      - claims
+      - doubt
+      - withheld_seconds
+      - clash_seconds
       - triggered
       - sha256
       - file_name
@@ -11916,6 +12415,13 @@ components:
           - type: string
           - type: 'null'
           title: Note
+          description: For managers. It is null wherever a driver reads.
+        answer:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Answer
+          description: To the driver.
         statement:
           anyOf:
           - type: string
@@ -11934,6 +12440,7 @@ components:
       required:
       - status
       - note
+      - answer
       - statement
       - by
       - at
@@ -12270,6 +12777,84 @@ components:
       - description
       - optional
       title: ThresholdInfo
+    Unassigned:
+      properties:
+        from:
+          type: string
+          format: date-time
+          title: From
+        to:
+          type: string
+          format: date-time
+          title: To
+        score:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Score
+          description: 0 attentive to 100. Null if the driver was never seen.
+        score_interval:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Score Interval
+          description: The low and high end of the scores that the evidence allows, at 90%.
+        observed_seconds:
+          type: number
+          title: Observed Seconds
+        provisional_seconds:
+          type: number
+          title: Provisional Seconds
+          description: The part of `observed_seconds` from before the road centre was known.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+        unknown_motion:
+          type: boolean
+          title: Unknown Motion
+          description: The score rests mostly on time with no speed, so the car may have stood.
+        factors:
+          items:
+            $ref: '#/components/schemas/Factor'
+          type: array
+          title: Factors
+          description: They add up to the score.
+        events:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Events
+        tentative_events:
+          type: integer
+          title: Tentative Events
+          description: They are in neither `events` nor the score.
+        undated_recordings:
+          items:
+            type: string
+          type: array
+          title: Undated Recordings
+          description: 'Those in it with no sure time. No assignment reaches them: correct each one instead.'
+      type: object
+      required:
+      - from
+      - to
+      - score
+      - score_interval
+      - observed_seconds
+      - provisional_seconds
+      - coverage
+      - unknown_motion
+      - factors
+      - events
+      - tentative_events
+      - undated_recordings
+      title: Unassigned
     Vehicle:
       properties:
         id:
@@ -12299,6 +12884,14 @@ components:
           - type: string
           - type: 'null'
           title: Time Zone
+        gps_time:
+          anyOf:
+          - type: string
+            enum:
+            - utc
+            - local
+          - type: 'null'
+          title: Gps Time
         groups:
           items:
             type: string
@@ -12323,6 +12916,7 @@ components:
       - backend
       - camera
       - time_zone
+      - gps_time
       - retired
       title: Vehicle
     VehicleChange:
@@ -12366,6 +12960,16 @@ components:
           - type: 'null'
           title: Time Zone
           description: Of its camera's clock and its telematics. Null leaves it to the fleet's.
+        gps_time:
+          anyOf:
+          - type: string
+            enum:
+            - utc
+            - local
+          - type: 'null'
+          title: Gps Time
+          description: '`local` for a camera that writes local time as GPS time. Null leaves it to each
+            clip.'
         groups:
           anyOf:
           - items:
@@ -12540,6 +13144,15 @@ components:
             pattern: ^[^\x00]*$
           - type: 'null'
           title: Note
+          description: For managers. The driver never sees it.
+        answer:
+          anyOf:
+          - type: string
+            maxLength: 2000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Answer
+          description: To the driver, who reads it by their link.
         statement:
           anyOf:
           - type: string

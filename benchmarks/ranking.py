@@ -20,10 +20,10 @@ import numpy as np
 from sqlalchemy import insert, text
 
 from gazeway_models.attention.events import FACTOR_OF
-from gazeway_service.fleet import blocks
+from gazeway_models.dating import Claims
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.schemas import wall_time
-from gazeway_service.store import keys, reach
+from gazeway_service.store import blocks, keys, reach
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Base, StoredEvent, StoredTally
 from tests.support import servers
@@ -46,8 +46,10 @@ LISTS = (
 
 def add_original(session, fleet, number):
     draw, name = random.Random(number), f"d{number}"
-    row = add_recording(session, fleet, Origin(name), str, FIRST, source="upload", sha256=name)
-    row.status = "done"
+    row = add_recording(
+        session, fleet, Origin(name), str, Claims(given=FIRST), source="upload", sha256=name
+    )
+    row.state = "done"
     own = {"fleet_id": fleet, "recording_id": row.id, "driver_id": name, "vehicle_id": ""}
     own["basis"], shift = "ranked", FIRST + 3 * 3600 * number + 17
     starts = [shift + DAY * day + 60 * minute for day in range(DAYS) for minute in range(480)]
@@ -81,7 +83,7 @@ def fill(url):
         for number in range(ORIGINALS):
             add_original(session, fleet, number)
         blocks.rebuild(session, fleet)
-        session.flush()
+    with database.write(fleet) as session:
         session.execute(text("CREATE TEMPORARY TABLE copies (name text, original text)"))
         pairs = [{"a": f"d{n}", "b": f"d{n % ORIGINALS}"} for n in range(ORIGINALS, DRIVERS)]
         session.execute(text("INSERT INTO copies VALUES (:a, :b)"), pairs)
@@ -91,7 +93,7 @@ def fill(url):
         copy(session, "events", order="t.at", id="t.id || c.name", **own)
         near = " OR ".join(f"abs(t.start - {edge}) < 400" for edge in edges)
         copy(session, "tallies", near, "t.start", **own)
-        near = " OR ".join(f"abs(t.start - {edge}) < 7 * t.length" for edge in edges)
+        near = " OR ".join(f"abs(t.start - {edge}) < 25 * t.length" for edge in edges)
         copy(session, "blocks", f"t.length >= {DAY} OR {near}", "t.start", **own)
         session.execute(
             text(

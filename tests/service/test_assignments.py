@@ -98,8 +98,8 @@ def test_each_driver_is_judged_by_their_own_road_and_their_own_eyes(service, ass
 
 def test_two_cars_at_once_lose_nothing_and_a_named_driver_stands_over_an_assignment(service):
     service.assign("booked", 0, 60, "one")
-    for vehicle in ("one", "two"):
-        service.upload(GLANCE, None, 0, vehicle_id=vehicle)
+    for vehicle, noise in (("one", 0), ("two", 0.1)):
+        service.upload(GLANCE, None, 0, how={"noise": noise} if noise else None, vehicle_id=vehicle)
     assert [e["driver_id"] for e in service.items("/events", vehicle_id="one")] == ["booked"]
     assert [e["driver_id"] for e in service.items("/events", vehicle_id="two")] == [None]
     named = service.upload(GLANCE, None, 0, vehicle_id="one", driver_id="named")

@@ -8,15 +8,16 @@ import pytest
 from sqlalchemy import insert, select
 
 from gazeway_models.attention.events import DEFINITIONS
+from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError
 from gazeway_service.cli import admin
-from gazeway_service.fleet import blocks, ranking, standings
-from gazeway_service.fleet.minutes import Subject
+from gazeway_service.fleet import ranking
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.schemas import wall_time
 from gazeway_service.settings import Settings
-from gazeway_service.store import keys
+from gazeway_service.store import blocks, keys, standings
 from gazeway_service.store.database import Database
+from gazeway_service.store.minutes import Subject
 from gazeway_service.store.tables import AuditEntry, Key, StoredEvent, StoredTally
 from tests.support.released import bearer
 from tests.support.service import MORNING, at, film
@@ -36,7 +37,9 @@ def test_any_period_is_summed_from_blocks_as_from_its_minutes(database_url):
     fleet, draw, edges = keys.fleet_named(database, "north").id, random.Random(1), []
     with database.write(fleet) as session:
         for driver in "abc":
-            row = add_recording(session, fleet, Origin(driver), str, source="upload", sha256=driver)
+            row = add_recording(
+                session, fleet, Origin(driver), str, Claims(), source="upload", sha256=driver
+            )
             own = {"fleet_id": fleet, "recording_id": row.id, "driver_id": driver, "vehicle_id": ""}
             minutes, events = [], []
             for day in draw.sample(range(40), 8):

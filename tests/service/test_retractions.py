@@ -115,7 +115,9 @@ def test_a_card_that_is_imported_again_brings_back_nothing_of_an_erased_driver(a
 
     def first_frame(recording):
         frames = api.items(f"/recordings/{recording['id']}/frames")
-        assert (recording["status"], recording["video_kept"]) == ("done", False)
+        assert recording["status"] == "done"
+        assert recording["video_kept"] == bool(recording["withheld_seconds"])
+        assert api.get(f"/recordings/{recording['id']}/video").status_code == 404
         return frames[0]["t"] if frames else None
 
     for shift in (0, -7200):  # the second time in another zone

@@ -16,6 +16,6 @@ def test_scorers_spread_over_the_timelines_and_keep_each_ones_order():
     with database.write(fleet) as session:
         demo.add_fleet(session, fleet, trips)
         for row in session.scalars(select(Recording).filter_by(named_driver="c")):
-            row.scored = True
+            row.state = "done"
         drawn = {(row.named_driver, row.started_at) for row in map(next_due, [session] * 60)}
     assert drawn == {("a", 1000), ("b", 1000)}

@@ -1,4 +1,4 @@
-"""What 0.1.0 wrote opens whole. tests/fixtures/0.1.0/make.py tells the history that it holds."""
+"""What each release wrote opens whole. Its tests/fixtures/*/make.py tells the history."""
 
 import json
 import lzma
@@ -52,8 +52,12 @@ def receiver():
 
 @pytest.fixture
 def history(database_url, data_dir, receiver):
-    """Puts the release's data in place, and gives what that release said of it."""
-    folder = RELEASE / ("postgresql" if database_url else "sqlite")
+    return restored(RELEASE, database_url, data_dir, receiver)
+
+
+def restored(release, database_url, data_dir, receiver):
+    """Puts a release's data in place, and gives what that release said of it."""
+    folder = release / ("postgresql" if database_url else "sqlite")
     texts = [
         lzma.decompress((folder / name).read_bytes()).decode()
         for name in ("history.json.xz", "database.sql.xz")
@@ -88,6 +92,33 @@ def test_what_the_first_release_wrote_opens_whole(history, database_url, receive
         ):
             upgraded.headers.update(bearer(history["keys"]["default"]))
             check(upgraded, history)
+
+
+def test_what_the_second_release_wrote_opens_whole(database_url, data_dir, receiver):
+    history = restored(RELEASE.with_name("0.2.0"), database_url, data_dir, receiver)
+    ids = history["ids"]
+    with scripted_service(database_url=database_url) as upgraded:
+        upgraded.headers.update(bearer(history["keys"]["default"]))
+        for path, old in history["answers"].items():
+            new = content_of(upgraded.get(path))
+            assert list(differences(in_milliseconds(old), in_milliseconds(new), path)) == []
+        own = upgraded.get("/own/events", headers=bearer(history["link"]))
+        assert (len(own.json()["items"]), "Watch this one" in own.text) == (4, False)
+
+        def start(name):
+            return upgraded.fetch(f"/recordings/{ids[name]}")["started_at"][11:16]
+
+        for vehicle in ("berlin", "unzoned"):
+            upgraded.put(f"/vehicles/{vehicle}", json={"time_zone": "Europe/Athens"})
+        assert [*map(start, ("berlin", "unzoned", "gps"))] == ["07:30", "07:30", "12:00"]
+        again = upgraded.upload([(8, "road"), (5, "lap"), (8, "road")], None, vehicle_id="gone")
+        assert upgraded.items(f"/recordings/{again['id']}/frames") == []
+
+        upgraded.headers.update(bearer(history["keys"]["backlog"]))
+        for name in history["unfinished"]:
+            assert upgraded.fetch(f"/recordings/{name}", wait=60)["status"] == "done"
+            [event] = upgraded.items(f"/recordings/{name}/events")
+            assert (event["type"], [*event["evidence"]]) == ("long_glance", ["still"])
 
 
 def said(history, path, fleet="default"):
@@ -138,6 +169,11 @@ def as_then(upgraded, path, key=None):
 
 
 def every_answer_is_as_it_was_with_the_same_evidence_and_video(upgraded, history):
+    for path, answer in history["answers"]["default"].items():
+        if path.startswith("/drivers/") and path.endswith("/export"):
+            for file in answer["body"].values():  # a driver no longer reads the managers' notes
+                if isinstance(file, dict) and file.get("review"):
+                    file["review"]["note"] = None
     found = [
         difference
         for fleet, answers in history["answers"].items()
@@ -261,8 +297,20 @@ def rescoring_under_the_same_policy_keeps_events_reviews_and_scores(upgraded, hi
         recounted = {path: as_then(upgraded, path) for path in old}
         upgraded.put("/policy?rescore=true&wait=60", json=policy).raise_for_status()
         rescored = {path: as_then(upgraded, path) for path in old}
-        assert_contained(old, rescored)
-        assert list(differences(recounted, rescored)) == []
+        assert_contained(but_twice(old), but_twice(rescored))
+        assert list(differences(but_twice(recounted), but_twice(rescored))) == []
+    upgraded.headers.update(bearer(history["keys"]["default"]))
+    both = upgraded.items("/drivers/twice/recordings")
+    assert [(r["counted_seconds"], r["clash_seconds"]) for r in both] == [(20, 10)] * 2
+
+
+def but_twice(value):
+    """Without the driver who was in two cars at once, and now counts in both."""
+    if isinstance(value, list):
+        return [but_twice(item) for item in value if "'twice'" not in repr(item)]
+    if isinstance(value, dict):
+        return {name: but_twice(item) for name, item in value.items() if "/twice" not in name}
+    return value
 
 
 def test_a_stored_policy_or_id_that_is_now_refused_opens(history, database_url, data_dir):

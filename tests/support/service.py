@@ -4,6 +4,7 @@ Minutes of driving then cost nothing to film. test_end_to_end.py covers the real
 """
 
 import csv
+import hashlib
 import io
 import json
 import threading
@@ -16,6 +17,7 @@ import numpy as np
 from fastapi.testclient import TestClient
 
 from gazeway_models import chunks
+from gazeway_models.files.clip_names import time_in_name
 from gazeway_models.observation import Box
 from gazeway_models.vision.seating import Seating
 from gazeway_service.api.app import create_app
@@ -33,9 +35,12 @@ from gazeway_workers.queue.jobs import (
     TrainTask,
 )
 from gazeway_workers.queue.roster import WorkerStatus
+from gazeway_workers.telemetry.clip import Telemetry
+from gazeway_workers.telemetry.embedded import Gps
+from gazeway_workers.telemetry.tags import camera_clock
 from gazeway_workers.video.plan import Segment
 from gazeway_workers.worker.tasks import perform
-from tests.support.servers import KEY
+from tests.support.servers import KEY, eventually
 from tests.support.timelines import FACE, length, observe
 
 MORNING = datetime(2026, 5, 4, 8, tzinfo=UTC)
@@ -63,6 +68,26 @@ class Service(TestClient):
         answer = self.post(f"{owner}/recordings?wait=60", files=files, data=form)
         assert answer.status_code == 200, answer.text
         return answer.json()
+
+    def post_file(self, content, name, vehicle="car", headers=None, **form):
+        files, path = {"video": (name, content)}, f"/vehicles/{vehicle}/recordings?wait=60"
+        answer = self.post(path, files=files, data=form, headers=headers)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    def import_file(self, content, name, headers=None, **about):
+        """As a card's. Returns the last answer, once what it began has been worked in."""
+        path = f"/imports/{hashlib.sha256(content).hexdigest()}"
+        about |= {"file_name": name, "size": len(content)}
+        answer = self.put(path, json=about, headers=headers)
+        if answer.json().get("state") == "wanted":
+            self.patch(f"{path}?offset=0", content=content, headers=headers).raise_for_status()
+            answer = self.put(path, json=about, headers=headers)
+        self.settle()
+        return answer
+
+    def settle(self):
+        eventually(lambda: not any(self.fetch("/activity")[n] for n in ("analysing", "rescoring")))
 
     def queue(self, script, driver="d1", headers=None, **form):
         """Returns the recording's path, without waiting for it."""
@@ -136,11 +161,19 @@ def _filmed(content, second_look):
     video = json.loads(content)
     first, last = video["part"]
     truth = video["how"].pop("truth", None)
+    video["how"].pop("told", None)
     script = truth if truth and second_look else video["script"]
     script = [(s, a if isinstance(a, str) else tuple(a)) for s, a in script]
     how = video["how"] | {"face": Box(*video["how"].get("face", FACE))}
     seen = [o for o in observe(script, **how) if first <= o.t < last]
     return [replace(o, t=round(o.t - first, 3)) for o in seen], round(last - first, 3)
+
+
+def _told(content, task, duration):
+    """`told` holds the file's `tags`, and its start by `gps`."""
+    told, name = json.loads(content)["how"].get("told", {}), task.file_name or ""
+    clock = camera_clock(told.get("tags", {}), name, duration)
+    return Telemetry(duration, Gps(told.get("gps")), clock, named=time_in_name(name))
 
 
 def _still(seen, t):
@@ -153,13 +186,14 @@ def answer(job, blobs):
         return perform(job, None, blobs, lambda: None)
     try:
         with blobs.open(task.video) as file:
-            seen, duration = _filmed(file.read(), isinstance(task, SecondLookTask))
+            seen, duration = _filmed(content := file.read(), isinstance(task, SecondLookTask))
     except (ValueError, FileNotFoundError):
         return Result(job_id=job.id, error="The decoder crashed on this video.", final=False)
     if isinstance(task, SurveyTask):
         segments = [Segment(t, min(t + 30, duration), 0, 0) for t in np.arange(0, duration, 30.0)]
         seating = Seating(FACE if any(o.gaze for o in seen) else None)
-        return Result(job_id=job.id, survey=Survey(duration, tuple(segments), seating, ()))
+        survey = Survey(duration, tuple(segments), seating, ())
+        return Result(job_id=job.id, survey=survey, telemetry=_told(content, task, duration))
     if isinstance(task, EvidenceTask):
         clip = {"clip": b"mp4"} if task.clip else {}
         return Result(job_id=job.id, files={"still": _still(seen, task.moment)} | clip)

@@ -31,7 +31,7 @@ def blank(tmp_path_factory):
 
 def read(path, *seconds):
     told = read_with_logs(path)
-    start = told.start(BERLIN)
+    start = told.start(BERLIN.key)
     speeds = told.speeds(start)
     return utc(start), speeds and speeds.at(np.array(seconds), 0).tolist()
 
@@ -111,7 +111,7 @@ def test_without_exiftool_the_result_says_so(blank, monkeypatch):
 )
 def test_a_clock_with_no_zone_is_in_the_vehicles(tags, name, start):
     told = Telemetry(60, Gps(), camera_clock(tags, name, 60))
-    assert utc(told.start(BERLIN)) == f"2026-03-01 {start}"
+    assert utc(told.start(BERLIN.key)) == f"2026-03-01 {start}"
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,9 @@ def starts(*files):
     for name, gps in ((f, None) if isinstance(f, str) else f for f in files):
         told = Telemetry(60, Gps(gps and gps.timestamp()), time_in_name(name))
         made.append(Clip(identify(Path(f"{name}I.MP4"), Path()), told))
-    return [clip.started_at and utc(clip.started_at)[11:16] for clip in dated(made, BERLIN)]
+    return [
+        clip.started_at and utc(clip.started_at)[11:16] for clip in dated(made, None, BERLIN.key)
+    ]
 
 
 def test_a_clip_with_no_fix_takes_its_neighbours_time():

@@ -88,7 +88,7 @@ class Caller:
 
     def may_see(self, session: Session, item: Evidence) -> bool:
         """Given that its event is found."""
-        return True
+        return not events.is_withheld(session, item)
 
     def vehicles(self, session: Session) -> set[str] | None:
         """Those that the key is held to, or None if it is not held."""

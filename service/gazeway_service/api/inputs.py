@@ -71,6 +71,10 @@ GroupFilter = Annotated[Groups | None, Query(description="Only those in any of t
 # A filter. Given several times, it means any of them.
 AnyOf = Annotated[list[Value] | None, Query(max_length=100)]
 RetiredFilter = Annotated[AnyOf[bool], Query(description="By default false")]
+MoveClips = Annotated[
+    bool,
+    Query(description="False if the cameras' clocks were really reset, so that earlier clips stay"),
+]
 Wait = Annotated[float, Query(ge=0, le=3600, description="Seconds to wait for the work to end")]
 
 

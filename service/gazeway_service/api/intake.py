@@ -12,6 +12,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError, describe
 from gazeway_service.api.access import Caller
 from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input, Name
@@ -20,6 +21,7 @@ from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.store import ledger, tables
 from gazeway_service.store.parts import ABANDONED_SECONDS
 from gazeway_service.store.tables import Recording, Trash, new_id, unindexed
+from gazeway_service.store.tables.timeline import UNFINISHED
 
 FILE_FIELDS = ("labels", "speed")
 
@@ -114,10 +116,10 @@ async def store_video(
         description = prepare()
         with caller.write() as session:
             columns = description(session)
-            request = columns.pop("request", None)
+            request, claims = columns.pop("request", None), columns.pop("claims", Claims())
             file = tables.Upload(fleet_id=caller.fleet_id, video=blob, request=request)
             where = session, caller.fleet_id, columns.pop("origin"), caller.gateway.estimator
-            recording = add_recording(*where, id=recording_id, upload=file, **columns)
+            recording = add_recording(*where, claims, id=recording_id, upload=file, **columns)
             ledger.enqueue(session, recording)
             session.execute(delete(Trash).where(this_trash))
         log.info("Accepted", extra={"recording_id": recording_id})
@@ -137,7 +139,7 @@ async def store_video(
 
 
 def check_backlog(session: Session, caller: Caller) -> None:
-    unfinished = select(func.count()).where(Recording.status.in_(("queued", "processing")))
+    unfinished = select(func.count()).where(Recording.state.in_(UNFINISHED))
     ours = unindexed(Recording.fleet_id) == caller.fleet_id
     backlog = session.scalars(unfinished.where(ours)).one()
     if backlog >= caller.gateway.settings.max_backlog:

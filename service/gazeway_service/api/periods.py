@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.errors import InputError
 from gazeway_service.api.inputs import Moment
-from gazeway_service.fleet.standings import WEEK
 from gazeway_service.store import fleets
+from gazeway_service.store.standings import WEEK
 from gazeway_service.store.timelines import Period
 
 _MOMENT = TypeAdapter[datetime](Moment)

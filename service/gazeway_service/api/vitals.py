@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from gazeway_service.gateway import Gateway
 from gazeway_service.store.database import DATABASE_AWAY
 from gazeway_service.store.tables import Fleet, Job, Recording, WebhookMessage
+from gazeway_service.store.tables.timeline import UNFINISHED
 from gazeway_workers.queue.roster import Roster
 
 
@@ -39,9 +40,9 @@ def _read_backlogs(gateway: Gateway, gauge: Callable[..., Gauge], roster: Roster
     now = time.time()
     recent = Recording.created_at > now - 3600
     counts = {
-        "recordings_unfinished": Recording.status.in_(("queued", "processing")),
+        "recordings_unfinished": Recording.state.in_(UNFINISHED),
         "recordings_to_score": Recording.stale > 0,
-        "recordings_failed_last_hour": (Recording.status == "failed") & recent,
+        "recordings_failed_last_hour": (Recording.state == "failed") & recent,
         "webhooks_pending": WebhookMessage.due_at >= 0,
     }
     ledger = select(Job.estimator, func.count(), func.min(Job.created_at)).group_by(Job.estimator)

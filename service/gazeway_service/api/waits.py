@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from gazeway_service.api.access import Caller
 from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, Trash, unindexed
+from gazeway_service.store.tables.timeline import SCORED
 
 
 async def until(caller: Caller, done: Callable[[Session], bool], seconds: float) -> bool:
@@ -27,21 +28,24 @@ async def until(caller: Caller, done: Callable[[Session], bool], seconds: float)
 
 
 async def ended(caller: Caller, recording_id: str, seconds: float) -> bool:
-    status = select(Recording.status).where(Recording.id == recording_id)
+    status = select(Recording.state).where(Recording.id == recording_id)
     return await until(caller, lambda s: s.scalar(status) in ("done", "failed", None), seconds)
 
 
 async def settled(caller: Caller, seconds: float, *which: ColumnElement[bool]) -> None:
     """Until the changes to these recordings, or to all, show in their results."""
-    stale = select(Recording.id).where(Recording.stale > 0, Recording.scored, *which).limit(1)
-    stale = stale.where(unindexed(Recording.fleet_id) == caller.fleet_id)
+    stale = select(Recording.id).where(Recording.stale > 0, Recording.is_in(SCORED), *which)
+    stale = stale.limit(1).where(
+        Recording.error.is_(None), unindexed(Recording.fleet_id) == caller.fleet_id
+    )
     trash = select(Trash.blob).filter_by(fleet_id=caller.fleet_id, due_at=0).limit(1)
     await until(caller, lambda s: not (s.scalar(stale) or s.scalar(trash)), seconds)
 
 
 def related_to(row: Recording) -> ColumnElement[bool]:
-    """The recordings of its vehicle, and those of its named driver."""
+    """The recordings of its vehicle, those of its named driver, and its copies."""
     return or_(
         Recording.vehicle_id.in_({row.vehicle_id} - {NO_VEHICLE}),
         Recording.named_driver.in_({row.named_driver} - {NOBODY}),
+        Recording.sha256 == row.sha256,
     )

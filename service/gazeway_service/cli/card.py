@@ -1,15 +1,13 @@
 """Decides what to do with each file on a card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from datetime import tzinfo
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from gazeway_models.errors import InputError
-from gazeway_models.files.fixes import is_past
 from gazeway_workers.cards.dating import Clip, OtherChannels, dated
 from gazeway_workers.cards.names import CardFile, Channel
 from gazeway_workers.telemetry.clip import Telemetry, read_with_logs
@@ -54,7 +52,9 @@ class Selection:
         return any(fnmatchcase(n, p.lower().rstrip("/")) for n in names for p in patterns)
 
 
-def plan(selection: Selection, files: list[CardFile], zone: tzinfo | None) -> list[Entry]:
+def plan(
+    selection: Selection, files: list[CardFile], stated: str | None, zone: str | None
+) -> list[Entry]:
     shown = {file.channel for file in files}
     others = [f for f in files if f.channel not in (None, selection.channel) and f.is_drive]
     helpers, entries = OtherChannels(others, read), {file.path: Entry(file.path) for file in files}
@@ -73,10 +73,8 @@ def plan(selection: Selection, files: list[CardFile], zone: tzinfo | None) -> li
                 clips.append(helpers.complete(file, told))
         except (InputError, OSError) as error:
             entry.action, entry.reason = FAILED if ours else LEFT_OUT, str(error)
-    for clip in dated(clips, zone):
-        entries[clip.file.path].clip = (
-            clip if is_past(clip.started_at or 0) else replace(clip, started_at=None)
-        )
+    for clip in dated(clips, stated, zone):
+        entries[clip.file.path].clip = clip
         if clip.helper:
             entries[clip.helper].action = "used for speed"
     return list(entries.values())

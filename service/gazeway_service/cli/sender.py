@@ -10,7 +10,6 @@ import httpx
 
 from gazeway_models.errors import GazewayError, InputError
 from gazeway_service.cli.card import Entry
-from gazeway_service.schemas import wall_time
 
 PART_BYTES = 4 * 2**20  # half a minute on a poor mobile link
 BUSY_TRIES = 60
@@ -81,8 +80,7 @@ class Sender:
         return self._fields | {
             "file_name": entry.path.name.encode(errors="replace").decode()[-200:],
             "size": size,
-            "started_at": clip.started_at and wall_time(clip.started_at).isoformat(),
-            "dated_by": clip.dated_by,
+            "claims": clip.claims.model_dump(mode="json", exclude_defaults=True),
             "triggered": self._fields.get("triggered") or clip.file.kind == "event",
             "speeds": speeds and speeds.model_dump(exclude_none=True),
             "dry_run": self._dry_run,

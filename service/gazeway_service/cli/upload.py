@@ -5,7 +5,6 @@ import logging
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import tzinfo
 from pathlib import Path
 from time import sleep
 from typing import Any
@@ -75,15 +74,16 @@ class Upload:
     def _round(
         self, only: set[Path] | None = None, growing: Set[Path] = frozenset()
     ) -> list[Entry]:
-        zone: tzinfo | None = options.time_zone(self.timezone)
+        options.time_zone(self.timezone)
         if not (self.key or self.dry_run):
             raise GazewayError("Give a key that may publish, as --key or GAZEWAY_API_KEY.")
         headers = {"Authorization": f"Bearer {self.key}"}
         with httpx.Client(base_url=self.url, headers=headers, timeout=600) as client:
             sender = Sender(client, self.fields, self.dry_run) if self.key else None
-            zone = zone or options.time_zone(sender.settings["time_zone"] if sender else None)
+            zone = sender.settings["time_zone"] if sender else None
             files = [f for f in list_card(self.selection.folder) if f.path not in growing]
-            entries = [e for e in plan(self.selection, files, zone) if not only or e.path in only]
+            planned = plan(self.selection, files, self.timezone, zone)
+            entries = [e for e in planned if not only or e.path in only]
             clips = [entry for entry in entries if entry.clip]
             for entry in clips:
                 entry.action, entry.reason = "would send", _why(entry)
@@ -122,7 +122,7 @@ class Upload:
 def _why(entry: Entry) -> str:
     clip = entry.clip
     assert clip
-    source = "GPS" if clip.dated_by == "gps" else "the camera's clock"
+    source = "GPS" if clip.claims.gps else "the camera's clock"
     when = f"dated by {source}" if clip.started_at else "no sure time, so dated at its upload"
     kind = ["an event clip"] * (clip.file.kind == "event")
     return "; ".join([*kind, when, *["no speed"] * (clip.speeds is None)])

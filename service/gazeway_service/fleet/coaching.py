@@ -9,12 +9,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
-from gazeway_service.fleet import reviews, standings
+from gazeway_service.fleet import reviews
 from gazeway_service.fleet.distraction import Scored
-from gazeway_service.fleet.minutes import Subject
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import tables
-from gazeway_service.store.tables import Driver, StoredEvent
+from gazeway_service.store import standings, tables
+from gazeway_service.store.minutes import Subject
+from gazeway_service.store.tables import Driver, StoredEvent, StoredReview
 
 COMPARED = 2 * standings.WEEK  # to each side of a talk
 
@@ -70,7 +70,7 @@ def add(
             raise ConflictError(f"The event {event.id} is disputed, so give it a verdict first.")
     for event in events:
         if event.review != "coached":
-            reviews.add(session, event, by, status="coached", note=None, statement=None)
+            reviews.add(session, event, by, status="coached")
     row = tables.Coaching(
         id=tables.new_id(),
         created_at=time.time(),
@@ -90,3 +90,16 @@ def of_driver(session: Session, driver: Driver) -> list[Coaching]:
     query = select(tables.Coaching).filter_by(fleet_id=driver.fleet_id, driver_id=driver.id)
     rows = session.scalars(query.order_by(tables.Coaching.created_at.desc())).all()
     return [Coaching.of(session, row) for row in rows]
+
+
+def remove(session: Session, talk: tables.Coaching, by: str) -> None:
+    """Its events are `coached` no longer, unless another talk was about them too."""
+    session.delete(talk)
+    theirs = {"fleet_id": talk.fleet_id, "driver_id": talk.driver_id}
+    others = session.scalars(select(tables.Coaching.event_ids).filter_by(**theirs))
+    alone = set(talk.event_ids).difference(*others)
+    verdicts = select(StoredReview).filter_by(**theirs, status="coached", undone_at=None)
+    # The pieces of a split event hold the verdict under one id.
+    ids = verdicts.with_only_columns(StoredReview.id).where(StoredReview.event_id.in_(alone))
+    for verdict in session.scalars(verdicts.where(StoredReview.id.in_(ids))).all():
+        reviews.undo(session, session.get_one(StoredEvent, verdict.event_id), by, verdict.id)

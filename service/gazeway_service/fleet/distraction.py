@@ -6,10 +6,10 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field
 from sqlalchemy.orm import Session
 
-from gazeway_service.fleet import standings
-from gazeway_service.fleet.minutes import Subject
-from gazeway_service.fleet.standings import Totals
 from gazeway_service.schemas import Schema, ScoreInterval, UnknownMotion, wall_time
+from gazeway_service.store import standings
+from gazeway_service.store.minutes import Subject
+from gazeway_service.store.standings import Totals
 from gazeway_service.store.tables import FOREVER, Assignment
 
 

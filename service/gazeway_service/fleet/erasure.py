@@ -1,20 +1,24 @@
 """Erases a driver, or a vehicle that holds nothing. Those who share a recording keep their part."""
 
 import time
+from dataclasses import dataclass, field
 
-from sqlalchemy import delete, literal, select
+from sqlalchemy import delete, literal, select, union
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
 from gazeway_service.fleet import corrections, reviews
+from gazeway_service.fleet.writer import Writer
 from gazeway_service.store import (
     audit,
+    dating,
     erasures,
     events,
     ledger,
     lifecycle,
     profiles,
     reach,
+    repeats,
     timelines,
 )
 from gazeway_service.store.tables import (
@@ -37,19 +41,27 @@ from gazeway_service.store.timelines import Period
 from gazeway_workers.queue.base import Ticket
 
 
+@dataclass
+class Driven:
+    """The recordings that a driver is in, by what their erasure does to each."""
+
+    whole: list[Recording] = field(default_factory=list)  # theirs alone
+    shared: dict[Recording, list[Period]] = field(default_factory=dict)  # with their periods
+    guessed: list[Recording] = field(default_factory=list)  # theirs only by a guess at the zone
+
+
 def erase_driver(session: Session, driver: Driver) -> tuple[list[Ticket], set[str]]:
     """Returns their jobs that are in the queue, and the vehicles whose results will change."""
     theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
     profiles.remove_all(session, driver)
-    whole, shared = recordings_of(session, driver)
-    for recording, periods in shared.items():
-        erasures.remember_file(session, recording, periods)
+    driven = recordings_of(session, driver)
+    for recording, periods in driven.shared.items():
+        erasures.remember_file(session, recording, driver.id, periods)
         corrections.cut_out(session, recording, periods)
-    tickets, vehicles = [], {recording.vehicle_id for recording in whole}
-    for recording in whole:
-        _remember(session, recording)
-        if recording.vehicle_id:
-            lifecycle.rescore_around(session, recording)
+    tickets, vehicles = [], {recording.vehicle_id for recording in driven.whole}
+    for recording in driven.whole:
+        _remember(session, recording, driver.id)
+        lifecycle.rescore_around(session, recording)
         tickets += ledger.tickets_of(session, recording)
         corrections.erase(session, recording)
     for row in session.scalars(select(Assignment).filter_by(**theirs)).all():
@@ -57,32 +69,60 @@ def erase_driver(session: Session, driver: Driver) -> tuple[list[Ticket], set[st
         so_far = row.start, min(row.end, time.time())  # from now on, somebody else will drive
         if not driver.synthetic:  # or the next demo would be cut as erased time
             erasures.remember_period(session, row.fleet_id, row.vehicle_id, so_far)
+        session.delete(row)
+    for recording in driven.guessed:
+        corrections.withhold(session, recording)
+    # Results may still bear their name only because a correction has not been worked in yet.
+    bearing = union(
+        *(select(t.recording_id).filter_by(**theirs) for t in (StoredEvent, StoredTally))
+    )
+    for recording in session.scalars(select(Recording).where(Recording.id.in_(bearing))).all():
+        Writer(session, [recording]).reattribute(recording)
     events.erase(
         session, StoredEvent.fleet_id == driver.fleet_id, StoredEvent.driver_id == driver.id
     )
     reviews.forget(session, driver)
     audit.forget(session, driver)
-    for table in (StoredTally, Block, WebhookMessage, Assignment, ProfileReset, Link, Coaching):
+    for table in (StoredTally, Block, WebhookMessage, ProfileReset, Link, Coaching):
         session.execute(delete(table).filter_by(**theirs))
     reach.set_groups(session, driver.fleet_id, "drivers", driver.id, ())
     session.delete(driver)
     return tickets, vehicles
 
 
-def recordings_of(
-    session: Session, driver: Driver
-) -> tuple[list[Recording], dict[Recording, list[Period]]]:
-    """Those that are theirs alone, and those that they share, with their periods in each."""
+def recordings_of(session: Session, driver: Driver) -> Driven:
     named = select(Recording).filter_by(fleet_id=driver.fleet_id, named_driver=driver.id)
-    whole, shared = list(session.scalars(named)), {}
-    assigned = _assigned(session, driver)
+    driven, assigned = Driven(list(session.scalars(named))), _assigned(session, driver)
     stints = timelines.stints_by_recording(session, assigned)
+    by_hand = _assigned_by_hand(session, driver) if any(r.unzoned for r in assigned) else set()
     for recording, periods in assigned.items():
-        if recording.duration and timelines.sole_driver(stints[recording.id]) == driver.id:
-            whole.append(recording)
+        if recording.unzoned and recording.rescorable and recording not in by_hand:
+            driven.guessed.append(recording)
+        elif recording.duration and timelines.sole_driver(stints[recording.id]) == driver.id:
+            driven.whole.append(recording)
         else:
-            shared[recording] = periods
-    return whole, shared
+            driven.shared[recording] = periods
+    for recording in [*driven.whole, *driven.shared]:
+        _add_copies(session, driven, recording)
+    return driven
+
+
+def _assigned_by_hand(session: Session, driver: Driver) -> set[Recording]:
+    """Somebody has said that these are theirs, whatever the time of day was."""
+    theirs = select(Assignment).filter_by(fleet_id=driver.fleet_id, driver_id=driver.id)
+    return {row for turn in session.scalars(theirs).all() for row in dating.made_for(session, turn)}
+
+
+def _add_copies(session: Session, driven: Driven, recording: Recording) -> None:
+    """A repeat that is nobody's would otherwise begin to count, with the erased driver in it."""
+    for copy in session.scalars(select(Recording).where(repeats.copies_of(recording))).all():
+        known = copy in driven.shared or copy in driven.whole or copy in driven.guessed
+        if known or any(stint.driver_id for stint in timelines.stints_of(session, copy)):
+            continue
+        if recording in driven.shared:
+            driven.shared[copy] = driven.shared[recording]
+        else:
+            driven.whole.append(copy)
 
 
 def delete_vehicle(session: Session, vehicle: Vehicle) -> None:
@@ -99,10 +139,10 @@ def delete_vehicle(session: Session, vehicle: Vehicle) -> None:
     session.delete(vehicle)
 
 
-def _remember(session: Session, recording: Recording) -> None:
+def _remember(session: Session, recording: Recording, driver_id: str) -> None:
     if recording.source not in ("calibration", "demo"):
-        erasures.remember_file(session, recording, [erasures.WHOLE])
-        if recording.dated:
+        erasures.remember_file(session, recording, driver_id, [erasures.WHOLE])
+        if recording.dated and not recording.unzoned:
             period = recording.started_at, recording.ended_at
             erasures.remember_period(session, recording.fleet_id, recording.vehicle_id, period)
 

@@ -9,10 +9,10 @@ from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_service.fleet import coaching, export_page, ranking, reviews, standings
+from gazeway_service.fleet import coaching, export_page, ranking, reviews
 from gazeway_service.fleet.assignments import Terms
-from gazeway_service.fleet.minutes import Subject
-from gazeway_service.store import events, observations, timelines, views
+from gazeway_service.store import events, observations, standings, timelines, views
+from gazeway_service.store.minutes import Subject
 from gazeway_service.store.tables import (
     Assignment,
     Driver,

@@ -10,12 +10,11 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_service.fleet import standings
 from gazeway_service.fleet.coaching import Coaching
-from gazeway_service.fleet.minutes import Subject, tallies_in
 from gazeway_service.schemas import wall_time
-from gazeway_service.store import fleets, views
+from gazeway_service.store import fleets, standings, views
 from gazeway_service.store.fleets import Options
+from gazeway_service.store.minutes import Subject, tallies_in
 from gazeway_service.store.tables import FOREVER, Driver, StoredTally
 
 Judged = tuple[views.Event, Sequence[views.PastReview]]
@@ -121,7 +120,7 @@ def _event(
     for review in history:
         said = f"{_when(review.at, zone)}: {review.status} by {review.by}"
         said = escape(f"{said}, and later undone." if review.undone_at else f"{said}.")
-        for label, words in (("Note", review.note), ("Your statement", review.statement)):
+        for label, words in (("Answer", review.answer), ("Your statement", review.statement)):
             said += f" {label}: {_tag('q', words)}" if words else ""
         parts.append(f"<p>{said}</p>")
     return f"<article>{''.join(parts)}</article>"

@@ -26,6 +26,8 @@ class Holdings(Schema):
     recordings: int = 0
     shared_recordings: int = 0
     """From which a driver's part is cut."""
+    withheld_recordings: int = 0
+    """Theirs only by a guess at the time zone, so held back until that is set, and not deleted."""
     observed_seconds: float = 0
     events: int = 0
     disputed_events: int = 0
@@ -52,12 +54,13 @@ class Expiry(Schema):
 
 
 def of_driver(session: Session, driver: Driver) -> Holdings:
-    whole, shared = erasure.recordings_of(session, driver)
+    driven = erasure.recordings_of(session, driver)
     theirs = {"fleet_id": driver.fleet_id, "driver_id": driver.id}
     return Holdings(
-        recordings=len(whole),
-        shared_recordings=len(shared),
-        videos=sum(row.video is not None for row in (*whole, *shared)),
+        recordings=len(driven.whole),
+        shared_recordings=len(driven.shared),
+        withheld_recordings=len(driven.guessed),
+        videos=sum(row.video is not None for row in (*driven.whole, *driven.shared)),
         assignments=_count(session, select(Assignment).filter_by(**theirs)),
         profiles=_count(session, select(StoredProfile).filter_by(**theirs)),
         coachings=_count(session, select(Coaching).filter_by(**theirs)),

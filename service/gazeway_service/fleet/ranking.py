@@ -9,12 +9,11 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.attention.score import Triggered, score
 from gazeway_models.attention.tally import rests_on_unknown_motion
-from gazeway_service.fleet import blocks
-from gazeway_service.fleet.blocks import Sums
-from gazeway_service.fleet.minutes import Drivers
 from gazeway_service.schemas import Schema, ScoreInterval, UnknownMotion, wall_time
-from gazeway_service.store import fleets
+from gazeway_service.store import blocks, fleets
+from gazeway_service.store.blocks import Sums
 from gazeway_service.store.fleets import Options
+from gazeway_service.store.minutes import Drivers
 from gazeway_service.store.tables import Driver, StoredTally
 from gazeway_service.store.timelines import Period
 

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
-from gazeway_service.fleet import blocks, standings
+from gazeway_service.store import blocks, standings
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Fleet, Results
 

@@ -10,6 +10,7 @@ from gazeway_service.fleet import distraction
 from gazeway_service.store import outbox, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Assignment, Recording, StoredTally
+from gazeway_service.store.tables.timeline import UNFINISHED
 
 BATCH = 100
 
@@ -46,7 +47,7 @@ def _awaits_video(session: Session, row: Assignment) -> bool:
     """A clip whose length is not yet known may reach into it from well before."""
     here = timelines.drives(row.fleet_id), Recording.vehicle_id == row.vehicle_id
     near = timelines.during(row.start - timelines.LONGEST, row.end)
-    open_ended = Recording.status.in_(("queued", "live"))
-    unscored = or_(Recording.status == "processing", Recording.stale > 0)
+    open_ended = Recording.is_in(("queued", "live"))
+    unscored = or_(Recording.is_in(UNFINISHED), Recording.stale > 0)
     pending = or_(open_ended, unscored & (Recording.ended_at > row.start))
     return bool(session.scalar(select(exists().where(*here, near, pending))))

@@ -26,11 +26,12 @@ from gazeway_service.store.tables import (
     WebhookMessage,
     unindexed,
 )
+from gazeway_service.store.tables.timeline import ENDED
 
 DAY = 86400
 WEBHOOK_LOG_DAYS = 30
 AUDIT_DAYS = 730
-FAILED_VIDEO_DAYS = 7  # from the failure, for a retry
+SPARED_DAYS = 7  # for a failed video to be retried, and a wrong move into erased time to be undone
 BATCH = 20
 
 Row = TypeVar("Row")
@@ -60,8 +61,8 @@ class Overdue:
 
 def overdue(fleet_id: str, options: Options, now: float) -> Overdue:
     def older(days: float | None) -> Select[Recording]:
-        ended = select(Recording).filter_by(fleet_id=fleet_id, stale=0)
-        ended = ended.where(Recording.status.in_(("done", "failed")))
+        ended = select(Recording).filter_by(fleet_id=fleet_id).where(Recording.is_in(ENDED))
+        ended = ended.where((Recording.stale == 0) | Recording.error.is_not(None))
         return ended.where(false() if days is None else Recording.created_at < now - days * DAY)
 
     disputed = select(StoredEvent.id).filter_by(fleet_id=fleet_id, review="disputed")
@@ -72,7 +73,7 @@ def overdue(fleet_id: str, options: Options, now: float) -> Overdue:
     )
     too_old = now - options.evidence_days * DAY
     evidence = select(Evidence).filter_by(fleet_id=fleet_id).where(Evidence.created_at < too_old)
-    spared = func.coalesce(Recording.failed_at, 0) > now - FAILED_VIDEO_DAYS * DAY
+    spared = func.coalesce(Recording.failed_at, Recording.withheld_at, 0) > now - SPARED_DAYS * DAY
     with_video = select(Upload.recording_id).where(Upload.video.is_not(None))
     return Overdue(
         stills=select(Still).filter_by(fleet_id=fleet_id).where(Still.created_at < too_old),
@@ -96,6 +97,12 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
     # Time goes with its events, or an old score would look better than it was.
     for row in batch(due.recordings):
         corrections.erase(session, row)
+    waited = (
+        Recording.withheld_at < now - SPARED_DAYS * DAY,
+        unindexed(Recording.fleet_id) == fleet_id,
+    )
+    for row in batch(select(Recording).where(*waited, ~Recording.unzoned)):
+        corrections.erase_withheld(session, row)
     if options.event_days:
         ours = unindexed(StoredEvent.fleet_id) == fleet_id
         old = StoredEvent.created_at < now - options.event_days * DAY

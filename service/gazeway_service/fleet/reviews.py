@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.errors import ConflictError, NotFoundError
-from gazeway_service.fleet import blocks, standings
-from gazeway_service.store import events, timelines, views
+from gazeway_service.store import events, standings, timelines, views
+from gazeway_service.store.events import history
 from gazeway_service.store.tables import (
     NOBODY,
     Driver,
@@ -22,34 +22,22 @@ from gazeway_service.store.tables import (
     new_id,
 )
 
-# The event's copy of each column of the verdict in force.
-_COPIES = {
-    "review": "status",
-    "review_note": "note",
-    "review_statement": "statement",
-    "reviewed_by": "by",
-    "reviewed_at": "at",
-}
-
-
-def history(session: Session, event: StoredEvent) -> Sequence[StoredReview]:
-    query = select(StoredReview).filter_by(event_id=event.id)
-    return session.scalars(query.order_by(StoredReview.at, StoredReview.id)).all()
-
 
 def as_shown_to_driver(
     session: Session, row: StoredEvent
 ) -> tuple[views.Event, list[views.PastReview]]:
-    """Without what was said while it was taken for somebody else's."""
+    """Without the managers' notes, an answer that was taken back, or another driver's history."""
     event = views.Event.of(row)
-    theirs = [review for review in history(session, row) if review.driver_id == row.driver_id]
-    if event.review and all(review.at != row.reviewed_at for review in theirs):
-        event.review.note = event.review.statement = None
-    return event, [views.PastReview.of(review) for review in theirs]
+    theirs = [views.PastReview.of(r) for r in history(session, row) if r.driver_id == row.driver_id]
+    for review in filter(None, [event.review, *theirs]):
+        review.note = None
+    for past in theirs:
+        past.answer = None if past.undone_at else past.answer
+    return event, theirs
 
 
 def add(session: Session, event: StoredEvent, by: str, **verdict: str | None) -> None:
-    """`verdict` is its status, note and statement."""
+    """`verdict` is its status, note, answer and statement."""
     after = max((review.at for review in history(session, event)), default=0.0)
     at = max(time.time(), after + 0.001)  # another gateway's clock may be ahead
     about = {"fleet_id": event.fleet_id, "event_id": event.id, "driver_id": event.driver_id}
@@ -69,26 +57,20 @@ def undo(session: Session, event: StoredEvent, by: str, review_id: str | None) -
 
 
 def forget(session: Session, driver: Driver) -> None:
-    """What was said by or of them, on events that have since gone to somebody else."""
+    """What was said by or of them, on events that are not theirs any more."""
     theirs = select(StoredReview).filter_by(fleet_id=driver.fleet_id, driver_id=driver.id)
     for review in session.scalars(theirs).all():
-        review.driver_id, review.note, review.statement = NOBODY, None, None
         event = session.get_one(StoredEvent, review.event_id)
-        if event.reviewed_at == review.at:
-            events.change(session, event, review_note=None, review_statement=None)
+        review.driver_id, review.note, review.answer, review.statement = NOBODY, None, None, None
+        if review.status in events.PERSONAL:
+            session.delete(review)
+        events.change(session, event, **events.verdict_for(session, event, event.driver_id))
 
 
 def last_judged(session: Session, event: StoredEvent, recording: Recording) -> StoredEvent | None:
     """Of an event's stretch of time, for an event that is new to it."""
     judged = [e for e in _same_stretch(session, event, recording) if e.review]
     return max(judged, key=lambda e: e.reviewed_at or 0, default=None)
-
-
-def inherited(judged: StoredEvent | None, driver_id: str) -> dict[str, object]:
-    if judged is None:
-        return {}
-    values = {name: getattr(judged, name) for name in _COPIES}
-    return values if judged.driver_id == driver_id else values | {"review_statement": None}
 
 
 def share_history(session: Session, source: StoredEvent, heir: StoredEvent) -> None:
@@ -100,20 +82,15 @@ def share_history(session: Session, source: StoredEvent, heir: StoredEvent) -> N
 def _follow_history(session: Session, event: StoredEvent) -> None:
     if not event.counted:
         raise ConflictError("This is a copy in a repeated clip: review the one in /events.")
-    last = next((r for r in reversed(history(session, event)) if r.undone_at is None), None)
-    values = {name: getattr(last, column, None) for name, column in _COPIES.items()}
-    if last and last.driver_id != event.driver_id:
-        values["review_statement"] = None
-    events.change(session, event, **values)
+    events.change(session, event, **events.verdict_for(session, event, event.driver_id))
     if recording := event.recording_id and session.get_one(Recording, event.recording_id):
         # Its withdrawn forerunners, which a rescoring may bring back.
         for other in _same_stretch(session, event, recording):
             if other.withdrawn:
-                events.change(session, other, **inherited(event, other.driver_id))
+                events.change(session, other, **events.verdict_for(session, event, other.driver_id))
                 share_history(session, event, other)
         standings.refresh_recording(session, recording)
         timelines.note_new_results(session, recording)
-    blocks.refresh(session, event.fleet_id, {event.driver_id: (event.at, event.at)})
 
 
 def _same_stretch(

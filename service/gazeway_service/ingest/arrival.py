@@ -10,13 +10,15 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.dating import Claims
 from gazeway_models.files import tables
 from gazeway_models.observation import Seat
-from gazeway_service.store import erasures, fleets, lifecycle
+from gazeway_service.store import dating, erasures, fleets, lifecycle
 from gazeway_service.store.tables import (
     NO_VEHICLE,
     NOBODY,
     Chunk,
+    Key,
     Recording,
     Results,
     StreamState,
@@ -54,10 +56,10 @@ def add_recording(
     fleet_id: str,
     origin: Origin,
     estimators: Estimators,
-    started_at: float | None = None,
+    claims: Claims,
     **columns: Any,
 ) -> Recording:
-    """With no `started_at` it is dated now. A new vehicle takes its seat and mirroring from it."""
+    """A new vehicle takes its seat and mirroring from it."""
     if columns["source"] != "calibration":
         owners = origin.driver_id, origin.vehicle_id
         erased = erasures.in_file(session, fleet_id, columns["sha256"], *owners)
@@ -69,7 +71,6 @@ def add_recording(
     if (vehicle := session.get(Vehicle, (fleet_id, origin.vehicle_id))) and not vehicle.configured:
         fleets.configure(vehicle, seat=origin.seat, mirrored=origin.mirrored)
     camera = origin.camera(session, fleet_id)
-    at = round(time.time() if started_at is None else started_at, 3)
     recording = Recording(
         fleet_id=fleet_id,
         named_driver=origin.driver_id,
@@ -77,13 +78,14 @@ def add_recording(
         reference=origin.reference,
         sent_by=origin.sent_by,
         estimator=estimators(camera["backend"]),
-        started_at=at,
-        ended_at=at,
-        dated=started_at is not None,
+        created_at=time.time(),
         results=Results(fleet_id=fleet_id),
         **camera,
         **columns,
     )
+    dating.date(session, recording, claims)
+    if columns["source"] == "live":  # its start is known only with its first frame
+        recording.claims = None
     session.add(recording)
     session.flush()
     return recording
@@ -94,8 +96,10 @@ def add_stream(
 ) -> Recording:
     # Its id stands in for a file's checksum, since no stream repeats another.
     identity = dict.fromkeys(("id", "sha256"), new_id())
-    state = {"source": "live", "status": "live", "stream": StreamState(fleet_id=fleet_id)}
-    return add_recording(session, fleet_id, origin, estimators, started_at, **identity, **state)
+    state = {"source": "live", "state": "live", "stream": StreamState(fleet_id=fleet_id)}
+    return add_recording(
+        session, fleet_id, origin, estimators, Claims(given=started_at), **identity, **state
+    )
 
 
 def add_observed(
@@ -121,9 +125,9 @@ class PostedTable:
         # No recording is that long, and no clock reads less.
         self.started_at = table.origin if 1e9 < table.origin < 1e10 else None
 
-    def add(self, session: Session, fleet_id: str, origin: Origin, **columns: Any) -> Recording:
+    def add(self, session: Session, key: Key, origin: Origin, **columns: Any) -> Recording:
         columns |= {"source": "table", "sha256": self._sha256}
-        row = add_recording(session, fleet_id, origin, lambda _: tables.ESTIMATOR, **columns)
+        row = add_recording(session, key.fleet_id, origin, lambda _: tables.ESTIMATOR, **columns)
         row.mirrored, row.backend = self._mirrored, "onnx"  # the vehicle's are about its video
         add_observed(session, row, self._chunks, self._duration, self._shows_driver)
         return row

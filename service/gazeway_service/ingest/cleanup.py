@@ -60,7 +60,7 @@ def end_orphaned_streams(database: Database, suspects: set[str], now: float | No
     A stream must be silent at two calls: after an outage of the database, all are at the first.
     """
     silent = Recording.stream.has(StreamState.heard_at < (now or time.time()) - ORPHAN_SECONDS)
-    orphans = select(Recording).where(Recording.status == "live", silent)
+    orphans = select(Recording).where(Recording.state == "live", silent)
     with database.read() as session:
         rows = session.scalars(orphans).all()
     for row in (row for row in rows if row.id in suspects):
@@ -73,7 +73,7 @@ def end_orphaned_streams(database: Database, suspects: set[str], now: float | No
 
 
 def _keeps_video(session: Session, row: Recording) -> bool:
-    wanted = row.error or fleets.rules_of(session, row.fleet_id).options.video_days
+    wanted = row.error or row.withheld or fleets.rules_of(session, row.fleet_id).options.video_days
     return row.source == "upload" and bool(wanted) and not observations.has_erased(row)
 
 

@@ -76,7 +76,7 @@ class Dispatcher:
         since = time.monotonic() - HOLD_SECONDS
         self._served_at = {fleet: at for fleet, at in self._served_at.items() if at > since}
         light = [fleet for fleet in self._served_at if self._share(fleet) < share / 2]
-        scoring = Recording.stale > 0, Recording.observed, ~Recording.scored
+        scoring = Recording.stale > 0, Recording.is_in(("observed", "checked"))
         awaited = exists().where(Recording.fleet_id.in_(light), *scoring)
         return bool(light and session.scalar(select(awaited)))
 

@@ -10,11 +10,7 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.near_misses import Moment, near_misses
-from gazeway_service.fleet import blocks, standings
-from gazeway_service.schemas import GazeMap
-from gazeway_service.scoring import evidence
-from gazeway_service.scoring.trips import Trip
-from gazeway_service.scoring.writer import (
+from gazeway_service.fleet.writer import (
     Finding,
     Minute,
     Writer,
@@ -22,12 +18,15 @@ from gazeway_service.scoring.writer import (
     minutes_in,
     tally_columns,
 )
-from gazeway_service.store import lifecycle, motion, stills, timelines
+from gazeway_service.schemas import GazeMap
+from gazeway_service.scoring import evidence
+from gazeway_service.scoring.trips import Trip
+from gazeway_service.store import lifecycle, motion, standings, stills, timelines
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import Chunk, Recording
 
-REPEAT_WARNING = "{:.1f} s of it repeat another recording of this {}, and count only there."
+REPEAT_WARNING = "{:.1f} s of it repeat another recording{}, and count only there."
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,8 @@ def _results(
     profile = analysis.fit_at(start + (longest.start + longest.end) / 2).profile
     summary, decisions = analysis.summary(start, end), analysis.decisions.within(start, end)
     repeated = sum(stint.end - stint.start for stint in stints if not stint.erased) - counted
-    repeats = REPEAT_WARNING.format(repeated, "driver" if recording.named_driver else "vehicle")
+    whose = " of this driver" if recording.named_driver else " of this vehicle"
+    repeats = REPEAT_WARNING.format(repeated, " of another vehicle" if trip.misfiled else whose)
 
     def cut(first: float, last: float) -> tuple[float, float]:
         return round(max(first, start) - start, 3), round(min(last, end) - start, 3)
@@ -116,6 +116,9 @@ def _results(
 def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Options) -> None:
     rows = [session.get_one(Recording, outcome.recording.id) for outcome in outcomes]
     writer = Writer(session, rows)
+    for row, outcome in zip(rows, outcomes, strict=True):
+        if outcome.minutes and not row.results.counted_seconds:
+            writer.adopt(row)
     writer.write_events(finding for outcome in outcomes for finding in outcome.findings)
     for row, outcome in zip(rows, outcomes, strict=True):
         for name, value in outcome.results.items():
@@ -138,7 +141,6 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
     for row in rows:
         if row.status == "done":  # until then an event's own evidence may be on its way
             stills.lend(session, row)
-    blocks.refresh(session, rows[0].fleet_id, writer.drivers)
 
 
 def _readings(analysis: Analysis, chunk: bytes, offset: float) -> bytes:

@@ -28,7 +28,7 @@ def reached_beyond(trip: Trip, analysis: Analysis) -> list[Recording]:
 
 
 def _is_unchecked(row: Recording) -> bool:
-    return bool(row.upload and row.video and not (row.scored or row.upload.looked_again))
+    return bool(row.video) and row.state == "observed"
 
 
 def begin(session: Session, recording_id: str, periods: list[Period]) -> None:

@@ -10,10 +10,11 @@ from gazeway_models.zones.fit import MEMORY_SECONDS, fit_profile, has_moved, usu
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.samples import seconds_seen
 from gazeway_models.zones.stages import without_breaks
-from gazeway_service.scoring.trips import is_repeat
 from gazeway_service.store import fleets, observations, profiles, timelines
 from gazeway_service.store.database import Database
+from gazeway_service.store.repeats import is_repeat
 from gazeway_service.store.tables import Driver, Recording
+from gazeway_service.store.tables.timeline import OBSERVED
 
 MAX_RECORDINGS = 60
 REFIT_SECONDS = 900.0  # of a trip. In between, each clip's own fit follows the posture
@@ -79,7 +80,7 @@ def _latest(
     since = profiles.learns_since(session, recording, driver_id)
     query = select(Recording).where(Recording.created_at > since)
     camera = {"estimator": recording.estimator, "seat": recording.seat}
-    query = query.filter_by(**camera, observed=True, triggered=False)
+    query = query.filter_by(**camera, triggered=False).where(Recording.is_in(OBSERVED))
     rows = timelines.latest_of(
         session, query, recording.fleet_id, driver_id, recording.vehicle_id, MAX_RECORDINGS
     )

@@ -4,18 +4,30 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_service.store import timelines
+from gazeway_service.store import repeats, timelines
 from gazeway_service.store.events import LONGEST_EVENT
 from gazeway_service.store.lifecycle import NEARBY
-from gazeway_service.store.tables import NOBODY, Recording, StoredEvent
+from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, StoredEvent
+from gazeway_service.store.tables.timeline import OBSERVED
 from gazeway_service.store.timelines import JOIN_GAP, Period, Stint
 
 BATCH_SECONDS = 1200.0  # of a long trip are scored at a time
+CONTEXT = 60.0  # seconds: the least from which a road centre is learned
 
 Part = tuple[Recording, Stint]  # in the trip's seconds
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How much of a trip one pass takes in."""
+
+    first: Recording  # from it to `last` all are due, stale or not, and after it the stale ones
+    last: Recording
+    brief: bool = False  # it has CONTEXT before those, and leans on the stored profiles
+    after: float = NEARBY  # seconds that the window runs on past them
 
 
 @dataclass(frozen=True)
@@ -29,8 +41,9 @@ class Trip:
     goes_on: bool  # past the window
     stints: dict[str, list[Stint]]  # of each member, in its own seconds
     supplies: list[Part]  # what fills the timeline, in order
-    owns: list[Part]  # what counts, as no other recording of the vehicle or the driver has it
-    brief: bool = False  # its window has little context, so it leans on the stored profiles
+    owns: list[Part]  # what counts, as no other recording on its timeline has it
+    scope: Scope
+    misfiled: bool  # it repeats another vehicle's recording
 
     def period(self, recording: Recording) -> Period:
         return _period(recording, self.origin)
@@ -48,22 +61,18 @@ class Trip:
         return legs
 
 
-def trip_of(
-    session: Session, seed: Recording, reach: float = NEARBY, first: Recording | None = None
-) -> Trip:
-    """The window runs on for `reach` after the last member that is due.
-
-    From an earlier member `first` up to the seed, all are due, stale or not.
-    """
-    here, owners, repeat, first = [seed], [], is_repeat(session, seed), first or seed
-    elsewhere: list[Recording] = []
-    if seed.dated and not repeat:  # a guessed date never joins a clip to another
+def trip_of(session: Session, seed: Recording, scope: Scope) -> Trip:
+    original = repeats.original_of(session, seed)
+    here, owners, first, repeat = [seed], [], scope.first, original.id != seed.id
+    limit = max(seed.ended_at + BATCH_SECONDS, scope.last.ended_at)
+    if seed.dated and not repeat:  # an unsure time never joins a clip to another
         owners = _with_events_under_way(session, first)
         since = min(row.started_at for row in (first, *owners)) - NEARBY
-        here, elsewhere = _around(session, seed, (since, seed.ended_at + BATCH_SECONDS + reach))
-    usable = [row for row in here if row.rescorable and _camera(row) == _camera(seed)]
+        near = timelines.same_timeline(seed), timelines.during(since, limit + scope.after)
+        query = select(Recording).where(*near, Recording.is_in(OBSERVED))
+        here = repeats.without_repeats(session, session.scalars(query).all())
+    usable = [row for row in here if row.rescorable and row.camera == seed.camera]
     members = _chain(seed, [row for row in usable if _may_join(row, seed, usable)])
-    limit = seed.ended_at + BATCH_SECONDS
     due = [
         m
         for m in members
@@ -72,56 +81,16 @@ def trip_of(
         or (m.stale and seed.started_at <= m.started_at and m.ended_at <= limit)
     ]
     origin, last = members[0].started_at, max(m.ended_at for m in members)
-    end = max(m.ended_at for m in due) + reach
-    window = max(0.0, due[0].started_at - NEARBY - origin), round(min(end, last) - origin, 3)
-    stints = timelines.stints_by_recording(session, [*here, *elsewhere])
+    start = due[0].started_at - (CONTEXT if scope.brief else NEARBY)
+    end = max(m.ended_at for m in due) + scope.after
+    window = max(0.0, round(start - origin, 3)), round(min(end, last) - origin, 3)
+    stints = timelines.stints_by_recording(session, here)
     supplies = _share(_parts(members, stints, origin), lambda *_: True)
     supplies.sort(key=lambda part: part[1].start)
-    owns = [] if repeat else _share(_parts([*here, *elsewhere], stints, origin), _compete)
+    owns = [] if repeat else _share(_parts(here, stints, origin), _compete)
     owns = [part for part in owns if not part[1].erased]
-    return Trip(origin, members, due, window, last >= end, stints, supplies, owns)
-
-
-def is_repeat(session: Session, recording: Recording) -> bool:
-    """Whether another upload of the same bytes counts instead of this one.
-
-    The first counts, unless a later one names its driver or corrects how it is read. Two with
-    different stated times are taken at their word.
-    """
-    query = select(Recording).where(timelines.twins_of(recording), Recording.observed)
-    query = query.filter_by(started_at=recording.started_at) if recording.dated else query
-    twins = session.scalars(query.order_by(Recording.created_at, Recording.id)).all()
-    if recording.dated:
-        twins = [twin for twin in twins if twin.dated]
-    elif any(twin.dated for twin in twins):
-        return True
-    twins = [twin for twin in twins if twin.named_driver != NOBODY] or twins
-    reading = [_camera(twin) for twin in twins]
-    return bool(twins) and twins[reading.index(reading[-1])].id != recording.id
-
-
-def _around(
-    session: Session, seed: Recording, period: Period
-) -> tuple[list[Recording], list[Recording]]:
-    """The recordings on its timeline, and those that its drivers have on others."""
-    observed = select(Recording).where(Recording.observed)
-    on_it = observed.where(timelines.same_timeline(seed), timelines.during(*period))
-    here = without_repeats(session, session.scalars(on_it).all())
-    stints = timelines.stints_by_recording(session, here).values()
-    drivers = {stint.driver_id for each in stints for stint in each}
-    theirs = observed.where(timelines.driven_by(seed.fleet_id, drivers, period))
-    theirs = theirs.where(Recording.vehicle_id != seed.vehicle_id)
-    return here, without_repeats(session, session.scalars(theirs).all())
-
-
-def without_repeats(session: Session, rows: Sequence[Recording]) -> list[Recording]:
-    """One query clears all but the few whose bytes came twice."""
-    if not rows:
-        return []
-    alike = select(Recording.sha256).filter_by(fleet_id=rows[0].fleet_id)
-    alike = alike.where(Recording.sha256.in_({row.sha256 for row in rows}))
-    twice = set(session.scalars(alike.group_by(Recording.sha256).having(func.count() > 1)))
-    return [row for row in rows if row.sha256 not in twice or not is_repeat(session, row)]
+    misfiled = original.vehicle_id not in (seed.vehicle_id, NO_VEHICLE) and bool(seed.vehicle_id)
+    return Trip(origin, members, due, window, last >= end, stints, supplies, owns, scope, misfiled)
 
 
 def _with_events_under_way(session: Session, seed: Recording) -> list[Recording]:
@@ -134,10 +103,6 @@ def _with_events_under_way(session: Session, seed: Recording) -> list[Recording]
         rows.at + rows.end - rows.start > seed.started_at,
     )
     return list(session.scalars(select(Recording).where(Recording.id.in_(events))))
-
-
-def _camera(recording: Recording) -> tuple[object, ...]:
-    return recording.estimator, recording.seat, recording.mirrored
 
 
 def _period(recording: Recording, origin: float) -> Period:
@@ -175,18 +140,17 @@ def _parts(rows: Iterable[Recording], stints: dict[str, list[Stint]], origin: fl
         kind = row.rescorable, not row.shows_driver, row.named_driver == NOBODY, row.triggered
         return *kind, row.started_at, -row.ended_at, row.sha256, row.id
 
-    return [
+    parts = [
         (row, replace(s, start=round(offset + s.start, 3), end=round(offset + s.end, 3)))
         for row in sorted(rows, key=precedence)
         for offset in [row.started_at - origin]
         for s in stints[row.id]
     ]
+    return sorted(parts, key=lambda part: part[1].erased)
 
 
 def _compete(a: Part, b: Part) -> bool:
-    same_driver = a[1].driver_id == b[1].driver_id != NOBODY
-    same_vehicle = bool(a[0].vehicle_id) and a[0].vehicle_id == b[0].vehicle_id
-    return same_driver or (same_vehicle and not _contradict(a[0], b[0]))
+    return not _contradict(a[0], b[0])
 
 
 def _share(parts: Sequence[Part], compete: Callable[[Part, Part], bool]) -> list[Part]:

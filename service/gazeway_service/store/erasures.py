@@ -2,10 +2,14 @@
 
 A file is known by its checksum, whatever time it is given. A vehicle's period covers video that was
 cut or encoded anew, or had not been sent yet. No row names a driver.
+
+A period destroys only what was there when the driver was erased, or arrives with a sure time. What
+a guess or a correction puts into it is withheld: kept, but neither scored nor shown.
 """
 
 import hashlib
 import json
+import time
 from collections.abc import Iterable
 
 from sqlalchemy import select
@@ -22,33 +26,42 @@ def remember_period(session: Session, fleet_id: str, vehicle_id: str, period: Pe
         _add(session, fleet_id, _digest("period", vehicle_id), [period])
 
 
-def remember_file(session: Session, recording: Recording, periods: list[Period]) -> None:
-    """The periods are in its own seconds."""
-    owners = [("vehicle", recording.vehicle_id), ("driver", recording.named_driver)]
-    for owner in owners[: 1 + bool(recording.named_driver)]:
+def remember_file(
+    session: Session, recording: Recording, driver_id: str, periods: list[Period]
+) -> None:
+    """The periods are in its own seconds. Without the file, no digest tells the driver."""
+    owners = [("vehicle", recording.vehicle_id)] + [("driver", driver_id)] * bool(driver_id)
+    for owner in owners:
         _add(session, recording.fleet_id, _digest(recording.sha256, *owner), periods)
 
 
 def in_file(
     session: Session, fleet_id: str, sha256: str, driver_id: str, vehicle_id: str
 ) -> list[Period]:
-    """Sent for another driver in another vehicle, a file is taken to have been filed wrongly."""
-    owners = [("driver", driver_id) if driver_id != NOBODY else ("vehicle", NO_VEHICLE)]
-    owners += [("vehicle", vehicle_id)] * (vehicle_id != NO_VEHICLE)
+    """Sent for another driver or vehicle, a file is taken to have been filed wrongly."""
+    owners = [("driver", driver_id)]
+    if driver_id == NOBODY:
+        owners = [("vehicle", vehicle_id), ("vehicle", NO_VEHICLE)]
     query = select(Erasure.start, Erasure.end).filter_by(fleet_id=fleet_id).distinct()
     query = query.where(Erasure.digest.in_(_digest(sha256, *owner) for owner in owners))
     return [(start, end) for start, end in session.execute(query)]
 
 
-def in_period(session: Session, recording: Recording) -> list[Period]:
-    """Those of its vehicle that it covers, in its own seconds."""
-    if not recording.dated or recording.source == "calibration":
-        return []
-    origin = recording.started_at
-    query = select(Erasure.start, Erasure.end).filter_by(fleet_id=recording.fleet_id)
-    query = query.filter_by(digest=_digest("period", recording.vehicle_id))
-    query = query.where(Erasure.end > origin, Erasure.start < recording.ended_at)
-    return [(round(a - origin, 3), round(b - origin, 3)) for a, b in session.execute(query)]
+def withhold(session: Session, recording: Recording) -> None:
+    """Notes its vehicle's erased periods that it covers. One that names its driver is theirs."""
+    periods, origin = [], recording.started_at
+    if recording.dated and not recording.named_driver:
+        query = select(Erasure.start, Erasure.end).filter_by(fleet_id=recording.fleet_id)
+        query = query.filter_by(digest=_digest("period", recording.vehicle_id))
+        query = query.where(Erasure.end > origin, Erasure.start < recording.ended_at).distinct()
+        periods = [[round(a - origin, 3), round(b - origin, 3)] for a, b in session.execute(query)]
+    if sorted(periods) != (recording.withheld or []):
+        recording.withheld = sorted(periods) or None
+        recording.withheld_at = time.time() if periods else None
+
+
+def stop_withholding(recording: Recording) -> None:
+    recording.withheld = recording.withheld_at = None
 
 
 def mark(recording: Recording, periods: Iterable[Period]) -> None:

@@ -6,14 +6,32 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from gazeway_service.store import outbox, timelines, views
-from gazeway_service.store.tables import ErasedEvent, Evidence, Fleet, Recording, StoredEvent
+from gazeway_service.store import blocks, outbox, timelines, views
+from gazeway_service.store.tables import (
+    NOBODY,
+    ErasedEvent,
+    Evidence,
+    Fleet,
+    Recording,
+    StoredEvent,
+    StoredReview,
+)
 
 LONGEST_EVENT = 86400.0  # seconds for which one is followed from clip to clip
 SLACK = 0.01  # seconds by which rounding may put an event's first frame before its start
 CLIP_REACH = 8.0  # seconds: an evidence clip's length, all of it before the still in a stream's
 # A change to these is worth a message. An event's end is not, since a live one grows every second.
 _ANNOUNCED = {"driver_id", "vehicle_id", "type", "severity", "at", "review"}
+# The event's copy of each column of the verdict in force.
+_VERDICT = {
+    "review": "status",
+    "review_note": "note",
+    "review_answer": "answer",
+    "review_statement": "statement",
+    "reviewed_by": "by",
+    "reviewed_at": "at",
+}
+PERSONAL = "coached", "disputed"  # the verdicts that are about a driver, and not the pictures
 
 
 def change(session: Session, event: StoredEvent, **values: object) -> None:
@@ -22,10 +40,13 @@ def change(session: Session, event: StoredEvent, **values: object) -> None:
     if not changed:
         return
     stood = _stands(event)
-    if "driver_id" in changed and event.driver_id is not None:
-        changed["review_statement"] = None  # another's words, which only the history keeps
+    if event.driver_id is not None:  # it is not new
+        _touch(session, event)
+        if "driver_id" in changed and "review" not in values:
+            changed |= verdict_for(session, event, str(changed["driver_id"]))
     for name, value in changed.items():
         setattr(event, name, value)
+    _touch(session, event)
     event.updated_at = time.time()
     if event.counted:
         event.position = _next_position(session, event.fleet_id)
@@ -49,8 +70,50 @@ def erase(session: Session, *which: ColumnElement[bool]) -> None:
             if event.announced:
                 about = event.fleet_id, event.driver_id, event.vehicle_id
                 outbox.announce(session, "event.retracted", *about, views.Retraction.of(left))
+        _touch(session, event)
         session.delete(event)
     session.flush()
+
+
+def history(session: Session, event: StoredEvent) -> Sequence[StoredReview]:
+    query = select(StoredReview).filter_by(event_id=event.id)
+    return session.scalars(query.order_by(StoredReview.at, StoredReview.id)).all()
+
+
+def verdict_for(session: Session, event: StoredEvent, driver_id: str) -> dict[str, object]:
+    """The verdict in force if the event is this driver's, as its columns.
+
+    What the pictures show holds whoever drove. A talk, a dispute and an answer are one person's.
+    """
+    for review in reversed(history(session, event)):
+        theirs = review.driver_id in (driver_id, NOBODY)
+        if review.undone_at is None and (theirs or review.status not in PERSONAL):
+            values = {name: getattr(review, column) for name, column in _VERDICT.items()}
+            return values if theirs else values | {"review_answer": None, "review_statement": None}
+    return dict.fromkeys(_VERDICT)
+
+
+def follow_stints(session: Session, recording: Recording) -> None:
+    """Gives each of its events to whoever drove then, with no new analysis."""
+    stints = timelines.stints_of(session, recording)
+    for event in session.scalars(select(StoredEvent).filter_by(recording_id=recording.id)).all():
+        stint = timelines.stint_at(stints, event.start)
+        place = {
+            "vehicle_id": recording.vehicle_id,
+            "at": round(recording.started_at + event.start, 3),
+        }
+        hidden = event.withdrawn or stint.withheld
+        change(session, event, driver_id=stint.driver_id, withdrawn=hidden, **place)
+
+
+def is_withheld(session: Session, item: Evidence) -> bool:
+    periods = timelines.withheld_in(session, session.get_one(Recording, item.recording_id))
+    reach = CLIP_REACH if item.kind == "clip" else 0.0
+    return any(item.t is None or a - reach <= item.t < b + reach for a, b in periods)
+
+
+def _touch(session: Session, event: StoredEvent) -> None:
+    blocks.touch(session, event.fleet_id, event.driver_id, event.at, event.at)
 
 
 def _stands(event: StoredEvent) -> bool:

@@ -3,32 +3,18 @@
 import time
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Literal
-from zoneinfo import ZoneInfo, available_timezones
+from typing import Literal
+from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import ColumnElement, or_, select, update
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.policy import Policy
+from gazeway_models.dating import TimeZoneName
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.zones.sets import FULL, ZoneSet
 from gazeway_service.store.tables import Driver, Fleet, Recording, Vehicle
-
-
-@cache
-def _zone_names() -> set[str]:
-    return available_timezones() - {"localtime"}  # which differs from server to server
-
-
-def _known_zone(name: str) -> str:
-    if name not in _zone_names():
-        raise ValueError("it must be a time zone such as Europe/Berlin")
-    return name
-
-
-ZoneName = Annotated[str, AfterValidator(_known_zone)]
 
 
 class Options(BaseModel):
@@ -50,7 +36,7 @@ class Options(BaseModel):
     min_ranked_seconds: float = Field(default=300, ge=1, le=7 * 86400)
     """A driver observed for less is flagged instead of ranked."""
     min_ranked_coverage: float = Field(default=0.7, ge=0, le=1)
-    time_zone: ZoneName = "UTC"
+    time_zone: TimeZoneName = "UTC"
     """An IANA name. A bare date is read in it, days begin in it, and exports are written in it."""
 
     @property

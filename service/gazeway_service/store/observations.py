@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
 from gazeway_service.schemas import Frame
-from gazeway_service.store import motion
+from gazeway_service.store import motion, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk, Recording
 
@@ -57,12 +57,14 @@ def _touching(recording_id: str, start: float, end: float) -> Select[float, byte
 
 def frames_after(session: Session, recording_id: str, t: float) -> Iterator[Frame]:
     """With the speeds that scoring applies."""
-    [speeds] = motion.of_recordings(session, [session.get_one(Recording, recording_id)]).values()
+    recording = session.get_one(Recording, recording_id)
+    [speeds] = motion.of_recordings(session, [recording]).values()
+    withheld = timelines.withheld_in(session, recording)
     query = select(Chunk).where(Chunk.recording_id == recording_id, Chunk.end > t)
     for chunk in session.scalars(query.order_by(Chunk.start).execution_options(yield_per=PAGE)):
         run = speeds.apply(chunks.decode(chunk.observations))
         for seen, reading in zip(run, unpack(chunk.readings), strict=False):
-            if seen.t > t:
+            if seen.t > t and not timelines.is_within(withheld, seen.t):
                 yield Frame.of(seen, *reading)
 
 

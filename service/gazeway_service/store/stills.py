@@ -6,16 +6,17 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.near_misses import Moment
-from gazeway_service.store import events, fleets
+from gazeway_service.store import events, fleets, timelines
 from gazeway_service.store.tables import Evidence, Recording, Still, StoredEvent
 
 
 def add(session: Session, recording: Recording, pictures: Mapping[Moment, bytes]) -> None:
     owner = {"fleet_id": recording.fleet_id, "recording_id": recording.id}
+    kept = set(session.scalars(select(Still.t).filter_by(recording_id=recording.id)))
     session.add_all(
         Still(**owner, t=t, zone=zone, content=content)
         for (t, zone), content in pictures.items()
-        if not any(start <= t < end for start, end in recording.erased or ())
+        if not (t in kept or timelines.is_within(recording.erased or (), t))
     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, false, or_, select, union, update
+from sqlalchemy import ColumnElement, Select, and_, case, exists, false, or_, select, union, update
 from sqlalchemy.orm import Session, aliased
 
 from gazeway_service.store.tables import (
@@ -18,6 +18,7 @@ from gazeway_service.store.tables import (
     Assignment,
     Recording,
     StoredEvent,
+    StoredTally,
     unindexed,
 )
 
@@ -37,7 +38,8 @@ class Stint:
     end: float
     driver_id: str
     assignment_id: str | None = None
-    erased: bool = False
+    erased: bool = False  # it counts for nothing
+    withheld: bool = False  # it is only taken as erased, and may come back
 
 
 def drives(fleet_id: str) -> ColumnElement[bool]:
@@ -64,15 +66,6 @@ def events_beside(recording: Recording) -> Select[StoredEvent]:
         return query.filter_by(vehicle_id=recording.vehicle_id)
     query = query.filter_by(driver_id=recording.named_driver)
     return query.where(unindexed(StoredEvent.vehicle_id) == NO_VEHICLE)
-
-
-def twins_of(recording: Recording) -> ColumnElement[bool]:
-    """The same bytes, sent for the same driver, or for the same vehicle and no other driver."""
-    named, theirs = recording.named_driver, unindexed(Recording.named_driver)
-    same = unindexed(Recording.vehicle_id) == recording.vehicle_id
-    if named != NOBODY:
-        same = or_(theirs == named, same & (theirs == NOBODY))
-    return and_(drives(recording.fleet_id), Recording.sha256 == recording.sha256, same)
 
 
 def driven_by(
@@ -157,6 +150,33 @@ def stint_at(stints: Sequence[Stint], t: float) -> Stint:
     return next((stint for stint in stints if t < stint.end), stints[-1])
 
 
+def withheld_in(session: Session, recording: Recording) -> list[Period]:
+    stints = stints_of(session, recording) if recording.withheld else []
+    return [(stint.start, stint.end) for stint in stints if stint.withheld]
+
+
+def is_within(periods: Iterable[Sequence[float]], t: float) -> bool:
+    return any(start <= t < end for start, end in periods)
+
+
+def clash_seconds(session: Session, recording: Recording) -> float:
+    """For how long its drivers also count in another vehicle, or before another camera."""
+    own, other = aliased(StoredTally), aliased(StoredTally)
+    meeting = and_(
+        other.fleet_id == own.fleet_id,
+        other.driver_id == own.driver_id,
+        other.start.between(own.start - 61, own.end),  # a tally is a minute at most
+        other.end > own.start,
+        unindexed(other.vehicle_id) != own.vehicle_id,
+    )
+    query = select(own.start, own.end, other.start, other.end).join(other, meeting)
+    query = query.where(own.recording_id == recording.id, unindexed(own.driver_id) != NOBODY)
+    query = query.where(exists().where(Recording.id == other.recording_id, Recording.dated))
+    found = session.execute(query).all() if recording.dated else []
+    seconds: float = sum(min(b, d) - max(a, c) for a, b, c, d in found)
+    return round(min(seconds, recording.duration or 0), 1) if seconds > JOIN_GAP else 0.0
+
+
 def sole_driver(stints: Sequence[Stint]) -> str:
     """NOBODY unless one driver has all of it."""
     names = {s.driver_id for s in stints if s.driver_id or s.end - s.start >= SLIVER}
@@ -181,18 +201,20 @@ def _overlapping(
 
 
 def _cut(recording: Recording, assignments: Sequence[Assignment]) -> list[Stint]:
-    """A guessed date takes no assignment: the time of an upload says nothing of who drove."""
+    """A time in doubt takes no assignment, and that of an upload says nothing of who drove."""
     origin, length = recording.started_at, recording.duration or 0.001
     laid = [(round(a.start - origin, 3), round(a.end - origin, 3), a) for a in assignments]
     laid = [item for item in laid if recording.dated and item[0] < length and item[1] > 0]
-    erased = recording.erased or []
-    edges = {t for item in (*laid, *erased) for t in item[:2] if 0 < t < length}
+    erased, withheld = recording.erased or [], recording.withheld or []
+    edges = {t for item in (*laid, *erased, *withheld) for t in item[:2] if 0 < t < length}
     stints = []
     for start, end in pairwise([0.0, *sorted(edges), length]):
         found = next((a for first, last, a in laid if first <= start < last), None)
         driver_id = recording.named_driver or (found.driver_id if found else NOBODY)
         if any(first <= start < last for first, last in erased):
             stints.append(Stint(start, end, NOBODY, erased=True))
+        elif not driver_id and any(first <= start < last for first, last in withheld):
+            stints.append(Stint(start, end, NOBODY, erased=True, withheld=True))
         else:
             own = found.id if found and found.driver_id == driver_id else None
             stints.append(Stint(start, end, driver_id, own))

@@ -1,25 +1,45 @@
 """Recordings and events as the API and the webhooks show them."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal, Self
 
 from sqlalchemy.orm import Session
 
+from gazeway_models.dating import Claims
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
 from gazeway_service.store import ledger, observations, tables, timelines
+from gazeway_service.store.dating import claims_of
 from gazeway_workers.settings import Backend
 
 ReviewStatus = Literal["confirmed", "dismissed", "coached", "disputed"]
 Reason = Literal["withdrawn", "dismissed", "tentative", "erased"]
 
 
+WITHHELD = (
+    "{:g} s of it lie in an erased driver's time, and are held back. If that is a mistake, correct "
+    "its time, zone or driver."
+)
+CLASH = "For {:g} s its driver is also recorded elsewhere. Both count, so check who drove."
+
+
 class Recording(ClipResult):
     vehicle_id: str | None
     backend: Backend
     dated: bool
-    """False if `started_at` is only the time of the upload."""
+    """False if `started_at` is in `doubt`, or only the time of the upload."""
     dated_by: Literal["gps", "clock"] | None
     """Where in the file its time was found. Null if it was given."""
+    time_zone: str | None
+    """That its camera's clock was read in."""
+    claims: Claims
+    """What each source said of its start."""
+    doubt: str | None
+    """Why its time is unsure. Until that is settled, no assignment says who drove."""
+    withheld_seconds: float
+    """They may be an erased driver's, and are neither scored nor shown."""
+    clash_seconds: float
+    """For which its driver is recorded elsewhere too. Both recordings count."""
     triggered: bool
     sha256: str
     file_name: str | None
@@ -41,21 +61,20 @@ class Recording(ClipResult):
     @classmethod
     def of(cls, session: Session, row: tables.Recording, delay: str | None = None) -> Self:
         """`delay` says why no worker takes it."""
-        ended, upload, stream = row.status in ("done", "failed"), row.upload, row.stream
-        warnings = [*row.results.warnings, *filter(None, [delay])]
-        if stream and stream.failed_frames:
-            warnings.append(f"An error on the server cost {stream.failed_frames} of its frames.")
-        if stream and stream.interruption and not row.error:
-            warnings.append(f"The stream was cut short. {stream.interruption}")
-        if row.unzoned:
-            warnings.append("Its camera's clock was read as UTC. Set the vehicle's `time_zone`.")
+        ended, upload, stream = row.ended, row.upload, row.stream
+        stints = timelines.stints_of(session, row)
+        withheld = round(sum(s.end - s.start for s in stints if s.withheld), 1)
+        clash = timelines.clash_seconds(session, row)
+        warnings = [*row.results.warnings, *filter(None, [delay]), *_troubles(row)]
         if observations.has_erased(row):
             warnings = warnings if row.shows_driver else []  # they would blame the camera
             warnings.append("The time in it that was an erased driver's is left out.")
-        elif not (row.dated or row.named_driver):
-            warnings.append("It has no `started_at`, so no assignment can say who drove.")
+        if withheld:
+            warnings = [*_troubles(row), WITHHELD.format(withheld)]
+        if clash:
+            warnings.append(CLASH.format(clash))
         done = 0.99 * upload.segments_done / (upload.segments or 1) if upload else 0
-        driver_id = row.named_driver or timelines.sole_driver(timelines.stints_of(session, row))
+        driver_id = row.named_driver or timelines.sole_driver(stints)
         derived = {
             "driver_id": driver_id or None,
             "vehicle_id": row.vehicle_id or None,
@@ -63,8 +82,11 @@ class Recording(ClipResult):
             "started_at": wall_time(row.started_at),
             "received_at": wall_time(row.created_at),
             "warnings": warnings,
+            "claims": claims_of(row),
+            "withheld_seconds": withheld,
+            "clash_seconds": clash,
             "queue_position": ledger.place_of(session, row) if row.status == "queued" else None,
-            "error": row.error if ended else None,
+            "error": row.error if row.state == "failed" else None,
             "interruption": stream and stream.interruption,
             "video_kept": ended and row.video is not None,
             "rescoring": row.scored and row.stale > 0,
@@ -74,9 +96,29 @@ class Recording(ClipResult):
         return cls.model_validate(_with_columns(cls, row, results | derived))
 
 
+def _troubles(row: tables.Recording) -> Iterator[str]:
+    if (stream := row.stream) and stream.failed_frames:
+        yield f"An error on the server cost {stream.failed_frames} of its frames."
+    if stream and stream.interruption and not row.error:
+        yield f"The stream was cut short. {stream.interruption}"
+    if row.error and row.scored:
+        yield row.error
+    if row.doubt:
+        yield row.doubt
+    elif row.unzoned and row.dated_by == "clock":
+        hours = claims_of(row).guessed_offset / 3600
+        zone = f"UTC{hours:+g}" if hours else "UTC"
+        yield f"Its camera's clock was read as {zone}. Set the vehicle's `time_zone`."
+    elif not (row.dated or row.named_driver or row.erased):
+        yield "It has no `started_at`, so no assignment can say who drove."
+
+
 class Review(Schema):
     status: ReviewStatus
     note: str | None
+    """For managers. It is null wherever a driver reads."""
+    answer: str | None
+    """To the driver."""
     statement: str | None
     """The driver's own words."""
     by: str
@@ -154,6 +196,7 @@ class Event(ClipEvent):
         review = row.reviewed_at and {
             "status": row.review,
             "note": row.review_note,
+            "answer": row.review_answer,
             "statement": row.review_statement,
             "by": row.reviewed_by,
             "at": wall_time(row.reviewed_at),

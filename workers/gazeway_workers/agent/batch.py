@@ -16,9 +16,11 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment
+from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError, describe
 from gazeway_models.observation import Observation, Seat
 from gazeway_models.signals.columns import Columns, declared_only
+from gazeway_models.speeds import Speeds
 from gazeway_models.zones.forest import POINTS
 from gazeway_models.zones.sets import ZoneName
 
@@ -64,6 +66,11 @@ class About(Message):
     started_at: float | None = Field(default=None, gt=0, lt=1e10)
     duration: float = Field(gt=0, le=MAX_SECONDS)
     file_name: Text | None = None
+    claims: Claims | None = None
+    """Of a file, in place of `started_at`."""
+    triggered: bool = False
+    speeds: Speeds | None = None
+    """From the camera's own GPS, with `times` in seconds of the batch."""
 
 
 class _Part(Message):
@@ -92,7 +99,7 @@ def pack(about: About, observations: Iterable[Observation], stills: Pictures) ->
         if total <= STILLS_BYTES
     ]
     listed = [_Part(kind=kind, t=t, zone=zone, size=len(data)) for kind, t, zone, data in parts]
-    line = _Header(**dict(about), parts=listed).model_dump_json(exclude_none=True).encode()
+    line = _Header(**dict(about), parts=listed).model_dump_json(exclude_defaults=True).encode()
     return b"".join([bytes([VERSION]), line, b"\n", *(part[-1] for part in parts)])
 
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from io import BufferedReader
 from itertools import pairwise
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
@@ -43,8 +42,7 @@ class Clip:
         self._link, self._vision, self._origin, self._file = link, vision, origin, file
         self._setup, self._camera, self._alive = link.setup, origin.camera, alive
         told = read_with_logs(path)
-        zone = ZoneInfo(origin.time_zone) if origin.time_zone else None
-        self._started_at = link.mount.started_at or told.start(zone)
+        self._started_at = link.mount.started_at or told.start(origin.time_zone)
         self._speeds = told.speeds(self._started_at)
         skipped = self._speeds if standing.may_skip(self._setup.policy) else None
         self._sha256 = hashlib.file_digest(file, "sha256").hexdigest()

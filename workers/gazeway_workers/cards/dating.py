@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import tzinfo
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
+from gazeway_models.dating import Claims, settle
 from gazeway_models.errors import InputError
 from gazeway_models.files.fixes import is_plausible
 from gazeway_models.speeds import Speeds
@@ -27,8 +26,8 @@ class Clip:
     file: CardFile
     told: Telemetry
     helper: Path | None = None  # another channel's file, whose GPS it has
-    started_at: float | None = None
-    dated_by: Literal["gps", "clock"] = "clock"
+    claims: Claims = field(default_factory=Claims)
+    started_at: float | None = None  # by those
 
     @property
     def reading(self) -> float:
@@ -69,25 +68,29 @@ class OtherChannels:
                     yield lead, other
 
 
-def dated(clips: Sequence[Clip], zone: tzinfo | None) -> list[Clip]:
-    """In the same order. A clip with no fix takes the time from those that it adjoins."""
-    found = {}
+def dated(clips: Sequence[Clip], stated: str | None, zone: str | None) -> list[Clip]:
+    """In the same order. `stated` is the zone that the sender gives, and `zone` the vehicle's."""
+    from_card = _from_neighbours(clips)
+    found = []
+    for clip in clips:
+        claims = clip.told.claims.but(**from_card.get(clip.file, {})).read_here(stated)
+        found.append(replace(clip, claims=claims, started_at=settle(claims, zone).sure_start))
+    return found
+
+
+def _from_neighbours(clips: Sequence[Clip]) -> dict[CardFile, dict[str, object]]:
+    """A clip with no fix takes the time from those that it adjoins."""
+    found: dict[CardFile, dict[str, object]] = {}
     anchors = [clip for clip in clips if clip.told.gps.start and clip.told.clock]
     for run in _runs([clip for clip in clips if clip.told.clock]):
         fixed = [clip for clip in run if clip.told.gps.start]
-        by_gps = _agreed_offset(run[0], anchors) if not fixed else None
-        by_clock = _zone_offset(run, clips, zone) if not fixed else None
+        offset = None if fixed else _agreed_offset(run[0], anchors)
+        shared = {"run": (run[0].reading, run[-1].reading), "fold": _fold(run[0], clips)}
         for clip in run:
             if fixed:
-                by_gps = _offset(min(fixed, key=lambda other: abs(other.reading - clip.reading)))
-            if by_gps is not None:
-                found[clip.file] = replace(clip, started_at=clip.reading + by_gps, dated_by="gps")
-            elif by_clock is not None and is_plausible(clip.reading):
-                found[clip.file] = replace(clip, started_at=clip.reading + by_clock)
-    return [
-        found.get(clip.file) or replace(clip, started_at=clip.told.gps.start, dated_by="gps")
-        for clip in clips
-    ]
+                offset = _offset(min(fixed, key=lambda other: abs(other.reading - clip.reading)))
+            found[clip.file] = shared | {"gps": None if offset is None else clip.reading + offset}
+    return found
 
 
 def _offset(clip: Clip) -> float:
@@ -122,18 +125,11 @@ def _agreed_offset(clip: Clip, anchors: Sequence[Clip]) -> float | None:
     return offsets[len(offsets) // 2]
 
 
-def _zone_offset(run: list[Clip], clips: Sequence[Clip], zone: tzinfo | None) -> float | None:
-    """One for the whole run, so that a clock which ignores winter time does not break a drive."""
-    both = [clip.told.clock.moments(zone) for clip in run if clip.told.clock]
-    for clip, (first, second) in zip(run, both, strict=True):
-        if first == second:
-            return first - clip.reading
-    # It lies in the repeated hour. Only the count can show on which side the clock was set back.
-    hour = [
-        c for c in clips if c.file.number is not None and abs(c.reading - run[0].reading) < 3600
-    ]
+def _fold(first: Clip, clips: Sequence[Clip]) -> int | None:
+    """Only the count can show on which side of a clip the clock was set back."""
+    hour = [c for c in clips if c.file.number is not None and abs(c.reading - first.reading) < 3600]
     hour.sort(key=lambda clip: clip.file.number or 0)
     back = [b.file.number or 0 for a, b in pairwise(hour) if b.reading <= a.reading]
-    if len(back) != 1 or (number := run[0].file.number) is None:
+    if len(back) != 1 or first.file.number is None:
         return None
-    return both[0][number >= back[0]] - run[0].reading
+    return int(first.file.number >= back[0])

@@ -8,7 +8,6 @@ from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.second_look import periods_to_watch
 from gazeway_models.errors import InputError
-from gazeway_models.files.fixes import is_past
 from gazeway_models.observation import Seat
 from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
@@ -71,8 +70,7 @@ def analyze_drive(
     if not is_table(source):
         told = read_with_logs(source)
         told = told.with_log(speeds) if speeds and speeds.from_receiver else told
-        if start is None and is_past((found := told.start(zone)) or 0):
-            start = found
+        start = start or told.start(str(zone) if zone else None)
         own, warnings = told.speeds(start), told.warnings
     if speeds and speeds.wall_clock and start is None:
         raise InputError("Speeds with times of day need --started-at.")

@@ -3,12 +3,11 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import tzinfo
 from pathlib import Path
 
+from gazeway_models.dating import Claims, settle
 from gazeway_models.errors import InputError
 from gazeway_models.files.clip_names import Clock, time_in_name
-from gazeway_models.files.fixes import is_plausible
 from gazeway_models.files.speeds import read_speeds
 from gazeway_models.speeds import Speeds
 from gazeway_workers.telemetry.embedded import SLACK, Gps, by_clock, fills, read_embedded
@@ -26,16 +25,19 @@ _WITH_GPS = ("mov", "mpegts", "avi", "matroska")  # the containers that ExifTool
 class Telemetry:
     duration: float
     gps: Gps
-    clock: Clock | None
+    clock: Clock | None  # by its tag, or else its name
     tracks: int = 1  # of video
     warnings: tuple[str, ...] = ()
+    named: Clock | None = None  # by its name
 
-    def start(self, zone: tzinfo | None) -> float | None:
-        """GPS time beats the camera's clock, which gives none where it could mean two moments."""
-        if self.gps.start or not self.clock:
-            return self.gps.start
-        first, second = self.clock.moments(zone)
-        return first if first == second and is_plausible(first) else None
+    @property
+    def claims(self) -> Claims:
+        tag = None if self.clock == self.named else self.clock
+        return Claims(gps=self.gps.start, tag=tag, name=self.named)
+
+    def start(self, zone: str | None) -> float | None:
+        """None if it is in doubt. With no zone, a clock is read in this machine's."""
+        return settle(self.claims.read_here(zone), None).sure_start
 
     def with_log(self, log: Speeds) -> "Telemetry":
         """A receiver's file that is no longer than the clip was written with it, and dates it."""
@@ -73,12 +75,12 @@ def read_clip(path: Path, name: str) -> Telemetry:
             kind, tags = container.format.name.partition(",")[0], dict(container.metadata)
             tracks, stated = len(video_tracks(container)), (container.duration or 0) / 1e6
         duration = stated or plan_video(file).duration
-    clock = camera_clock(tags, name, duration)
+    clock, named = camera_clock(tags, name, duration), time_in_name(name)
     try:
         gps = read_embedded(path, kind, duration, clock) if kind in _WITH_GPS else Gps()
     except ExifToolError as error:
-        return Telemetry(duration, Gps(), clock, tracks, (str(error),))
-    return Telemetry(duration, gps, clock, tracks)
+        return Telemetry(duration, Gps(), clock, tracks, (str(error),), named)
+    return Telemetry(duration, gps, clock, tracks, named=named)
 
 
 def read_with_logs(path: Path, logs: list[Path] | None = None) -> Telemetry:

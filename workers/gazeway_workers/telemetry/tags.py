@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from gazeway_models.dating import FURTHEST_ZONE
 from gazeway_models.files.clip_names import Clock, time_in_name
 from gazeway_models.files.fixes import is_plausible
 from gazeway_workers.telemetry.embedded import SLACK, ZONE_STEP
-
-FURTHEST_ZONE = 14 * 3600
 
 
 def camera_clock(tags: Mapping[str, str], name: str, duration: float) -> Clock | None:

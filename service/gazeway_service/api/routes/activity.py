@@ -18,6 +18,7 @@ from gazeway_service.fleet import corrections
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import reach, timelines
 from gazeway_service.store.tables import LISTED, Recording, StoredEvent, StoredTally, unindexed
+from gazeway_service.store.tables.timeline import UNFINISHED
 from gazeway_workers.cards import names as cards
 
 router = APIRouter(tags=["recordings"])
@@ -72,8 +73,8 @@ def get_activity(
 
         last = session.scalar(newest if driver_id or vehicle_id else newest.where(LISTED))
         return Activity(
-            analysing=count(rows.status.in_(("queued", "processing"))),
-            rescoring=count(rows.stale > 0, rows.scored, unindexed(rows.status) == "done"),
+            analysing=count(rows.state.in_(UNFINISHED)),
+            rescoring=count(rows.stale > 0, rows.is_in(["done"])),
             last_seen=wall_time(last) if last else None,
         )
 
@@ -111,7 +112,7 @@ async def discard_stream(recording_id: PathId, caller: Calibrator) -> None:
         accusing = accusing.where(unindexed(StoredEvent.type).in_(FACTOR_OF))
         with caller.write() as session:
             row = caller.find(session, Recording, recording_id)
-            if row.status not in ("done", "failed"):
+            if not row.ended:
                 raise ConflictError("The stream has not ended.")
             if (session.scalar(moved) or 0) > MOVING_SECONDS or session.scalar(accusing.limit(1)):
                 raise ConflictError("The car moved in this stream, so only an admin can delete it.")

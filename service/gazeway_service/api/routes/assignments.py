@@ -37,7 +37,7 @@ from gazeway_service.fleet.distraction import AssignmentScore
 from gazeway_service.ingest.live.bus import vehicle_channel
 from gazeway_service.ingest.live.messages import State
 from gazeway_service.schemas import Schema
-from gazeway_service.store import audit, fleets, tables
+from gazeway_service.store import audit, dating, fleets, tables
 from gazeway_service.store.tables import FOREVER, Fleet, Recording
 
 router = APIRouter(tags=["assignments"])
@@ -95,6 +95,10 @@ class Imported(Schema):
     unchanged: int = 0
 
 
+class MadeAssignment(Assignment):
+    warnings: list[str] = Field(default=[], exclude_if=lambda found: not found)
+
+
 class AssignmentDistraction(AssignmentScore):
     now: State | None = None
     """Null unless it lasts and a stream is live."""
@@ -107,23 +111,23 @@ class AssignmentDistraction(AssignmentScore):
 )
 async def create_assignment(
     wanted: NewAssignment, response: Response, caller: Assigner, wait: Wait = 10
-) -> Assignment:
+) -> MadeAssignment:
     """Two drivers in one vehicle at once, or one driver in two, is refused with 409."""
 
-    def store() -> tuple[tables.Assignment, bool]:
+    def store() -> tuple[tables.Assignment, bool, list[str]]:
         terms = Terms(**_terms(wanted.model_dump()))
         with caller.write() as session:
             caller.check_sending(session, {terms.vehicle_id})
             row, created = assignments.add(session, caller.fleet_id, terms)
             if created:
                 _audit_step(session, caller, row.id, None, terms)
-            return row, created
+            return row, created, dating.check_reach(session, row)
 
-    row, created = await run_in_threadpool(store)
+    row, created, warnings = await run_in_threadpool(store)
     response.status_code = 201 if created else 200
     response.headers["Location"] = f"/assignments/{row.id}"
     await waits.settled(caller, wait, Recording.vehicle_id == row.vehicle_id)
-    return Assignment.of(row)
+    return MadeAssignment(**dict(Assignment.of(row)), warnings=warnings)
 
 
 @router.post("/assignments/import", openapi_extra=text_body("text/csv"))

@@ -12,9 +12,9 @@ from gazeway_service.api.access import Reader
 from gazeway_service.api.inputs import AnyOf, GroupFilter, Id, Name, RetiredFilter
 from gazeway_service.api.paging import FinelyPaged, Page, any_of
 from gazeway_service.api.routes import agents
-from gazeway_service.fleet.standings import WEEK
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import fleets
+from gazeway_service.store.standings import WEEK
 from gazeway_service.store.tables import Agent, StoredEvent, StoredTally, Vehicle, unindexed
 
 router = APIRouter(tags=["vehicles"])

@@ -51,9 +51,10 @@ def list_own_coachings(caller: Linked, pager: Paged) -> Page[Coaching]:
 
 @router.delete("/coachings/{coaching_id}", status_code=204)
 def delete_coaching(coaching_id: PathId, caller: Reviewer) -> None:
-    """Its events keep their verdicts."""
+    """The verdicts `coached` that it gave are undone."""
     with caller.write() as session:
-        session.delete(row := caller.find(session, tables.Coaching, coaching_id))
+        row = caller.find(session, tables.Coaching, coaching_id)
+        coaching.remove(session, row, caller.key.name)
         caller.audit(session, "deleted_coaching", row.driver_id, coaching_id=coaching_id)
 
 

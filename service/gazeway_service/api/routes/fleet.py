@@ -4,6 +4,7 @@ from types import NoneType
 from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Query
+from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.events import DEFINITIONS, EventType, behaviour_of
@@ -13,10 +14,9 @@ from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Reader
-from gazeway_service.api.inputs import Input, Wait
+from gazeway_service.api.inputs import Input, MoveClips, Wait
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.fleet import holdings
-from gazeway_service.ingest import dating
+from gazeway_service.fleet import holdings, rezoning
 from gazeway_service.schemas import GazeMap, Schema
 from gazeway_service.store import audit, fleets, lifecycle, motion
 from gazeway_service.store.fleets import Options
@@ -28,6 +28,14 @@ Rescore = Annotated[bool, Query(description="Apply it to the recordings so far t
 
 class BuiltInZones(Input):
     name: Literal["full", "six", "seven"]
+
+
+class ChangedOptions(Options):
+    moved: rezoning.MovedIfAny = None
+
+
+class OptionsPreview(holdings.Expiry):
+    moved: rezoning.MovedIfAny = None
 
 
 class EventTypeInfo(Schema):
@@ -115,26 +123,46 @@ def get_options(caller: Reader) -> Options:
 
 
 @router.patch("/options")
-def patch_options(change: Options, caller: Admin) -> Options:
-    """What is left out stays as it is."""
-    with caller.write() as session:
-        fleet = session.get_one(Fleet, caller.fleet_id)
-        before, after = Options.model_validate(fleet.options), _changed(fleet, change)
-        fleet.options = fleet.options | change.model_dump(exclude_unset=True)
-        if before.positions and not after.positions:
-            motion.erase_positions(session, caller.fleet_id)
-        if "time_zone" in change.model_fields_set:
-            dating.follow_zones(session, caller.fleet_id)
-        caller.audit(session, "changed_options", None, **audit.changes(dict(before), dict(after)))
-        return after
+async def patch_options(
+    change: Options, caller: Admin, move_clips: MoveClips = True, wait: Wait = 10
+) -> ChangedOptions:
+    """What is left out stays as it is. A `time_zone` moves the clips that a clock dated."""
+
+    def apply() -> ChangedOptions:
+        with caller.write() as session:
+            fleet = session.get_one(Fleet, caller.fleet_id)
+            before, after = Options.model_validate(fleet.options), _changed(fleet, change)
+            clocks = _clocks(session, caller, change)
+            planned = rezoning.begin(session, caller.fleet_id, clocks, move_clips)
+            fleet.options = fleet.options | change.model_dump(exclude_unset=True)
+            if before.positions and not after.positions:
+                motion.erase_positions(session, caller.fleet_id)
+            caller.audit(
+                session, "changed_options", None, **audit.changes(dict(before), dict(after))
+            )
+        return ChangedOptions(
+            **dict(after), moved=rezoning.finish(caller.gateway.database, planned)
+        )
+
+    changed = await run_in_threadpool(apply)
+    await waits.settled(caller, wait * bool(changed.moved), ~Recording.learned_from)
+    return changed
 
 
 @router.post("/options/preview")
-def preview_options(change: Options, caller: Admin) -> holdings.Expiry:
-    """What would be deleted within a minute of this change. It changes nothing."""
+def preview_options(change: Options, caller: Admin) -> OptionsPreview:
+    """What would be deleted within a minute of this change, and what moved. It changes nothing."""
     with caller.read() as session:
         options = _changed(session.get_one(Fleet, caller.fleet_id), change)
-        return holdings.expiring(session, caller.fleet_id, options)
+        planned = rezoning.plan(session, caller.fleet_id, _clocks(session, caller, change))
+        expiry = holdings.expiring(session, caller.fleet_id, options)
+        return OptionsPreview(**dict(expiry), moved=planned.report())
+
+
+def _clocks(session: Session, caller: Caller, change: Options) -> rezoning.Clocks:
+    if "time_zone" not in change.model_fields_set:
+        return {}
+    return rezoning.clocks_of(session, caller.fleet_id, change.time_zone)
 
 
 def _changed(fleet: Fleet, change: Options) -> Options:

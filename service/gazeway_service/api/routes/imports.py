@@ -9,19 +9,19 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from gazeway_models.dating import Claims, DatedBy
 from gazeway_models.errors import ConflictError, InputError
+from gazeway_models.files.clip_names import Clock
 from gazeway_models.speeds import Speeds
 from gazeway_service.api.access import Caller, Publisher
 from gazeway_service.api.inputs import Id, Moment, Name
 from gazeway_service.api.intake import ForDriver, ForVehicle, check_backlog, store_video
 from gazeway_service.api.routes.recordings import load_view, start_time
 from gazeway_service.api.video_headers import HeaderCheck
-from gazeway_service.fleet import corrections
 from gazeway_service.ingest import imports
 from gazeway_service.schemas import Schema
-from gazeway_service.store import fleets, keys, reach, views
+from gazeway_service.store import fleets, views
 from gazeway_service.store.parts import Parts
-from gazeway_service.store.tables import Recording
 
 router = APIRouter(tags=["recordings"])
 Checksum = Annotated[str, Path(pattern="^[0-9a-f]{64}$")]
@@ -39,13 +39,21 @@ class ImportSettings(Schema):
 class CardFile(ForDriver, ForVehicle):
     file_name: Name
     size: int = Field(gt=0)
+    claims: Claims | None = None
+    """What each source says of its start, so that a later change of zone can move it."""
     started_at: Moment | None = None
-    dated_by: imports.Source = "clock"
+    """In place of `claims`, from a sender that has worked it out."""
+    dated_by: DatedBy = "clock"
     """Where `started_at` comes from. GPS in the video beats a clock."""
     triggered: bool = False
     speeds: Speeds | None = None
     """From the camera's own GPS, with `times` in seconds of the clip."""
     dry_run: bool = False
+
+    def said(self) -> Claims:
+        if (start := start_time(self.started_at)) is None:
+            return self.claims or Claims()
+        return Claims(gps=start) if self.dated_by == "gps" else Claims(tag=Clock(start, True))
 
 
 class ImportState(Schema):
@@ -71,44 +79,32 @@ async def describe_file(sha256: Checksum, file: CardFile, caller: Publisher) -> 
     """Say whose a file is. If the fleet has it under this name, that recording is corrected."""
     if file.size > (limit := caller.gateway.settings.max_upload_bytes):
         raise HTTPException(413, f"An upload can be {limit:,} bytes at most.")
-    if file.speeds and (file.speeds.wall_clock or not file.speeds.times):
-        raise InputError("`speeds` needs `times`, in seconds of the clip.")
     if not (file.vehicle_id or file.driver_id or caller.key.vehicle_id):
         raise InputError("A recording needs a vehicle or a driver.")
     parts = Parts(caller.fleet_id, caller.key.id, sha256)
 
-    def compare(session: Session) -> tuple[imports.Import, Recording | None, dict[str, Any]]:
+    def compare(session: Session) -> imports.Comparison:
         origin = caller.origin(session, **file.for_origin())
-        when = start_time(file.started_at), file.dated_by
-        wanted = imports.Import(sha256, file.file_name, origin, *when, file.triggered, file.speeds)
-        row = imports.find(session, caller.fleet_id, wanted, reach.visible(caller.key, Recording))
-        changed = imports.changes(session, row, wanted) if row else {}
-        if row and changed:
-            imports.check_open(session, row, keys.allows(caller.key, "admin"))
-        return wanted, row, changed
+        about = file.file_name, origin, file.said(), file.triggered, file.speeds
+        return imports.compare(session, caller.key, imports.Import(sha256, *about))
 
     def settle() -> tuple[ImportState, list[str]]:
         with caller.write() as session:
-            wanted, row, changed = compare(session)
-            if row is None or imports.needs_video(changed):
+            found = compare(session)
+            changed = [*found.changed]
+            if found.row is None or found.needs_video:
                 blobs, received = parts.stored(session)
-                return ImportState(state="wanted", received=received, changed=[*changed]), blobs
+                return ImportState(state="wanted", received=received, changed=changed), blobs
             if not file.dry_run:
-                if changed:
-                    imports.correct(session, row, wanted, changed)
-                    caller.audit(session, "corrected_recording", row.id, by_import=[*changed])
-                imports.note(session, row, wanted)
+                imports.correct(session, caller.key, found)
         state: Literal["corrected", "unchanged"] = "corrected" if changed else "unchanged"
-        return ImportState(state=state, changed=[*changed], recording=load_view(caller, row.id)), []
+        recording = load_view(caller, found.row.id)
+        return ImportState(state=state, changed=changed, recording=recording), []
 
     def describe(session: Session) -> dict[str, Any]:
-        wanted, row, changed = compare(session)
-        columns = imports.columns(session, caller.fleet_id, wanted, row, changed)
-        if row:  # it was read wrongly, so its events are of someone else
-            corrections.remove(session, row)
-            caller.audit(session, "replaced_recording", row.id)
+        columns = imports.make_room(session, caller.key, compare(session))
         parts.discard(session)
-        return columns
+        return columns | {"source": "upload"}
 
     def discard() -> None:
         with caller.write() as session:

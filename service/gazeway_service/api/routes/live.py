@@ -231,7 +231,7 @@ async def list_streams(caller: Reader, hub: Live, pager: Paged) -> Page[LiveStre
         )
 
     def load() -> Page[LiveStream]:
-        query = caller.select(Recording).filter_by(status="live")
+        query = caller.select(Recording).filter_by(state="live")
         with caller.read() as session:
             return pager.query(session, query, (Recording.created_at, Recording.id), show)
 
@@ -320,7 +320,7 @@ def _under_way(session: Session, caller: Caller, origin: Origin) -> list[str]:
     """The same driver's, and the same vehicle's unless both streams name their drivers."""
     return [
         row.id
-        for row in session.scalars(caller.select(Recording).filter_by(status="live"))
+        for row in session.scalars(caller.select(Recording).filter_by(state="live"))
         if (
             row.named_driver == origin.driver_id
             if NOBODY not in (row.named_driver, origin.driver_id)

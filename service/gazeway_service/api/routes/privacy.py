@@ -13,6 +13,7 @@ from gazeway_models.errors import NotFoundError
 from gazeway_service.api.access import Admin
 from gazeway_service.api.inputs import PathId
 from gazeway_service.fleet import export
+from gazeway_service.store import timelines
 from gazeway_service.store.tables import Driver, Recording
 
 router = APIRouter(tags=["privacy"])
@@ -27,8 +28,8 @@ def get_video(recording_id: PathId, caller: Admin) -> StreamingResponse:
     """The file as it was uploaded, while the fleet's `video_days` keep it."""
     with caller.read() as session:
         row = caller.find(session, Recording, recording_id)
-    if not row.video or row.status not in ("done", "failed"):
-        raise NotFoundError("No video is kept for this recording.")
+        if not row.video or not row.ended or timelines.withheld_in(session, row):
+            raise NotFoundError("No video is kept for this recording, or it is withheld.")
     caller.audit_now("viewed_video", recording_id)
     return _sent(caller.gateway.blobs.open(row.video), "application/octet-stream", row.id)
 

@@ -18,6 +18,7 @@ from gazeway_service.api.routes.recordings import view_of
 from gazeway_service.schemas import Status
 from gazeway_service.store import keys, reach, timelines, views
 from gazeway_service.store.tables import LISTED, Driver, Recording, Vehicle, unindexed
+from gazeway_service.store.tables.timeline import STATUS_OF
 
 router = APIRouter(tags=["recordings"])
 Checksum = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
@@ -30,6 +31,8 @@ class _Filters:
     sha256: AnyOf[Checksum] = None
     file_name: AnyOf[FileName] = None
     reference: AnyOf[Name] = None
+    dated: Annotated[bool | None, Query(description="False for those with no sure time")] = None
+    withheld: Annotated[bool, Query(description="Only those with time that is held back")] = False
     search: Annotated[Name | None, Query(description="Part of a file's name or a reference")] = None
 
     def query(
@@ -45,10 +48,13 @@ class _Filters:
         exact = any_of({rows.sha256: self.sha256, **names})
         by_vehicle = bool(vehicles) and not (exact or drivers)
         narrow = bool(exact or drivers or vehicles)
+        states = [state for state, status in STATUS_OF.items() if status in (self.status or ())]
         by_status = not narrow and "done" not in (self.status or ["done"])
         found = any_of({_column(rows.vehicle_id, by_vehicle): vehicles}) + exact
-        found += any_of({_column(rows.status, by_status): self.status})
+        found += any_of({_column(rows.state, by_status): states})
         found.append(_column(rows.fleet_id, bool(exact) or not (drivers or by_status)) == fleet_id)
+        found += [] if self.dated is None else [rows.dated == self.dated]
+        found += [rows.withheld_at.is_not(None)] * self.withheld
         if drivers:
             found.append(timelines.driven_by(fleet_id, drivers))
         if self.search:

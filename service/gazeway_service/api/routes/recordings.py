@@ -17,6 +17,7 @@ from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
 from gazeway_service.fleet import corrections, holdings
 from gazeway_service.schemas import Figures, Frame, GazeMap, Glance, Schema, wall_time
 from gazeway_service.store import audit, fleets, ledger, lifecycle, observations, timelines, views
+from gazeway_service.store.dating import claims_of
 from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, StoredEvent
 
 router = APIRouter(tags=["recordings"])
@@ -28,6 +29,7 @@ class Correction(Input):
     vehicle_id: Id | None = None
     """Null takes it out of its vehicle."""
     started_at: Moment | None = None
+    """Null takes a correction back, and leaves it to what its sender and its file said."""
     speed_kmh: Speed | None = None
     """Null leaves it to the GPS in the video, or to telematics."""
     triggered: bool | None = None
@@ -126,7 +128,10 @@ async def correct_recording(
             if "speed_kmh" in given:
                 row.speeds = speeds.constant_speed(change.speed_kmh)
             row.triggered = row.triggered if change.triggered is None else change.triggered
-            corrections.move(session, row, driver_id, vehicle_id, start_time(change.started_at))
+            claims = claims_of(row)
+            if "started_at" in given:
+                claims = claims.but(corrected=start_time(change.started_at))
+            corrections.move(session, row, driver_id, vehicle_id, claims)
             speed = {"speed_kmh": change.speed_kmh} if "speed_kmh" in given else {}
             details = audit.changes(filed, _filed(row))
             details["after"] |= speed

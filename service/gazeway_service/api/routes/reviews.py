@@ -12,6 +12,7 @@ from gazeway_service.api.paging import Page, Paged
 from gazeway_service.api.routes.events import tagged
 from gazeway_service.fleet import reviews
 from gazeway_service.store import views
+from gazeway_service.store.events import history
 from gazeway_service.store.tables import StoredEvent
 
 router = APIRouter(tags=["events"])
@@ -23,6 +24,9 @@ IfMatch = Annotated[
 class Verdict(Input):
     status: views.ReviewStatus
     note: Note | None = None
+    """For managers. The driver never sees it."""
+    answer: Note | None = None
+    """To the driver, who reads it by their link."""
     statement: Note | None = None
     """The driver's own words."""
 
@@ -31,8 +35,8 @@ class Verdict(Input):
 def list_reviews(event_id: PathId, caller: Reader, pager: Paged) -> Page[views.PastReview]:
     """Every verdict, oldest first, with those that were undone."""
     with caller.read() as session:
-        history = reviews.history(session, caller.find(session, StoredEvent, event_id))
-    return pager.listed([views.PastReview.of(row) for row in history])
+        past = history(session, caller.find(session, StoredEvent, event_id))
+    return pager.listed([views.PastReview.of(row) for row in past])
 
 
 @router.put("/events/{event_id}/review")

@@ -16,14 +16,13 @@ from gazeway_service.api.inputs import PathId, TimeZone, zone_named
 from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
 from gazeway_service.api.periods import Between, Bounds
 from gazeway_service.api.routes.live import Live, present_state
-from gazeway_service.fleet import standings
 from gazeway_service.fleet.distraction import Scored
-from gazeway_service.fleet.minutes import Subject
-from gazeway_service.fleet.standings import WEEK, Totals
 from gazeway_service.ingest.live.bus import driver_channel, vehicle_channel
 from gazeway_service.ingest.live.messages import State
 from gazeway_service.schemas import Figures
-from gazeway_service.store import fleets
+from gazeway_service.store import dating, fleets, standings
+from gazeway_service.store.minutes import Subject
+from gazeway_service.store.standings import WEEK, Totals
 from gazeway_service.store.tables import FOREVER, NOBODY, Driver, Vehicle
 from gazeway_service.store.timelines import Period
 
@@ -49,6 +48,11 @@ class VehicleDistraction(Scored):
     """Null unless a stream is live."""
 
 
+class Unassigned(Scored):
+    undated_recordings: list[str]
+    """Those in it with no sure time. No assignment reaches them: correct each one instead."""
+
+
 class Bucket(Scored):
     figures: Figures | None = None
     """Null with `figures=false`."""
@@ -69,16 +73,13 @@ class _Series:
             subject, newest = _subject(session, caller, kind, name)
             length = _USUAL_LENGTH[self.by]
             period = self.between.period(session, caller.fleet_id, newest, length, zone)
-            edges = _edges(*period, self.by, zone)
-            if self.figures:
-                parts = standings.in_parts(session, subject, edges)
-            else:
-                parts = [standings.total(session, subject, *part) for part in pairwise(edges)]
-        items = [
-            Bucket.of(totals, *part, figures=Figures.of(totals.tally) if self.figures else None)
-            for totals, part in zip(parts, pairwise(edges), strict=True)
-        ]
-        return self.pager.listed(items)
+            parts = pairwise(_edges(*period, self.by, zone))
+            return self.pager.listed([self._bucket(session, subject, part) for part in parts])
+
+    def _bucket(self, session: Session, subject: Subject, part: Period) -> Bucket:
+        glances = standings.glance_figures(session, subject, *part) if self.figures else None
+        totals = standings.total(session, subject, *part)
+        return Bucket.of(totals, *part, figures=glances and Figures.of(glances))
 
 
 Series = Annotated[_Series, Depends()]
@@ -110,7 +111,7 @@ async def get_vehicle_distraction(
 @router.get("/vehicles/{vehicle_id}/unassigned")
 def list_unassigned(
     vehicle_id: PathId, caller: Reader, pager: Paged, between: Between
-) -> Page[Scored]:
+) -> Page[Unassigned]:
     """The recorded periods that nobody is assigned to, oldest first, from all of its history.
 
     `GET /events?unassigned=true` lists their events.
@@ -120,10 +121,16 @@ def list_unassigned(
         caller.find(session, Vehicle, vehicle_id)
         start, end = between.seconds(session, caller.fleet_id)
         first = pager.after[0] if pager.after else start or 0.0
+
+        def view(period: Period) -> Unassigned:
+            undated = dating.undated_in(session, caller.fleet_id, vehicle_id, *period)
+            totals = standings.total(session, subject, *period)
+            return Unassigned.of(totals, *period, undated_recordings=[row.id for row in undated])
+
         return pager.page(
             standings.stretches(session, subject, first, FOREVER if end is None else end),
             lambda period: cursor_at(period[1]),
-            lambda period: Scored.of(standings.total(session, subject, *period), *period),
+            view,
         )
 
 
@@ -132,8 +139,7 @@ def get_driver_figures(driver_id: PathId, caller: Reader, between: Between) -> F
     with caller.read() as session:
         subject, newest = _subject(session, caller, Driver, driver_id)
         period = between.period(session, caller.fleet_id, newest)
-        [totals] = standings.in_parts(session, subject, [*period])
-    return Figures.of(totals.tally)
+        return Figures.of(standings.glance_figures(session, subject, *period))
 
 
 @router.get("/drivers/{driver_id}/series")

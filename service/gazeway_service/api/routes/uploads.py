@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError
 from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Publisher
@@ -128,7 +129,7 @@ async def post_observations(
         with caller.write() as session:
             origin = caller.origin(session, **names, reference=given.reference)
             return table.add(
-                session, caller.fleet_id, origin, started_at=start_time(stated), **columns
+                session, caller.key, origin, claims=Claims(given=start_time(stated)), **columns
             )
 
     await run_in_threadpool(admit)
@@ -173,5 +174,5 @@ def _clip_details(session: Session, form: ClipForm, row: Recording) -> dict[str,
         "source": "upload",
         "triggered": form.triggered,
         "speeds": stated,
-        "started_at": started_at,
+        "claims": Claims(given=started_at),
     }

@@ -7,8 +7,11 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
 
+from gazeway_models.dating import GpsTime, TimeZoneName
 from gazeway_models.observation import Seat
+from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Reader
 from gazeway_service.api.inputs import (
     AnyCaseBackend,
@@ -16,16 +19,26 @@ from gazeway_service.api.inputs import (
     GroupFilter,
     Groups,
     Input,
+    MoveClips,
     Name,
     PathId,
     RetiredFilter,
+    Wait,
 )
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.fleet import erasure
-from gazeway_service.ingest import dating
+from gazeway_service.fleet import erasure, rezoning
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import audit, fleets, lifecycle, profiles, reach, tables, timelines
-from gazeway_service.store.tables import Recording
+from gazeway_service.store import (
+    audit,
+    dating,
+    fleets,
+    lifecycle,
+    profiles,
+    reach,
+    tables,
+    timelines,
+)
+from gazeway_service.store.tables import NO_VEHICLE, Recording
 from gazeway_workers.settings import Backend
 
 router = APIRouter(tags=["vehicles"])
@@ -39,6 +52,9 @@ _MOUNTS = {
     "dash_center": (30, -10),
     "a_pillar": (-25, 0),
 }
+
+
+_CLOCK = {"time_zone", "gps_time"}
 
 
 class CameraPlace(Input):
@@ -55,10 +71,15 @@ class Vehicle(Schema):
     backend: Backend
     camera: CameraPlace | None
     time_zone: str | None
+    gps_time: GpsTime | None
     groups: list[str] = []
     retired: bool
     last_seen: datetime | None = None
     """The end of its newest recording."""
+
+
+class ChangedVehicle(Vehicle):
+    moved: rezoning.MovedIfAny = None
 
 
 class VehicleChange(Input):
@@ -68,8 +89,10 @@ class VehicleChange(Input):
     mirrored: bool | None = None
     backend: AnyCaseBackend | None = None
     camera: CameraPlace | Mount | None = None
-    time_zone: fleets.ZoneName | None = None
+    time_zone: TimeZoneName | None = None
     """Of its camera's clock and its telematics. Null leaves it to the fleet's."""
+    gps_time: GpsTime | None = None
+    """`local` for a camera that writes local time as GPS time. Null leaves it to each clip."""
     groups: Groups | None = None
     """In place of those so far."""
     retired: bool | None = None
@@ -102,35 +125,39 @@ def get_vehicle(vehicle_id: PathId, caller: Reader) -> Vehicle:
 
 
 @router.put("/vehicles/{vehicle_id}")
-def put_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> Vehicle:
-    """A new `camera` rescores the vehicle's provisional recordings. The rest is for later ones."""
-    with caller.write() as session:
-        row = fleets.vehicle(session, caller.fleet_id, vehicle_id)
-        before = _alone(session, row).model_dump()
-        if change.retired is not None:
-            fleets.retire(row, change.retired)
-        if given := change.model_dump(include={"seat", "mirrored", "backend"}, exclude_none=True):
-            fleets.configure(row, **given)
-        if "time_zone" in change.model_fields_set:
-            row.time_zone = change.time_zone
-            dating.follow_zones(session, caller.fleet_id)
-        if change.groups is not None:
-            reach.set_groups(session, caller.fleet_id, "vehicles", vehicle_id, change.groups)
-        if "camera" in change.model_fields_set:
-            camera = change.camera
-            if isinstance(camera, str):
-                yaw, pitch = _MOUNTS[camera]
-                camera = CameraPlace(yaw=yaw if row.seat == "left" else -yaw, pitch=pitch)
-            row.camera = camera.model_dump() if camera else None
-            lifecycle.rescore(
-                session,
-                Recording.fleet_id == caller.fleet_id,
-                Recording.vehicle_id == vehicle_id,
-                profiles.provisional(),
-            )
-        view = _alone(session, row)
-        caller.audit(session, "changed_vehicle", row.id, **audit.changes(before, view.model_dump()))
-        return view
+async def put_vehicle(
+    vehicle_id: PathId,
+    change: VehicleChange,
+    caller: Admin,
+    move_clips: MoveClips = True,
+    wait: Wait = 10,
+) -> ChangedVehicle:
+    """A `time_zone` or `gps_time` moves its clips, and a `camera` rescores the provisional ones.
+
+    The rest is for later recordings.
+    """
+
+    def apply() -> ChangedVehicle:
+        with caller.write() as session:
+            row = fleets.vehicle(session, caller.fleet_id, vehicle_id)
+            before, clocks = _alone(session, row).model_dump(), _clocks(session, row, change)
+            planned = rezoning.begin(session, caller.fleet_id, clocks, move_clips)
+            _change(session, row, change)
+            after = _alone(session, row).model_dump()
+            caller.audit(session, "changed_vehicle", row.id, **audit.changes(before, after))
+        return ChangedVehicle(**after, moved=rezoning.finish(caller.gateway.database, planned))
+
+    changed = await run_in_threadpool(apply)
+    await waits.settled(caller, wait * bool(changed.moved), Recording.vehicle_id == vehicle_id)
+    return changed
+
+
+@router.post("/vehicles/{vehicle_id}/preview")
+def preview_vehicle(vehicle_id: PathId, change: VehicleChange, caller: Admin) -> rezoning.Moved:
+    """What this change would move. It changes nothing."""
+    with caller.read() as session:
+        row = caller.find(session, tables.Vehicle, vehicle_id)
+        return rezoning.plan(session, caller.fleet_id, _clocks(session, row, change)).moved
 
 
 @router.delete("/vehicles/{vehicle_id}", status_code=204)
@@ -158,3 +185,34 @@ def _complete(session: Session, fleet_id: str, views: list[Vehicle]) -> None:
 
 def _view(row: tables.Vehicle) -> Vehicle:
     return Vehicle.model_validate(row, from_attributes=True)
+
+
+def _clocks(session: Session, row: tables.Vehicle, change: VehicleChange) -> rezoning.Clocks:
+    if not (given := change.model_dump(include=_CLOCK, exclude_unset=True)):
+        return {}
+    usual, _ = dating.clock_of(session, row.fleet_id, NO_VEHICLE)
+    zone = given.get("time_zone", row.time_zone) or usual
+    return {row.id: (zone, given.get("gps_time", row.gps_time))}
+
+
+def _change(session: Session, row: tables.Vehicle, change: VehicleChange) -> None:
+    if change.retired is not None:
+        fleets.retire(row, change.retired)
+    if given := change.model_dump(include={"seat", "mirrored", "backend"}, exclude_none=True):
+        fleets.configure(row, **given)
+    for name in _CLOCK & change.model_fields_set:
+        setattr(row, name, getattr(change, name))
+    if change.groups is not None:
+        reach.set_groups(session, row.fleet_id, "vehicles", row.id, change.groups)
+    if "camera" in change.model_fields_set:
+        camera = change.camera
+        if isinstance(camera, str):
+            yaw, pitch = _MOUNTS[camera]
+            camera = CameraPlace(yaw=yaw if row.seat == "left" else -yaw, pitch=pitch)
+        row.camera = camera.model_dump() if camera else None
+        lifecycle.rescore(
+            session,
+            Recording.fleet_id == row.fleet_id,
+            Recording.vehicle_id == row.id,
+            profiles.provisional(),
+        )

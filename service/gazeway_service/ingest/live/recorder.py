@@ -20,12 +20,11 @@ from gazeway_models.observation import Box
 from gazeway_models.signals.columns import to_columns
 from gazeway_models.speeds import Speeds
 from gazeway_models.zones.fit import Fit
-from gazeway_service.fleet import blocks, standings
-from gazeway_service.fleet.minutes import TALLY_SECONDS
-from gazeway_service.scoring.writer import Finding, Minute, Writer, basis_of, tally_columns
-from gazeway_service.store import events, lifecycle, profiles, stills, views
+from gazeway_service.fleet.writer import Finding, Minute, Writer, basis_of, tally_columns
+from gazeway_service.store import events, lifecycle, profiles, standings, stills, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Rules
+from gazeway_service.store.minutes import TALLY_SECONDS
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import NOBODY, Chunk, Recording, StoredEvent
 from gazeway_workers.live.pictures import KEPT_SECONDS
@@ -124,10 +123,7 @@ class Recorder:
         for stored in new:
             events.add_evidence(session, stored, row, _moment(stored), files.get(_key(stored), {}))
         standings.refresh_recording(session, row)
-        # The ranking sums a week, which is too dear to do at every save.
         new_minute = not before.spans or after.spans[0].start != before.spans[0].start
-        if new_minute or changed or reassigned:
-            blocks.refresh(session, row.fleet_id, writer.drivers)
         if new_minute:
             row.speeds = progress.speeds.model_dump() if progress.speeds else None
         if new_minute or len(progress.glances) < FEW_GLANCES:
@@ -158,7 +154,9 @@ class Recorder:
                     total.add(tally)
                     before.add(tally, start != starts[-1])
             session.merge(_chunk(row, start, stop, minute))
-        writer.write_minutes(row, minutes, since=starts[0])
+        # The ranking follows once a minute, as it is too dear to do at every save.
+        rank = len(starts) > 1 or not self._saved.spans
+        writer.write_minutes(row, minutes, starts[0], rank)
 
         seconds, results = defaultdict(float, self._saved.zone_seconds), row.results
         for span in progress.spans:

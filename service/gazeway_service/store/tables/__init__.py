@@ -44,8 +44,13 @@ from gazeway_service.store.tables.scores import (
     StoredTally,
 )
 from gazeway_service.store.tables.timeline import (
+    ENDED,
     LISTED,
+    OBSERVED,
+    SCORED,
     SENT,
+    STATUS_OF,
+    UNFINISHED,
     Chunk,
     Job,
     Recording,
@@ -56,11 +61,16 @@ from gazeway_service.store.tables.timeline import (
 )
 
 __all__ = [
+    "ENDED",
     "FOREVER",
     "LISTED",
     "NOBODY",
     "NO_VEHICLE",
+    "OBSERVED",
+    "SCORED",
     "SENT",
+    "STATUS_OF",
+    "UNFINISHED",
     "Agent",
     "Assignment",
     "AuditEntry",

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from gazeway_models.dating import GpsTime
 from gazeway_models.observation import Seat
 from gazeway_service.store.tables.base import (
     Base,
@@ -61,6 +62,7 @@ class Vehicle(Named, Base):
     backend: Mapped[Backend] = mapped_column(default="onnx")
     camera: Mapped[Json | None]
     time_zone: Mapped[str | None]  # of its camera's clock
+    gps_time: Mapped[GpsTime | None] = mapped_column(Text)
     configured: Mapped[bool] = mapped_column(default=False)  # by a person, or its first recording
     synthetic: Mapped[bool] = mapped_column(default=False)
     retired_at: Mapped[float | None]

@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from gazeway_models.attention.events import EventType, Severity
@@ -15,6 +15,8 @@ from gazeway_service.store.tables.base import (
     WithId,
     of_recording,
 )
+
+_ORPHAN = text("file_sha256 IS NOT NULL")
 
 
 class StoredTally(OfFleet, Base):
@@ -41,10 +43,7 @@ class StoredTally(OfFleet, Base):
 
 
 class Block(Base):
-    """A driver's tallies and events, summed over an aligned stretch of time for the ranking.
-
-    The sums are whole microseconds, so that adding and taking away leaves no error behind.
-    """
+    """A driver's tallies and events, summed over an aligned stretch of time for the ranking."""
 
     __tablename__ = "blocks"
     __table_args__ = (
@@ -76,12 +75,14 @@ class StoredEvent(WithId, Base):
         Index(None, "fleet_id", "type", "at"),
         Index(None, "fleet_id", "review", "at"),
         Index(None, "fleet_id", "position"),
+        Index(None, "fleet_id", "file_sha256", sqlite_where=_ORPHAN, postgresql_where=_ORPHAN),
     )
 
     # It outlives its recording, withdrawn, so that readers of the feed learn of the deletion.
     recording_id: Mapped[str | None] = mapped_column(
         ForeignKey("recordings.id", ondelete="SET NULL"), index=True
     )
+    file_sha256: Mapped[str | None]  # of that deleted recording, in case its file comes again
     driver_id: Mapped[str]
     vehicle_id: Mapped[str]
     type: Mapped[EventType]
@@ -100,8 +101,9 @@ class StoredEvent(WithId, Base):
     tentative: Mapped[bool] = mapped_column(default=False)
     announced: Mapped[bool] = mapped_column(default=False)  # `event.created` is not due any more
     withdrawn: Mapped[bool] = mapped_column(default=False)
-    review: Mapped[str | None]  # this and the next four are the verdict in force
+    review: Mapped[str | None]  # this and the next five are the verdict in force
     review_note: Mapped[str | None]
+    review_answer: Mapped[str | None]
     review_statement: Mapped[str | None]
     reviewed_by: Mapped[str | None]
     reviewed_at: Mapped[float | None]
@@ -127,7 +129,8 @@ class StoredReview(OfFleet, Base):
     at: Mapped[float]
     driver_id: Mapped[str]  # whose event it was at the time
     status: Mapped[str]
-    note: Mapped[str | None]
+    note: Mapped[str | None]  # the manager's own
+    answer: Mapped[str | None]  # to the driver
     statement: Mapped[str | None]
     by: Mapped[str]
     undone_at: Mapped[float | None]

@@ -1,9 +1,10 @@
 """Recordings, their observations, and the work that is still to be done on them."""
 
 import time
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Literal, get_args
 
-from sqlalchemy import Index, text
+from sqlalchemy import ColumnElement, Index, Text, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gazeway_models.observation import Seat
@@ -16,6 +17,7 @@ from gazeway_service.store.tables.base import (
     Retained,
     WithId,
     of_recording,
+    unindexed,
 )
 from gazeway_workers.settings import Backend
 
@@ -25,22 +27,67 @@ SENT = text("state = 'sent'")  # as a literal, or the planners pass over its par
 LISTED = text("sha256 != ''")
 
 
-class _Lifecycle:
-    """Where a recording stands. Only `store.lifecycle` changes these."""
+State = Literal[
+    "queued",
+    "watching",
+    "live",
+    "observed",
+    "checking",
+    "checked",
+    "scored",
+    "done",
+    "failing",
+    "failed",
+]
+STATUS_OF: dict[State, Status] = {
+    **dict.fromkeys(get_args(State), "processing"),
+    "queued": "queued",
+    "live": "live",
+    "done": "done",
+    "failed": "failed",
+}
+SCORED: tuple[State, ...] = "scored", "done"
+OBSERVED: tuple[State, ...] = "observed", "checked", *SCORED  # all its observations are stored
+ENDED: tuple[State, ...] = "done", "failed"
+UNFINISHED = tuple(s for s, status in STATUS_OF.items() if status in ("queued", "processing"))
 
-    status: Mapped[Status] = mapped_column(default="queued", index=True)
-    error: Mapped[str | None]
+
+class _Lifecycle:
+    """Where a recording stands. Only `store.lifecycle` changes these, and it draws the states."""
+
+    state: Mapped[State] = mapped_column(Text, default="queued", index=True)
+    error: Mapped[str | None]  # why it failed, or why the scorer's last try did
     failed_at: Mapped[float | None]
-    observed: Mapped[bool] = mapped_column(default=False)  # all its observations are stored
-    scored: Mapped[bool] = mapped_column(default=False)
+    retained: Mapped[Retained] = mapped_column(default="all")  # what retention has left of it
+    # What the scorer owes it
     stale: Mapped[int] = mapped_column(default=0, index=True)  # changes since it was scored
     learned_from: Mapped[bool] = mapped_column(default=False)  # by its present drivers' profiles
     revision: Mapped[int] = mapped_column(default=0)  # a scoring begun before it rose is void
-    retained: Mapped[Retained] = mapped_column(default="all")  # what retention has left of it
+
+    @property
+    def status(self) -> Status:
+        return STATUS_OF[self.state]
+
+    @property
+    def ended(self) -> bool:
+        return self.state in ENDED
+
+    @property
+    def observed(self) -> bool:
+        return self.state in OBSERVED
+
+    @property
+    def scored(self) -> bool:
+        return self.state in SCORED
 
     @property
     def rescorable(self) -> bool:
         return self.retained == "all"
+
+    @classmethod
+    def is_in(cls, states: Collection[State]) -> ColumnElement[bool]:
+        """Beside a narrower condition: nearly all are `done`, so this index would not help."""
+        return unindexed(cls.state).in_(states)
 
 
 def _part() -> Any:
@@ -70,9 +117,12 @@ class Recording(_Lifecycle, WithId, Base):
     sent_by: Mapped[str | None]  # the key's name
     started_at: Mapped[float]
     ended_at: Mapped[float]
-    dated: Mapped[bool]  # False if `started_at` is only the time of the upload
+    claims: Mapped[Json | None]  # what each source said; `store.dating` makes the next five of it
+    dated: Mapped[bool]  # False if `started_at` is in doubt, or only the time of the upload
     dated_by: Mapped[str | None]  # gps or clock, where nobody gave the time
-    unzoned: Mapped[bool] = mapped_column(default=False)  # a clock was read as UTC, for want of one
+    time_zone: Mapped[str | None]  # that a clock was read in
+    unzoned: Mapped[bool] = mapped_column(default=False)  # a clock was read by a guess at its zone
+    doubt: Mapped[str | None]
     duration: Mapped[float | None]
     triggered: Mapped[bool] = mapped_column(default=False)
     seat: Mapped[Seat]
@@ -83,10 +133,18 @@ class Recording(_Lifecycle, WithId, Base):
     speeds: Mapped[Json | None] = mapped_column(deferred=True)  # as stated for it
     gps: Mapped[Json | None] = mapped_column(deferred=True)  # its camera's own speeds
     erased: Mapped[list[Any] | None]  # the periods of it that were an erased driver's
+    withheld: Mapped[list[Any] | None]  # those that may have been, and are kept out of sight
+    withheld_at: Mapped[float | None] = mapped_column(index=True)
+    import_terms: Mapped[Json | None] = mapped_column(deferred=True)  # digests of its last import's
 
     upload: Mapped["Upload | None"] = _part()
     stream: Mapped["StreamState | None"] = _part()
     results: Mapped["Results"] = _part()
+
+    @property
+    def camera(self) -> tuple[str, Seat, bool]:
+        """How its pictures were read."""
+        return self.estimator, self.seat, self.mirrored
 
     @property
     def video(self) -> str | None:
@@ -103,9 +161,7 @@ class Upload(OfFleet, Base):
     survey: Mapped[Json | None] = mapped_column(deferred=True)
     segments: Mapped[int] = mapped_column(default=0)
     segments_done: Mapped[int] = mapped_column(default=0)
-    looked_again: Mapped[bool] = mapped_column(default=False)  # its one second look has begun
-    # A calibration's labels, or the terms of its last import.
-    request: Mapped[Json | None] = mapped_column(deferred=True)
+    request: Mapped[Json | None] = mapped_column(deferred=True)  # a calibration's labels
 
 
 class StreamState(OfFleet, Base):

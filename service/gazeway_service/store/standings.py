@@ -1,17 +1,23 @@
-"""Sums over a period for a driver, a vehicle or both."""
+"""Sums over a period. Every score of a driver, a vehicle or a rental comes from `totals`."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.score import Burden, Score, Triggered, score
 from gazeway_models.attention.tally import Tally
-from gazeway_service.fleet.minutes import Subject, events_in, lead_up, share_in, stands, tallies_in
+from gazeway_service.store.minutes import (
+    Drivers,
+    Subject,
+    events_in,
+    lead_ups,
+    share_in,
+    stands,
+    tallies_in,
+)
 from gazeway_service.store.tables import (
     NOBODY,
     Recording,
@@ -38,12 +44,8 @@ class Totals:
         return self._sum(*self.by_basis)
 
     @property
-    def continuous(self) -> Tally:
-        return self._sum("ranked", "provisional")
-
-    @property
     def score(self) -> Score:
-        steady, clips = self.continuous, self.by_basis["triggered"]
+        steady, clips = self._sum("ranked", "provisional"), self.by_basis["triggered"]
         # To the millisecond, like the ranking's, which are added up in another order.
         times = steady.observed, steady.off_road, clips.observed, self.lead_up, clips.off_road
         observed, off_road, clip_observed, before, clip_off_road = (round(t, 3) for t in times)
@@ -51,7 +53,7 @@ class Totals:
         burdens = self.burdens["ranked"] + self.burdens["provisional"]
         return score(observed, off_road, burdens, triggered)
 
-    def add_events(self, burden: Burden, basis: str, tentative: bool, count: int = 1) -> None:
+    def add_events(self, burden: Burden, basis: str, tentative: bool, count: int) -> None:
         if tentative:
             self.tentative += count
         else:
@@ -70,27 +72,36 @@ def last_seen(session: Session, subject: Subject) -> float | None:
     return session.scalar(newest.order_by(StoredTally.start.desc()).limit(1))
 
 
-def total(session: Session, subject: Subject, start: float, end: float) -> Totals:
-    """A minute cut by an edge counts in part."""
-    rows, period = StoredTally, Totals()
-    share = share_in(start, end)
+def totals(
+    session: Session, whose: Subject | Drivers, start: float, end: float
+) -> dict[str, Totals]:
+    """By `whose.key`, of those with any time or event. A minute cut by an edge counts in part."""
+    rows, found = StoredTally, defaultdict[str, Totals](Totals)
+    share, groups = share_in(start, end), (whose.key(rows), rows.basis)
     unassigned = case((rows.driver_id == NOBODY, rows.observed), else_=0.0)
     columns = rows.moving, rows.observed, rows.off_road, rows.unknown_speed, unassigned
-    sums = select(rows.basis, *(func.sum(share * column) for column in columns))
-    sums = sums.where(tallies_in(subject, start, end)).group_by(rows.basis)
-    for basis, *times in session.execute(sums):
+    sums = select(*groups, *(func.sum(share * column) for column in columns))
+    sums = sums.where(tallies_in(whose, start, end)).group_by(rows.basis, whose.key(rows))
+    for key, basis, *times in session.execute(sums):
         moving, observed, off_road, unknown_speed, unowned = times
-        period.by_basis[basis] = Tally(moving, observed, off_road, unknown_speed=unknown_speed)
-        period.unassigned += unowned
-    if "triggered" in period.by_basis:
-        period.lead_up = lead_up(session, subject, start, end)
-    kinds = StoredEvent.type, StoredEvent.severity, StoredEvent.basis, StoredEvent.tentative
-    groups = select(*kinds, func.sum(StoredEvent.seconds), func.count()).group_by(*kinds)
-    for kind, severity, basis, tentative, seconds, count in session.execute(
-        groups.where(events_in(subject, start, end))
+        found[key].by_basis[basis] = Tally(moving, observed, off_road, unknown_speed=unknown_speed)
+        found[key].unassigned += unowned
+    if any("triggered" in each.by_basis for each in found.values()):
+        for key, seconds in lead_ups(session, whose, start, end).items():
+            if key in found:
+                found[key].lead_up = seconds
+    events = StoredEvent
+    kinds = events.severity, events.type, events.basis, events.tentative, whose.key(events)
+    counts = select(*kinds, func.sum(events.seconds), func.count()).group_by(*kinds)
+    for severity, kind, basis, tentative, key, seconds, count in session.execute(
+        counts.where(events_in(whose, start, end))
     ):
-        period.add_events((kind, severity, seconds), basis, tentative, count)
-    return period
+        found[key].add_events((kind, severity, seconds), basis, tentative, count)
+    return found
+
+
+def total(session: Session, subject: Subject, start: float, end: float) -> Totals:
+    return totals(session, subject, start, end).get(subject.fleet_id) or Totals()
 
 
 def stretches(
@@ -108,26 +119,13 @@ def stretches(
         yield joined
 
 
-def in_parts(session: Session, subject: Subject, edges: list[float]) -> list[Totals]:
-    """One period between each two edges, with its glance figures."""
-    start, end = edges[0], edges[-1]
-    periods = [Totals() for _ in edges[1:]]
-    for row in session.execute(
-        select(StoredTally.__table__).where(tallies_in(subject, start, end))
-    ):
-        tally = Tally(row.moving, row.observed, row.off_road, row.figures, row.unknown_speed)
-        for index in range(max(0, bisect_right(edges, row.start) - 1), len(periods)):
-            inside = min(row.end, edges[index + 1]) - max(row.start, edges[index])
-            if inside <= 0:
-                break
-            periods[index].by_basis[row.basis].add(tally, inside / (row.end - row.start))
-    for period, (first, last) in zip(periods, pairwise(edges), strict=True):
-        if "triggered" in period.by_basis:
-            period.lead_up = lead_up(session, subject, first, last)
-    for event in session.scalars(select(StoredEvent).where(events_in(subject, start, end))):
-        period = periods[bisect_right(edges, event.at) - 1]
-        period.add_events((event.type, event.severity, event.seconds), event.basis, event.tentative)
-    return periods
+def glance_figures(session: Session, subject: Subject, start: float, end: float) -> Tally:
+    """They are stored as JSON, so unlike `totals` this reads every minute."""
+    rows, tally = StoredTally, Tally()
+    query = select(share_in(start, end), rows.observed, rows.figures)
+    for share, observed, figures in session.execute(query.where(tallies_in(subject, start, end))):
+        tally.add(Tally(observed=observed, figures=figures), share)
+    return tally
 
 
 def refresh_recording(session: Session, recording: Recording) -> None:

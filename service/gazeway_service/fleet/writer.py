@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.tally import Tally
 from gazeway_service.fleet import reviews
-from gazeway_service.fleet.blocks import Touched
-from gazeway_service.fleet.minutes import TALLY_SECONDS
 from gazeway_service.schemas import event_values
-from gazeway_service.store import events, fleets, motion, timelines
-from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id
+from gazeway_service.store import blocks, events, fleets, motion, repeats, timelines
+from gazeway_service.store.minutes import TALLY_SECONDS
+from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id, unindexed
 from gazeway_service.store.timelines import Period, Stint
 
 
@@ -57,35 +56,36 @@ def tally_columns(tally: Tally) -> dict[str, Any]:
 
 
 class Writer:
-    """Lays results over the recordings' stints, and notes each driver whose sums that changes."""
+    """Lays results over the recordings' stints."""
 
     def __init__(self, session: Session, recordings: Sequence[Recording]) -> None:
         self._session = session
         self._recordings = {recording.id: recording for recording in recordings}
         self.stints = timelines.stints_by_recording(session, recordings)
-        self.drivers = Touched()
 
     def write_minutes(
-        self, recording: Recording, minutes: Iterable[Minute], since: float | None = None
+        self,
+        recording: Recording,
+        minutes: Iterable[Minute],
+        since: float | None = None,
+        rank: bool = False,
     ) -> None:
-        """In place of all its tallies, or of those from a time on."""
-        origin, old = recording.started_at, delete(StoredTally).filter_by(recording_id=recording.id)
-        if since is not None:
-            old = old.where(StoredTally.start >= round(origin + since, 3))
-        else:
+        """In place of all its tallies, or of a stream's from a time on, which it may `rank` yet."""
+        session, origin = self._session, recording.started_at
+        blocks.drop_tallies(session, recording, 0 if since is None else round(origin + since, 3))
+        if since is None:
             drove = (stint.driver_id for stint in self.stints[recording.id])
-            fleets.end_retirement(self._session, recording, drove)
-        gone = old.returning(StoredTally.driver_id, StoredTally.start, StoredTally.end)
-        for row in self._session.execute(gone):
-            self.drivers.add(*row)
+            fleets.end_retirement(session, recording, drove)
         for minute in minutes:
             start, end = round(origin + minute.start, 3), round(origin + minute.end, 3)
             stint = self._stint(recording, (minute.start + minute.end) / 2)
             if end > start and not stint.erased:
-                self.drivers.add(stint.driver_id, start, end)
                 owner = _owner(recording, stint) | {"start": start, "end": end}
-                columns = tally_columns(minute.tally)
-                self._session.add(StoredTally(**owner, **columns, basis=minute.basis))
+                session.add(StoredTally(**owner, **tally_columns(minute.tally), basis=minute.basis))
+                if since is None or rank:
+                    blocks.touch(
+                        session, recording.fleet_id, stint.driver_id, start, end, minute.basis
+                    )
 
     def write_events(self, findings: Iterable[Finding]) -> list[StoredEvent]:
         """Makes the recordings' events those found. Returns the new ones."""
@@ -93,8 +93,6 @@ class Writer:
         stored = self._session.scalars(theirs).all()
         found = [values for finding in findings if (values := self._values(finding))]
         matched = _match(stored, found)
-        for row in stored:
-            self.drivers.add(row.driver_id, row.at)
         new, changes = [], []
         for index, values in enumerate(found):
             event, recording = matched.get(index), self._recordings[values["recording_id"]]
@@ -102,7 +100,8 @@ class Writer:
             judged = None
             if values["counted"] and (event is None or (event.withdrawn and not event.review)):
                 judged = reviews.last_judged(self._session, StoredEvent(**values), recording)
-                values |= reviews.inherited(judged, values["driver_id"])
+            if judged:
+                values |= events.verdict_for(self._session, judged, values["driver_id"])
             if event is None:
                 new.append(event := StoredEvent(id=new_id(), evidence=[]))
             changes.append((event, values, judged))
@@ -111,7 +110,6 @@ class Writer:
         for event, values, judged in changes:
             events.change(self._session, event, withdrawn=False, **values)
             self._session.add(event)
-            self.drivers.add(event.driver_id, event.at)
             if judged:
                 reviews.share_history(self._session, judged, event)
         return new
@@ -127,12 +125,27 @@ class Writer:
                     minutes.append(Minute(start, end, row.basis, Tally()))
                     minutes[-1].tally.add(whole, (end - start) / (row.end - row.start))
         self.write_minutes(recording, minutes)
-        theirs = select(StoredEvent).filter_by(recording_id=recording.id)
-        for event in self._session.scalars(theirs).all():
-            driver_id = self._stint(recording, event.start).driver_id
-            self.drivers.add(event.driver_id, event.at)
-            self.drivers.add(driver_id, event.at)
-            events.change(self._session, event, driver_id=driver_id)
+        events.follow_stints(self._session, recording)
+
+    def adopt(self, recording: Recording) -> None:
+        """For one that begins to count: the events that its file had as another recording.
+
+        They keep their ids and reviews, so that nobody judges them twice or is told of them again.
+        """
+        rows, session = StoredEvent, self._session
+        copies = select(Recording.id).where(
+            repeats.copies_of(recording), Recording.id != recording.id
+        )
+        orphans = select(rows).filter_by(fleet_id=recording.fleet_id, file_sha256=recording.sha256)
+        if recording.source not in repeats.FOOTAGE:
+            orphans = orphans.where(unindexed(rows.vehicle_id) == recording.vehicle_id)
+        displaced = select(rows).where(rows.recording_id.in_(copies), rows.counted)
+        for event in [*session.scalars(orphans), *session.scalars(displaced)]:
+            if recording.video and not recording.scored:  # they may show the wrong seat
+                events.drop_evidence(session, event_id=event.id)
+            event.file_sha256 = None
+            at = round(recording.started_at + event.start, 3)
+            events.change(session, event, recording_id=recording.id, at=at)
 
     def _stint(self, recording: Recording, t: float) -> Stint:
         return timelines.stint_at(self.stints[recording.id], t)

@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, and_, case, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, case, select
 from sqlalchemy.orm import Session
 
 from gazeway_service.store.tables import Block, StoredEvent, StoredTally, unindexed
@@ -25,6 +25,10 @@ class Subject:
     driver_id: str | None = None
     vehicle_id: str | None = None
 
+    def key(self, table: type[StoredTally | StoredEvent]) -> SQLColumnExpression[str]:
+        """What its sums are kept apart by."""
+        return table.fleet_id
+
     def rows(self, table: type[StoredTally | StoredEvent]) -> list[ColumnElement[bool]]:
         own = [table.fleet_id == self.fleet_id]
         if self.vehicle_id is None:
@@ -41,6 +45,9 @@ class Drivers:
 
     fleet_id: str
     ids: Collection[str] | None = None
+
+    def key(self, table: type[StoredTally | StoredEvent]) -> SQLColumnExpression[str]:
+        return table.driver_id
 
     def rows(self, table: type[StoredTally | StoredEvent | Block]) -> list[ColumnElement[bool]]:
         own = [table.fleet_id == self.fleet_id]
@@ -75,28 +82,20 @@ def share_in(start: float, end: float) -> ColumnElement[float]:
     return (last - first) / (rows.end - rows.start)
 
 
-def share(first: float, last: float, start: float, end: float) -> float:
-    return max(0.0, min(last, end) - max(first, start)) / (last - first)
-
-
 def lead_ups(
     session: Session, whose: Subject | Drivers, start: float, end: float
-) -> Iterator[tuple[str, float, float, float]]:
-    """Each triggered tally's driver, start, end, and the driving that is taken to precede it.
+) -> dict[str, float]:
+    """The seconds of driving that are taken to precede the triggered clips of a period.
 
     Clips that follow one another closely share theirs, and one that shows nobody has none.
     """
     rows, until = StoredTally, defaultdict[str, float](lambda: -math.inf)
-    clips = select(rows.start, rows.end, rows.driver_id).filter_by(basis="triggered")
+    clips = select(rows.start, rows.end, whose.key(rows)).filter_by(basis="triggered")
     clips = clips.where(tallies_in(whose, start - LEAD_UP - TALLY_SECONDS, end), rows.observed > 0)
+    seconds = defaultdict[str, float](float)
     # Sorted here, or a planner would walk the whole fleet's minutes for their order.
-    for first, last, driver_id in sorted(session.execute(clips)):
-        line = driver_id if isinstance(whose, Drivers) else ""
-        if last > start:
-            yield driver_id, first, last, min(LEAD_UP, max(0.0, first - until[line]))
-        until[line] = max(until[line], last)
-
-
-def lead_up(session: Session, subject: Subject, start: float, end: float) -> float:
-    found = lead_ups(session, subject, start, end)
-    return sum(seconds * share(first, last, start, end) for _, first, last, seconds in found)
+    for first, last, key in sorted(session.execute(clips)):
+        inside = max(0.0, min(last, end) - max(first, start)) / (last - first)
+        seconds[key] += inside * min(LEAD_UP, max(0.0, first - until[key]))
+        until[key] = max(until[key], last)
+    return seconds
