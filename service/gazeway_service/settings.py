@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr
 from pydantic_settings import NoDecode
 
+from gazeway_service.outbound import Guard
 from gazeway_workers.settings import WorkerSettings
 
 IceUrl = Annotated[str, Field(pattern=r"^(stun|turns?):[\w.-]+(:\d+)?(\?transport=(udp|tcp))?$")]
@@ -26,7 +27,16 @@ class Settings(WorkerSettings):
     ice_servers: Annotated[list[IceUrl], NoDecode, BeforeValidator(_split)] = []
     turn_secret: SecretStr | None = None
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
+    fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     webhook_ca_file: Path | None = None
+
+    @property
+    def webhook_guard(self) -> Guard:
+        return Guard(self.webhook_allow, "GAZEWAY_WEBHOOK_ALLOW")
+
+    @property
+    def fetch_guard(self) -> Guard:
+        return Guard(self.fetch_allow, "GAZEWAY_FETCH_ALLOW")
 
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.data_folder() / 'gazeway.db'}"

@@ -21,8 +21,9 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from gazeway_models.errors import GazewayError, InputError
 from gazeway_service.api.routes.webhooks import EventCreated, RecordingEnded
 from gazeway_service.fleet import retention
-from gazeway_service.fleet.webhooks import client, retries, signatures, targets
+from gazeway_service.fleet.webhooks import client, retries, signatures
 from gazeway_service.fleet.webhooks.sender import Sender
+from gazeway_service.outbound import Guard
 from gazeway_service.settings import Settings
 from gazeway_service.store import database, tables
 from tests.support.receivers import private_authority, receiving
@@ -146,7 +147,7 @@ def test_a_message_is_retried_under_one_id_and_logged(
 )
 def test_private_targets_are_refused(host):
     with pytest.raises(InputError, match="not a public address"):
-        targets.check_target(f"http://{host}/", [ip_network("172.16.0.0/12")])
+        Guard([ip_network("172.16.0.0/12")], "").check_target(f"http://{host}/")
 
 
 def test_by_default_neither_an_address_nor_a_name_reaches_loopback(receiver, names):

@@ -191,7 +191,7 @@ def answer(job, blobs):
         return Result(job_id=job.id, error="The decoder crashed on this video.", final=False)
     if isinstance(task, SurveyTask):
         segments = [Segment(t, min(t + 30, duration), 0, 0) for t in np.arange(0, duration, 30.0)]
-        seating = Seating(FACE if any(o.gaze for o in seen) else None)
+        seating = Seating(next((o.box for o in seen if o.gaze), None))
         survey = Survey(duration, tuple(segments), seating, ())
         return Result(job_id=job.id, survey=survey, telemetry=_told(content, task, duration))
     if isinstance(task, EvidenceTask):

@@ -20,6 +20,7 @@ from gazeway_service.api.middleware import (
     WhipCors,
 )
 from gazeway_service.api.routes import (
+    accuracy,
     activity,
     agents,
     assignments,
@@ -42,6 +43,7 @@ from gazeway_service.api.routes import (
     recordings,
     reviews,
     scores,
+    spot_checks,
     telematics,
     uploads,
     vehicles,
@@ -102,6 +104,8 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         scores,
         events,
         reviews,
+        spot_checks,
+        accuracy,
         links,
         coaching,
         profiles,

@@ -16,7 +16,7 @@ from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError, describe
 from gazeway_service.api.access import Caller
 from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input, Name
-from gazeway_service.api.multipart import VIDEO, Upload
+from gazeway_service.api.multipart import LINK, VIDEO, Upload
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.store import ledger, tables
 from gazeway_service.store.parts import ABANDONED_SECONDS
@@ -63,8 +63,12 @@ def documented(form: type[CameraForm]) -> dict[str, Any]:
             del field["default"]
         if name in FILE_FIELDS:
             field["format"] = "binary"
-    schema["properties"] = {VIDEO: {"type": "string", "format": "binary"}, **schema["properties"]}
-    schema["required"] = [VIDEO, *schema.get("required", ())]
+    link = {
+        "type": "string",
+        "description": "In place of `video`: a link, which is fetched at once",
+    }
+    video = {VIDEO: {"type": "string", "format": "binary"}, LINK: link}
+    schema["properties"] = video | schema["properties"]
     return {
         "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}
     }
@@ -78,7 +82,7 @@ async def accept(
     details: Callable[[Session, Form, Recording], dict[str, Any]],
 ) -> Recording:
     """`owner` is what the path names. `details` gives the other columns, for a draft of it."""
-    upload = Upload(request, caller.gateway.settings.max_upload_bytes)
+    upload = Upload(request, caller.gateway.settings)
 
     def prepare() -> Description:
         form = _parse(form_type, upload.parts)

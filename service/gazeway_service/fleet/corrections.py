@@ -1,5 +1,7 @@
 """Moving a recording that was filed wrongly, and removing one."""
 
+from collections.abc import Callable, Sequence
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -16,8 +18,24 @@ from gazeway_service.store import (
     stills,
     timelines,
 )
+from gazeway_service.store.database import Database
 from gazeway_service.store.tables import NOBODY, Recording, StoredEvent, Trash
 from gazeway_service.store.timelines import Period
+
+BATCH = 25  # recordings corrected in one transaction, so that other writers get their turn
+
+
+def for_each(
+    database: Database,
+    fleet_id: str,
+    ids: Sequence[str],
+    correct: Callable[[Session, Recording], None],
+) -> None:
+    for at in range(0, len(ids), BATCH):
+        with database.write(fleet_id) as session:
+            batch = select(Recording).where(Recording.id.in_(ids[at : at + BATCH]))
+            for row in session.scalars(batch).all():
+                correct(session, row)
 
 
 def move(

@@ -19,6 +19,7 @@ from gazeway_service.store.tables import (
     Evidence,
     Fleet,
     Recording,
+    SpotCheck,
     Still,
     StoredEvent,
     Upload,
@@ -109,6 +110,8 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
         events.erase(session, ours, old, StoredEvent.recording_id.is_(None))
     assert due.stills.whereclause is not None
     session.execute(delete(Still).where(due.stills.whereclause))
+    unseeable = ~exists().where(Still.recording_id == SpotCheck.recording_id)
+    session.execute(delete(SpotCheck).filter_by(fleet_id=fleet_id, outcome=None).where(unseeable))
     for event_id in {item.event_id for item in batch(due.evidence)}:
         events.drop_evidence(session, event_id=event_id)
     for row in batch(due.videos):

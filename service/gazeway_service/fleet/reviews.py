@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from sqlalchemy import and_, or_, select
 from sqlalchemy.orm import Session
 
+from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.errors import ConflictError, NotFoundError
-from gazeway_service.store import events, standings, timelines, views
+from gazeway_service.schemas import event_values
+from gazeway_service.store import events, standings, stills, timelines, views
 from gazeway_service.store.events import history
 from gazeway_service.store.tables import (
     NOBODY,
@@ -37,12 +39,45 @@ def as_shown_to_driver(
 
 
 def add(session: Session, event: StoredEvent, by: str, **verdict: str | None) -> None:
-    """`verdict` is its status, note, answer and statement."""
+    """`verdict` is its status, and any of its reason, type, note, answer and statement."""
+    verdict["type"] = verdict.get("type") or event.review_type  # until that one is undone
     after = max((review.at for review in history(session, event)), default=0.0)
     at = max(time.time(), after + 0.001)  # another gateway's clock may be ahead
     about = {"fleet_id": event.fleet_id, "event_id": event.id, "driver_id": event.driver_id}
     session.add(StoredReview(**about, **verdict, id=new_id(), by=by, at=at))
     _follow_history(session, event)
+
+
+def add_missed(
+    session: Session, recording: Recording, missed: Detection, by: str, note: str | None
+) -> StoredEvent:
+    """An event that a reviewer has seen and no analysis found. No rescoring takes it away."""
+    stint = timelines.stint_at(timelines.stints_of(session, recording), missed.start)
+    if not (recording.scored and recording.results.counted_seconds) or stint.erased:
+        raise ConflictError("That time does not count: it is unscored, repeated or erased.")
+    start, end = recording.started_at + missed.start, recording.started_at + missed.end
+    for other in events.showing_in(session, recording):
+        same = behaviour_of(other.type) == behaviour_of(missed.type)
+        if same and other.at < end and other.until > start:
+            raise ConflictError(f"The event {other.id} has that time already, so review it.")
+    event = StoredEvent(id=new_id(), evidence=[], added_by=by, recording_id=recording.id)
+    events.change(
+        session,
+        event,
+        **event_values(missed),
+        fleet_id=recording.fleet_id,
+        vehicle_id=recording.vehicle_id,
+        driver_id=stint.driver_id,
+        at=round(start, 3),
+        seconds=round(missed.end - missed.start, 3),
+        basis=recording.basis(recording.results.calibration or "provisional"),
+        counted=True,
+        withdrawn=False,
+    )
+    session.add(event)
+    add(session, event, by, status="confirmed", note=note)
+    stills.lend(session, recording)
+    return event
 
 
 def undo(session: Session, event: StoredEvent, by: str, review_id: str | None) -> None:
@@ -106,4 +141,4 @@ def _same_stretch(
     query = query.where(rows.at.between(event.at - events.LONGEST_EVENT, event.until), rows.counted)
     query = query.where(rows.at + rows.end - rows.start > event.at, rows.at < event.until)
     found = session.scalars(query.join(Recording).where(same))
-    return [e for e in found if e is not event and behaviour_of(e.type) == behaviour_of(event.type)]
+    return [e for e in found if e is not event and e.behaviour == event.behaviour]

@@ -17,8 +17,6 @@ from gazeway_service.store import dating, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Assignment, Recording, Vehicle
 
-BATCH = 25  # clips moved in one transaction, so that other writers get their turn
-
 Clocks = Mapping[str, tuple[str | None, GpsTime | None]]  # each vehicle's `dating.clock_of`
 
 
@@ -86,13 +84,11 @@ def begin(session: Session, fleet_id: str, clocks: Clocks, move_clips: bool) -> 
 
 def finish(database: Database, rezoning: Rezoning) -> Moved | None:
     """Once the change is stored. If this is cut off, saving the same again moves the rest."""
-    ids = [row.id for row in rezoning.redated]
-    for at in range(0, len(ids), BATCH):
-        with database.write(rezoning.fleet_id) as session:
-            batch = select(Recording).where(Recording.id.in_(ids[at : at + BATCH]))
-            for row in session.scalars(batch).all():
-                claims = dating.claims_of(row)
-                corrections.move(session, row, row.named_driver, row.vehicle_id, claims)
+
+    def redate(session: Session, row: Recording) -> None:
+        corrections.move(session, row, row.named_driver, row.vehicle_id, dating.claims_of(row))
+
+    corrections.for_each(database, rezoning.fleet_id, [row.id for row in rezoning.redated], redate)
     return rezoning.report()
 
 

@@ -39,12 +39,6 @@ class Minute:
     tally: Tally
 
 
-def basis_of(recording: Recording, calibration: str) -> str:
-    if recording.triggered:
-        return "triggered"
-    return "provisional" if calibration == "provisional" else "ranked"
-
-
 def minutes_in(start: float, end: float) -> Iterator[Period]:
     for at in np.arange(start, end - 4e-4, TALLY_SECONDS).tolist():
         yield at, min(at + TALLY_SECONDS, end)
@@ -90,8 +84,14 @@ class Writer:
     def write_events(self, findings: Iterable[Finding]) -> list[StoredEvent]:
         """Makes the recordings' events those found. Returns the new ones."""
         theirs = select(StoredEvent).where(StoredEvent.recording_id.in_(self._recordings))
-        stored = self._session.scalars(theirs).all()
+        rows = self._session.scalars(theirs).all()
+        stored, added = ([row for row in rows if bool(row.added_by) == by] for by in (False, True))
         found = [values for finding in findings if (values := self._values(finding))]
+        for row in added:  # a reviewer's stands, in place of any that is now found there
+            stint = self._stint(self._recordings[row.recording_id or ""], row.start)
+            events.change(self._session, row, driver_id=stint.driver_id, withdrawn=stint.erased)
+        taken = _match(added, found)
+        found = [values for index, values in enumerate(found) if index not in taken]
         matched = _match(stored, found)
         new, changes = [], []
         for index, values in enumerate(found):
@@ -196,6 +196,6 @@ def _match(
 
 
 def _same_kind(row: StoredEvent, values: dict[str, Any]) -> bool:
-    if (behaviour_of(row.type), row.counted) != (behaviour_of(values["type"]), values["counted"]):
+    if (row.behaviour, row.counted) != (behaviour_of(values["type"]), values["counted"]):
         return False
     return row.counted or row.recording_id == values["recording_id"]

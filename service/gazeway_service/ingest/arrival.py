@@ -44,7 +44,9 @@ class Origin:
     sent_by: str | None = None
 
     def camera(self, session: Session, fleet_id: str) -> dict[str, Any]:
-        usual = Vehicle(seat="left", mirrored=False, backend="onnx")
+        usual = Vehicle(
+            seat=fleets.options_of(session, fleet_id).seat, mirrored=False, backend="onnx"
+        )
         vehicle = session.get(Vehicle, (fleet_id, self.vehicle_id)) or usual
         mirrored = vehicle.mirrored if self.mirrored is None else self.mirrored
         seat, backend = self.seat or vehicle.seat, self.backend or vehicle.backend
@@ -79,6 +81,7 @@ def add_recording(
         sent_by=origin.sent_by,
         estimator=estimators(camera["backend"]),
         created_at=time.time(),
+        seat_given=origin.seat is not None,
         results=Results(fleet_id=fleet_id),
         **camera,
         **columns,

@@ -6,6 +6,7 @@ import time
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from gazeway_service.fleet import spot_checks
 from gazeway_service.store import fleets, lifecycle, motion, observations, outbox, stills, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import NOBODY, Recording, StreamState, Trash
@@ -90,6 +91,7 @@ def _end(session: Session, recording: Recording) -> None:
     lifecycle.end(session, recording)
     motion.forget_positions(recording)
     stills.lend(session, recording)
+    spot_checks.draw(session, recording)
     log.info("Ended", extra={"recording_id": recording.id, "status": recording.status})
     if recording.source != "calibration":
         view = views.Recording.of(session, recording)

@@ -46,7 +46,7 @@ def _runs(
     for member, part in trip.supplies:
         offset, _ = trip.period(member)
         first, end = max(part.start, period[0]), min(part.end, period[1])
-        if first >= end or part.withheld:
+        if first >= end or part.erased:
             continue
         for _, chunk in observations.stored(database, member.id, first - offset, end - offset):
             run = [seen for seen in chunks.decode(chunk, offset) if first <= seen.t < end]

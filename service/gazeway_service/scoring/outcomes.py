@@ -14,7 +14,6 @@ from gazeway_service.fleet.writer import (
     Finding,
     Minute,
     Writer,
-    basis_of,
     minutes_in,
     tally_columns,
 )
@@ -50,7 +49,7 @@ def outcome_of(
     owns = [stint for row, stint in trip.owns if row is recording]
 
     def basis(t: float) -> str:
-        return basis_of(recording, analysis.fit_at(t).profile.calibration)
+        return recording.basis(analysis.fit_at(t).profile.calibration)
 
     minutes = [
         Minute(a - start, b - start, basis((a + b) / 2), analysis.tally(a, b))

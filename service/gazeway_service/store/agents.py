@@ -75,7 +75,8 @@ def setup_of(
     turn, rules = turn_of(session, fleet_id, vehicle_id), fleets.rules_of(session, fleet_id)
     vehicle = session.get(Vehicle, (fleet_id, vehicle_id))
     camera = AgentSetup.model_validate(
-        {name: getattr(vehicle, name) for name in ("seat", "mirrored", "backend") if vehicle}
+        {"seat": rules.options.seat}
+        | {name: getattr(vehicle, name) for name in ("seat", "mirrored", "backend") if vehicle}
     )
     zone = fleets.zone_of(session, fleet_id, vehicle_id)
     coming = Recording(

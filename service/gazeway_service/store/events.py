@@ -25,25 +25,37 @@ _ANNOUNCED = {"driver_id", "vehicle_id", "type", "severity", "at", "review"}
 # The event's copy of each column of the verdict in force.
 _VERDICT = {
     "review": "status",
+    "review_reason": "reason",
+    "review_type": "type",
     "review_note": "note",
     "review_answer": "answer",
     "review_statement": "statement",
     "reviewed_by": "by",
     "reviewed_at": "at",
 }
+UPHELD = "confirmed", "coached"
 PERSONAL = "coached", "disputed"  # the verdicts that are about a driver, and not the pictures
 
 
 def change(session: Session, event: StoredEvent, **values: object) -> None:
-    """Set the values, and move the event to the end of the feed if that changed anything."""
+    """Set the values, and move the event to the end of the feed if that changed anything.
+
+    `type` and `tentative` are the analysis's word, which a reviewer's overrules.
+    """
+    new = event.driver_id is None
+    if (
+        not new
+        and values.get("driver_id", event.driver_id) != event.driver_id
+        and "review" not in values
+    ):
+        values |= verdict_for(session, event, str(values["driver_id"]))
+    values |= _as_judged(event, values)
     changed = {name: value for name, value in values.items() if getattr(event, name) != value}
     if not changed:
         return
     stood = _stands(event)
-    if event.driver_id is not None:  # it is not new
+    if not new:
         _touch(session, event)
-        if "driver_id" in changed and "review" not in values:
-            changed |= verdict_for(session, event, str(changed["driver_id"]))
     for name, value in changed.items():
         setattr(event, name, value)
     _touch(session, event)
@@ -57,6 +69,21 @@ def change(session: Session, event: StoredEvent, **values: object) -> None:
         outbox.announce(session, kind, *about, views.Event.of(event))
     elif stood and not _stands(event):
         outbox.announce(session, "event.retracted", *about, views.Retraction.of(event))
+
+
+def _as_judged(event: StoredEvent, values: dict[str, object]) -> dict[str, object]:
+    found = values.get("type", event.found_type or event.type)
+    doubted = bool(values.get("tentative", event.doubted))
+    kind = values.get("review_type", event.review_type) or found
+    status = values.get("review", event.review)
+    # A dispute leaves it as it was: a driver must not lose sight of an event by contesting it.
+    confirmed = status in UPHELD or (status == "disputed" and event.doubted and not event.tentative)
+    return {
+        "type": kind,
+        "found_type": None if kind == found else found,
+        "doubted": doubted,
+        "tentative": doubted and not confirmed,
+    }
 
 
 def erase(session: Session, *which: ColumnElement[bool]) -> None:
@@ -102,7 +129,7 @@ def follow_stints(session: Session, recording: Recording) -> None:
             "vehicle_id": recording.vehicle_id,
             "at": round(recording.started_at + event.start, 3),
         }
-        hidden = event.withdrawn or stint.withheld
+        hidden = event.withdrawn or stint.erased
         change(session, event, driver_id=stint.driver_id, withdrawn=hidden, **place)
 
 

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.attention.policy import Policy
 from gazeway_models.dating import TimeZoneName
 from gazeway_models.errors import ConflictError, InputError
+from gazeway_models.observation import Seat
 from gazeway_models.zones.sets import FULL, ZoneSet
 from gazeway_service.store.tables import Driver, Fleet, Recording, Vehicle
 
@@ -33,6 +34,10 @@ class Options(BaseModel):
     """Then a recording goes with its events and its part of every score. Null keeps them."""
     positions: bool = False
     """Keep where each event happened. No other position is ever kept."""
+    seat: Seat = "left"
+    """The driver's, in each vehicle that has none of its own."""
+    spot_check_share: float = Field(default=0.02, ge=0, le=1)
+    """Of refuted alarms and of recordings with a near miss, the share that goes to review."""
     min_ranked_seconds: float = Field(default=300, ge=1, le=7 * 86400)
     """A driver observed for less is flagged instead of ranked."""
     min_ranked_coverage: float = Field(default=0.7, ge=0, le=1)
@@ -107,7 +112,10 @@ def add_missing(
         if demo := next(filter(known.get, known), None):
             raise ConflictError(f"`{demo}` is a demo vehicle; use another id, or remove the demo.")
         missing = set(names) - set(known)
-        session.add_all(Vehicle(fleet_id=fleet_id, id=check_id(name)) for name in missing)
+        seat = options_of(session, fleet_id).seat if missing else None
+        session.add_all(
+            Vehicle(fleet_id=fleet_id, id=check_id(name), seat=seat) for name in missing
+        )
     session.flush()
 
 
@@ -163,4 +171,4 @@ def configure(row: Vehicle, **settings: object) -> None:
     for name, value in settings.items():
         if value is not None:
             setattr(row, name, value)
-    row.configured = True
+    row.configured, row.seat_given = True, row.seat_given or bool(settings.get("seat"))

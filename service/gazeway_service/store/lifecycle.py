@@ -154,14 +154,29 @@ def retry(session: Session, recording: Recording, estimator: str) -> None:
     if recording.status != "failed":
         raise ConflictError(f"Only a failed recording can be retried; this is {recording.status}.")
     if (upload := recording.upload) and upload.video:
-        recording.state, recording.estimator, recording.retained = "queued", estimator, "all"
-        upload.segments, upload.segments_done = 0, 0
-        ledger.enqueue(session, recording)
+        recording.estimator, recording.retained = estimator, "all"
+        _enqueue(session, recording)
     elif not upload and recording.duration and recording.rescorable:
         mark_observed(session, recording)
     else:
         raise ConflictError("Its video is not kept any more, so send it again.")
     recording.error = recording.failed_at = None
+
+
+def start_over(session: Session, recording: Recording) -> None:
+    """For an upload that is not scored yet, and is to be read otherwise. A failed one waits."""
+    if recording.state not in ("failing", "failed"):
+        for table in (Job, Chunk):
+            session.execute(delete(table).filter_by(recording_id=recording.id))
+        void_scoring(recording)
+        _enqueue(session, recording)
+
+
+def _enqueue(session: Session, recording: Recording) -> None:
+    assert recording.upload
+    recording.state, recording.stale = "queued", 0
+    recording.upload.segments = recording.upload.segments_done = 0
+    ledger.enqueue(session, recording)
 
 
 def expire(recording: Recording, retained: Retained) -> None:

@@ -203,6 +203,8 @@ def _overlapping(
 def _cut(recording: Recording, assignments: Sequence[Assignment]) -> list[Stint]:
     """A time in doubt takes no assignment, and that of an upload says nothing of who drove."""
     origin, length = recording.started_at, recording.duration or 0.001
+    if recording.misread:  # it shows a passenger
+        return [Stint(0.0, length, NOBODY, erased=True)]
     laid = [(round(a.start - origin, 3), round(a.end - origin, 3), a) for a in assignments]
     laid = [item for item in laid if recording.dated and item[0] < length and item[1] > 0]
     erased, withheld = recording.erased or [], recording.withheld or []

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from sqlalchemy.orm import Session
 
+from gazeway_models.attention.events import EventType
 from gazeway_models.dating import Claims
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
 from gazeway_service.store import ledger, observations, tables, timelines
@@ -13,6 +14,7 @@ from gazeway_service.store.dating import claims_of
 from gazeway_workers.settings import Backend
 
 ReviewStatus = Literal["confirmed", "dismissed", "coached", "disputed"]
+DismissalReason = Literal["wrong", "excused", "wrong_driver", "unclear"]
 Reason = Literal["withdrawn", "dismissed", "tentative", "erased"]
 
 
@@ -20,6 +22,7 @@ WITHHELD = (
     "{:g} s of it lie in an erased driver's time, and are held back. If that is a mistake, correct "
     "its time, zone or driver."
 )
+MISREAD = "It was read for the other seat, and another face sits in the driver's. Send it again."
 CLASH = "For {:g} s its driver is also recorded elsewhere. Both count, so check who drove."
 
 
@@ -71,6 +74,8 @@ class Recording(ClipResult):
             warnings.append("The time in it that was an erased driver's is left out.")
         if withheld:
             warnings = [*_troubles(row), WITHHELD.format(withheld)]
+        if row.misread:
+            warnings = [MISREAD]
         if clash:
             warnings.append(CLASH.format(clash))
         done = 0.99 * upload.segments_done / (upload.segments or 1) if upload else 0
@@ -115,6 +120,9 @@ def _troubles(row: tables.Recording) -> Iterator[str]:
 
 class Review(Schema):
     status: ReviewStatus
+    reason: DismissalReason | None
+    type: EventType | None
+    """What the event really was."""
     note: str | None
     """For managers. It is null wherever a driver reads."""
     answer: str | None
@@ -187,6 +195,10 @@ class Event(ClipEvent):
     """It no longer holds, after rescoring or the deletion of its recording."""
     position: Position | None
     """Where it began, for a fleet with `positions` on."""
+    found_type: EventType | None
+    """What the analysis took it for, if a reviewer has corrected its `type`."""
+    added_by: str | None
+    """The reviewer who added it, if no analysis found it."""
     review: Review | None
     evidence: dict[str, str]
     """The paths of its `still` and `clip`, while they are kept."""
@@ -195,6 +207,8 @@ class Event(ClipEvent):
     def of(cls, row: tables.StoredEvent) -> Self:
         review = row.reviewed_at and {
             "status": row.review,
+            "reason": row.review_reason,
+            "type": row.review_type,
             "note": row.review_note,
             "answer": row.review_answer,
             "statement": row.review_statement,

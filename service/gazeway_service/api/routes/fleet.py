@@ -16,7 +16,7 @@ from gazeway_service.api import waits
 from gazeway_service.api.access import Admin, Caller, Reader
 from gazeway_service.api.inputs import Input, MoveClips, Wait
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.fleet import holdings, rezoning
+from gazeway_service.fleet import holdings, rezoning, seats
 from gazeway_service.schemas import GazeMap, Schema
 from gazeway_service.store import audit, fleets, lifecycle, motion
 from gazeway_service.store.fleets import Options
@@ -32,6 +32,7 @@ class BuiltInZones(Input):
 
 class ChangedOptions(Options):
     moved: rezoning.MovedIfAny = None
+    reseated: seats.ReseatedIfAny = None
 
 
 class OptionsPreview(holdings.Expiry):
@@ -126,7 +127,7 @@ def get_options(caller: Reader) -> Options:
 async def patch_options(
     change: Options, caller: Admin, move_clips: MoveClips = True, wait: Wait = 10
 ) -> ChangedOptions:
-    """What is left out stays as it is. A `time_zone` moves the clips that a clock dated."""
+    """What is left out stays as it is. A `time_zone` or `seat` corrects earlier recordings."""
 
     def apply() -> ChangedOptions:
         with caller.write() as session:
@@ -135,17 +136,23 @@ async def patch_options(
             clocks = _clocks(session, caller, change)
             planned = rezoning.begin(session, caller.fleet_id, clocks, move_clips)
             fleet.options = fleet.options | change.model_dump(exclude_unset=True)
+            seated = "seat" in change.model_fields_set
+            misread = seats.follow_fleet(session, caller.fleet_id, after.seat) if seated else []
             if before.positions and not after.positions:
                 motion.erase_positions(session, caller.fleet_id)
             caller.audit(
                 session, "changed_options", None, **audit.changes(dict(before), dict(after))
             )
+        database = caller.gateway.database
+        reseated = seats.reseat_all(database, caller.fleet_id, misread, after.seat)
         return ChangedOptions(
-            **dict(after), moved=rezoning.finish(caller.gateway.database, planned)
+            **dict(after), moved=rezoning.finish(database, planned), reseated=reseated
         )
 
     changed = await run_in_threadpool(apply)
-    await waits.settled(caller, wait * bool(changed.moved), ~Recording.learned_from)
+    await waits.settled(
+        caller, wait * bool(changed.moved or changed.reseated), ~Recording.learned_from
+    )
     return changed
 
 

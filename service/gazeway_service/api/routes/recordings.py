@@ -12,9 +12,18 @@ from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.files.fixes import is_past
 from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Reader, ReaderOrPublisher
-from gazeway_service.api.inputs import Id, Input, Moment, PathId, Speed, Wait, text_body
+from gazeway_service.api.inputs import (
+    AnyCaseSeat,
+    Id,
+    Input,
+    Moment,
+    PathId,
+    Speed,
+    Wait,
+    text_body,
+)
 from gazeway_service.api.paging import FinelyPaged, Page, Paged, cursor_at
-from gazeway_service.fleet import corrections, holdings
+from gazeway_service.fleet import corrections, holdings, seats
 from gazeway_service.schemas import Figures, Frame, GazeMap, Glance, Schema, wall_time
 from gazeway_service.store import audit, fleets, ledger, lifecycle, observations, timelines, views
 from gazeway_service.store.dating import claims_of
@@ -33,6 +42,7 @@ class Correction(Input):
     speed_kmh: Speed | None = None
     """Null leaves it to the GPS in the video, or to telematics."""
     triggered: bool | None = None
+    seat: AnyCaseSeat | None = None
 
 
 class Stint(Schema):
@@ -132,6 +142,9 @@ async def correct_recording(
             if "started_at" in given:
                 claims = claims.but(corrected=start_time(change.started_at))
             corrections.move(session, row, driver_id, vehicle_id, claims)
+            if change.seat:
+                row.seat_given = True
+                seats.reseat(session, row, change.seat)
             speed = {"speed_kmh": change.speed_kmh} if "speed_kmh" in given else {}
             details = audit.changes(filed, _filed(row))
             details["after"] |= speed
@@ -201,7 +214,11 @@ def view_of(session: Session, caller: Caller, row: Recording) -> views.Recording
 
 def _filed(row: Recording) -> dict[str, Any]:
     owners = {"driver_id": row.named_driver or None, "vehicle_id": row.vehicle_id or None}
-    return owners | {"started_at": wall_time(row.started_at), "triggered": row.triggered}
+    return owners | {
+        "started_at": wall_time(row.started_at),
+        "triggered": row.triggered,
+        "seat": row.seat,
+    }
 
 
 def _clip(session: Session, caller: Caller, recording_id: str) -> Recording:

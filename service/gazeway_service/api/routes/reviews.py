@@ -1,11 +1,15 @@
 """Verdicts on events, and their history."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Header, HTTPException, Response
+from pydantic import Field, model_validator
 from sqlalchemy.orm import Session
 
+from gazeway_models.attention.detection import Detection, Severity
+from gazeway_models.attention.events import EventType
+from gazeway_models.errors import InputError
 from gazeway_service.api.access import Caller, Reader, Reviewer
 from gazeway_service.api.inputs import Input, Note, PathId
 from gazeway_service.api.paging import Page, Paged
@@ -13,7 +17,7 @@ from gazeway_service.api.routes.events import tagged
 from gazeway_service.fleet import reviews
 from gazeway_service.store import views
 from gazeway_service.store.events import history
-from gazeway_service.store.tables import StoredEvent
+from gazeway_service.store.tables import Recording, StoredEvent
 
 router = APIRouter(tags=["events"])
 IfMatch = Annotated[
@@ -21,14 +25,58 @@ IfMatch = Annotated[
 ]
 
 
+SEEN = "A reviewer saw this."
+
+
 class Verdict(Input):
     status: views.ReviewStatus
+    reason: views.DismissalReason | None = None
+    """Of a dismissal: it did not happen, is excused, was not this driver, or cannot be told."""
+    type: EventType | None = None
+    """What it really was, if it is confirmed as another kind."""
     note: Note | None = None
     """For managers. The driver never sees it."""
     answer: Note | None = None
     """To the driver, who reads it by their link."""
     statement: Note | None = None
     """The driver's own words."""
+
+    @model_validator(mode="after")
+    def _fitting(self) -> Self:
+        if self.reason and self.status != "dismissed":
+            raise ValueError("only a dismissal has a `reason`")
+        if self.type and self.status != "confirmed":
+            raise ValueError("only a confirmation can correct the `type`")
+        return self
+
+
+class MissedEvent(Input):
+    type: EventType
+    start: float = Field(ge=0)
+    end: float
+    severity: Severity = "medium"
+    note: Note | None = None
+
+
+@router.post("/recordings/{recording_id}/events", status_code=201)
+def add_event(
+    recording_id: PathId, missed: MissedEvent, caller: Reviewer, response: Response
+) -> views.Event:
+    """Add one that was missed. It is confirmed and counts. To take it back, dismiss it."""
+    with caller.write() as session:
+        row = caller.find(session, Recording, recording_id)
+        end = min(missed.end, row.duration or 0)
+        if missed.start >= end:
+            raise InputError(
+                f"`start` must lie before `end`, within the recording's {row.duration or 0:g} s."
+            )
+        found = Detection(
+            missed.type, None, missed.start, end, missed.severity, end - missed.start, None, SEEN
+        )
+        event = reviews.add_missed(session, row, found, caller.key.name, missed.note)
+        caller.audit(session, "added_event", event.id)
+    response.headers["Location"] = f"/events/{event.id}"
+    return tagged(event, response)
 
 
 @router.get("/events/{event_id}/reviews")

@@ -26,7 +26,7 @@ from gazeway_service.api.inputs import (
     Wait,
 )
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.fleet import erasure, rezoning
+from gazeway_service.fleet import erasure, rezoning, seats
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import (
     audit,
@@ -80,6 +80,7 @@ class Vehicle(Schema):
 
 class ChangedVehicle(Vehicle):
     moved: rezoning.MovedIfAny = None
+    reseated: seats.ReseatedIfAny = None
 
 
 class VehicleChange(Input):
@@ -132,10 +133,7 @@ async def put_vehicle(
     move_clips: MoveClips = True,
     wait: Wait = 10,
 ) -> ChangedVehicle:
-    """A `time_zone` or `gps_time` moves its clips, and a `camera` rescores the provisional ones.
-
-    The rest is for later recordings.
-    """
+    """`mirrored` and `backend` are for later recordings. The rest corrects earlier ones too."""
 
     def apply() -> ChangedVehicle:
         with caller.write() as session:
@@ -145,10 +143,18 @@ async def put_vehicle(
             _change(session, row, change)
             after = _alone(session, row).model_dump()
             caller.audit(session, "changed_vehicle", row.id, **audit.changes(before, after))
-        return ChangedVehicle(**after, moved=rezoning.finish(caller.gateway.database, planned))
+            its = Recording.vehicle_id == row.id
+            misread = (
+                seats.read_otherwise(session, row.fleet_id, row.seat, its) if change.seat else []
+            )
+        database = caller.gateway.database
+        reseated = seats.reseat_all(database, caller.fleet_id, misread, row.seat)
+        return ChangedVehicle(**after, moved=rezoning.finish(database, planned), reseated=reseated)
 
     changed = await run_in_threadpool(apply)
-    await waits.settled(caller, wait * bool(changed.moved), Recording.vehicle_id == vehicle_id)
+    await waits.settled(
+        caller, wait * bool(changed.moved or changed.reseated), Recording.vehicle_id == vehicle_id
+    )
     return changed
 
 

@@ -15,7 +15,6 @@ from gazeway_service.api.paging import Page, Paged, any_of
 from gazeway_service.api.periods import Between
 from gazeway_service.fleet.distraction import AssignmentScore
 from gazeway_service.fleet.webhooks import signatures
-from gazeway_service.fleet.webhooks.targets import check_target
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import audit, outbox, tables, views
 from gazeway_service.store.outbox import DisabledReason, MessageType
@@ -153,7 +152,7 @@ def receive_message(
 
 @router.post("/webhooks", status_code=201, callbacks=_receiver.routes)
 def create_webhook(wanted: NewWebhook, caller: Admin) -> WebhookWithSecret:
-    check_target(url := str(wanted.url), caller.gateway.settings.webhook_allow)
+    caller.gateway.settings.webhook_guard.check_target(url := str(wanted.url))
     count = select(func.count()).where(tables.Webhook.fleet_id == caller.fleet_id)
     secret = signatures.new_secret()
     row = tables.Webhook(fleet_id=caller.fleet_id, url=url, secret=secret, types=wanted.types)
@@ -191,7 +190,7 @@ def change_webhook(webhook_id: PathId, change: WebhookChange, caller: Admin) -> 
         before = _terms(row)
         row.paused = row.paused if change.paused is None else change.paused
         if change.url and (url := str(change.url)) != row.url:
-            check_target(url, caller.gateway.settings.webhook_allow)
+            caller.gateway.settings.webhook_guard.check_target(url)
             row.url = url
             outbox.forget_failures(row)
         if change.types:

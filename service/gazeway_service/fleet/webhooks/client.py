@@ -1,20 +1,17 @@
 """One POST to a receiver: to a checked address, within one time limit, and through no proxy."""
 
 import asyncio
-import socket
-import ssl
 import time
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from ipaddress import ip_address
 from pathlib import Path
 
 import httpx
 
-from gazeway_models.errors import GazewayError, InputError
-from gazeway_service.fleet.webhooks.targets import Networks, check_address
+from gazeway_models.errors import InputError
+from gazeway_service import outbound
 
 TIMEOUT_SECONDS = 15.0  # "Request timeouts" recommends 15 to 30
 MAX_ERROR_LENGTH = 300  # our choice: an error can quote whatever the receiver sent
@@ -28,8 +25,8 @@ class Answer:
 
 
 class Client:
-    def __init__(self, allowed: Networks, ca_file: Path | None) -> None:
-        self._allowed, self._tls = allowed, _tls_context(ca_file)
+    def __init__(self, guard: outbound.Guard, ca_file: Path | None) -> None:
+        self._guard, self._tls = guard, outbound.tls_context(ca_file)
 
     def post(self, url: str, headers: dict[str, str], payload: str) -> Answer:
         # httpx's own limits are for each read, which a receiver that drips bytes never reaches.
@@ -44,39 +41,13 @@ class Client:
             return Answer(None, str(error)[:MAX_ERROR_LENGTH] or type(error).__name__)
 
     async def _post(self, target: str, headers: dict[str, str], payload: str) -> Answer:
-        url = httpx.URL(target)
-        name = url.raw_host.decode()
-        found = await asyncio.get_running_loop().getaddrinfo(name, None, type=socket.SOCK_STREAM)
-        addresses = sorted((ip_address(item[4][0]) for item in found), key=lambda a: a.version)
-        for address in addresses:
-            check_address(address, self._allowed)
-        # To the very address that was checked: a second look-up could give another.
         async with (
-            httpx.AsyncClient(verify=self._tls, timeout=None, trust_env=False) as client,
-            client.stream(
-                "POST",
-                url.copy_with(host=str(addresses[0])),
-                content=payload,
-                headers=headers | {"host": url.netloc.decode()},
-                extensions={"sni_hostname": name},
-            ) as response,
+            outbound.client(self._guard, self._tls, timeout=None) as client,
+            client.stream("POST", target, content=payload, headers=headers) as response,
         ):
             code = response.status_code
             error = None if response.is_success else f"The receiver answered {code}."
             return Answer(code, error, _seconds(response.headers.get("retry-after", "")))
-
-
-def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
-    context = httpx.create_ssl_context(trust_env=False)  # the public authorities
-    context.load_default_certs()  # the system's, or those of SSL_CERT_FILE and SSL_CERT_DIR
-    if ca_file:
-        try:
-            context.load_verify_locations(ca_file.expanduser())
-        except OSError as error:
-            raise GazewayError(
-                f"GAZEWAY_WEBHOOK_CA_FILE: {ca_file} is not a readable file of PEM certificates."
-            ) from error
-    return context
 
 
 def _seconds(retry_after: str) -> float | None:

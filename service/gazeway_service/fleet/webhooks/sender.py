@@ -25,7 +25,7 @@ class Sender:
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._client = Client(settings.webhook_allow, settings.webhook_ca_file)
+        self._client = Client(settings.webhook_guard, settings.webhook_ca_file)
         self._pool = ThreadPoolExecutor(SENDERS, "webhook")
         self._busy: set[str] = set()
         self._closed = False

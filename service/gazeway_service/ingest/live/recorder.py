@@ -20,7 +20,7 @@ from gazeway_models.observation import Box
 from gazeway_models.signals.columns import to_columns
 from gazeway_models.speeds import Speeds
 from gazeway_models.zones.fit import Fit
-from gazeway_service.fleet.writer import Finding, Minute, Writer, basis_of, tally_columns
+from gazeway_service.fleet.writer import Finding, Minute, Writer, tally_columns
 from gazeway_service.store import events, lifecycle, profiles, standings, stills, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Rules
@@ -111,7 +111,7 @@ class Recorder:
             writer.reattribute(row)
             lifecycle.catch_up(row, reassigned)
         after = self._save_time(session, row, writer, progress)
-        basis = basis_of(row, progress.fit.profile.calibration)
+        basis = row.basis(progress.fit.profile.calibration)
         for event in progress.events:
             known = before.findings.get(_key(event))
             unchanged = known and known.detection == event
@@ -140,7 +140,7 @@ class Recorder:
         before.add(self._saved.before)
         total.add(before)
         starts = np.arange(spans[0].start // MINUTE * MINUTE, end, MINUTE).tolist()
-        minutes, basis = [], basis_of(row, profile.calibration)
+        minutes, basis = [], row.basis(profile.calibration)
         for start in starts:
             stop = min(start + MINUTE, end)
             decisions = DecisionLog(self._rules.policy.min_speed_kmh)

@@ -58,6 +58,7 @@ class Vehicle(Named, Base):
     __tablename__ = "vehicles"
 
     seat: Mapped[Seat] = mapped_column(default="left")
+    seat_given: Mapped[bool] = mapped_column(default=False)  # or else it follows the fleet's
     mirrored: Mapped[bool] = mapped_column(default=False)
     backend: Mapped[Backend] = mapped_column(default="onnx")
     camera: Mapped[Json | None]

@@ -5,7 +5,7 @@ import time
 from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from gazeway_models.attention.events import EventType, Severity
+from gazeway_models.attention.events import EventType, Severity, behaviour_of
 from gazeway_models.observation import Seat
 from gazeway_models.zones import profile
 from gazeway_service.store.tables.base import (
@@ -98,10 +98,15 @@ class StoredEvent(WithId, Base):
     explanation: Mapped[str]
     basis: Mapped[str]
     counted: Mapped[bool]  # False for the copy in a recording that repeats another
-    tentative: Mapped[bool] = mapped_column(default=False)
+    tentative: Mapped[bool] = mapped_column(default=False)  # it is `doubted`, and not confirmed
+    doubted: Mapped[bool] = mapped_column(default=False)  # by the analysis
+    found_type: Mapped[EventType | None]  # by the analysis, if a reviewer has corrected `type`
+    added_by: Mapped[str | None]  # the reviewer, if no analysis found it
     announced: Mapped[bool] = mapped_column(default=False)  # `event.created` is not due any more
     withdrawn: Mapped[bool] = mapped_column(default=False)
-    review: Mapped[str | None]  # this and the next five are the verdict in force
+    review: Mapped[str | None]  # this and the next seven are the verdict in force
+    review_reason: Mapped[str | None]
+    review_type: Mapped[str | None]
     review_note: Mapped[str | None]
     review_answer: Mapped[str | None]
     review_statement: Mapped[str | None]
@@ -110,6 +115,11 @@ class StoredEvent(WithId, Base):
     evidence: Mapped[list[str]] = mapped_column(default=list)
     position: Mapped[int | None]  # in the feed
     updated_at: Mapped[float] = mapped_column(default=time.time)
+
+    @property
+    def behaviour(self) -> EventType:
+        """As it was found."""
+        return behaviour_of(self.found_type or self.type)
 
     @property
     def until(self) -> float:
@@ -129,12 +139,27 @@ class StoredReview(OfFleet, Base):
     at: Mapped[float]
     driver_id: Mapped[str]  # whose event it was at the time
     status: Mapped[str]
+    reason: Mapped[str | None]  # of a dismissal
+    type: Mapped[str | None]  # that the event really was
     note: Mapped[str | None]  # the manager's own
     answer: Mapped[str | None]  # to the driver
     statement: Mapped[str | None]
     by: Mapped[str]
     undone_at: Mapped[float | None]
     undone_by: Mapped[str | None]
+
+
+class SpotCheck(WithId, Base):
+    """A recording that raised nothing, drawn by lot for a reviewer, so that misses are measured."""
+
+    __tablename__ = "spot_checks"
+    __table_args__ = (Index(None, "fleet_id", "created_at"),)
+
+    recording_id: Mapped[str] = of_recording(unique=True)
+    kind: Mapped[str]  # refuted_alarm or near_miss
+    t: Mapped[float | None]  # of the near miss
+    outcome: Mapped[str | None]
+    checked_by: Mapped[str | None]
 
 
 class ErasedEvent(WithId, Base):

@@ -104,6 +104,7 @@ class Recording(_Lifecycle, WithId, Base):
         Index(None, "fleet_id", "sha256"),
         Index(None, "fleet_id", "file_name"),
         Index(None, "fleet_id", "reference"),
+        Index(None, "fleet_id", "alarm", "ended_at"),
         Index(None, "fleet_id", "created_at", sqlite_where=LISTED, postgresql_where=LISTED),
         Index(None, "fleet_id", "ended_at", sqlite_where=LISTED, postgresql_where=LISTED),
     )
@@ -125,7 +126,10 @@ class Recording(_Lifecycle, WithId, Base):
     doubt: Mapped[str | None]
     duration: Mapped[float | None]
     triggered: Mapped[bool] = mapped_column(default=False)
+    alarm: Mapped[str | None]  # what its camera claims to have seen
     seat: Mapped[Seat]
+    seat_given: Mapped[bool] = mapped_column(default=False)  # so the fleet's default is not its
+    misread: Mapped[bool] = mapped_column(default=False)  # in the right seat, another face drives
     mirrored: Mapped[bool]
     backend: Mapped[Backend]
     estimator: Mapped[str]
@@ -140,6 +144,12 @@ class Recording(_Lifecycle, WithId, Base):
     upload: Mapped["Upload | None"] = _part()
     stream: Mapped["StreamState | None"] = _part()
     results: Mapped["Results"] = _part()
+
+    def basis(self, calibration: str) -> str:
+        """The kind of time that it holds, under a profile of this calibration."""
+        if self.triggered:
+            return "triggered"
+        return "provisional" if calibration == "provisional" else "ranked"
 
     @property
     def camera(self) -> tuple[str, Seat, bool]:
@@ -192,6 +202,8 @@ class Results(OfFleet, Base):
     glances: Mapped[bytes | None] = mapped_column(deferred=True)
     yawns: Mapped[bytes | None] = mapped_column(deferred=True)
     gaze_map: Mapped[Json | None] = mapped_column(deferred=True)
+    alarm_verdict: Mapped[str | None]
+    alarm_reason: Mapped[str | None]
 
 
 class Chunk(OfFleet, Base):
