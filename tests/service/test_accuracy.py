@@ -81,7 +81,7 @@ def test_a_tentative_event_counts_while_it_is_confirmed(api):
     def counted():
         return sum(api.distraction("ann")["events"].values()), api.fetch("/drivers/ann")[
             "score"
-        ] > 20
+        ] > 0
 
     assert counted() == (0, False)
     judge(api, event, "confirmed")
