@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Installing Gazeway brings the CPU wheel back, over the one from `make gpu`.
 KEEP_GPU := if [ -e .venv/gpu ]; then deploy/install-gpu.sh $(BIN)/python; fi
 
-.PHONY: run install gpu cluster secrets test test-live test-models lint openapi
+.PHONY: run install gpu cluster secrets test test-live test-models lint lint-dashboard openapi
 
 run: .venv/runs
 	$(BIN)/gazeway serve $(ARGS)
@@ -31,14 +31,22 @@ test-live: .venv/develops
 test-models: .venv/develops
 	nice -n 19 $(BIN)/pytest -q tests/models
 
-lint: .venv/develops
+lint: .venv/develops lint-dashboard
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The only target that needs Node.
+lint-dashboard: node_modules/.installed
+	npm run --silent lint
+
 openapi: .venv/runs
 	$(BIN)/python -c "from gazeway_service.api.app import openapi_yaml as y; open('openapi.yaml', 'wb').write(y().encode())"
+
+node_modules/.installed: package.json
+	npm install --no-audit --no-fund --loglevel error
+	touch $@
 
 .venv/runs: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

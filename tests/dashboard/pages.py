@@ -49,7 +49,7 @@ def check_layout(page, text):
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     assert page.evaluate(SERIOUS, {}) == []
-    theme = "document.documentElement.dataset.bsTheme = '{}'"
+    theme = "document.documentElement.dataset.theme = '{}'"
     page.evaluate(theme.format("dark"))
     assert page.evaluate(SERIOUS, {"runOnly": ["color-contrast", "link-in-text-block"]}) == []
     page.evaluate(theme.format("light"))

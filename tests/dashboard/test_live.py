@@ -15,8 +15,8 @@ pytestmark = pytest.mark.live
 OBEDIENT = """async pictures => {
     const images = {}, canvas = document.createElement('canvas');
     Object.assign(canvas, {width: 540, height: 960});
-    for (const [name, src] of Object.entries(pictures)) {
-        await (images[name] = Object.assign(new Image(), {src})).decode();
+    for (const [name, png] of Object.entries(pictures)) {
+        images[name] = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
     }
     let pose = 'road', tick = 0;
     Object.assign(window, {spoken: [], away: true});
@@ -59,9 +59,7 @@ def test_live_names_the_servers_error_then_shows_the_zone_and_sounds_the_alert(a
 def test_the_wizard_stops_at_an_unseen_road_and_keeps_only_the_calibration(api, page, data):
     poses = [picture for _, picture in read(data / "clips/desk-turns.mp4", 1)]
     shown = {"road": poses[0], "left": poses[9], "away": poses[0] * 0}
-    page.evaluate(
-        OBEDIENT, {n: "data:image/png;base64," + clips.as_base64(p) for n, p in shown.items()}
-    )
+    page.evaluate(OBEDIENT, {n: clips.as_base64(p) for n, p in shown.items()})
     api.put("/zones", json={"zones": ["road", "left_mirror"]})
 
     def hurry(route):  # a shorter countdown, for the suite's sake

@@ -1,6 +1,5 @@
 """Serves the dashboard's files."""
 
-from importlib.metadata import distribution
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -10,11 +9,10 @@ from starlette.responses import Response
 from starlette.types import Scope
 
 STATIC = Path(__file__).with_name("static")
-BOOTSTRAP = distribution("bootstrap-flask").locate_file("flask_bootstrap/static/bootstrap5/css")
 HEADERS = {
-    # data: is for Bootstrap's icons, and blob: for evidence and for clips played from this device.
+    # blob: for evidence and for clips played from this device.
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "connect-src 'self'; img-src 'self' data: blob:; media-src blob:; base-uri 'none'; "
+    "connect-src 'self'; img-src 'self' blob:; media-src blob:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -34,5 +32,4 @@ def install(app: FastAPI) -> None:
     async def home() -> FileResponse:
         return FileResponse(STATIC / "index.html", headers=HEADERS)
 
-    app.mount("/static/bootstrap", _Files(directory=str(BOOTSTRAP)))
     app.mount("/static", _Files(directory=STATIC))

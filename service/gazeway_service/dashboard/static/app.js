@@ -1,4 +1,4 @@
-// Signing in, the menu, and choosing the view. A view is a function of a signal that aborts on leaving.
+// Signing in, the menu, and choosing the view. A view is a function of a `Context`.
 
 import { address, changed, decoded, href, note, picked } from "./address.js";
 import { all, get, session } from "./api.js";
@@ -7,11 +7,17 @@ import { field, form } from "./forms.js";
 import { icon } from "./icons.js";
 import { card, empty, heading, link } from "./parts.js";
 import { loaded } from "./region.js";
-import { daysUpTo, isDay, setZone } from "./time.js";
+import { daysUpTo, periodIn, setZone } from "./time.js";
 
-// For each address: its module, the scope that it needs, and its filters. With an id, `name/` comes first.
-const PERIOD = ["from", "to"],
-  BOTH = [...PERIOD, "group"];
+/** @typedef {[module: string, scope: Api.Key["scopes"][number], filters?: string[]]} View */
+
+const PERIOD = ["from", "to"];
+const BOTH = [...PERIOD, "group"];
+/**
+ * For each address: its module, the scope that it needs, and its filters. With an id, `name/` comes
+ * first.
+ * @type {Record<string, View>}
+ */
 const VIEWS = {
   "": ["today", "read", ["group"]],
   fleet: ["fleet", "read", BOTH],
@@ -33,6 +39,7 @@ const VIEWS = {
   "webhooks/": ["deliveries", "admin"],
 };
 // Each entry's address, label and icon, and the other addresses that belong to it.
+/** @type {[string, string, Picture, ...string[]][]} */
 const MENU = [
   ["", "Today", "today"],
   ["review", "Review", "review"],
@@ -44,13 +51,24 @@ const MENU = [
   ["live", "Live", "live", "watch", "calibrate"],
   ["settings", "Settings", "settings", "audit", "webhooks"],
 ];
-const [main, menu] = ["main", "menu"].map((id) => document.getElementById(id));
-let leaving = new AbortController(),
-  caller;
+const main = h("main", { tabindex: -1 });
+const menu = h("header.masthead");
+let leaving = new AbortController();
+/** @type {{key: string | null, me: Api.Key} | undefined} */
+let caller;
 
-const allows = (me) => (scope) =>
-  [scope, "admin", scope === "read" && "review"].some((held) => me.scopes.includes(held));
+/**
+ * @param {Api.Key} me
+ * @returns {Context["can"]}
+ */
+function allows(me) {
+  return (scope) =>
+    me.scopes.some(
+      (held) => [scope, "admin"].includes(held) || (held === "review" && scope === "read"),
+    );
+}
 
+/** @param {Api.Key | null} me */
 function showMenu(me) {
   const brand = h(
     me ? "a.brand" : "span.brand",
@@ -63,6 +81,7 @@ function showMenu(me) {
     { onclick: () => dispatchEvent(new Event("switchtheme")) },
     "Light or dark",
   );
+  /** @param {typeof MENU[number]} item */
   const entry = ([name, label, picture, ...others]) => {
     const carried = Object.fromEntries(
       (VIEWS[name][2] ?? []).map((filter) => [filter, picked[filter]]),
@@ -103,7 +122,7 @@ function showMenu(me) {
         ),
         h(
           "div.account",
-          h("div.text-truncate", `Signed in as ${me.name}`),
+          h("div", `Signed in as ${me.name}`),
           theme,
           h("button", { onclick: session.signOut }, "Sign out"),
         ),
@@ -145,13 +164,19 @@ function signIn() {
   );
 }
 
-/** What every view starts from. With no period in the address, it is the week up to the newest recording. */
-async function surroundings({ name, id, params }, [, scope, filters = []] = []) {
-  if (caller?.key !== session.key) caller = { key: session.key, me: await get("me") };
-  const { me } = caller,
-    can = allows(me);
+/**
+ * What every view starts from. With no period in the address, it is the week up to the newest
+ * recording.
+ * @param {ReturnType<typeof address>} place
+ * @param {View} view
+ */
+async function surroundings({ name, id, params }, [, scope, filters = []]) {
+  if (!caller || caller.key !== session.key) caller = { key: session.key, me: await get("me") };
+  const { me } = caller;
+  const can = allows(me);
   showMenu(me);
-  if (!can("read") || !can(scope)) return { me, groups: [] };
+  if (!can("read") || !can(scope))
+    return { me, groups: [], lastSeen: undefined, period: daysUpTo(Date.now()) };
   const about = { drivers: { driver_id: id }, vehicles: { vehicle_id: id } }[name];
   const [options, groups, activity] = await Promise.all([
     get("options"),
@@ -159,23 +184,25 @@ async function surroundings({ name, id, params }, [, scope, filters = []] = []) 
     get("activity", about),
   ]);
   setZone(options.time_zone);
-  const given = isDay(params.from) && isDay(params.to) && params.from < params.to;
+
   const newest = name === "audit" ? Date.now() : (activity.last_seen ?? Date.now());
-  return {
-    me,
-    options,
-    groups,
-    lastSeen: activity.last_seen,
-    period: given ? { from: params.from, to: params.to } : daysUpTo(newest),
-  };
+  return { me, groups, lastSeen: activity.last_seen, period: periodIn(params) ?? daysUpTo(newest) };
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {ReturnType<typeof address>} place
+ */
 function page(signal, place) {
-  const entry = [place.id && `${place.name}/`, place.name]
-    .filter((name) => Object.hasOwn(VIEWS, name))
-    .map((name) => VIEWS[name])[0];
+  const key = [...(place.id ? [`${place.name}/`] : []), place.name].find((name) =>
+    Object.hasOwn(VIEWS, name),
+  );
+  const entry = key != null && VIEWS[key];
   const load = () =>
-    Promise.all([surroundings(place, entry), entry && import(`./views/${entry[0]}.js`)]);
+    Promise.all([
+      surroundings(place, entry || ["", "read"]),
+      entry && import(`./views/${entry[0]}.js`),
+    ]);
   return loaded(signal, load, ([known, view]) => {
     const can = allows(known.me);
     if (!entry)
@@ -183,7 +210,10 @@ function page(signal, place) {
         heading("Not found"),
         card(null, empty("eye", "There is no such page", link("Go to Today", "#/"))),
       ];
-    if (!place.name && !can("read") && can("publish")) return location.replace("#/upload");
+    if (!place.name && !can("read") && can("publish")) {
+      location.replace("#/upload");
+      return null;
+    }
     if (!can(entry[1]))
       return [
         heading("Not for this key"),
@@ -201,7 +231,7 @@ function page(signal, place) {
       signal,
       can,
       ...known,
-      id: place.id || undefined,
+      id: place.id,
       params: place.params,
       group: place.params.group,
     });
@@ -214,8 +244,9 @@ function route() {
     note("#/"); // keeps the key out of the address bar
   }
   leaving.abort();
-  const { signal } = (leaving = new AbortController()),
-    place = address();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const place = address();
   session.link = (place.name === "me" && place.id) || null;
   if (session.link || !session.key) showMenu(null);
   if (session.link)
@@ -235,4 +266,5 @@ addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 });
+fill(document.body, menu, main);
 route();

@@ -7,8 +7,17 @@ import { idInput } from "./names.js";
 import { hint } from "./parts.js";
 import { instant, wallClock, zone } from "./time.js";
 
-/** Corrects `given` if it has an `id`, and else stores a new one that starts from it. Resolves to whether it did. */
+/**
+ * Corrects `given` if it has an `id`, and else stores a new one that starts from it. Resolves to
+ * whether it did.
+ * @param {string} title
+ * @param {Partial<Api.Assignment>} [given]
+ */
 export function assign(title, given = {}) {
+  /**
+   * @param {"from" | "to"} name
+   * @param {boolean} required
+   */
   const time = (name, required) =>
     h("input", {
       name,
@@ -17,15 +26,15 @@ export function assign(title, given = {}) {
       required,
       value: given[name] && wallClock(given[name]),
     });
-  const times = { from: time("from", true), to: time("to", false) },
-    shown = { from: times.from.value, to: times.to.value };
-  // A time that was left alone keeps its fraction of a second, so that it still meets its neighbour.
-  const edge = (name) =>
-    times[name].value === shown[name]
-      ? (given[name] ?? null)
-      : times[name].value
-        ? instant(times[name].value)
-        : null;
+  const times = { from: time("from", true), to: time("to", false) };
+  const shown = { from: times.from.value, to: times.to.value };
+  /** @param {"from" | "to"} name */
+  const edge = (name) => {
+    const { value } = times[name];
+    // A time that was left alone keeps its fraction of a second, so that it meets its neighbour.
+    const time = value === shown[name] ? given[name] : value && instant(value);
+    return time || undefined;
+  };
   const content = [
     grid(
       field(
@@ -45,12 +54,15 @@ export function assign(title, given = {}) {
     ),
     h("div.mb-3", hint(`Times are in the zone ${zone}. The scores follow within seconds.`)),
   ];
-  return dialog(title, "Save", content, (values) =>
-    send(given.id ? "PATCH" : "POST", given.id ? path`assignments/${given.id}` : "assignments", {
+  return dialog(title, "Save", content, (values) => {
+    const body = {
       ...values,
       reference: values.reference.trim() || null,
       from: edge("from"),
-      to: edge("to"),
-    }),
-  );
+      to: edge("to") ?? null,
+    };
+    return given.id
+      ? send("PATCH", path("assignments/{assignment_id}", given.id), body)
+      : send("POST", "assignments", body);
+  });
 }

@@ -4,6 +4,7 @@ import { percent } from "./format.js";
 import { badge } from "./parts.js";
 import { when } from "./time.js";
 
+/** @type {Record<Api.CameraState["status"], [label: string, tone: Tone, advice?: string]>} */
 const STATES = {
   blocked: ["Blocked", "danger", "The lens is covered. Clear it."],
   badly_aimed: [
@@ -29,20 +30,25 @@ const STATES = {
   silent: [
     "Silent",
     "secondary",
-    "Nothing has come from it for a while. If the vehicle is in use, check the power and the connection.",
+    "Nothing has come from it for a while. " +
+      "If the vehicle is in use, check the power and the connection.",
   ],
   unused: ["No recordings", "secondary"],
   ok: ["Working", "success"],
 };
 
+/** @param {Api.CameraState} camera */
 export function cameraBadge({ status }) {
-  return badge(...STATES[status].slice(0, 2));
+  const [label, tone] = STATES[status];
+  return badge(label, tone);
 }
 
+/** @param {Api.CameraState} camera */
 export function cameraAdvice({ status }) {
   return STATES[status][2];
 }
 
+/** @param {Api.CameraState} camera */
 export function cameraNote({ status, coverage, heard_at: heard }) {
   if (status === "badly_aimed" && coverage != null)
     return `Saw the driver ${percent(coverage)} of the time, up to ${when(heard)}`;

@@ -7,10 +7,15 @@ import { list, small } from "./parts.js";
 import { change, meter, scoreCell } from "./scores.js";
 import { periodName, when } from "./time.js";
 
+/**
+ * @param {string} title
+ * @param {Api.Scored} scored
+ * @param {string[]} types
+ */
 function side(title, scored, types) {
   const events = sum(types.map((type) => scored.events[type] ?? 0));
   return h(
-    "div.col-6",
+    "div",
     h("div.fw-semibold", title),
     scored.score == null
       ? h("div.mt-1", "No driving seen")
@@ -23,19 +28,25 @@ function side(title, scored, types) {
   );
 }
 
-/** A change is called one only once the likely ranges have parted. */
+/**
+ * A change is called one only once the likely ranges have parted.
+ * @param {Api.Coaching} talk
+ */
 function outcome({ before, after }) {
-  if (before.score == null || after.score == null) return "There is nothing to compare yet.";
-  const parted =
-    after.score_interval[1] < before.score_interval[0] ||
-    before.score_interval[1] < after.score_interval[0];
+  const [earlier, later] = [before.score_interval, after.score_interval];
+  if (!earlier || !later) return "There is nothing to compare yet.";
+  const parted = later[1] < earlier[0] || earlier[1] < later[0];
   return [
     change(after, before.score),
     parted ? " since the talk." : " so far. The likely ranges overlap, so it may be chance.",
   ];
 }
 
-/** With `control`, it is the manager's view, which links to the events. */
+/**
+ * With `control`, it is the manager's view, which links to the events.
+ * @param {Api.Coaching[]} talks
+ * @param {(talk: Api.Coaching) => Child} [control]
+ */
 export function coachingList(talks, control) {
   return list(
     talks.map((talk) => [
@@ -57,7 +68,7 @@ export function coachingList(talks, control) {
           ]),
         ),
       h(
-        "div.row.my-2",
+        "div.pair.my-2",
         side("Before", talk.before, talk.types),
         side("After", talk.after, talk.types),
       ),

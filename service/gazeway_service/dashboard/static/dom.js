@@ -2,35 +2,79 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-function build(element, classes, rest) {
-  const first = rest[0];
-  const properties = first?.constructor === Object ? rest.shift() : {};
+/**
+ * @param {Properties | Child} first
+ * @returns {first is Properties}
+ */
+function isProperties(first) {
+  return first?.constructor === Object;
+}
+
+/**
+ * @template {HTMLElement | SVGElement} Made
+ * @param {Made} element
+ * @param {string[]} classes
+ * @param {Properties | Child} first
+ * @param {Child[]} rest
+ */
+function build(element, classes, first, rest) {
   if (classes.length) element.classList.add(...classes);
+  if (!isProperties(first)) return fill(element, first, rest);
+  const { style, ...properties } = first;
+  Object.assign(element.style, style);
   for (const [name, value] of Object.entries(properties)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.assign(element.style, value);
+    if (name.startsWith("on"))
+      element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
     else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value != null) element.setAttribute(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, `${value}`);
   }
   return fill(element, rest);
 }
 
-/** h("a.btn", {href}, "text"). Children may be nested lists, and false or null is left out. */
-export function h(selector, ...rest) {
+/**
+ * h("a.btn", {href}, "text"). Children may be nested lists, and false or null is left out.
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {Properties | Child} [first]
+ * @param {...Child} rest
+ */
+export function h(selector, first, ...rest) {
   const [tag, ...classes] = selector.split(".");
-  return build(document.createElement(tag), classes, rest);
+  const element = build(document.createElement(tag), classes, first, rest);
+  return /** @type {ElementOf<Selector>} */ (element);
 }
 
-export function svg(selector, ...rest) {
+/**
+ * @param {string} selector
+ * @param {Properties | Child} [first]
+ * @param {...Child} rest
+ */
+export function svg(selector, first, ...rest) {
   const [tag, ...classes] = selector.split(".");
-  return build(document.createElementNS(SVG, tag), classes, rest);
+  return build(document.createElementNS(SVG, tag), classes, first, rest);
 }
 
+/**
+ * @param {Child} child
+ * @returns {(Node | string)[]}
+ */
+function flattened(child) {
+  if (Array.isArray(child)) return child.flatMap(flattened);
+  if (typeof child === "number") return [`${child}`];
+  return child ? [child] : [];
+}
+
+/**
+ * @template {Element} Parent
+ * @param {Parent} element
+ * @param {...Child} children
+ */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.replaceChildren(...flattened(children));
   return element;
 }
 
+/** @param {number} milliseconds */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

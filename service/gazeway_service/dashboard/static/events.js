@@ -10,7 +10,9 @@ import { badge, small } from "./parts.js";
 import { when } from "./time.js";
 
 export const TENTATIVE =
-  "A tentative event would not hold under another road centre that still fits. It counts for no driver until that is settled.";
+  "A tentative event would not hold under another road centre that still fits. " +
+  "It counts for no driver until that is settled.";
+/** @type {Partial<Record<Api.Event["type"], Picture>>} */
 const PICTURES = {
   eyes_closed: "shut",
   drowsiness: "shut",
@@ -19,12 +21,16 @@ const PICTURES = {
   camera_blocked: "blind",
   driver_not_visible: "blind",
 };
+/** @type {Record<Api.Review["status"], Tone>} */
 const TONES = {
   confirmed: "primary",
   coached: "success",
   disputed: "warning",
   dismissed: "secondary",
 };
+/** @type {Record<Api.Event["severity"], Tone>} */
+const SEVERITIES = { low: "secondary", medium: "warning", high: "danger" };
+/** @type {Map<string, Promise<string>>} */
 const stills = new Map(); // each look is audited, so a page fetches a still only once
 
 addEventListener("hashchange", () => {
@@ -32,40 +38,49 @@ addEventListener("hashchange", () => {
   stills.clear();
 });
 
-/** `counts`, or why it does not: `tentative` or `dismissed`. */
+/**
+ * `counts`, or why it does not: `tentative` or `dismissed`.
+ * @param {Api.Event} event
+ */
 export function standing(event) {
   if (event.review?.status === "dismissed") return "dismissed";
   return event.tentative ? "tentative" : "counts";
 }
 
-/** One that does not count gets none of the colours that accuse. */
+/**
+ * One that does not count gets none of the colours that accuse.
+ * @param {Api.Event} event
+ */
 export function severity(event) {
   if (event.tentative) return h("span.badge.tentative", `Tentative, ${event.severity}`);
   return badge(
     words(event.severity),
-    standing(event) === "counts"
-      ? { low: "secondary", medium: "warning", high: "danger" }[event.severity]
-      : "secondary",
+    standing(event) === "counts" ? SEVERITIES[event.severity] : "secondary",
   );
 }
 
+/** @param {Api.Review | null} review */
 export function verdict(review) {
   return review && badge(words(review.status), TONES[review.status]);
 }
 
+/** @param {string} path */
 export function evidenceUrl(path) {
-  if (!stills.has(path))
-    stills.set(
-      path,
-      blobUrl(path).catch((error) => {
-        stills.delete(path);
-        throw error;
-      }),
-    );
-  return stills.get(path);
+  const url =
+    stills.get(path) ??
+    blobUrl(path).catch((error) => {
+      stills.delete(path);
+      throw error;
+    });
+  stills.set(path, url);
+  return url;
 }
 
-/** Fetched once it is in view, unless `eager`. */
+/**
+ * Fetched once it is in view, unless `eager`.
+ * @param {Api.Event} event
+ * @param {boolean} [eager]
+ */
 export function thumbnail(event, eager = false) {
   const box = h(`div.thumb.${standing(event)}`, icon(PICTURES[event.type] ?? "eye"));
   const show = () =>
@@ -83,7 +98,12 @@ export function thumbnail(event, eager = false) {
   return box;
 }
 
-/** `before` and `after` give what stands at each end of an event's row. */
+/**
+ * `before` and `after` give what stands at each end of an event's row.
+ * @param {Api.Event[]} events
+ * @param {{who?: boolean, explain?: boolean, params?: Record<string, Api.Value>, before?: (event:
+ *   Api.Event) => Child, after?: (event: Api.Event) => Child}} [options]
+ */
 export function eventList(events, { who = true, explain = true, before, after, params } = {}) {
   return h(
     "ul.rows",
@@ -111,7 +131,11 @@ export function eventList(events, { who = true, explain = true, before, after, p
   );
 }
 
-/** Every verdict, oldest first. `control` gives what follows one that is not undone. */
+/**
+ * Every verdict, oldest first. `control` gives what follows one that is not undone.
+ * @param {Api.PastReview[]} reviews
+ * @param {(review: Api.PastReview) => Child} [control]
+ */
 export function reviewHistory(reviews, control) {
   return h(
     "ol.history",

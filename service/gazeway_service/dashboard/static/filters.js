@@ -7,17 +7,28 @@ import { count } from "./format.js";
 import { field, form, grid, select } from "./forms.js";
 import { icon } from "./icons.js";
 import { hint } from "./parts.js";
-import { OFTEN, loaded, refreshAll } from "./region.js";
+import { loaded, OFTEN, refreshAll } from "./region.js";
 import { daysUpTo, isDay, lengthOf, periodName, plusDays, zone } from "./time.js";
 
+/**
+ * @param {Texts} values
+ * @param {(values: Texts) => string} [target]
+ */
 function pick(values, target = changed) {
   Object.assign(picked, values);
   location.hash = target(values);
 }
 
+/** @param {Period} period */
 export function periodPicker(period) {
-  const length = lengthOf(period),
-    moved = (days) => ({ from: plusDays(period.from, days), to: plusDays(period.to, days) });
+  const length = lengthOf(period);
+  /** @param {number} days */
+  const moved = (days) => ({ from: plusDays(period.from, days), to: plusDays(period.to, days) });
+  /**
+   * @param {string | null} name
+   * @param {string} text
+   * @param {Period} values
+   */
   const button = (name, text, values) =>
     h(
       "button.btn.btn-quiet",
@@ -31,6 +42,10 @@ export function periodPicker(period) {
       },
       text,
     );
+  /**
+   * @param {string} name
+   * @param {string} value
+   */
   const day = (name, value) =>
     h("input", { type: "date", name, value, required: true, min: "1971-01-01", max: "2199-12-30" });
   const own = form(
@@ -49,12 +64,14 @@ export function periodPicker(period) {
   const presets = [1, 7, 30, 90].map((days) =>
     button(null, days > 1 ? `Last ${days} days` : "Today only", daysUpTo(Date.now(), days)),
   );
+  /** @param {KeyboardEvent} event */
   const onkeydown = ({ key }) => {
     if (key === "Escape") {
       menu.open = false;
-      menu.firstChild.focus();
+      menu.querySelector("summary")?.focus();
     }
   };
+  /** @type {HTMLDetailsElement} */
   const menu = h(
     "details",
     { onkeydown },
@@ -76,9 +93,13 @@ export function periodPicker(period) {
 
 addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".period details[open]"))
-    menu.open = menu.contains(target);
+    menu.toggleAttribute("open", target instanceof Node && menu.contains(target));
 });
 
+/**
+ * @param {Context} context
+ * @param {(values: Texts) => string} [target]
+ */
 export function groupPicker({ groups, group }, target) {
   const options = [["", "All groups"], ...groups.map(({ id, name }) => [id, name ?? id])];
   if (group && !groups.some(({ id }) => id === group)) options.push([group, group]);
@@ -87,23 +108,35 @@ export function groupPicker({ groups, group }, target) {
   );
 }
 
+/**
+ * @param {string} label
+ * @param {Choices} options
+ * @param {string | undefined} chosen
+ * @param {(value: string) => void} onChange
+ */
 export function choice(label, options, chosen, onChange) {
   const control = select(null, options, chosen);
   return Object.assign(control, {
-    className: "form-select",
     ariaLabel: label,
     onchange: () => onChange(control.value),
   });
 }
 
-/** It waits for a pause in the typing, since each search of drivers ranks them. */
+/**
+ * It waits for a pause in the typing, since each search of drivers ranks them.
+ * @param {string} label
+ * @param {string} placeholder
+ * @param {string | undefined} value
+ * @param {(value: string) => void} onChange
+ */
 export function searchBox(label, placeholder, value, onChange) {
+  /** @type {number | undefined} */
   let timer;
   const oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(() => box.isConnected && onChange(box.value.trim()), 150);
   };
-  const box = h("input.form-control", {
+  const box = h("input", {
     type: "search",
     "aria-label": label,
     placeholder,
@@ -114,12 +147,26 @@ export function searchBox(label, placeholder, value, onChange) {
   return box;
 }
 
+/** @param {...Child} controls */
 export function filterBar(...controls) {
   return h("div.filters", controls);
 }
 
-/** Says what is still being analysed, and refreshes the page as that ends. */
+/**
+ * @param {number} number
+ * @param {string} state
+ */
+function some(number, state) {
+  return number > 0 && `${count(number, "recording is", "recordings are")} ${state}`;
+}
+
+/**
+ * Says what is still being analysed, and refreshes the page as that ends.
+ * @param {AbortSignal} signal
+ * @param {Api.Query<"GET", "activity">} [about]
+ */
 export function underWay(signal, about) {
+  /** @type {number | undefined} */
   let before;
   const region = loaded(
     signal,
@@ -127,10 +174,10 @@ export function underWay(signal, about) {
     ({ analysing, rescoring }) => {
       if (before != null && (!before || !(analysing + rescoring))) queueMicrotask(refreshAll);
       before = analysing + rescoring;
+
       const parts = [
-        analysing > 0 &&
-          `${count(analysing, "recording is", "recordings are")} still being analysed`,
-        rescoring > 0 && `${count(rescoring, "recording is", "recordings are")} being scored again`,
+        some(analysing, "still being analysed"),
+        some(rescoring, "being scored again"),
       ];
       return (
         before > 0 &&

@@ -1,14 +1,21 @@
 // Fields, buttons that do something, and dialogs.
 
+import { messageOf } from "./api.js";
 import { fill, h } from "./dom.js";
 import { count, span, words } from "./format.js";
 import { refreshAll } from "./region.js";
 
 let fields = 0;
 
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {Child} [help]
+ */
 export function field(label, control, help) {
-  const id = (control.id = `field-${++fields}`);
-  control.classList.add(control.tagName === "SELECT" ? "form-select" : "form-control");
+  const id = `field-${++fields}`;
+  control.id = id;
+
   if (help) control.setAttribute("aria-describedby", `${id}-help`);
   return h(
     "div.field",
@@ -18,10 +25,16 @@ export function field(label, control, help) {
   );
 }
 
+/** @param {...Child} items */
 export function grid(...items) {
   return h("div.fields", items);
 }
 
+/**
+ * @param {string | null} name
+ * @param {Choices} options
+ * @param {string} [chosen]
+ */
 export function select(name, options, chosen) {
   const pairs = Array.isArray(options) ? options : Object.entries(options);
   return h(
@@ -31,20 +44,56 @@ export function select(name, options, chosen) {
   );
 }
 
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {boolean} [checked]
+ */
 export function check(label, name, checked = false) {
-  return h(
-    "label.form-check",
-    h("input.form-check-input", { type: "checkbox", name, checked, value: "true" }),
-    label,
-  );
+  return h("label.check", h("input", { type: "checkbox", name, checked, value: "true" }), label);
 }
 
+/**
+ * The fields show, and count in their form, only while `control` has this value.
+ * @param {HTMLFieldSetElement} fieldset
+ * @param {HTMLSelectElement} control
+ * @param {string} value
+ */
+export function shownWhile(fieldset, control, value) {
+  const follow = () => {
+    fieldset.hidden = control.value !== value;
+    fieldset.disabled = fieldset.hidden;
+  };
+  control.addEventListener("change", follow);
+  follow();
+}
+
+/**
+ * @param {string | null} name
+ * @param {number | null | undefined} value
+ * @param {Properties} [more]
+ */
 export function number(name, value, more) {
   return h("input", { name, value, type: "number", step: "any", min: 0, ...more });
 }
 
+/**
+ * The values of number fields, with null for each that is empty.
+ * @param {Texts} values
+ */
+export function numbers(values) {
+  return Object.fromEntries(
+    Object.entries(values).map(([name, text]) => [name, text === "" ? null : +text]),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string | null} chosen
+ * @param {Texts} [first]
+ */
 export function zoneSelect(name, chosen, first = {}) {
-  const zones = new Set(["UTC", chosen, ...Intl.supportedValuesOf("timeZone")].filter(Boolean));
+  const zones = new Set(["UTC", chosen || "UTC", ...Intl.supportedValuesOf("timeZone")]);
   return select(
     name,
     [...Object.entries(first), ...[...zones].map((zone) => [zone, zone.replaceAll("_", " ")])],
@@ -52,39 +101,59 @@ export function zoneSelect(name, chosen, first = {}) {
   );
 }
 
-/** The API's names for the fields of `within` become their labels. */
+/**
+ * The API's names for the fields of `within` become their labels.
+ * @param {string} message
+ * @param {HTMLFormElement} [within]
+ */
 function readable(message, within) {
   let text = message.replace(
     /`(\w+)\.(\d+)\.?(\w*)`/g,
     (_, name, index, part) => `${words(name)}, number ${+index + 1}${part && `, ${part}`}`,
   );
-  for (const { name, labels } of within?.elements ?? []) {
-    if (!/^\w+$/.test(name) || !labels?.length) continue;
+  for (const label of within?.querySelectorAll("label") ?? []) {
+    const name = label.control?.getAttribute("name") ?? "";
+    if (!/^\w+$/.test(name)) continue;
     text = text.replace(
       new RegExp(name.includes("_") ? `\`?\\b${name}\\b\`?` : `\`${name}\``, "g"),
-      () => `“${labels[0].textContent}”`,
+      () => `“${label.textContent}”`,
     );
   }
   return text.replaceAll("`", "");
 }
 
-/** Runs `work` with the button disabled, and says beside it how that went. */
+/**
+ * Runs `work` with the button disabled, and says beside it how that went.
+ * @param {HTMLButtonElement} button
+ * @param {HTMLElement} note
+ * @param {Work} work
+ * @param {HTMLFormElement} [within]
+ */
 async function attempt(button, note, work, within) {
   const focused = document.activeElement === button;
   button.disabled = true;
   fill(note);
   try {
-    fill(note, await work());
+    const said = await work();
+    fill(note, typeof said === "string" && said);
   } catch (error) {
-    fill(note, h("span.text-danger-emphasis", readable(error.message, within)));
+    fill(note, h("span.text-danger-emphasis", readable(messageOf(error), within)));
   }
   button.disabled = false;
   if (focused) button.focus({ preventScroll: true });
 }
 
+/**
+ * @param {string} label
+ * @param {Work} work
+ * @param {string} [look]
+ * @param {string | null} [about]
+ */
 export function action(label, work, look = "btn-quiet", about = null) {
   const note = h("span.outcome", { role: "status" });
+  /** @param {MouseEvent} event */
   const onclick = (event) => event.detail < 2 && attempt(button, note, work);
+  /** @type {HTMLButtonElement} */
   const button = h(
     `button.btn.${look}`,
     { type: "button", onclick, "aria-label": about && `${label} ${about}` },
@@ -93,15 +162,22 @@ export function action(label, work, look = "btn-quiet", about = null) {
   return h("span", button, note);
 }
 
-/** What `work` returns is shown until the next edit. */
+/**
+ * What `work` returns is shown until the next edit.
+ * @param {string} label
+ * @param {Child} content
+ * @param {Work<[values: Texts]>} work
+ * @param {{look?: string, beside?: Child}} [options]
+ */
 export function form(label, content, work, { look = "btn-primary", beside } = {}) {
-  const note = h("span.outcome", { role: "status" }),
-    button = h(`button.btn.${look}`, label);
+  const note = h("span.outcome", { role: "status" });
+  const button = h(`button.btn.${look}`, label);
   let edits = 0;
+  /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const before = edits,
-      values = Object.fromEntries(new FormData(element));
+    const before = edits;
+    const values = /** @type {Texts} */ (Object.fromEntries(new FormData(element)));
     attempt(
       button,
       note,
@@ -127,7 +203,15 @@ export function form(label, content, work, { look = "btn-primary", beside } = {}
   return element;
 }
 
-/** Resolves to whether `work` was done. The dialog stays open while that fails. */
+/**
+ * Resolves to whether `work` was done. The dialog stays open while that fails.
+ * @param {string} title
+ * @param {string} label
+ * @param {Child} content
+ * @param {Work<[values: Texts]>} [work]
+ * @param {string} [look]
+ * @returns {Promise<boolean>}
+ */
 export function dialog(title, label, content, work = () => {}, look = "btn-primary") {
   return new Promise((resolve) => {
     const cancel = h(
@@ -135,6 +219,7 @@ export function dialog(title, label, content, work = () => {}, look = "btn-prima
       { type: "button", autofocus: look === "btn-danger", onclick: () => box.close() },
       "Cancel",
     );
+    /** @param {Texts} values */
     const submit = async (values) => {
       await work(values);
       box.close("done");
@@ -143,6 +228,7 @@ export function dialog(title, label, content, work = () => {}, look = "btn-prima
       box.remove();
       resolve(box.returnValue === "done");
     };
+    /** @type {HTMLDialogElement} */
     const box = h(
       "dialog.panel",
       { "aria-label": title, onclose },
@@ -154,12 +240,24 @@ export function dialog(title, label, content, work = () => {}, look = "btn-prima
   });
 }
 
-/** Names what goes, and how much, before `work` removes it. */
+/**
+ * Names what goes, and how much, before `work` removes it.
+ * @param {string} title
+ * @param {string} label
+ * @param {Child} text
+ * @param {Work} work
+ */
 export function confirmed(title, label, text, work) {
   return dialog(title, label, h("div.mb-3", text), work, "btn-danger");
 }
 
-/** A small button that asks first. `about` names the thing, and `describe` says what goes with it. */
+/**
+ * A small button that asks first. `about` names the thing, and `describe` says what goes with it.
+ * @param {string} label
+ * @param {string} about
+ * @param {() => Child | Promise<Child>} describe
+ * @param {Work} work
+ */
 export function remover(label, about, describe, work) {
   return action(
     label,
@@ -171,11 +269,16 @@ export function remover(label, about, describe, work) {
   );
 }
 
-/** `nouns` names each count that is worth saying. */
+/**
+ * `nouns` names each count that is worth saying.
+ * @param {Record<string, number>} counts
+ * @param {Record<string, string | string[]>} nouns
+ */
 export function losses(counts, nouns) {
-  const lines = Object.entries(nouns)
-    .filter(([name]) => counts[name])
-    .map(([name, noun]) => h("li", count(counts[name], ...[noun].flat())));
+  const lines = Object.entries(nouns).flatMap(([name, noun]) => {
+    const [one, many] = [noun].flat();
+    return counts[name] ? [h("li", count(counts[name], one, many))] : [];
+  });
   if (counts.observed_seconds)
     lines.push(h("li", `${span(counts.observed_seconds)} of scored driving`));
   return lines.length > 0 && h("ul.my-2", lines);

@@ -2,8 +2,13 @@
 
 import { svg } from "./dom.js";
 
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} r
+ */
 const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
-const LINES = {
+export const LINES = {
   today: "M4 11l8-7 8 7v9h-5v-6H9v6H4z",
   drivers: `${ring(9, 8, 3.5)}M2.5 20c0-8 13-8 13 0M16 5c3.5 1 3.5 5 0 6M18.5 15c2 1 3 3 3 5`,
   review: `${ring(12, 12, 9)}M8 12.5l3 3 5-6.5`,
@@ -20,6 +25,7 @@ const LINES = {
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 
+/** @param {Picture} name */
 export function icon(name) {
   return svg(
     "svg.icon",

@@ -7,6 +7,7 @@ import { words } from "./format.js";
 import { field, grid, select } from "./forms.js";
 import { idInput } from "./names.js";
 
+/** @type {Texts} */
 const REASONS = {
   no_frames: "No frames are being analysed. The server may be busy, or have no worker.",
   frozen: "The picture is stuck",
@@ -14,8 +15,13 @@ const REASONS = {
   camera_blocked: "The lens is covered",
   standing: "The car is standing",
 };
+/** @type {AudioContext | undefined} */
 let audio;
 
+/**
+ * @param {string} driver
+ * @param {boolean} mayRead
+ */
 export function cameraFields(driver, mayRead) {
   return grid(
     field(
@@ -30,21 +36,24 @@ export function cameraFields(driver, mayRead) {
   );
 }
 
-/** The cabin that a stream will get, and its seat. A key that cannot read gets one with no zones. */
+/**
+ * The cabin that a stream will get, and its seat. A key that cannot read gets one with no zones.
+ * @param {{seat?: string, vehicle_id?: string | null}} stream
+ * @param {boolean} [mayRead]
+ */
 export async function cabinOf({ seat, vehicle_id: vehicle }, mayRead = true) {
-  if (!mayRead) return [{ zones: [], cells: [] }, seat];
-  const known =
-    !seat &&
-    vehicle &&
-    (await get("vehicles", { search: vehicle })).items.find(({ id }) => id === vehicle);
-  const side = seat || known?.seat || "left";
-  return [await get("zones/layout", { seat: side }), side];
+  if (!mayRead) return { layout: { zones: [], cells: [] }, seat };
+  const known = !seat && vehicle ? (await get("vehicles", { search: vehicle })).items : [];
+  const side = seat || known.find(({ id }) => id === vehicle)?.seat || "left";
+  return { layout: await get("zones/layout", { seat: side }), seat: side };
 }
 
+/** @param {string | null | undefined} reason */
 export function whyUnknown(reason) {
-  return REASONS[reason] ?? "The driver cannot be seen";
+  return REASONS[reason ?? ""] ?? "The driver cannot be seen";
 }
 
+/** @param {number} hertz */
 export function beep(hertz) {
   audio ??= new AudioContext();
   const tone = new OscillatorNode(audio, { frequency: hertz });
@@ -53,7 +62,10 @@ export function beep(hertz) {
   tone.stop(audio.currentTime + 0.18);
 }
 
-/** As in a mirror, which is how people expect to see themselves. */
+/**
+ * As in a mirror, which is how people expect to see themselves.
+ * @param {MediaStream} media
+ */
 export function cameraView(media) {
   const video = h("video.screen", {
     autoplay: true,
@@ -62,8 +74,8 @@ export function cameraView(media) {
   });
   Object.assign(video, { srcObject: media, muted: true });
   const overlay = svg("svg", { "aria-hidden": "true" });
-  const element = h("div.mirror", video, overlay);
-  element.show = ({ face, gaze }) => {
+  /** @param {Api.State} state */
+  const show = ({ face, gaze }) => {
     const { videoWidth: width, videoHeight: height } = video;
     overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
     if (!face) return fill(overlay);
@@ -79,33 +91,43 @@ export function cameraView(media) {
     const [across, up] = [gaze.yaw, gaze.pitch].map(
       (angle) => -1.5 * side * Math.sin((angle * Math.PI) / 180),
     );
-    const turn = `translate(${x} ${y - side / 6}) rotate(${(Math.atan2(up, across) * 180) / Math.PI})`;
+    const degrees = (Math.atan2(up, across) * 180) / Math.PI;
+    const turn = `translate(${x} ${y - side / 6}) rotate(${degrees})`;
     const barb = side / 14;
     const d = `M0 0H${Math.hypot(across, up)}m${-barb} ${-barb}l${barb} ${barb}l${-barb} ${barb}`;
     return fill(overlay, box, svg("path", { d, transform: turn }));
   };
-  return element;
+  return Object.assign(h("div.mirror", video, overlay), { show });
 }
 
-export function stateView(layout, seat, { sound }) {
+/**
+ * @param {{layout: Api.GazeMap, seat?: string}} cabin
+ * @param {{sound: boolean}} options
+ */
+export function stateView({ layout, seat }, { sound }) {
   const banner = h("p.alert.fw-semibold", { role: "status" });
   const zone = h("p.prompt.mb-2");
   const diagram = cabin(layout, seat);
   let sounded = 0;
 
+  /**
+   * @param {string} text
+   * @param {Tone} tone
+   */
   function say(text, tone) {
     if (banner.textContent === text) return;
     banner.className = `alert fw-semibold alert-${tone}`;
     fill(banner, text);
   }
 
-  const element = h("div", banner, zone, diagram);
-  element.idle = (text) => {
+  /** @param {string} text */
+  const idle = (text) => {
     say(text, "secondary");
     fill(zone);
     diagram.light(null);
   };
-  element.show = ({ alert, calibration, direction, reason, zone: name }) => {
+  /** @param {Api.State} state */
+  const show = ({ alert, calibration, direction, reason, zone: name }) => {
     if (alert) say(`Alert, level ${alert.level} of 3: ${words(alert.type)}`, "danger");
     else if (reason && reason !== "blink") say(whyUnknown(reason), "secondary");
     else
@@ -113,16 +135,12 @@ export function stateView(layout, seat, { sound }) {
         calibration === "provisional" ? "No alert. Still learning where the road is." : "No alert",
         "success",
       );
-    fill(
-      zone,
-      words(name),
-      reason && h("span.fs-6.fw-normal", ` (${words(reason).toLowerCase()})`),
-    );
+    fill(zone, words(name), reason && h("small", ` (${words(reason).toLowerCase()})`));
     diagram.light(name, direction);
     if (sound && alert && Date.now() - sounded > 1200 / alert.level) {
       sounded = Date.now();
       beep(600 + 200 * alert.level);
     }
   };
-  return element;
+  return Object.assign(h("div", banner, zone, diagram), { idle, show });
 }

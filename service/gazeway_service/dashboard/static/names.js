@@ -3,54 +3,82 @@
 import { hrefInPeriod } from "./address.js";
 import { all, get } from "./api.js";
 import { fill, h } from "./dom.js";
+import { NONE } from "./format.js";
 
 const MOST = 100; // ids in one request
 
-/** Gives each item that has a `driver_id` its `driver_name`, which is the id where there is none. */
+/**
+ * Gives each item that has a `driver_id` its `driver_name`, which is the id where there is none.
+ * @template {{driver_id: string | null}} Item
+ * @param {Item[]} items
+ * @returns {Promise<Named<Item>[]>}
+ */
 export async function named(items) {
-  const ids = [...new Set(items.map((item) => item.driver_id).filter(Boolean))],
-    names = new Map();
+  const ids = [...new Set(items.map((item) => item.driver_id).filter(Boolean))];
+  /** @type {Map<string | null, string | null>} */
+  const names = new Map();
   for (let first = 0; first < ids.length; first += MOST) {
-    for (const { id, name } of (
-      await get("driver-names", { driver_id: ids.slice(first, first + MOST) })
-    ).items)
-      names.set(id, name);
+    const page = await get("driver-names", { driver_id: ids.slice(first, first + MOST) });
+    for (const { id, name } of page.items) names.set(id, name);
   }
   return items.map((item) => ({
     ...item,
-    driver_name: names.get(item.driver_id) ?? item.driver_id,
+    driver_name: names.get(item.driver_id) ?? item.driver_id ?? "",
   }));
 }
 
+/**
+ * @template {"events" | "recordings" | "assignments" | "live"} Url
+ * @param {Url} url
+ * @param {Api.Query<"GET", Url>} values
+ */
 export async function getNamed(url, values) {
-  const page = await get(url, values);
+  const page = /** @type {Api.Page<Api.Item<Url> & {driver_id: string | null}>} */ (
+    await get(url, values)
+  );
   return { ...page, items: await named(page.items) };
 }
 
-export async function oneNamed(url) {
-  return (await named([await get(url)]))[0];
+/**
+ * @template {{driver_id: string | null}} Item
+ * @param {Item} item
+ */
+export async function oneNamed(item) {
+  return (await named([item]))[0];
 }
 
+/** @param {{driver_id: string | null, driver_name?: string | null}} item */
 export function driverLink({ driver_id: id, driver_name: name }) {
   return id == null
     ? h("span", "Unassigned")
     : h("a", { href: hrefInPeriod("drivers", id) }, name ?? id);
 }
 
+/** @param {string | null} id */
 export function vehicleLink(id) {
-  return h("a", { href: hrefInPeriod("vehicles", id) }, id);
+  return id ? h("a", { href: hrefInPeriod("vehicles", id) }, id) : NONE;
 }
 
+/**
+ * @param {{driver_id: string | null, driver_name?: string | null, vehicle_id: string | null}}
+ *   item
+ */
 export function whoAndWhere(item) {
   return [driverLink(item), item.vehicle_id && [" in ", vehicleLink(item.vehicle_id)]];
 }
 
-/** A field for a driver's or a vehicle's id. Those that exist are offered once it has the focus. */
+/**
+ * A field for a driver's or a vehicle's id. Those that exist are offered once it has the focus.
+ * @param {string} kind
+ * @param {Properties} properties
+ * @param {boolean} [mayRead]
+ */
 export function idInput(kind, properties, mayRead = true) {
   const list = `${kind}-ids`;
   const onfocus = async () => {
     const options =
       document.getElementById(list) ?? document.body.appendChild(h("datalist", { id: list }));
+    /** @type {{id: string, name?: string | null}[]} */
     const known = await (kind === "driver"
       ? all("driver-names", { limit: 10_000 })
       : get("vehicles", { limit: 1000 }).then((page) => page.items)

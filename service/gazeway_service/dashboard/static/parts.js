@@ -4,7 +4,12 @@ import { h } from "./dom.js";
 import { NONE } from "./format.js";
 import { icon } from "./icons.js";
 
-/** `above` is the way back, `badges` follow the title, and `tools` stand opposite. */
+/**
+ * `above` is the way back, `badges` follow the title, and `tools` stand opposite.
+ * @param {string} title
+ * @param {{above?: [label: string, href: string], badges?: Child, below?: Child, tools?: Child}}
+ *   [options]
+ */
 export function heading(title, { above, badges, below, tools } = {}) {
   document.title = `${title} · Gazeway`;
   return h(
@@ -12,14 +17,18 @@ export function heading(title, { above, badges, below, tools } = {}) {
     h(
       "div.title",
       above && h("a.above.d-print-none", { href: above[1] }, `‹ ${above[0]}`),
-      h("div.d-flex.flex-wrap.align-items-center.column-gap-2", h("h1", title), badges),
+      h("div.title-line", h("h1", title), badges),
       below && h("p", below),
     ),
     tools && h("div.tools.d-print-none", tools),
   );
 }
 
-/** `title` is a text, or `{title, below, tools}`. */
+/**
+ * `title` is a text, or `{title, below, tools}`.
+ * @param {string | {title: string, below?: Child, tools?: Child} | null} title
+ * @param {...Child} content
+ */
 export function card(title, ...content) {
   const head = typeof title === "string" ? { title } : title;
   return h(
@@ -34,39 +43,65 @@ export function card(title, ...content) {
   );
 }
 
+/**
+ * @param {Child} wide
+ * @param {Child} narrow
+ */
 export function columns(wide, narrow) {
   return h("div.split", h("div", wide), h("div", narrow));
 }
 
+/**
+ * @param {Child} first
+ * @param {Child} second
+ */
 export function halves(first, second) {
   return h("div.split.even", h("div", first), h("div", second));
 }
 
+/**
+ * @param {Picture} picture
+ * @param {string} title
+ * @param {...Child} more
+ */
 export function empty(picture, title, ...more) {
   return h(
     "div.empty",
     icon(picture),
-    h("p.fw-semibold.text-body", title),
+    h("p.fw-semibold", title),
     more.map((line) => line && h("p", line)),
   );
 }
 
+/** @param {...Child} text */
 export function hint(...text) {
   return h("p.hint", text);
 }
 
+/** @param {...Child} text */
 export function small(...text) {
   return h("div.sub", text);
 }
 
+/**
+ * @param {string} text
+ * @param {Tone} [tone]
+ * @param {string | null} [title]
+ */
 export function badge(text, tone = "secondary", title = null) {
-  return h(`span.badge.bg-${tone}-subtle.text-${tone}-emphasis`, { title }, text);
+  return h(`span.badge.badge-${tone}`, { title }, text);
 }
 
+/**
+ * @param {string} label
+ * @param {string} href
+ * @param {string} [look]
+ */
 export function link(label, href, look = "btn-quiet") {
   return h(`a.btn.${look}`, { href }, label);
 }
 
+/** @param {number} share */
 export function bar(share) {
   return h(
     "span.bar",
@@ -75,6 +110,7 @@ export function bar(share) {
   );
 }
 
+/** @param {Record<string, Child>} pairs */
 export function figures(pairs) {
   return h(
     "dl.figures",
@@ -82,11 +118,19 @@ export function figures(pairs) {
   );
 }
 
-/** A header that ends in * is left out on a phone. */
+/**
+ * A header that ends in * is left out on a phone.
+ * @param {string[]} headers
+ * @param {Child[][]} rows
+ */
 export function table(headers, rows) {
+  /**
+   * @param {string} tag
+   * @param {number} index
+   */
   const cell = (tag, index) => (headers[index].endsWith("*") ? `${tag}.wide-only` : tag);
   return h(
-    "table.table.align-middle.mb-0",
+    "table.table",
     h(
       "thead",
       h(
@@ -106,6 +150,7 @@ export function table(headers, rows) {
   );
 }
 
+/** @param {Child[]} items */
 export function list(items) {
   return h(
     "ul.rows",
@@ -113,11 +158,19 @@ export function list(items) {
   );
 }
 
-/** A line of a list, with something at its far end. */
+/**
+ * A line of a list, with something at its far end.
+ * @param {Child} main
+ * @param {...Child} end
+ */
 export function line(main, ...end) {
   return h("div.line", h("div.what", [main]), h("div.end", end));
 }
 
+/**
+ * @param {string} what
+ * @param {string} text
+ */
 export function secret(what, text) {
   return [`Copy this ${what} now. It is shown only once: `, h("kbd.user-select-all", text)];
 }

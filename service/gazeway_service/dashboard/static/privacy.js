@@ -2,18 +2,23 @@
 
 import { all, download, get, path, send } from "./api.js";
 import { fill, h } from "./dom.js";
-import { HOLDINGS, action, confirmed, field, losses, remover } from "./forms.js";
+import { action, confirmed, field, HOLDINGS, losses, remover } from "./forms.js";
 import { hint, line, list, secret, small } from "./parts.js";
-import { SELDOM, loaded } from "./region.js";
+import { loaded, SELDOM } from "./region.js";
 import { when } from "./time.js";
 
+/** @param {string} id */
 export function exportDriver(id) {
-  return download(path`drivers/${id}/export`, `${id}.zip`);
+  return download(path("drivers/{driver_id}/export", id), `${id}.zip`);
 }
 
-/** Resolves to whether they were erased. */
+/**
+ * Resolves to whether they were erased.
+ * @param {string} id
+ * @param {string | null} [name]
+ */
 export async function eraseDriver(id, name) {
-  const lost = losses(await get(path`drivers/${id}/holdings`), HOLDINGS);
+  const lost = losses(await get(path("drivers/{driver_id}/holdings", id)), HOLDINGS);
   const typed = h("input", { required: true, autocomplete: "off" });
   return confirmed(
     `Erase ${name ?? id}?`,
@@ -26,20 +31,25 @@ export async function eraseDriver(id, name) {
     ],
     () => {
       if (typed.value.trim() !== id) throw new Error("That is not their id.");
-      return send("DELETE", path`drivers/${id}`);
+      return send("DELETE", path("drivers/{driver_id}", id));
     },
   );
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {string} id
+ */
 export function driverLinks(signal, id) {
-  const url = path`drivers/${id}/links`,
-    made = h("p.mb-0.mt-2", { role: "status" });
+  const url = path("drivers/{driver_id}/links", id);
+  const made = h("p.mb-0.mt-2", { role: "status" });
+  /** @param {Api.LinkInfo} item */
   const revoke = (item) =>
     remover(
       "Revoke",
       `the link of ${when(item.created_at)}`,
       () => "Whoever has it can no longer open the driver's page.",
-      () => send("DELETE", path`links/${item.id}`).then(() => fill(made)),
+      () => send("DELETE", path("links/{link_id}", item.id)).then(() => fill(made)),
     );
   const region = loaded(
     signal,
@@ -56,7 +66,8 @@ export function driverLinks(signal, id) {
     }),
     made,
     hint(
-      "It opens their own score, events and coaching notes, and lets them dispute an event. Send it as you would a password.",
+      "It opens their own score, events and coaching notes, and lets them dispute an event. " +
+        "Send it as you would a password.",
     ),
   ];
 }

@@ -1,10 +1,11 @@
 // Publishes this device's camera by WHIP, and reconnects until it is stopped.
 
-import { path, query, request } from "./api.js";
+import { isFinal, path, query, request, trouble } from "./api.js";
 import { pause } from "./dom.js";
 
 const SILENCE = 8000;
 
+/** @param {AbortSignal} signal */
 export async function openCamera(signal) {
   if (!navigator.mediaDevices)
     throw new Error("A browser shares its camera only over HTTPS, or with localhost.");
@@ -21,12 +22,15 @@ export async function openCamera(signal) {
         : "No camera could be opened.",
     );
   });
-  const close = () => media.getTracks().forEach((track) => track.stop());
+  const close = () => {
+    for (const track of media.getTracks()) track.stop();
+  };
   if (signal.aborted) close();
   signal.addEventListener("abort", close);
   return media;
 }
 
+/** @param {string | null} links */
 function iceServers(links) {
   const link = /<([^>]+)>; rel="ice-server"(?:; username="([^"]*)"; credential="([^"]*)")?/g;
   return [...(links ?? "").matchAll(link)].map(([, urls, username, credential]) => ({
@@ -36,7 +40,12 @@ function iceServers(links) {
   }));
 }
 
-/** Only a path that never came up, or that broke, is the network's fault. */
+/**
+ * Only a path that never came up, or that broke, is the network's fault.
+ * @param {RTCPeerConnection} peer
+ * @param {string | null | undefined} broken
+ * @param {boolean} everHeard
+ */
 function whyOver(peer, broken, everHeard) {
   if (broken) return `The server cut the stream short. ${broken}`;
   if (broken === null) return "The server ended the stream.";
@@ -48,8 +57,11 @@ function whyOver(peer, broken, everHeard) {
 }
 
 /**
- * Returns `tell`, which sends on the data channel. `onProblem` gets a sentence.
- * A stream for `calibrating` says that the car stands, and leaves no recording.
+ * Returns `tell`, which sends on the data channel. `onProblem` gets a sentence. A stream for
+ * `calibrating` says that the car stands, and leaves no recording.
+ * @param {{media: MediaStream, driver: string, options: Texts, signal: AbortSignal, onMessage:
+ *   (message: Api.Message) => void, onProblem: (text: string) => void, calibrating?: boolean}}
+ *   stream
  */
 export function publish({
   media,
@@ -60,8 +72,10 @@ export function publish({
   onProblem,
   calibrating = false,
 }) {
-  const endpoint = path`drivers/${driver}/live`;
+  const endpoint = path("drivers/{driver_id}/live", driver);
+  /** @type {RTCDataChannel | undefined} */
   let channel;
+  /** @param {Partial<Api.Calibrate> | {speed_kmh: number}} message */
   const tell = (message) => channel?.readyState === "open" && channel.send(JSON.stringify(message));
 
   async function connection() {
@@ -70,10 +84,12 @@ export function publish({
       iceServers: iceServers(links),
       bundlePolicy: "max-bundle",
     });
-    let session,
-      broken,
-      everHeard,
-      heard = Date.now();
+    /** @type {string | null | undefined} */
+    let session;
+    /** @type {string | null | undefined} */
+    let broken;
+    let everHeard = false;
+    let heard = Date.now();
     const hangUp = () => {
       if (session) request(session, { method: "DELETE", keepalive: true }).catch(() => {});
       if (session && calibrating)
@@ -91,8 +107,10 @@ export function publish({
       const stand = () => calibrating && tell({ speed_kmh: 0 });
       channel.onopen = stand;
       channel.onmessage = ({ data }) => {
-        everHeard = heard = Date.now();
+        everHeard = true;
+        heard = Date.now();
         stand();
+        /** @type {Api.Message} */
         const message = JSON.parse(data);
         if (message.type === "ended") broken = message.error ?? null;
         if (!signal.aborted) onMessage(message);
@@ -103,7 +121,7 @@ export function publish({
       const offer = {
         method: "POST",
         headers: { "Content-Type": "application/sdp" },
-        body: peer.localDescription.sdp,
+        body: peer.localDescription?.sdp,
       };
       const answer = await request(endpoint + query(options), offer);
       session = answer.headers.get("Location");
@@ -120,10 +138,10 @@ export function publish({
 
   (async () => {
     while (!signal.aborted) {
-      const error = await connection().catch((reason) => reason);
+      const error = await connection().catch((/** @type {unknown} */ reason) => reason);
       if (signal.aborted) return;
-      onProblem(error.message.replaceAll("`", "") + (error.final ? "" : " Trying again…"));
-      if (error.final) return;
+      onProblem(trouble(error));
+      if (isFinal(error)) return;
       await pause(3000);
     }
   })();

@@ -3,22 +3,30 @@
 import { href } from "./address.js";
 import { get, path } from "./api.js";
 import { h } from "./dom.js";
-import { NONE, percent, span, sum } from "./format.js";
+import { percent, span, sum } from "./format.js";
 import { driverLink, getNamed, vehicleLink } from "./names.js";
 import { badge, empty, small, table } from "./parts.js";
-import { SELDOM, paged } from "./region.js";
+import { paged, SELDOM } from "./region.js";
 import { scoreCell } from "./scores.js";
 import { stretch, when } from "./time.js";
 
-/** What is still being done to it, if anything. */
+/** @typedef {Named<Api.Recording> & {turns?: Named<Api.Assignment>[]}} ListedRecording */
+
+/**
+ * What is still being done to it, if anything.
+ * @param {Api.Recording} recording
+ */
 export function workOn({ status, rescoring, queue_position: place, progress }) {
   if (status === "queued")
-    return place > 1 ? `Number ${place} in the queue` : "Waiting to be analysed";
+    return place && place > 1 ? `Number ${place} in the queue` : "Waiting to be analysed";
   if (status === "processing") return `Analysing, ${percent(progress)}`;
   return status === "live" ? "Live" : rescoring && "Being scored again";
 }
 
-/** For one that has ended. */
+/**
+ * For one that has ended.
+ * @param {Api.Recording} recording
+ */
 export function whyNoScore({ score, coverage, error }) {
   if (error) return `Failed: ${error}`;
   if (score != null) return null;
@@ -27,6 +35,7 @@ export function whyNoScore({ score, coverage, error }) {
     : "No score: the driver's face was not seen while the car moved.";
 }
 
+/** @param {Api.Recording} item */
 export function recordingResult(item) {
   const work = workOn(item);
   return [
@@ -38,14 +47,28 @@ export function recordingResult(item) {
   ];
 }
 
-/** A page of recordings. One with no single driver gets `turns`: the shifts and rentals that overlap it. */
+/** @param {Api.Recording} item */
+export function startOf(item) {
+  return Date.parse(item.started_at ?? item.received_at);
+}
+
+/** @param {Api.Recording} item */
+export function endOf(item) {
+  return startOf(item) + 1000 * (item.duration ?? 1);
+}
+
+/**
+ * A page of recordings. One with no single driver gets `turns`: the shifts and rentals that overlap
+ * it.
+ * @param {Api.Query<"GET", "recordings">} filters
+ */
 export async function getRecordings(filters) {
+  /** @type {Api.Page<ListedRecording>} */
   const page = await getNamed("recordings", filters);
-  const start = (item) => Date.parse(item.started_at),
-    end = (item) => start(item) + 1000 * (item.duration ?? 1);
+
   const open = page.items.filter((item) => !item.driver_id && item.vehicle_id && item.dated);
   if (!open.length) return page;
-  const [from, to] = [Math.min(...open.map(start)), Math.max(...open.map(end))].map((time) =>
+  const [from, to] = [Math.min(...open.map(startOf)), Math.max(...open.map(endOf))].map((time) =>
     new Date(time).toISOString(),
   );
   const { items: turns } = await getNamed("assignments", {
@@ -59,20 +82,25 @@ export async function getRecordings(filters) {
       .filter(
         (turn) =>
           turn.vehicle_id === item.vehicle_id &&
-          Date.parse(turn.from) < end(item) &&
-          (!turn.to || Date.parse(turn.to) > start(item)),
+          Date.parse(turn.from) < endOf(item) &&
+          (!turn.to || Date.parse(turn.to) > startOf(item)),
       )
       .reverse();
   }
   return page;
 }
 
+/** @param {ListedRecording} item */
 export function driversOf(item) {
   return item.turns?.length
     ? item.turns.map((turn, index) => [index > 0 && ", ", driverLink(turn)])
     : driverLink(item);
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {Api.Query<"GET", "recordings">} filters
+ */
 export function recordingTable(signal, filters) {
   return paged(
     signal,
@@ -87,11 +115,7 @@ export function recordingTable(signal, filters) {
                 item.triggered && badge("Triggered"),
                 item.file_name && small(item.file_name),
               ],
-              filters.driver_id
-                ? item.vehicle_id
-                  ? vehicleLink(item.vehicle_id)
-                  : NONE
-                : driversOf(item),
+              filters.driver_id ? vehicleLink(item.vehicle_id) : driversOf(item),
               span(item.duration),
               recordingResult(item),
               percent(item.coverage),
@@ -101,8 +125,15 @@ export function recordingTable(signal, filters) {
   );
 }
 
-/** `filters` is a function, since they can change. `leaveOut` is a column that would say the same in each row. */
+/**
+ * `filters` is a function, since they can change. `leaveOut` is a column that would say the same in
+ * each row.
+ * @param {AbortSignal} signal
+ * @param {() => Api.Query<"GET", "assignments">} filters
+ * @param {{leaveOut?: string, nothing: () => Child, limit?: number, main?: boolean}} options
+ */
 export function rentalTable(signal, filters, { leaveOut, nothing, limit = 5, main = false }) {
+  /** @param {string} cursor */
   const load = async (cursor) => {
     const page = await getNamed("assignments", { ...filters(), limit, cursor });
     return {
@@ -110,11 +141,15 @@ export function rentalTable(signal, filters, { leaveOut, nothing, limit = 5, mai
       items: await Promise.all(
         page.items.map(async (item) => ({
           ...item,
-          scored: { ...(await get(path`assignments/${item.id}/distraction`)), now: null },
+          scored: {
+            ...(await get(path("assignments/{assignment_id}/distraction", item.id))),
+            now: null,
+          },
         })),
       ),
     };
   };
+  /** @type {Record<string, (item: Named<Api.Assignment> & {scored: Api.Scored}) => Child>} */
   const cells = {
     Reference: (item) => [
       h("a.name", { href: href("rentals", item.id) }, item.reference ?? "No reference"),

@@ -1,6 +1,7 @@
 // Parts of a page that load, fail, try again and stay fresh by themselves.
 
 import { address, changed, note } from "./address.js";
+import { ApiError, isFinal, trouble } from "./api.js";
 import { fill, h } from "./dom.js";
 
 const RETRY = 2000;
@@ -8,6 +9,7 @@ const RETRY = 2000;
 export const OFTEN = 2500,
   SOMETIMES = 10_000,
   SELDOM = 60_000;
+/** @type {Set<Region>} */
 const polling = new Set();
 
 /** After a change, for every region that polls. */
@@ -15,53 +17,64 @@ export async function refreshAll() {
   await Promise.all([...polling].map((region) => region.refresh()));
 }
 
-/** With `every` it polls. It draws again only when the data has changed, and keeps the focus. */
+/**
+ * With `every` it polls. It draws again only when the data has changed, and keeps the focus.
+ * @template Data
+ * @param {AbortSignal} signal
+ * @param {() => Data | Promise<Data>} load
+ * @param {(data: Data) => Child} draw
+ * @param {number} [every]
+ * @returns {Region}
+ */
 export function loaded(signal, load, draw, every = 0) {
   const notice = h("div", { role: "status" }, h("p.loading", "Loading…"));
-  const content = h("div"),
-    region = Object.assign(h("div", notice, content), { refresh });
-  let shown,
-    latest = 0,
-    timer;
+  const content = h("div");
+  const region = Object.assign(h("div", notice, content), { refresh });
+  /** @type {string | null | undefined} */
+  let shown;
+  let latest = 0;
+  /** @type {number | undefined} */
+  let timer;
 
+  /** @param {Data} data */
   function show(data) {
     fill(notice);
     if (JSON.stringify([data]) === shown) return;
     shown = JSON.stringify([data]);
-    const stops = () => [...content.querySelectorAll("a, button, input")];
-    const focus = stops().indexOf(document.activeElement);
+    const stops = () => [
+      .../** @type {NodeListOf<HTMLElement>} */ (content.querySelectorAll("a, button, input")),
+    ];
+    const focus = stops().findIndex((stop) => stop.matches(":focus"));
     fill(content, draw(data));
     stops()[focus]?.focus({ preventScroll: true });
   }
 
+  /** @param {unknown} error */
   function complain(error) {
-    if (error.status === undefined) reportError(error); // a fault of ours
-    if (error.final) {
+    if (!(error instanceof ApiError)) reportError(error); // a fault of ours
+    if (isFinal(error)) {
       shown = null;
       fill(content);
     }
-    const stale = shown ? " What is shown may be out of date." : "";
-    const text = error.message.replaceAll("`", "") + (error.final ? "" : `${stale} Trying again…`);
+    const text = trouble(error, shown ? " What is shown may be out of date." : "");
     if (notice.textContent !== text) fill(notice, h("p.alert.alert-warning", text));
   }
 
+  /** @param {number} wait */
   function again(wait) {
     clearTimeout(timer);
-    if (wait)
-      timer = setTimeout(
-        () =>
-          !region.isConnected
-            ? polling.delete(region)
-            : document.hidden && shown
-              ? again(RETRY)
-              : refresh(),
-        wait,
-      );
+    if (wait) timer = setTimeout(poll, wait);
+  }
+
+  function poll() {
+    if (!region.isConnected) polling.delete(region);
+    else if (document.hidden && shown) again(RETRY);
+    else refresh();
   }
 
   async function refresh() {
-    const turn = ++latest,
-      current = () => turn === latest && !signal.aborted;
+    const turn = ++latest;
+    const current = () => turn === latest && !signal.aborted;
     again(0);
     try {
       const data = await load();
@@ -71,7 +84,7 @@ export function loaded(signal, load, draw, every = 0) {
     } catch (error) {
       if (!current()) return;
       complain(error);
-      again(error.final ? every : RETRY);
+      again(isFinal(error) ? every : RETRY);
     }
   }
 
@@ -86,43 +99,62 @@ export function loaded(signal, load, draw, every = 0) {
 
 /**
  * A list with Previous and Next. `load` takes a cursor, and `draw` the items and the whole page.
- * The cursor of a view's main list is kept in the address. `restart` is for a change of its filters.
+ * The cursor of a view's main list is kept in the address. `restart` is for a change of its
+ * filters.
+ * @template {Api.Page<unknown>} Page
+ * @param {AbortSignal} signal
+ * @param {(cursor: string) => Promise<Page>} load
+ * @param {(items: Page["items"], page: Page) => Child} draw
+ * @param {{every?: number, main?: boolean}} [options]
  */
 export function paged(signal, load, draw, { every = SOMETIMES, main = false } = {}) {
-  const trail = ["", main && address().params.cursor].filter((cursor, index) => cursor || !index);
+  const first = main && address().params.cursor;
+  const trail = first ? ["", first] : [""];
+  /**
+   * @param {() => void} move
+   * @param {Record<string, Api.Value>} [params]
+   */
   const go = (move, params) => {
     move();
     if (main) note(changed({ ...params, cursor: trail.at(-1) }));
     return region.refresh();
   };
+  /** @param {() => void} move */
   const turn = (move) => async () => {
     await go(move);
     if (region.getBoundingClientRect().top < 0) region.scrollIntoView();
   };
+  /**
+   * @param {string} label
+   * @param {boolean} enabled
+   * @param {() => void} move
+   */
   const button = (label, enabled, move) =>
     h(
       "button.btn.btn-sm.btn-quiet",
       { type: "button", disabled: !enabled, onclick: turn(move) },
       label,
     );
+  /** @type {Region} */
   const region = loaded(
     signal,
-    () => load(trail.at(-1)),
+    () => load(trail.at(-1) ?? ""),
     (page) => [
       draw(page.items, page),
       (page.next || trail.length > 1) &&
         h(
-          "div.d-flex.gap-2.mt-3.d-print-none",
+          "div.tools.mt-3.d-print-none",
           button("Previous", trail.length > 1, () => trail.length > 1 && trail.pop()),
-          button("Next", page.next, () => trail.at(-1) === page.next || trail.push(page.next)),
+          button(
+            "Next",
+            !!page.next,
+            () => page.next && trail.at(-1) !== page.next && trail.push(page.next),
+          ),
         ),
     ],
     every,
   );
-  return Object.assign(region, {
-    restart: (params) =>
-      go(() => {
-        trail.length = 1;
-      }, params),
-  });
+  /** @param {Record<string, Api.Value>} params */
+  const restart = (params) => go(() => trail.splice(1), params);
+  return Object.assign(region, { restart });
 }

@@ -2,7 +2,7 @@
 
 import { changed } from "./address.js";
 import { h } from "./dom.js";
-import { NONE, count, percent, range, span, sum, words } from "./format.js";
+import { count, NONE, percent, range, span, sum, words } from "./format.js";
 import { badge, bar, empty, figures, hint, link, small } from "./parts.js";
 import { daysUpTo, periodName, when } from "./time.js";
 
@@ -10,6 +10,7 @@ const UNKNOWN_MOTION =
   "The speed was unknown for most of this time, so the car may have been standing.";
 const FLAGS = { little_observed: "Little observed", low_coverage: "Low coverage" };
 
+/** @param {Api.Driver} driver */
 export function flags(driver) {
   return [
     driver.synthetic && badge("Synthetic", "info"),
@@ -18,13 +19,17 @@ export function flags(driver) {
   ];
 }
 
+/** @param {Score} scored */
 export function motion({ score, unknown_motion: unknown }) {
   return score != null && unknown && badge("Speed unknown", "warning", UNKNOWN_MOTION);
 }
 
-/** From 0 to 100: a dot for the score, on a band for its likely range. */
+/**
+ * From 0 to 100: a dot for the score, on a band for its likely range.
+ * @param {Score} scored
+ */
 export function meter({ score, score_interval: interval }) {
-  const [low, high] = interval ?? [score, score];
+  const [low, high] = interval ?? [0, 0];
   return h(
     "span.meter",
     { "aria-hidden": "true" },
@@ -33,6 +38,10 @@ export function meter({ score, score_interval: interval }) {
   );
 }
 
+/**
+ * @param {Score} scored
+ * @param {{withMeter?: boolean}} [options]
+ */
 export function scoreCell(scored, { withMeter = false } = {}) {
   if (scored.score == null) return h("span.sub", "No score");
   return h(
@@ -48,12 +57,16 @@ export function scoreCell(scored, { withMeter = false } = {}) {
   );
 }
 
-/** It gets a colour only if the score `before` lies outside the likely range. */
+/**
+ * It gets a colour only if the score `before` lies outside the likely range.
+ * @param {Score} scored
+ * @param {number | null} before
+ */
 export function change({ score, score_interval: interval }, before) {
   if (score == null || before == null) return h("span.sub", NONE);
   if (score === before) return h("span.sub.text-nowrap", "No change");
-  const [arrow, way] = score > before ? ["▲", "worse"] : ["▼", "better"],
-    slight = interval[0] <= before && before <= interval[1];
+  const [arrow, way] = score > before ? ["▲", "worse"] : ["▼", "better"];
+  const slight = interval && interval[0] <= before && before <= interval[1];
   return h(
     `span.change.${slight ? "slight" : way}`,
     { title: slight && "Within the likely range" },
@@ -61,11 +74,16 @@ export function change({ score, score_interval: interval }, before) {
   );
 }
 
-/** `more` are further figures. `period` replaces the score's own. */
-export function scoreSummary(scored, more = {}, period = periodName(scored)) {
-  const { score, provisional_seconds: provisional, tentative_events: tentative } = scored;
+/**
+ * `period` says what time it is for, and `more` are further figures.
+ * @param {Score & Partial<Api.Scored>} scored
+ * @param {string} period
+ * @param {Record<string, Child>} [more]
+ */
+export function scoreSummary(scored, period, more = {}) {
+  const { score, provisional_seconds: provisional = 0, tentative_events: tentative = 0 } = scored;
   const own = scored.events && {
-    Observed: span(scored.observed_seconds),
+    Observed: span(scored.observed_seconds ?? null),
     Events: sum(Object.values(scored.events)),
   };
   return [
@@ -96,12 +114,18 @@ export function scoreSummary(scored, more = {}, period = periodName(scored)) {
     tentative > 0 &&
       hint(
         h("span.badge.tentative", "Tentative"),
-        `${count(tentative, "more event waits", "more events wait")} for the road centre to be known, outside this score.`,
+        count(tentative, "more event waits", "more events wait"),
+        " for the road centre to be known, outside this score.",
       ),
   ];
 }
 
-/** For a period with no score. It leads to the newest driving, if there is any. */
+/**
+ * For a period with no score. It leads to the newest driving, if there is any.
+ * @param {Api.Scored} scored
+ * @param {string | null | undefined} lastSeen
+ * @param {string} never
+ */
 export function noScore(scored, lastSeen, never) {
   if (scored.coverage === 0)
     return empty(
@@ -120,6 +144,7 @@ export function noScore(scored, lastSeen, never) {
   );
 }
 
+/** @param {Api.Scored} scored */
 export function factorList({ factors }) {
   const some = factors.filter((factor) => factor.points).sort((a, b) => b.points - a.points);
   const total = sum(some.map((factor) => factor.points));

@@ -2,10 +2,16 @@
 
 const ALONE = 500; // milliseconds with no other key, which is longer than a slow typist takes
 
-/** `choose` gives a key's action, if it has one now. Anything else that is typed goes to `onText`. */
+/**
+ * `choose` gives a key's action, if it has one now. Anything else that is typed goes to `onText`.
+ * @param {AbortSignal} signal
+ * @param {(key: string) => (() => void) | undefined} choose
+ * @param {(text: string) => void} onText
+ */
 export function shortcuts(signal, choose, onText) {
-  let held = "",
-    timer;
+  let held = "";
+  /** @type {number | undefined} */
+  let timer;
   const release = () => {
     clearTimeout(timer);
     const text = held;
@@ -22,7 +28,7 @@ export function shortcuts(signal, choose, onText) {
         event.ctrlKey ||
         event.metaKey ||
         event.altKey ||
-        target.closest("input, textarea, select, dialog, video")
+        (target instanceof Element && target.closest("input, textarea, select, dialog, video"))
       )
         return;
       if (key === "Escape" || key === "Backspace") release();

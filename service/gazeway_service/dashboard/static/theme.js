@@ -1,17 +1,18 @@
-// Light or dark, as chosen or else as the device is. It runs before the first paint, so it is no module.
+// Light or dark, as chosen or else as the device is.
+// It runs before the first paint, so it is no module.
 
 {
-  const dark = matchMedia("(prefers-color-scheme: dark)"),
-    { dataset } = document.documentElement;
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const { dataset } = document.documentElement;
   const apply = () => {
-    dataset.bsTheme = localStorage.getItem("gazeway-theme") ?? (dark.matches ? "dark" : "light");
+    dataset.theme = localStorage.getItem("gazeway-theme") ?? (dark.matches ? "dark" : "light");
   };
   addEventListener("switchtheme", () => {
-    localStorage.setItem("gazeway-theme", dataset.bsTheme === "dark" ? "light" : "dark");
+    localStorage.setItem("gazeway-theme", dataset.theme === "dark" ? "light" : "dark");
     apply();
   });
   addEventListener("beforeprint", () => {
-    dataset.bsTheme = "light";
+    dataset.theme = "light";
   });
   addEventListener("afterprint", apply);
   dark.addEventListener("change", apply);

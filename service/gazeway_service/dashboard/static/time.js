@@ -3,48 +3,72 @@
 import { NONE } from "./format.js";
 
 const DAY = 86_400_000;
-const DATE = { day: "numeric", month: "short", year: "numeric" },
-  TIME = { hour: "numeric", minute: "2-digit" };
+/** @type {Intl.DateTimeFormatOptions} */
+const DATE = { day: "numeric", month: "short", year: "numeric" };
+/** @type {Intl.DateTimeFormatOptions} */
+const TIME = { hour: "numeric", minute: "2-digit" };
 const days = new Intl.DateTimeFormat([], { ...DATE, timeZone: "UTC" });
-let moments, hours, sortable;
+export let zone = "UTC";
+let formats = formatsIn(zone);
 
-export let zone;
+/** @param {string} timeZone */
+function formatsIn(timeZone) {
+  return {
+    moments: new Intl.DateTimeFormat([], { ...DATE, ...TIME, timeZone }),
+    hours: new Intl.DateTimeFormat([], { ...TIME, timeZone }),
+    // Swedish dates are those of ISO 8601.
+    sortable: new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium", timeZone }),
+  };
+}
 
+/** @param {string} timeZone */
 export function setZone(timeZone) {
   if (timeZone === zone) return;
-  moments = new Intl.DateTimeFormat([], { ...DATE, ...TIME, timeZone });
-  hours = new Intl.DateTimeFormat([], { ...TIME, timeZone });
-  sortable = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium", timeZone }); // as ISO 8601
+  formats = formatsIn(timeZone);
   zone = timeZone;
 }
-setZone("UTC");
 
+/** @param {Time | null} time */
 export function when(time) {
-  return time ? moments.format(new Date(time)) : NONE;
+  return time ? formats.moments.format(new Date(time)) : NONE;
 }
 
+/**
+ * @param {Time} from
+ * @param {Time | null} to
+ */
 export function stretch(from, to) {
   if (!to) return `From ${when(from)}, not ended`;
   if (when(from) === when(to)) return when(from);
-  return `${when(from)} to ${dayOf(from) === dayOf(to) ? hours.format(new Date(to)) : when(to)}`;
+  const end = dayOf(from) === dayOf(to) ? formats.hours.format(new Date(to)) : when(to);
+  return `${when(from)} to ${end}`;
 }
 
-/** As a `datetime-local` field holds it. */
+/**
+ * As a `datetime-local` field holds it.
+ * @param {Time} time
+ */
 export function wallClock(time) {
-  return sortable.format(new Date(time)).replace(" ", "T");
+  return formats.sortable.format(new Date(time)).replace(" ", "T");
 }
 
-/** The reverse. The second step is for a day on which the clocks change. */
+/**
+ * The reverse. The second step is for a day on which the clocks change.
+ * @param {string} wall
+ */
 export function instant(wall) {
-  const wanted = Date.parse(`${wall}Z`),
-    step = (guess) => guess + wanted - Date.parse(`${wallClock(guess)}Z`);
+  const wanted = Date.parse(`${wall}Z`);
+  /** @param {number} guess */
+  const step = (guess) => guess + wanted - Date.parse(`${wallClock(guess)}Z`);
   return new Date(step(step(wanted))).toISOString();
 }
 
+/** @param {Time} [time] */
 export function dayOf(time = Date.now()) {
   return wallClock(time).slice(0, 10);
 }
 
+/** @param {string} text */
 export function isDay(text) {
   return (
     /^(19[7-9]|2[01]\d)\d-\d\d-\d\d$/.test(text) &&
@@ -53,27 +77,51 @@ export function isDay(text) {
   );
 }
 
+/**
+ * @param {string} day
+ * @param {number} number
+ */
 export function plusDays(day, number) {
   return new Date(Date.parse(day) + number * DAY).toISOString().slice(0, 10);
 }
 
+/**
+ * @param {string} day
+ * @param {Intl.DateTimeFormatOptions} [style]
+ */
 export function dayName(day, style) {
   return style
     ? new Date(day).toLocaleDateString([], { ...style, timeZone: "UTC" })
     : days.format(new Date(day));
 }
 
-/** A period is `{from, to}` in days. As in the API, it ends just before `to`. */
+/**
+ * A period is `{from, to}` in days. As in the API, it ends just before `to`.
+ * @param {Time} time
+ * @param {number} [length]
+ */
 export function daysUpTo(time, length = 7) {
   const to = plusDays(dayOf(time), 1);
   return { from: plusDays(to, -length), to };
 }
 
+/**
+ * The period that an address names, if it names a real one.
+ * @param {Texts} params
+ */
+export function periodIn({ from, to }) {
+  return isDay(from) && isDay(to) && from < to ? { from, to } : null;
+}
+
+/** @param {Period} period */
 export function lengthOf({ from, to }) {
   return (Date.parse(to) - Date.parse(from)) / DAY;
 }
 
-/** Its first and last day. It also takes the times of the API's answers. */
+/**
+ * Its first and last day. It also takes the times of the API's answers.
+ * @param {Period} period
+ */
 export function periodName({ from, to }) {
   const [first, last] = isDay(from)
     ? [from, plusDays(to, -1)]

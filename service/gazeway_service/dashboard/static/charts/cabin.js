@@ -4,13 +4,25 @@ import { svg } from "../dom.js";
 import { percent, sum, words } from "../format.js";
 
 const VIEW = { left: -88, right: 88, top: -32, bottom: 62 };
-const LETTER = 2.75,
-  LINE = 5.2,
-  DOT = 2.4; // room for the widest common typeface
+const LETTER = 2.75;
+const LINE = 5.2;
+const DOT = 2.4; // room for the widest common typeface
+/** @type {Texts} */
 const SHORT = { instrument_cluster: "Cluster", far_windshield: "Windshield" };
 
+/**
+ * @typedef {ReturnType<typeof boxAt>} Box
+ * @param {Box} a
+ * @param {Box} b
+ */
 const overlap = (a, b) =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} across
+ * @param {number} down
+ */
 const boxAt = (x, y, across, down) => ({
   x,
   y,
@@ -20,7 +32,11 @@ const boxAt = (x, y, across, down) => ({
   bottom: y + down,
 });
 
-/** For each place, the nearest spot for its label that covers no other label or place, if there is one. */
+/**
+ * For each place, the nearest spot for its label that covers no other label or place, if there is
+ * one.
+ * @param {{x: number, y: number, text: string}[]} places
+ */
 function labelSpots(places) {
   const taken = places.map(({ x, y }) => boxAt(x, y, DOT, DOT));
   return places.map(({ x, y, text }) => {
@@ -57,9 +73,13 @@ function labelSpots(places) {
   });
 }
 
+/**
+ * @param {Api.GazeMap} map
+ * @param {string} [seat]
+ */
 export function cabin({ zones, cells }, seat = "left") {
-  const most = Math.max(...cells.map((cell) => cell[2])),
-    total = sum(cells.map((cell) => cell[2]));
+  const most = Math.max(...cells.map((cell) => cell[2]));
+  const total = sum(cells.map((cell) => cell[2]));
   const gaze = svg("line.gaze", { visibility: "hidden" });
   const points = zones.map(({ name, yaw, pitch }) => ({
     name,
@@ -71,11 +91,9 @@ export function cabin({ zones, cells }, seat = "left") {
     labelSpots(points).map((spot, index) => {
       const { name, x, y, text } = points[index];
       // A narrower typeface stays on the side of its place.
-      const [anchor, at] = [
-        ["end", spot?.right],
-        ["middle", spot?.x],
-        ["start", spot?.left],
-      ][(spot?.side ?? 0) + 1];
+      const side = (spot?.side ?? 0) + 1;
+      const anchor = ["end", "middle", "start"][side];
+      const at = spot && [spot.right, spot.x, spot.left][side];
       return [
         name,
         svg(
@@ -126,11 +144,15 @@ export function cabin({ zones, cells }, seat = "left") {
     gaze,
     [...places.values()],
   );
-  element.light = (zone, direction) => {
+  /**
+   * @param {string | null | undefined} zone
+   * @param {Api.Gaze | null} [direction]
+   */
+  const light = (zone, direction) => {
     for (const [name, place] of places) place.classList.toggle("lit", name === zone);
     gaze.setAttribute("visibility", direction ? "visible" : "hidden");
-    gaze.setAttribute("x2", direction?.yaw ?? 0);
-    gaze.setAttribute("y2", -(direction?.pitch ?? 0));
+    gaze.setAttribute("x2", `${direction?.yaw ?? 0}`);
+    gaze.setAttribute("y2", `${-(direction?.pitch ?? 0)}`);
   };
-  return element;
+  return Object.assign(element, { light });
 }

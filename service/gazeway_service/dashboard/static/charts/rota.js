@@ -7,23 +7,31 @@ import { legend } from "./trend.js";
 
 const SHADES = 5; // with more drivers, only the labels tell them apart
 
-/** A turn is `{from, to, label, href}`, and unassigned time is one without `href`. */
+/**
+ * Unassigned time is a turn without `href`.
+ * @param {Period} period
+ * @param {{from: Time, to: Time | null, label: string, href?: string}[]} turns
+ * @param {Api.Event[]} events
+ */
 export function rota(period, turns, events) {
   const drivers = [...new Set(turns.filter((turn) => turn.href).map((turn) => turn.label))];
+  /** @param {string} label */
   const shade = (label) => (drivers.length > SHADES ? "shade0" : `shade${drivers.indexOf(label)}`);
   const keys =
     drivers.length > SHADES
       ? { "turn.shade0": "A driver" }
       : Object.fromEntries(drivers.map((label) => [`turn.${shade(label)}`, label]));
+  /** @param {string} day */
   const row = (day) => {
     const [start, end] = [day, plusDays(day, 1)].map((edge) =>
       Date.parse(instant(`${edge}T00:00`)),
     );
-    const share = (time) => Math.min(1, Math.max(0, (new Date(time) - start) / (end - start)));
+    /** @param {Time} time */
+    const share = (time) => Math.min(1, Math.max(0, (+new Date(time) - start) / (end - start)));
     const bars = turns.map(({ from, to, label, href }) => {
-      const left = share(from),
-        width = share(to ?? Date.now()) - left,
-        title = `${label}: ${stretch(from, to)}`;
+      const left = share(from);
+      const width = share(to ?? Date.now()) - left;
+      const title = `${label}: ${stretch(from, to)}`;
       const style = { left: `${100 * left}%`, width: `${100 * width}%` };
       return (
         width > 0 &&

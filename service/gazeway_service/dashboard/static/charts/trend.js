@@ -4,11 +4,12 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { range } from "../format.js";
 import { card, empty } from "../parts.js";
-import { SELDOM, loaded } from "../region.js";
+import { loaded, SELDOM } from "../region.js";
 import { dayName, dayOf, lengthOf, periodName, plusDays } from "../time.js";
 
 const LEAST_DAYS = 14;
 
+/** @param {Record<string, string | false>} entries */
 export function legend(entries) {
   return h(
     "ul.legend",
@@ -16,19 +17,31 @@ export function legend(entries) {
   );
 }
 
+/**
+ * @param {Api.Bucket[]} steps
+ * @param {string} by
+ * @param {Period} period
+ */
 function scoreColumns(steps, by, period) {
   const top =
-      20 * Math.ceil(Math.max(20, ...steps.map((step) => step.score_interval?.[1] ?? 0)) / 20),
-    height = (points) => `${(100 * points) / top}%`;
-  const style = by === "month" ? { month: "short" } : { day: "numeric", month: "short" },
-    labelled = Math.ceil(steps.length / 4);
+    20 * Math.ceil(Math.max(20, ...steps.map((step) => step.score_interval?.[1] ?? 0)) / 20);
+  /** @param {number} points */
+  const height = (points) => `${(100 * points) / top}%`;
+  /** @type {Intl.DateTimeFormatOptions} */
+  const style = by === "month" ? { month: "short" } : { day: "numeric", month: "short" };
+  const labelled = Math.ceil(steps.length / 4);
+  /**
+   * @param {Api.Bucket} step
+   * @param {number} index
+   */
   const column = (step, index) => {
-    const [low, high] = step.score_interval ?? [0, 0],
-      day = dayOf(step.from);
+    const [low, high] = step.score_interval ?? [0, 0];
+    const day = dayOf(step.from);
+    const unsure = step.unknown_motion ? ", speed unknown" : "";
     const said =
       step.score == null
         ? "no driving"
-        : `${step.score}, likely ${range(step.score_interval)}${step.unknown_motion ? ", speed unknown" : ""}`;
+        : `${step.score}, likely ${range(step.score_interval)}${unsure}`;
     return h(
       `li${day < period.from ? ".earlier" : ""}${step.unknown_motion ? ".unsure" : ""}`,
       { title: `${periodName(step)}: ${said}` },
@@ -63,10 +76,15 @@ function scoreColumns(steps, by, period) {
   ];
 }
 
-/** A short period gets the days before it too, or it would show no trend. */
+/**
+ * A short period gets the days before it too, or it would show no trend.
+ * @param {AbortSignal} signal
+ * @param {"own/series" | "drivers/{}/series"} url
+ * @param {Period} period
+ */
 export function trendCard(signal, url, period) {
-  const days = Math.max(LEAST_DAYS, lengthOf(period)),
-    shown = { from: plusDays(period.to, -days), to: period.to };
+  const days = Math.max(LEAST_DAYS, lengthOf(period));
+  const shown = { from: plusDays(period.to, -days), to: period.to };
   const by = days <= 35 ? "day" : days <= 250 ? "week" : "month";
   return card(
     { title: `Score by ${by}`, below: periodName(shown) },

@@ -8,39 +8,44 @@ import { card, empty, heading, list, small } from "../parts.js";
 import { paged } from "../region.js";
 import { when } from "../time.js";
 
-const OF_DRIVERS = /_(driver|link|coaching)$/,
-  OF_EVENTS = /review|evidence/;
+const OF_DRIVERS = /_(driver|link|coaching)$/;
+const OF_EVENTS = /review|evidence/;
 const FILTERS = {
   action: "Action, such as erased driver",
   key_name: "Key's name",
   subject: "Id of a driver, event or other",
 };
 
+/** @param {unknown} value */
 function plain(value) {
-  if (/^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return when(value);
+  if (typeof value === "string" && /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value)) return when(value);
   return value == null ? "none" : typeof value === "object" ? JSON.stringify(value) : `${value}`;
 }
 
+/** @param {Named<Api.AuditEntry>} entry */
 function subject({ action, subject: id, driver_name: name }) {
-  return OF_EVENTS.test(action)
+  return id && OF_EVENTS.test(action)
     ? h("a", { href: href("review", id) }, `Event ${id.slice(0, 8)}`)
     : name || id;
 }
 
+/** @param {{before?: Record<string, unknown>, after?: Record<string, unknown>}} given */
 function details({ before, after, ...rest }) {
   const changes = Object.keys({ ...before, ...after }).map((name) => [
     name,
     before && after
       ? `${plain(before[name])} → ${plain(after[name])}`
-      : plain((after ?? before)[name]),
+      : plain((after ?? before)?.[name]),
   ]);
   return [...changes, ...Object.entries(rest).map(([name, value]) => [name, plain(value)])].map(
     ([name, text]) => small(`${words(name)}: ${text}`),
   );
 }
 
+/** @param {Context} context */
 export default function audit({ signal, period, params }) {
   const wanted = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, params[name]]));
+  /** @param {string} cursor */
   const load = async (cursor) => {
     const page = await get("audit", {
       ...period,
@@ -54,14 +59,15 @@ export default function audit({ signal, period, params }) {
       items: await named(
         page.items.map((entry) => ({
           ...entry,
-          driver_id: OF_DRIVERS.test(entry.action) && entry.subject,
+          driver_id: OF_DRIVERS.test(entry.action) ? entry.subject : null,
         })),
       ),
     };
   };
+  /** @param {Named<Api.AuditEntry>} entry */
   const row = (entry) =>
     h(
-      "div.line.align-items-start",
+      "div.line.top",
       h(
         "div.what",
         h("strong", words(entry.action)),

@@ -6,25 +6,29 @@ import { choice, filterBar } from "../filters.js";
 import { count, words } from "../format.js";
 import { action } from "../forms.js";
 import { badge, card, empty, heading, line, list, small } from "../parts.js";
-import { OFTEN, loaded, paged } from "../region.js";
+import { loaded, OFTEN, paged } from "../region.js";
 import { when } from "../time.js";
 import { replayFailed } from "./settings/webhooks.js";
 
+/** @type {Record<Api.Delivery["status"], Tone>} */
 const TONES = { pending: "info", delivered: "success", failed: "danger" };
 
+/** @param {Context} context */
 export default function deliveries({ signal, id, params }) {
-  const base = path`webhooks/${id}`;
   let { status } = params;
   return loaded(
     signal,
-    () => get(base),
+    () => get(path("webhooks/{webhook_id}", id)),
     (hook) => {
+      /** @param {Api.Delivery} delivery */
       const row = ({ attempts, ...item }) => {
-        const last = attempts.at(-1),
-          replay = () =>
-            send("POST", `${base}/${path`deliveries/${item.id}/replay`}`)
-              .then(region.refresh)
-              .then(() => "");
+        const last = attempts.at(-1);
+        /** @returns {Promise<void>} */
+        const replay = () =>
+          send(
+            "POST",
+            path("webhooks/{webhook_id}/deliveries/{delivery_id}/replay", id, item.id),
+          ).then(region.refresh);
         return line(
           [
             h("strong.me-2", item.type),
@@ -32,7 +36,8 @@ export default function deliveries({ signal, id, params }) {
             small(when(item.created_at)),
             last &&
               small(
-                `${count(attempts.length, "try", "tries")}. The last, on ${when(last.at)}: ${last.error ?? `answered ${last.status}`}`,
+                `${count(attempts.length, "try", "tries")}. The last, on ${when(last.at)}: `,
+                last.error ?? `answered ${last.status}`,
               ),
             item.next_attempt_at && small(`Next try ${when(item.next_attempt_at)}`),
           ],
@@ -47,7 +52,8 @@ export default function deliveries({ signal, id, params }) {
       };
       const region = paged(
         signal,
-        (cursor) => get(`${base}/deliveries`, { status, limit: 25, cursor }),
+        (cursor) =>
+          get(path("webhooks/{webhook_id}/deliveries", id), { status, limit: 25, cursor }),
         (items) =>
           items.length
             ? list(items.map(row))
@@ -72,9 +78,10 @@ export default function deliveries({ signal, id, params }) {
         card(
           null,
           filterBar(
-            choice("Status", statuses, status, (value) =>
-              region.restart({ status: (status = value) }),
-            ),
+            choice("Status", statuses, status, (value) => {
+              status = value;
+              region.restart({ status });
+            }),
           ),
           region,
         ),

@@ -5,15 +5,16 @@ import { coachingList } from "../coaching.js";
 import { fill, h } from "../dom.js";
 import { eventList, standing } from "../events.js";
 import { periodPicker, underWay } from "../filters.js";
-import { NONE, commas, count, words } from "../format.js";
+import { commas, count, NONE, words } from "../format.js";
 import { action, check, dialog, field, remover } from "../forms.js";
 import { badge, card, columns, empty, heading, hint, link, list, small } from "../parts.js";
 import { driverLinks, eraseDriver, exportDriver } from "../privacy.js";
 import { recordingTable, rentalTable } from "../records.js";
-import { OFTEN, SELDOM, SOMETIMES, loaded, paged, refreshAll } from "../region.js";
+import { loaded, OFTEN, paged, refreshAll, SELDOM, SOMETIMES } from "../region.js";
 import { change, factorList, flags, noScore, scoreSummary } from "../scores.js";
 import { periodName, when } from "../time.js";
 
+/** @param {Api.ProfileSummary[]} profiles */
 function calibration(profiles) {
   const newest = [...Map.groupBy(profiles, (p) => `${p.vehicle_id} ${p.estimator}`).values()].map(
     ([first]) => first,
@@ -25,7 +26,7 @@ function calibration(profiles) {
           profile.vehicle_id ?? "No vehicle given",
           small(
             `Version ${profile.version}, ${when(profile.updated_at)}`,
-            profile.quality?.redo.length > 0 &&
+            !!profile.quality?.redo.length &&
               `. Redo: ${profile.quality.redo.map(words).join(", ")}`,
           ),
         ]),
@@ -33,18 +34,21 @@ function calibration(profiles) {
     : small("Provisional. It is learned after a minute of driving.");
 }
 
+/** @param {Context} context */
 function eventsCard({ signal, id, period, can }) {
-  const chosen = new Map(),
-    filters = { ...period, driver_id: id };
+  /** @type {Map<string, Api.Event>} */
+  const chosen = new Map();
+  const filters = { ...period, driver_id: id };
+  /** @param {Api.Event} event */
   const coachable = (event) => standing(event) === "counts" && event.review?.status !== "disputed";
+  /** @param {Api.Event} event */
   const tick = (event) =>
-    h("input.form-check-input", {
+    h("input", {
       type: "checkbox",
       checked: chosen.has(event.id),
       disabled: !coachable(event),
       "aria-label": `Pick ${words(event.type)} of ${when(event.started_at)}`,
-      onchange: ({ target }) =>
-        target.checked ? chosen.set(event.id, event) : chosen.delete(event.id),
+      onchange: () => chosen.delete(event.id) || chosen.set(event.id, event),
     });
   const coach = async () => {
     if (!chosen.size) return "Tick the events to talk about first.";
@@ -64,7 +68,7 @@ function eventsCard({ signal, id, period, can }) {
     ];
     if (
       !(await dialog(`Coach on ${count(chosen.size, "event")}`, "Save the talk", content, () =>
-        send("POST", path`drivers/${id}/coachings`, {
+        send("POST", path("drivers/{driver_id}/coachings", id), {
           event_ids: [...chosen.keys()],
           note: note.value,
         }),
@@ -82,7 +86,7 @@ function eventsCard({ signal, id, period, can }) {
       items.length
         ? eventList(items, {
             who: false,
-            before: can("review") ? tick : null,
+            before: can("review") ? tick : undefined,
             params: { driver: id },
           })
         : empty("review", "No events in this period"),
@@ -102,20 +106,22 @@ function eventsCard({ signal, id, period, can }) {
   );
 }
 
+/** @param {Context} context */
 function coachingCard({ signal, id, can }) {
+  /** @param {Api.Coaching} talk */
   const remove = (talk) =>
     can("review") &&
     remover(
       "Delete",
       `the note of ${when(talk.at)}`,
       () => "The note goes for good. Its events keep their verdicts.",
-      () => send("DELETE", path`coachings/${talk.id}`),
+      () => send("DELETE", path("coachings/{coaching_id}", talk.id)),
     );
   return card(
     "Coaching",
     paged(
       signal,
-      (cursor) => get(path`drivers/${id}/coachings`, { limit: 3, cursor }),
+      (cursor) => get(path("drivers/{driver_id}/coachings", id), { limit: 3, cursor }),
       (talks) =>
         talks.length
           ? coachingList(talks, remove)
@@ -129,18 +135,20 @@ function coachingCard({ signal, id, can }) {
   );
 }
 
+/** @param {Api.Driver} who */
 async function edit(who) {
   const content = [
     field("Name", h("input", { name: "name", value: who.name, maxlength: 200 })),
     field(
       "Groups",
-      h("input", { name: "groups", value: who.groups.join(", ") }),
+      h("input", { name: "groups", value: who.groups?.join(", ") }),
       "Their ids, with commas between.",
     ),
     check("Retired: out of the ranking, with their records kept", "retired", who.retired),
   ];
+  /** @param {Texts} values */
   const save = ({ name, groups, retired }) =>
-    send("PUT", path`drivers/${who.id}`, {
+    send("PUT", path("drivers/{driver_id}", who.id), {
       name: name.trim() || null,
       groups: commas(groups),
       retired: !!retired,
@@ -148,6 +156,11 @@ async function edit(who) {
   if (await dialog(`Edit ${who.name ?? who.id}`, "Save", content, save)) reopen();
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {string} id
+ * @param {string | null} name
+ */
 function recordsCard(signal, id, name) {
   const erase = async () => {
     if (await eraseDriver(id, name)) location.hash = "#/fleet";
@@ -164,35 +177,37 @@ function recordsCard(signal, id, name) {
   );
 }
 
+/** @param {Context} context */
 export default function driver(context) {
-  const { signal, id, can, period, lastSeen } = context,
-    base = path`drivers/${id}`;
+  const { signal, id, can, period, lastSeen } = context;
 
+  /** @param {Api.DriverName} who */
   function body({ name }) {
-    const badges = h("span"),
-      editor = h("span"),
-      standings = { Trend: h("span", NONE), Rank: h("span", NONE) },
-      factors = h("div"),
-      live = h("div");
+    const badges = h("span");
+    const editor = h("span");
+    const standings = { Trend: h("span", NONE), Rank: h("span", NONE) };
+    const factors = h("div");
+    const live = h("div");
     // The rank needs the whole fleet's scores, so it comes by itself and is seldom asked for.
     const ranked = loaded(
       signal,
-      () => get(base, period),
+      () => get(path("drivers/{driver_id}", id), period),
       (who) => {
         fill(
           badges,
           flags(who),
-          who.groups.map((group) => badge(group)),
+          who.groups?.map((group) => badge(group)),
         );
         fill(editor, can("admin") && action("Edit", () => edit(who)));
         fill(standings.Trend, change(who, who.previous_score));
         fill(standings.Rank, who.rank ?? NONE);
+        return null;
       },
       SELDOM,
     );
     ranked.classList.add("silent");
     const load = async () => {
-      const found = await get(`${base}/distraction`, period);
+      const found = await get(path("drivers/{driver_id}/distraction", id), period);
       return { ...found, now: !!found.now };
     };
     const summary = loaded(
@@ -210,7 +225,7 @@ export default function driver(context) {
         );
         return scored.score == null
           ? noScore(scored, lastSeen, "This driver has not been seen driving yet")
-          : scoreSummary(scored, standings);
+          : scoreSummary(scored, periodName(scored), standings);
       },
       OFTEN,
     );
@@ -229,7 +244,7 @@ export default function driver(context) {
       card(null, summary, live, ranked),
       columns(
         [
-          trendCard(signal, `${base}/series`, period),
+          trendCard(signal, path("drivers/{driver_id}/series", id), period),
           eventsCard(context),
           card("Shifts and rentals", shifts),
           card("Recordings", recordingTable(signal, { ...period, driver_id: id })),
@@ -246,7 +261,7 @@ export default function driver(context) {
             },
             loaded(
               signal,
-              async () => (await get(`${base}/profiles`)).items,
+              async () => (await get(path("drivers/{driver_id}/profiles", id))).items,
               calibration,
               SOMETIMES,
             ),

@@ -9,6 +9,10 @@ import { card, empty, heading } from "../parts.js";
 import { loaded, paged } from "../region.js";
 import { periodName } from "../time.js";
 
+/**
+ * @param {string} any
+ * @param {string[]} names
+ */
 const options = (any, names) => [["", any], ...names.map((name) => [name, words(name)])];
 const STATES = [
   ["", "Any verdict"],
@@ -23,6 +27,7 @@ const STATES = [
   ]).slice(1),
 ];
 
+/** @param {Context} context */
 export default function events(context) {
   const { signal, period, group, params } = context;
   const wanted = Object.fromEntries(
@@ -40,19 +45,26 @@ export default function events(context) {
       ...(["tentative", "unassigned"].includes(state) ? { [state]: true } : { review: state }),
     };
   };
+  /**
+   * @param {string} name
+   * @returns {(value: string) => void}
+   */
   const set = (name) => (value) => {
     wanted[name] = value;
     region.restart(wanted);
   };
-  const id = (kind) =>
-    idInput(kind, {
-      class: "form-control",
+  /** @param {"driver" | "vehicle"} kind */
+  const id = (kind) => {
+    const input = idInput(kind, {
       type: "search",
       value: wanted[kind],
       placeholder: `Any ${kind}`,
       "aria-label": `${words(kind)} id`,
-      onchange: ({ target }) => set(kind)(target.value.trim()),
     });
+    input.onchange = () => set(kind)(input.value.trim());
+    return input;
+  };
+  /** @param {string} cursor */
   const load = async (cursor) => {
     const [page, total] = await Promise.all([
       getNamed("events", { ...filters(), limit: 20, cursor }),

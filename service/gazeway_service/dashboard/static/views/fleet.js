@@ -4,10 +4,10 @@ import { href, reopen } from "../address.js";
 import { download, get, query, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { choice, filterBar, groupPicker, periodPicker, searchBox, underWay } from "../filters.js";
-import { NONE, count, percent, span } from "../format.js";
+import { count, NONE, percent, span } from "../format.js";
 import { action, confirmed } from "../forms.js";
 import { card, empty, heading, hint, small, table } from "../parts.js";
-import { SELDOM, paged } from "../region.js";
+import { paged, SELDOM } from "../region.js";
 import { change, flags, scoreCell } from "../scores.js";
 import { lengthOf, periodName, when } from "../time.js";
 
@@ -17,13 +17,18 @@ const ORDERS = {
   retired: "Retired drivers",
 };
 
+/**
+ * @param {Api.Driver[]} drivers
+ * @param {Context["can"]} can
+ */
 export function demoNotice(drivers, can) {
   const remove = async () => {
     if (
       await confirmed(
         "Remove the demo?",
         "Remove",
-        "The demo's five drivers and seven cars go, with their recordings, rentals and events. Your own records stay.",
+        "The demo's five drivers and seven cars go, with their recordings, rentals and " +
+          "events. Your own records stay.",
         () => send("DELETE", "demo"),
       )
     )
@@ -39,6 +44,11 @@ export function demoNotice(drivers, can) {
   );
 }
 
+/**
+ * @param {Api.Driver[]} drivers
+ * @param {Period} period
+ * @param {{brief?: boolean}} [options]
+ */
 export function rankingTable(drivers, period, { brief = false } = {}) {
   return table(
     [
@@ -63,9 +73,10 @@ export function rankingTable(drivers, period, { brief = false } = {}) {
   );
 }
 
+/** @param {Context} context */
 export default function fleet(context) {
-  const { signal, period, group, params, can } = context,
-    notice = h("div");
+  const { signal, period, group, params, can } = context;
+  const notice = h("div");
   const wanted = {
     search: params.search,
     order: Object.hasOwn(ORDERS, params.order) ? params.order : "",
@@ -76,6 +87,10 @@ export default function fleet(context) {
     search: wanted.search,
     ...(wanted.order === "retired" ? { retired: true } : { order: wanted.order }),
   });
+  /**
+   * @param {keyof typeof wanted} name
+   * @returns {(value: string) => void}
+   */
   const set = (name) => (value) => {
     wanted[name] = value;
     region.restart(wanted);
@@ -95,8 +110,10 @@ export default function fleet(context) {
       return [
         rankingTable(items, period),
         hint(
-          `${count(total, "driver")}. 0 is attentive and 100 distracted, and the trend is from the ${count(lengthOf(period), "day")} before. `,
-          "The rank goes by the low end of the likely range. A driver seen too little is flagged, not ranked.",
+          `${count(total, "driver")}. 0 is attentive and 100 distracted, `,
+          `and the trend is from the ${count(lengthOf(period), "day")} before. `,
+          "The rank goes by the low end of the likely range. " +
+            "A driver seen too little is flagged, not ranked.",
         ),
       ];
     },

@@ -5,16 +5,20 @@ import { beep, cabinOf, cameraFields, cameraView, stateView } from "../monitor.j
 import { card, halves, heading, link } from "../parts.js";
 import { openCamera, publish } from "../publisher.js";
 
+/** @param {Context} context */
 export default function live({ signal, id, can }) {
   const area = h("div");
 
+  /** @param {Texts} values */
   async function start({ driver, ...options }) {
-    const stopping = new AbortController(),
-      active = AbortSignal.any([signal, stopping.signal]);
-    const state = stateView(...(await cabinOf(options, can("read"))), { sound: true });
-    const media = await openCamera(active),
-      camera = cameraView(media);
+    const stopping = new AbortController();
+    const active = AbortSignal.any([signal, stopping.signal]);
+    const state = stateView(await cabinOf(options, can("read")), { sound: true });
+    const media = await openCamera(active);
+    const camera = cameraView(media);
+    /** @type {string | undefined} */
     let recording;
+    /** @param {Api.Message} message */
     const onMessage = (message) => {
       if (message.type !== "state") return;
       recording = message.recording_id;
@@ -38,9 +42,10 @@ export default function live({ signal, id, can }) {
     null,
     h(
       "p",
-      "Face this device's camera as if it were the road. The stream is kept as a recording of this driver, without its video.",
+      "Face this device's camera as if it were the road. " +
+        "The stream is kept as a recording of this driver, without its video.",
     ),
-    form("Start the camera", cameraFields(id ?? "webcam", can("read")), start),
+    form("Start the camera", cameraFields(id || "webcam", can("read")), start),
   );
   return [
     heading("Live", {

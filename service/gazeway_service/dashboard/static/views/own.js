@@ -10,12 +10,13 @@ import { periodPicker } from "../filters.js";
 import { words } from "../format.js";
 import { action, dialog, field } from "../forms.js";
 import { card, empty, heading, hint, small } from "../parts.js";
-import { SELDOM, loaded, paged, refreshAll } from "../region.js";
+import { loaded, paged, refreshAll, SELDOM } from "../region.js";
 import { factorList, noScore, scoreSummary } from "../scores.js";
-import { daysUpTo, isDay, periodName, setZone, when } from "../time.js";
+import { daysUpTo, periodIn, periodName, setZone, when } from "../time.js";
 
 const GONE = "This link has expired or was revoked. Ask your fleet for a new one.";
 
+/** @param {Api.OwnEvent} event */
 async function dispute(event) {
   const statement = h("textarea", { name: "statement", rows: 4, required: true, maxlength: 2000 });
   const content = field(
@@ -25,17 +26,18 @@ async function dispute(event) {
   );
   if (
     await dialog(`Dispute: ${words(event.type)}, ${when(event.started_at)}`, "Send", content, () =>
-      send("POST", path`own/events/${event.id}/dispute`, { statement: statement.value }),
+      send("POST", path("own/events/{event_id}/dispute", event.id), { statement: statement.value }),
     )
   )
     await refreshAll();
 }
 
+/** @param {Api.OwnEvent} event */
 function row(event) {
   const open =
-      standing(event) === "counts" &&
-      !(event.review?.status === "disputed" && event.review.statement),
-    player = h("div.d-print-none");
+    standing(event) === "counts" &&
+    !(event.review?.status === "disputed" && event.review.statement);
+  const player = h("div.d-print-none");
   const play = async () =>
     player.replaceChildren(
       h("video.screen.mt-2", {
@@ -74,35 +76,37 @@ function row(event) {
   );
 }
 
+/** @param {{signal: AbortSignal}} context */
 export default function own({ signal }) {
   const load = async () => {
-    if (!sendable(session.link)) throw new ApiError(GONE, 401);
+    if (!sendable(session.link ?? "")) throw new ApiError(GONE, 401);
     const holder = await get("own").catch((error) => {
       throw error.status === 401 ? new ApiError(GONE, 401) : error;
     });
-    return [holder, await get("own/distraction")];
+    return { holder, newest: await get("own/distraction") };
   };
-  return loaded(signal, load, ([holder, newest]) => {
+  return loaded(signal, load, ({ holder, newest }) => {
     setZone(holder.time_zone);
-    const { from, to } = address().params,
-      period = isDay(from) && isDay(to) && from < to ? { from, to } : daysUpTo(newest.to);
+    const period = periodIn(address().params) ?? daysUpTo(newest.to);
     note(changed(period));
+    /** @param {Api.Scored} scored */
     const summary = (scored) =>
       scored.score == null
         ? card(
             null,
             noScore(
               scored,
-              newest.coverage != null && newest.to,
+              newest.coverage == null ? null : newest.to,
               "You have not been seen driving yet",
             ),
           )
         : [
             card(
               null,
-              scoreSummary(scored),
+              scoreSummary(scored, periodName(scored)),
               hint(
-                "A camera estimated where you looked while you drove. It can be wrong, so you can dispute any event. The less you drove, the wider the likely range.",
+                "A camera estimated where you looked while you drove. It can be wrong, so " +
+                  "you can dispute any event. The less you drove, the wider the likely range.",
               ),
             ),
             card("What makes your score", factorList(scored)),
@@ -133,7 +137,8 @@ export default function own({ signal }) {
       ),
       card("Your events", events),
       hint(
-        `Times are in the zone ${holder.time_zone}. This link works until ${when(holder.expires_at)}.`,
+        `Times are in the zone ${holder.time_zone}. `,
+        `This link works until ${when(holder.expires_at)}.`,
       ),
     ];
   });

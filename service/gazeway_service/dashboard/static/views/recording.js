@@ -3,19 +3,20 @@ import { all, get, path, send } from "../api.js";
 import { cabin } from "../charts/cabin.js";
 import { timeline, withPlacesOf } from "../charts/timeline.js";
 import { h } from "../dom.js";
-import { TENTATIVE, eventList } from "../events.js";
+import { eventList, TENTATIVE } from "../events.js";
 import { clock, inWords, percent, span, words } from "../format.js";
-import { HOLDINGS, action, confirmed, losses } from "../forms.js";
+import { action, confirmed, HOLDINGS, losses } from "../forms.js";
 import { driverLink, named, oneNamed, vehicleLink, whoAndWhere } from "../names.js";
 import { badge, card, empty, halves, heading, hint, link, table } from "../parts.js";
-import { whyNoScore, workOn } from "../records.js";
-import { OFTEN, loaded, refreshAll } from "../region.js";
+import { endOf, startOf, whyNoScore, workOn } from "../records.js";
+import { loaded, OFTEN, refreshAll } from "../region.js";
 import { scoreSummary } from "../scores.js";
 import { localVideos } from "../sender.js";
 import { stretch, when } from "../time.js";
 
 const MOST_EVENTS = 200;
 
+/** @param {Api.Figures} figures */
 function glanceFigures({
   zones,
   percent_road_center: centre,
@@ -27,7 +28,8 @@ function glanceFigures({
     ? [
         h(
           "p",
-          `Road centre ${centre}% of the time. Mirror checks: ${mirrors} a minute. Lids shut: ${percent(perclos)}.`,
+          `Road centre ${centre}% of the time. Mirror checks: ${mirrors} a minute. `,
+          `Lids shut: ${percent(perclos)}.`,
         ),
         table(
           ["Zone", "Glances", "Mean", "Total*", "Over 2 s"],
@@ -43,28 +45,47 @@ function glanceFigures({
     : empty("eye", "No glances while the car moved");
 }
 
+/** @param {string} id */
+function loadResults(id) {
+  return Promise.all([
+    all(path("recordings/{recording_id}/glances", id), { limit: 10_000 }),
+    all(path("recordings/{recording_id}/events", id)),
+    get(path("recordings/{recording_id}/gaze-map", id)),
+    get(path("recordings/{recording_id}/figures", id)),
+    all(path("recordings/{recording_id}/yawns", id)),
+  ]);
+}
+
+/**
+ * @param {Context} context
+ * @param {Api.Recording} recording
+ * @param {Awaited<ReturnType<typeof loadResults>>} parts
+ */
 function results({ signal, params }, recording, [reported, events, map, measured, yawns]) {
-  const diagram = cabin(map, recording.seat),
-    source = localVideos.get(recording.id),
-    glances = withPlacesOf(events, reported);
+  const duration = recording.duration ?? 0;
+  const diagram = cabin(map, recording.seat);
+  const source = localVideos.get(recording.id);
+  const glances = withPlacesOf(events, reported);
   const video =
     source &&
     h("video.screen", { src: source, controls: true, playsinline: true, "aria-label": "The clip" });
+  /** @param {number} t */
   const show = (t) => diagram.light(line.showTime(t));
+  /** @param {number} t */
   const seek = (t) => {
     if (video) video.currentTime = t;
     show(t);
   };
   const kinds = Object.fromEntries(map.zones.map((zone) => [zone.name, zone.kind]));
   const line = timeline({
-    duration: recording.duration,
+    duration,
     glances,
     events,
     kinds,
     onSeek: seek,
     signal,
   });
-  seek(Math.min(recording.duration, Math.max(0, +params.t || 0)));
+  seek(Math.min(duration, Math.max(0, +params.t || 0)));
   if (video) {
     const follow = () => {
       show(video.currentTime);
@@ -76,6 +97,7 @@ function results({ signal, params }, recording, [reported, events, map, measured
       onerror: () => video.replaceWith(empty("live", "This browser cannot play the clip")),
     });
   }
+  /** @param {{start: number}} moment */
   const jump = ({ start }) =>
     h(
       "button.btn.btn-sm.btn-quiet",
@@ -118,8 +140,16 @@ function results({ signal, params }, recording, [reported, events, map, measured
   ];
 }
 
+/**
+ * @param {Named<Api.Recording>} item
+ * @param {Named<Api.Stint>[]} stints
+ */
 function drivers(item, stints) {
   if (item.driver_id) return whoAndWhere(item);
+  /**
+   * @param {Named<Api.Stint>} turn
+   * @param {number} n
+   */
   const stint = (turn, n) => [
     n > 0 && ", ",
     driverLink(turn),
@@ -130,15 +160,18 @@ function drivers(item, stints) {
     : "Unassigned";
 }
 
+/** @param {Context} context */
 export default function recording(context) {
-  const { signal, id, can } = context,
-    base = path`recordings/${id}`;
+  const { signal, id, can } = context;
 
+  /** @param {Api.Recording} item */
   function details(item) {
     const retry =
       can("admin") &&
       item.video_kept &&
-      action("Analyse again", () => send("POST", `${base}/retry`).then(refreshAll));
+      action("Analyse again", () =>
+        send("POST", path("recordings/{recording_id}/retry", id)).then(refreshAll),
+      );
     if (item.status === "failed")
       return card(null, empty("blind", "This recording failed", item.error, retry));
     if (item.status === "live")
@@ -154,16 +187,12 @@ export default function recording(context) {
         ),
       );
     if (item.status !== "done")
-      return card(workOn(item), h("progress", { value: item.progress, "aria-label": "Progress" }));
-    const load = () =>
-      Promise.all([
-        all(`${base}/glances`, { limit: 10_000 }),
-        all(`${base}/events`),
-        get(`${base}/gaze-map`),
-        get(`${base}/figures`),
-        all(`${base}/yawns`),
-      ]);
-    const period = stretch(item.started_at, Date.parse(item.started_at) + 1000 * item.duration);
+      return card(
+        workOn(item) || null,
+        h("progress", { value: item.progress, "aria-label": "Progress" }),
+      );
+
+    const period = stretch(startOf(item), endOf(item));
     return [
       item.rescoring &&
         h(
@@ -172,25 +201,30 @@ export default function recording(context) {
         ),
       card(
         null,
-        scoreSummary(
-          item,
-          { Length: span(item.duration), Calibration: words(item.calibration) },
-          period,
-        ),
+        scoreSummary(item, period, {
+          Length: span(item.duration),
+          Calibration: words(item.calibration),
+        }),
         whyNoScore(item) && hint(whyNoScore(item)),
       ),
-      item.duration > 0 && loaded(signal, load, (parts) => results(context, item, parts)),
+      !!item.duration &&
+        loaded(
+          signal,
+          () => loadResults(id),
+          (parts) => results(context, item, parts),
+        ),
     ];
   }
 
+  /** @param {Api.Recording} item */
   async function remove(item) {
     const text = [
       "This cannot be undone. It deletes:",
-      losses(await get(`${base}/holdings`), HOLDINGS),
+      losses(await get(path("recordings/{recording_id}/holdings", id)), HOLDINGS),
     ];
     if (
       await confirmed(`Delete the recording of ${when(item.started_at)}?`, "Delete", text, () =>
-        send("DELETE", base),
+        send("DELETE", path("recordings/{recording_id}", id)),
       )
     )
       location.hash = item.driver_id ? href("drivers", item.driver_id) : "#/";
@@ -198,7 +232,11 @@ export default function recording(context) {
 
   return loaded(
     signal,
-    () => Promise.all([oneNamed(base), all(`${base}/stints`).then(named)]),
+    () =>
+      Promise.all([
+        get(path("recordings/{recording_id}", id)).then(oneNamed),
+        all(path("recordings/{recording_id}/stints", id)).then(named),
+      ]),
     ([item, stints]) => [
       heading(`Recording of ${when(item.started_at)}`, {
         badges: item.source === "demo" && badge("Synthetic", "info"),

@@ -6,29 +6,38 @@ import { count, span, sum } from "../format.js";
 import { action, confirmed } from "../forms.js";
 import { oneNamed, whoAndWhere } from "../names.js";
 import { card, columns, empty, heading } from "../parts.js";
-import { SOMETIMES, loaded, paged, refreshAll } from "../region.js";
+import { loaded, paged, refreshAll, SOMETIMES } from "../region.js";
 import { factorList, scoreSummary } from "../scores.js";
 import { stretch } from "../time.js";
 
+/** @param {Context} context */
 export default function rental({ signal, id, can }) {
-  const base = path`assignments/${id}`;
+  const url = path("assignments/{assignment_id}", id);
   const load = () =>
     Promise.all([
-      oneNamed(base),
-      get(`${base}/distraction`).then((scored) => ({ ...scored, now: null })),
+      get(url).then(oneNamed),
+      get(path("assignments/{assignment_id}/distraction", id)).then((scored) => ({
+        ...scored,
+        now: null,
+      })),
     ]);
   return loaded(
     signal,
     load,
     ([item, scored]) => {
-      const name = item.reference ?? `${item.driver_name} in ${item.vehicle_id}`,
-        period = stretch(item.from, item.to);
+      const name = item.reference ?? `${item.driver_name} in ${item.vehicle_id}`;
+      const period = stretch(item.from, item.to);
       const edit = async () => {
         if (await assign(`Correct ${name}`, item)) await refreshAll();
       };
       const remove = async () => {
-        const text = `${span(scored.observed_seconds)} of driving and ${count(sum(Object.values(scored.events)), "event")} will leave the score of ${item.driver_name} and become unassigned, apart from clips that were sent with a driver's name.`;
-        if (await confirmed(`Delete ${name}?`, "Delete", text, () => send("DELETE", base)))
+        const events = count(sum(Object.values(scored.events)), "event");
+        const text = [
+          `${span(scored.observed_seconds)} of driving and ${events} `,
+          `will leave the score of ${item.driver_name} and become unassigned, `,
+          "apart from clips that were sent with a driver's name.",
+        ];
+        if (await confirmed(`Delete ${name}?`, "Delete", text, () => send("DELETE", url)))
           location.hash = "#/rentals";
       };
       const events = paged(
@@ -51,7 +60,7 @@ export default function rental({ signal, id, can }) {
                 "No score",
                 "No driving has been seen in this time. Its video may be still to come.",
               )
-            : scoreSummary(scored, {}, period),
+            : scoreSummary(scored, period),
         ),
         columns(
           card("Events", events),

@@ -6,6 +6,7 @@ import { card, empty, heading, link } from "../parts.js";
 import { rentalTable } from "../records.js";
 import { refreshAll } from "../region.js";
 
+/** @param {Context} context */
 export default function rentals(context) {
   const { signal, period, group, params, can } = context;
   let { reference } = params;
@@ -28,7 +29,10 @@ export default function rentals(context) {
     "Find by reference",
     "Find by reference, in any period",
     reference,
-    (value) => region.restart({ reference: (reference = value) }),
+    (value) => {
+      reference = value;
+      region.restart({ reference });
+    },
   );
   const add = async () => {
     if (await assign("Add a shift or rental")) await refreshAll();

@@ -1,14 +1,15 @@
-// One event at a time. A verdict is taken only on an event that has been on the screen, and only as it was shown.
+// One event at a time.
+// A verdict is taken only on an event that has been on the screen, and only as it was shown.
 
 import { href, note as noteAddress } from "../address.js";
-import { all, get, path, send } from "../api.js";
+import { ApiError, all, get, messageOf, path, send, unlessFinal } from "../api.js";
 import { cabin } from "../charts/cabin.js";
 import { fill, h, pause } from "../dom.js";
-import { TENTATIVE, evidenceUrl, reviewHistory, severity, verdict } from "../events.js";
+import { evidenceUrl, reviewHistory, severity, TENTATIVE, verdict } from "../events.js";
 import { groupPicker } from "../filters.js";
 import { count, words } from "../format.js";
 import { action, field } from "../forms.js";
-import { named, whoAndWhere } from "../names.js";
+import { oneNamed, whoAndWhere } from "../names.js";
 import { badge, card, empty, halves, heading, hint, line, link, list, small } from "../parts.js";
 import { loaded } from "../region.js";
 import { shortcuts } from "../shortcuts.js";
@@ -19,18 +20,20 @@ const VERDICTS = {
   d: ["dismissed", "Dismiss"],
   o: ["coached", "Coached"],
 };
-const GLANCE = 700; // milliseconds for which an event that follows another shows before it can be judged
+/** Milliseconds for which an event that follows another shows before it can be judged. */
+const GLANCE = 700;
+/** @type {Named<Api.Event>[]} */
 const judged = []; // in this tab, newest first
 
-/** `onShown` is called once there is something to see, or it is known that there will not be. */
+/**
+ * `onShown` is called once there is something to see, or it is known that there will not be.
+ * @param {AbortSignal} signal
+ * @param {Api.Event} event
+ * @param {() => void} onShown
+ */
 function evidence(signal, event, onShown) {
   const { still, clip } = event.evidence;
-  const load = () =>
-    still
-      ? evidenceUrl(clip ?? still).catch((error) => {
-          if (!error.final) throw error;
-        })
-      : null;
+  const load = () => (still ? evidenceUrl(clip ?? still).catch(unlessFinal) : null);
   return loaded(signal, load, (src) => {
     if (src && clip)
       return h("video.screen", {
@@ -52,57 +55,69 @@ function evidence(signal, event, onShown) {
       });
     onShown();
     const layout = async () => {
-      const { seat } = event.recording_id
-        ? await get(path`recordings/${event.recording_id}`).catch(() => ({}))
-        : {};
-      return [await get("zones/layout", { seat }), seat];
+      const recording = event.recording_id
+        ? await get(path("recordings/{recording_id}", event.recording_id)).catch(unlessFinal)
+        : null;
+      return {
+        places: await get("zones/layout", { seat: recording?.seat }),
+        seat: recording?.seat,
+      };
     };
-    return loaded(signal, layout, (parts) => {
-      const diagram = cabin(...parts);
+    return loaded(signal, layout, ({ places, seat }) => {
+      const diagram = cabin(places, seat);
       diagram.light(event.zone);
       return [diagram, hint("No picture is kept for this event.")];
     });
   });
 }
 
+/** @param {Context} context */
 export default function review(context) {
-  const { signal, id, can, group, params } = context,
-    filters = { group, driver_id: params.driver },
-    kept = { group, driver: params.driver };
-  const skipped = new Set(),
-    status = h("p.mb-0", { role: "status" }),
-    recent = h("div"),
-    waiting = h("span"),
-    last = h("span", { role: "status" }),
-    drafts = new Map();
-  let wanted = id,
-    current = { actions: {} },
-    busy = false,
-    steps = 0;
+  const { signal, id, can, group, params } = context;
+  const filters = { group, driver_id: params.driver };
+  const kept = { group, driver: params.driver };
+  const skipped = new Set();
+  const status = h("p.mb-0", { role: "status" });
+  const recent = h("div");
+  const waiting = h("span");
+  const last = h("span", { role: "status" });
+  /** @type {Map<string, string>} */
+  const drafts = new Map();
+  /** @type {string | null | undefined} */
+  let wanted = id;
+  /**
+   * @type {{actions: Partial<Record<string, HTMLButtonElement>>, note?: HTMLTextAreaElement,
+   *   settled?: boolean, arm?: (on: boolean) => void}}
+   */
+  let current = { actions: {} };
+  let busy = false;
+  let steps = 0;
 
   async function load() {
     const [disputes, pending] = await Promise.all(
       ["disputed", "pending"].map((review) => get("events/count", { ...filters, review })),
     );
-    let event = wanted && (await get(path`events/${wanted}`));
+    let event = wanted ? await get(path("events/{event_id}", wanted)) : undefined;
     for (const review of ["disputed", "pending"]) {
       event ||= (
         await get("events", { ...filters, review, limit: Math.min(1000, skipped.size + 1) })
       ).items.find((item) => !skipped.has(item.id));
     }
-    const [[withName], reviews] = event
-      ? await Promise.all([named([event]), all(path`events/${event.id}/reviews`)])
-      : [[]];
     return {
-      event: withName,
-      reviews,
+      event: event && (await oneNamed(event)),
+      reviews: event ? await all(path("events/{event_id}/reviews", event.id)) : [],
       left: disputes.count + pending.count,
       more: pending.more,
       steps,
     };
   }
 
-  /** Does `work`, and then shows `thenShow` or else the next. After a failure the same event is shown as it now is. */
+  /**
+   * Does `work`, and then shows `thenShow` or else the next. After a failure the same event is
+   * shown as it now is.
+   * @param {() => Child | Promise<Child>} work
+   * @param {string | null} [thenShow]
+   */
   async function step(work, thenShow = null) {
     if (busy) return;
     busy = true;
@@ -115,9 +130,11 @@ export default function review(context) {
       fill(
         status,
         h(
-          "span.alert.alert-warning.d-block",
-          error.message,
-          error.status === 412 && " Nothing was stored. Here it is as it now stands.",
+          "span.alert.alert-warning",
+          messageOf(error),
+          error instanceof ApiError &&
+            error.status === 412 &&
+            " Nothing was stored. Here it is as it now stands.",
         ),
       );
     }
@@ -126,20 +143,28 @@ export default function review(context) {
     busy = false;
   }
 
+  /**
+   * @param {Api.Event} event
+   * @param {() => string | Promise<string>} reviewId
+   */
   const undo = (event, reviewId) =>
     step(async () => {
-      await send("DELETE", path`events/${event.id}/reviews/${await reviewId()}`);
-      return h("span.alert.alert-info.d-block", "The verdict was undone.");
+      await send(
+        "DELETE",
+        path("events/{event_id}/reviews/{review_id}", event.id, await reviewId()),
+      );
+      return h("span.alert.alert-info", "The verdict was undone.");
     }, event.id);
 
   function showRecent() {
+    /** @param {Api.Event} event */
     const undoer = (event) =>
       action(
         "Undo",
         () =>
           undo(event, async () => {
-            const found = (await all(path`events/${event.id}/reviews`)).find(
-              ({ at }) => at === event.review.at,
+            const found = (await all(path("events/{event_id}/reviews", event.id))).find(
+              ({ at }) => at === event.review?.at,
             );
             if (!found) throw new Error("That verdict is no longer in the event's history.");
             return found.id;
@@ -168,6 +193,7 @@ export default function review(context) {
     );
   }
 
+  /** @param {number} left */
   function nothing(left) {
     if (!left)
       return empty(
@@ -178,10 +204,16 @@ export default function review(context) {
     return empty(
       "review",
       `${count(left, "skipped event is", "skipped events are")} still waiting`,
-      action("Go through them again", () => step(() => skipped.clear())),
+      action("Go through them again", () =>
+        step(() => {
+          skipped.clear();
+          return null;
+        }),
+      ),
     );
   }
 
+  /** @param {Awaited<ReturnType<typeof load>>} found */
   function show({ event, reviews, left, more }) {
     wanted = event?.id;
     noteAddress(href("review", wanted, kept));
@@ -195,7 +227,7 @@ export default function review(context) {
     const undone = judged.findIndex(
       (past) =>
         past.id === event?.id &&
-        reviews.some(({ at, undone_at: gone }) => gone && at === past.review.at),
+        reviews.some(({ at, undone_at: gone }) => gone && at === past.review?.at),
     );
     if (undone >= 0) judged.splice(undone, 1);
     showRecent();
@@ -203,16 +235,18 @@ export default function review(context) {
     if (!event) return card(null, nothing(left));
 
     const mayJudge = can("review") && event.counted;
+    /** @type {HTMLTextAreaElement} */
     const note = h(
       "textarea",
       { rows: 2, maxlength: 2000, oninput: () => drafts.set(event.id, note.value) },
       drafts.get(event.id),
     );
+    /** @param {string} chosen */
     const judge = (chosen) => () =>
       step(async () => {
         const stored = await send(
           "PUT",
-          path`events/${event.id}/review`,
+          path("events/{event_id}/review", event.id),
           { status: chosen, note: note.value.trim() || null },
           { "If-Match": `"${event.version}"` },
         );
@@ -220,9 +254,11 @@ export default function review(context) {
         skipped.delete(event.id);
         fill(
           last,
-          ` · ${words(event.type)} of ${event.driver_name ?? event.vehicle_id}: ${chosen}`,
+          ` · ${words(event.type)} of ${event.driver_name || event.vehicle_id}: ${chosen}`,
         );
+        return null;
       });
+    /** @type {[key: string, label: string, run: () => void][]} */
     const choices = mayJudge
       ? Object.entries(VERDICTS).map(([key, [chosen, label]]) => [key, label, judge(chosen)])
       : [];
@@ -232,6 +268,7 @@ export default function review(context) {
       () =>
         step(() => {
           if (!event.review || event.review.status === "disputed") skipped.add(event.id);
+          return null;
         }),
     ]);
     const buttons = choices.map(([key, label, run]) =>
@@ -243,20 +280,21 @@ export default function review(context) {
         h("kbd", key.toUpperCase()),
       ),
     );
-    const mine = (current = {
-      note: mayJudge && note,
+    current = {
+      note: mayJudge ? note : undefined,
       settled: !steps,
       actions: Object.fromEntries(choices.map(([key], index) => [key, buttons[index]])),
-      arm: (on) =>
-        buttons.forEach((button) => {
-          button.disabled = !on;
-        }),
-    });
+      arm: (on) => {
+        for (const button of buttons) button.disabled = !on;
+      },
+    };
+    const mine = current;
     const onShown = async () => {
       if (steps) await pause(GLANCE);
       mine.settled = true;
-      if (mine === current && !busy) mine.arm(true);
+      if (mine === current && !busy) mine.arm?.(true);
     };
+    /** @param {Api.PastReview} past */
     const undoer = (past) =>
       can("review") &&
       action("Undo this verdict", () => undo(event, () => past.id), "btn-quiet.btn-sm");
@@ -271,13 +309,13 @@ export default function review(context) {
           event.withdrawn && badge("Withdrawn"),
           !event.counted && badge("Repeats another clip"),
         ),
-        h("p.fs-6", event.explanation),
+        h("p.larger", event.explanation),
         event.tentative && h("p.sub", TENTATIVE),
         h(
           "p",
           whoAndWhere(event),
           `, ${when(event.started_at)}, `,
-          event.speed_known ? `at ${Math.round(event.speed_kmh)} km/h` : "at an unknown speed",
+          event.speed_known ? `at ${Math.round(event.speed_kmh ?? 0)} km/h` : "at an unknown speed",
           event.recording_id && [
             ". ",
             h(
@@ -301,10 +339,10 @@ export default function review(context) {
     signal,
     (key) => {
       const {
-          actions: { [key]: button },
-          settled,
-        } = current,
-        early = busy || !settled;
+        actions: { [key]: button },
+        settled,
+      } = current;
+      const early = busy || !settled;
       if (!early) button?.focus(); // which shows that the key was heard
       return button && (() => early || button.click());
     },

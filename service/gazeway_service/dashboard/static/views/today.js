@@ -11,21 +11,29 @@ import { action } from "../forms.js";
 import { icon } from "../icons.js";
 import { getNamed } from "../names.js";
 import { badge, card, columns, empty, heading, hint, line, link, list, small } from "../parts.js";
-import { OFTEN, SELDOM, SOMETIMES, loaded } from "../region.js";
+import { loaded, OFTEN, SELDOM, SOMETIMES } from "../region.js";
 import { change, scoreCell } from "../scores.js";
 import { dayName, dayOf, periodName, when } from "../time.js";
 import { demoNotice, rankingTable } from "./fleet.js";
 
-const SHOWN = 5,
-  MOST_LIVE = 20;
+const SHOWN = 5;
+const MOST_LIVE = 20;
+/** @param {Api.Count} counted */
 const tally = ({ count, more }) => count.toLocaleString("en") + (more ? "+" : "");
 
+/** @param {Context["can"]} can */
 function welcome(can) {
+  /**
+   * @param {Picture} picture
+   * @param {string} title
+   * @param {string} text
+   * @param {Child} control
+   */
   const offer = (picture, title, text, control) =>
     card(null, icon(picture), h("h2.my-2", title), h("p", text), control);
   if (!can("admin")) return card(null, empty("drivers", "This fleet has no drivers yet"));
   return [
-    h("p.fs-6", "There are no drivers yet. Start with any of these."),
+    h("p.larger", "There are no drivers yet. Start with any of these."),
     h(
       "div.offers",
       offer(
@@ -50,32 +58,42 @@ function welcome(can) {
   ];
 }
 
-/** `set` gives it its number. */
+/**
+ * `set` gives it its number.
+ * @param {string} label
+ * @param {Picture} picture
+ * @param {string} below
+ * @param {string} target
+ */
 function tile(label, picture, below, target) {
-  const number = h("div.number", "…"),
-    element = h(
-      "a.panel",
-      { href: target },
-      h("div.label", label, icon(picture)),
-      number,
-      small(below),
-    );
-  return Object.assign(element, {
-    set(value) {
-      number.textContent = value;
-      element.classList.toggle("urgent", `${value}` !== "0");
-    },
-  });
+  const number = h("div.number", "…");
+  const element = h(
+    "a.panel",
+    { href: target },
+    h("div.label", label, icon(picture)),
+    number,
+    small(below),
+  );
+  /** @param {string | number} value */
+  const set = (value) => {
+    number.textContent = `${value}`;
+    element.classList.toggle("urgent", `${value}` !== "0");
+  };
+  return Object.assign(element, { set });
 }
 
+/**
+ * @param {Context} context
+ * @param {Record<"disputed" | "pending", ReturnType<typeof tile>>} tiles
+ */
 function decisions({ signal, group }, tiles) {
-  const load = () =>
-    Promise.all(
-      ["disputed", "pending"].flatMap((review) => [
-        getNamed("events", { review, group, limit: SHOWN }),
-        get("events/count", { review, group }),
-      ]),
-    );
+  /** @param {string} review */
+  const ofKind = (review) =>
+    Promise.all([
+      getNamed("events", { review, group, limit: SHOWN }),
+      get("events/count", { review, group }),
+    ]);
+  const load = () => Promise.all([ofKind("disputed"), ofKind("pending")]);
   return card(
     {
       title: "Waiting for review",
@@ -85,7 +103,7 @@ function decisions({ signal, group }, tiles) {
     loaded(
       signal,
       load,
-      ([disputed, disputes, pending, waiting]) => {
+      ([[disputed, disputes], [pending, waiting]]) => {
         tiles.disputed.set(tally(disputes));
         tiles.pending.set(tally(waiting));
         const events = [...disputed.items, ...pending.items].slice(0, SHOWN);
@@ -98,7 +116,12 @@ function decisions({ signal, group }, tiles) {
   );
 }
 
+/**
+ * @param {Api.Highlights} found
+ * @param {Context} context
+ */
 function worsened({ worsened: drivers, worsened_total: total }, { group, period }) {
+  /** @param {Api.Driver} driver */
   const row = (driver) =>
     line(
       [
@@ -126,8 +149,14 @@ function worsened({ worsened: drivers, worsened_total: total }, { group, period 
       );
 }
 
-/** Vehicles whose camera is in trouble, and any other camera with a blind event that nobody has reviewed. */
+/**
+ * Vehicles whose camera is in trouble, and any other camera with a blind event that nobody has
+ * reviewed.
+ * @param {Context} context
+ * @param {ReturnType<typeof tile>} total
+ */
 function cameras({ signal, group }, total) {
+  /** @type {string[] | undefined} */
   let blind;
   const load = async () => {
     blind ??= (await get("policy/event-types")).items
@@ -147,7 +176,7 @@ function cameras({ signal, group }, total) {
         const listed = new Set(items.map((camera) => camera.vehicle_id));
         const events = pages
           .flatMap((page) => page.items)
-          .filter((event) => !listed.has(event.vehicle_id))
+          .filter((event) => !listed.has(event.vehicle_id ?? ""))
           .sort((a, b) => b.started_at.localeCompare(a.started_at));
         const others = [...Map.groupBy(events, (event) => event.vehicle_id ?? event.driver_name)];
         const rows = [
@@ -197,27 +226,34 @@ function cameras({ signal, group }, total) {
   );
 }
 
+/** @param {Context} context */
 function liveNow({ signal, group }) {
   const load = async () => {
     const [streams, agents, ofGroup] = await Promise.all([
       getNamed("live", { limit: group ? 1000 : MOST_LIVE }),
       get("agents", { status: "ok", group, limit: MOST_LIVE }),
-      group && get("recordings", { status: "live", group, limit: MOST_LIVE }),
+      group ? get("recordings", { status: "live", group, limit: MOST_LIVE }) : null,
     ]);
     const wanted = streams.items.filter(
-      (stream) => !group || ofGroup.items.some(({ id }) => id === stream.recording_id),
+      (stream) => !ofGroup || ofGroup.items.some(({ id }) => id === stream.recording_id),
     );
     return [
       ...wanted.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({
         id,
-        name: name ?? `Unassigned in ${vehicle}`,
+        name: name || `Unassigned in ${vehicle}`,
         vehicle,
         zone: now?.zone ?? "connecting",
         alert: now?.alert,
       })),
       ...agents.items
         .filter(({ health }) => health.source === "camera")
-        .map(({ vehicle_id: vehicle }) => ({ name: vehicle, vehicle, zone: "agent" })),
+        .map(({ vehicle_id: vehicle }) => ({
+          id: null,
+          name: vehicle,
+          vehicle,
+          zone: "agent",
+          alert: null,
+        })),
     ];
   };
   return card(
@@ -241,6 +277,7 @@ function liveNow({ signal, group }) {
   );
 }
 
+/** @param {Context} context */
 function overview(context) {
   const { signal, period, group, can } = context;
   const tiles = {
@@ -259,8 +296,8 @@ function overview(context) {
       href("vehicles", null, { group, show: "trouble" }),
     ),
   };
-  const notice = h("div"),
-    all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
+  const notice = h("div");
+  const all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
   const worse = h("div", small("…"));
   const ranking = loaded(
     signal,
@@ -296,10 +333,11 @@ function overview(context) {
   ];
 }
 
+/** @param {Context} context */
 export default function today(context) {
   const { signal, can, lastSeen } = context;
   const inUse = async () =>
-    (await Promise.all(["driver-names", "vehicles"].map((kind) => get(kind, { limit: 1 })))).some(
+    (await Promise.all([get("driver-names", { limit: 1 }), get("vehicles", { limit: 1 })])).some(
       (page) => page.items.length > 0,
     );
   return [

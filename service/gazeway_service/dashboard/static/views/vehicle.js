@@ -15,6 +15,7 @@ import {
   grid,
   number,
   select,
+  shownWhile,
   zoneSelect,
 } from "../forms.js";
 import { getNamed, named } from "../names.js";
@@ -32,14 +33,14 @@ import {
   list,
   small,
 } from "../parts.js";
-import { recordingTable, rentalTable } from "../records.js";
-import { SELDOM, SOMETIMES, loaded, paged, refreshAll } from "../region.js";
+import { endOf, recordingTable, rentalTable, startOf } from "../records.js";
+import { loaded, paged, refreshAll, SELDOM, SOMETIMES } from "../region.js";
 import { noScore, scoreSummary } from "../scores.js";
 import { lengthOf, periodName, plusDays, stretch } from "../time.js";
 
-const MOST_DAYS = 14,
-  MOST_RECORDINGS = 100,
-  MOST_EVENTS = 300; // on the timeline
+const MOST_DAYS = 14;
+const MOST_RECORDINGS = 100;
+const MOST_EVENTS = 300; // on the timeline
 const MOUNTS = {
   "": "Not known: it is learned",
   ahead: "Straight ahead",
@@ -50,13 +51,14 @@ const MOUNTS = {
   own: "At these angles",
 };
 
+/** @param {Context} context */
 function whoDrove({ signal, id, period }) {
-  const days = { from: plusDays(period.to, -Math.min(MOST_DAYS, lengthOf(period))), to: period.to },
-    its = { ...days, vehicle_id: id };
+  const days = { from: plusDays(period.to, -Math.min(MOST_DAYS, lengthOf(period))), to: period.to };
+  const its = { ...days, vehicle_id: id };
   const load = () =>
     Promise.all([
       all("assignments", its).then(named),
-      all(path`vehicles/${id}/unassigned`, days),
+      all(path("vehicles/{vehicle_id}/unassigned", id), days),
       getNamed("recordings", { ...its, limit: MOST_RECORDINGS }),
       get("events", { ...its, limit: MOST_EVENTS }),
     ]);
@@ -66,12 +68,13 @@ function whoDrove({ signal, id, period }) {
       signal,
       load,
       ([rentals, gaps, recordings, events]) => {
+        /** @param {Api.Recording} item */
         const inRental = (item) =>
           rentals.some(
             ({ driver_id: driver, from, to }) =>
               driver === item.driver_id &&
-              Date.parse(from) <= Date.parse(item.started_at) &&
-              (!to || Date.parse(item.started_at) < Date.parse(to)),
+              Date.parse(from) <= startOf(item) &&
+              (!to || startOf(item) < Date.parse(to)),
           );
         const sentWithDriver = recordings.items.filter(
           (item) => item.driver_id && item.duration && !inRental(item),
@@ -83,8 +86,8 @@ function whoDrove({ signal, id, period }) {
             href: href("rentals", item.id),
           })),
           ...sentWithDriver.map((item) => ({
-            from: item.started_at,
-            to: Date.parse(item.started_at) + 1000 * item.duration,
+            from: startOf(item),
+            to: endOf(item),
             label: item.driver_name,
             href: href("recordings", item.id),
           })),
@@ -97,7 +100,8 @@ function whoDrove({ signal, id, period }) {
               recordings.next &&
                 sentWithDriver.length > 0 &&
                 hint(
-                  `Of clips sent with a driver's name, only those among the newest ${MOST_RECORDINGS} are drawn.`,
+                  "Of clips sent with a driver's name, ",
+                  `only those among the newest ${MOST_RECORDINGS} are drawn.`,
                 ),
             ]
           : empty("rentals", "Nobody drove it in these days");
@@ -107,7 +111,9 @@ function whoDrove({ signal, id, period }) {
   );
 }
 
+/** @param {Context} context */
 function unassigned({ signal, id, period, can }) {
+  /** @param {Api.Scored} gap */
   const row = ({ from, to, observed_seconds: seen, events }) =>
     line(
       [
@@ -128,7 +134,8 @@ function unassigned({ signal, id, period, can }) {
     { title: "Unassigned time", below: "It counts against nobody until it has a driver" },
     paged(
       signal,
-      (cursor) => get(path`vehicles/${id}/unassigned`, { ...period, limit: 5, cursor }),
+      (cursor) =>
+        get(path("vehicles/{vehicle_id}/unassigned", id), { ...period, limit: 5, cursor }),
       (items) =>
         items.length
           ? list(items.map(row))
@@ -137,18 +144,19 @@ function unassigned({ signal, id, period, can }) {
   );
 }
 
+/** @param {Context} context */
 function camera({ signal, id }) {
   const load = async () => {
     const [item] = (await get("cameras", { vehicle_id: id, retired: [true, false] })).items;
-    const { status, health } = item.agent ? await get(path`vehicles/${id}/agent`) : {};
-    return [item, status, health];
+    const { status, health } = item.agent ? await get(path("vehicles/{vehicle_id}/agent", id)) : {};
+    return { item, status, health };
   };
   return card(
     "Camera",
     loaded(
       signal,
       load,
-      ([item, status, health]) => [
+      ({ item, status, health }) => [
         line(small(cameraNote(item)), cameraBadge(item)),
         cameraAdvice(item) && h("p.mt-2.mb-0", cameraAdvice(item)),
         item.coverage != null && [
@@ -178,9 +186,13 @@ function camera({ signal, id }) {
   );
 }
 
+/**
+ * @param {Api.Vehicle} vehicle
+ * @param {(vehicle: Api.Vehicle) => void} onSaved
+ */
 function settings(vehicle, onSaved) {
-  const mount = select("camera", MOUNTS, vehicle.camera ? "own" : ""),
-    url = path`vehicles/${vehicle.id}`;
+  const mount = select("camera", MOUNTS, vehicle.camera ? "own" : "");
+  const url = path("vehicles/{vehicle_id}", vehicle.id);
   const angles = h(
     "fieldset",
     grid(
@@ -194,12 +206,11 @@ function settings(vehicle, onSaved) {
       ),
     ),
   );
-  (mount.onchange = () => {
-    angles.hidden = angles.disabled = mount.value !== "own";
-  })();
+  shownWhile(angles, mount, "own");
   const remove = async () => {
     const text =
-      "Its settings and telematics go. A vehicle with recordings, rentals or keys cannot be deleted: retire it instead.";
+      "Its settings and telematics go. " +
+      "A vehicle with recordings, rentals or keys cannot be deleted: retire it instead.";
     if (await confirmed(`Delete ${vehicle.id}?`, "Delete", text, () => send("DELETE", url)))
       location.hash = "#/vehicles";
   };
@@ -223,7 +234,7 @@ function settings(vehicle, onSaved) {
       ),
       field(
         "Groups",
-        h("input", { name: "groups", value: vehicle.groups.join(", ") }),
+        h("input", { name: "groups", value: vehicle.groups?.join(", ") }),
         "Their ids, with commas between.",
       ),
       check("The video is a mirror image", "mirrored", vehicle.mirrored),
@@ -231,7 +242,8 @@ function settings(vehicle, onSaved) {
     ],
     async ({ camera: place, yaw, pitch, time_zone: zone, groups, mirrored, retired, ...rest }) => {
       const where = place === "own" ? { yaw: +yaw, pitch: +pitch } : place || null;
-      const moved = JSON.stringify(where) !== JSON.stringify(vehicle.camera); // a new place rescores
+      // A new place rescores, so one that has not changed is left out.
+      const moved = JSON.stringify(where) !== JSON.stringify(vehicle.camera);
       vehicle = await send("PUT", url, {
         ...rest,
         ...(moved && { camera: where }),
@@ -247,25 +259,28 @@ function settings(vehicle, onSaved) {
   );
 }
 
+/** @param {Context} context */
 export default function vehicle(context) {
-  const { signal, id, period, can, lastSeen } = context,
-    base = path`vehicles/${id}`,
-    its = { ...period, vehicle_id: id };
+  const { signal, id, period, can, lastSeen } = context;
+
+  const its = { ...period, vehicle_id: id };
+  /** @param {Api.VehicleDistraction} scored */
   const summary = (scored) =>
     scored.score == null
       ? noScore(scored, lastSeen, "Nothing has been recorded in this vehicle yet")
-      : scoreSummary(scored, { Unassigned: span(scored.unassigned_seconds) });
+      : scoreSummary(scored, periodName(scored), { Unassigned: span(scored.unassigned_seconds) });
   return loaded(
     signal,
-    () => get(base),
+    () => get(path("vehicles/{vehicle_id}", id)),
     (item) => {
-      const badges = h("span"),
-        show = ({ retired, groups }) =>
-          fill(
-            badges,
-            retired && badge("Retired"),
-            groups.map((group) => badge(group)),
-          );
+      const badges = h("span");
+      /** @param {Api.Vehicle} vehicle */
+      const show = ({ retired, groups }) =>
+        fill(
+          badges,
+          retired && badge("Retired"),
+          groups?.map((group) => badge(group)),
+        );
       const add = async () => {
         if (await assign("Add a shift or rental", { vehicle_id: id })) await refreshAll();
       };
@@ -285,7 +300,10 @@ export default function vehicle(context) {
           null,
           loaded(
             signal,
-            async () => ({ ...(await get(`${base}/distraction`, period)), now: null }),
+            async () => ({
+              ...(await get(path("vehicles/{vehicle_id}/distraction", id), period)),
+              now: null,
+            }),
             summary,
             SOMETIMES,
           ),

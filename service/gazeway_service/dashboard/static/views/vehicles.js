@@ -7,7 +7,7 @@ import { percent } from "../format.js";
 import { action, dialog, field } from "../forms.js";
 import { idInput } from "../names.js";
 import { bar, card, empty, heading, hint, link, small, table } from "../parts.js";
-import { SELDOM, paged } from "../region.js";
+import { paged, SELDOM } from "../region.js";
 import { when } from "../time.js";
 
 const SHOWS = {
@@ -22,19 +22,28 @@ function add() {
     "Add",
     field("Vehicle id", idInput("vehicle", { name: "id", required: true }, false)),
     async ({ id }) => {
-      await send("PUT", path`vehicles/${id.trim()}`, {});
+      await send("PUT", path("vehicles/{vehicle_id}", id.trim()), {});
       location.hash = href("vehicles", id.trim());
     },
-  ).then(() => "");
+  );
 }
 
+/** @param {Context} context */
 export default function vehicles(context) {
-  const { signal, group, params, can } = context,
-    wanted = { search: params.search, show: Object.hasOwn(SHOWS, params.show) ? params.show : "" };
+  const { signal, group, params, can } = context;
+  const wanted = {
+    search: params.search,
+    show: Object.hasOwn(SHOWS, params.show) ? params.show : "",
+  };
+  /**
+   * @param {keyof typeof wanted} name
+   * @returns {(value: string) => void}
+   */
   const set = (name) => (value) => {
     wanted[name] = value;
     region.restart(wanted);
   };
+  /** @param {string} cursor */
   const load = (cursor) =>
     get("cameras", {
       group,
@@ -55,8 +64,8 @@ export default function vehicles(context) {
                 h("a.name", { href: href("vehicles", item.vehicle_id) }, item.vehicle_id),
                 cameraBadge(item),
                 h(
-                  "div.d-flex.align-items-center.gap-2",
-                  item.coverage != null && h("div.w-50.wide-only", bar(item.coverage)),
+                  "div.share",
+                  item.coverage != null && h("div.wide-only", bar(item.coverage)),
                   percent(item.coverage),
                 ),
                 small(when(item.heard_at)),

@@ -1,4 +1,5 @@
-// Guided calibration, for a driver alone in a parked car. They cannot watch the screen, so it speaks.
+// Guided calibration, for a driver alone in a parked car.
+// They cannot watch the screen, so it speaks.
 
 import { href } from "../address.js";
 import { get } from "../api.js";
@@ -13,9 +14,16 @@ import { openCamera, publish } from "../publisher.js";
 const TIMING = { lead_seconds: 3, seconds: 2.5 };
 const SEEN = 0.25; // of a zone's frames. The server needs 0.7 s of the 2.5.
 
+/** @param {string} text */
 const spoken = (text) => text.replaceAll("`", "").replaceAll("_", " ");
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {string} [look]
+ */
 const button = (label, onclick, look = "btn-quiet") => h(`button.btn.${look}`, { onclick }, label);
 
+/** @param {string} text */
 function speak(text) {
   globalThis.speechSynthesis?.cancel();
   globalThis.speechSynthesis?.speak(
@@ -23,9 +31,16 @@ function speak(text) {
   );
 }
 
-function report({ quality, error }, begin, finish) {
+/**
+ * @param {Api.Quality | null} quality
+ * @param {string | null} error
+ * @param {(only?: string[]) => void} begin
+ * @param {() => void} finish
+ */
+function report(quality, error, begin, finish) {
   const again = button("Start again", () => begin());
-  if (error) return [h("p.alert.alert-danger", spoken(error)), again];
+  if (!quality) return [h("p.alert.alert-danger", spoken(error ?? "")), again];
+  /** @param {string} zone */
   const redo = (zone) =>
     h(
       "button.btn.btn-sm.btn-quiet",
@@ -45,28 +60,35 @@ function report({ quality, error }, begin, finish) {
   ];
 }
 
+/** @param {Context} context */
 export default function wizard({ signal, id, can }) {
   const area = h("div");
 
+  /** @param {Texts} values */
   async function start({ driver, ...options }) {
-    const leaving = new AbortController(),
-      open = AbortSignal.any([signal, leaving.signal]);
-    const [[layout, seat], { zones }] = await Promise.all([cabinOf(options), get("zones")]);
-    const media = await openCamera(open),
-      camera = cameraView(media),
-      diagram = cabin(layout, seat);
-    const prompt = h("p.prompt.mb-1", { role: "status" }, "Connecting…"),
-      count = h("p.fs-6"),
-      below = h("div"),
-      trouble = h("div");
+    const leaving = new AbortController();
+    const open = AbortSignal.any([signal, leaving.signal]);
+    const [{ layout, seat }, { zones }] = await Promise.all([cabinOf(options), get("zones")]);
+    const media = await openCamera(open);
+    const camera = cameraView(media);
+    const diagram = cabin(layout, seat);
+    const prompt = h("p.prompt.mb-1", { role: "status" }, "Connecting…");
+    const count = h("p.larger");
+    const below = h("div");
+    const trouble = h("div");
     const names = zones.map((zone) => zone.name).filter((name) => name !== "other");
-    let stage = "waiting",
-      turn = 0,
-      stream,
-      tell,
-      measured;
+    let stage = "waiting";
+    let turn = 0;
+    /** @type {AbortController | undefined} */
+    let stream;
+    /** @type {ReturnType<typeof publish>} */
+    let tell;
+    /** @type {{zone: string, states: Api.State[]} | null | undefined} */
+    let measured;
 
-    /** The server knows no way to stop its prompts, so a fresh stream takes the place of that one. */
+    /**
+     * The server knows no way to stop its prompts, so a fresh stream takes the place of that one.
+     */
     function connect() {
       stream?.abort();
       stream = new AbortController();
@@ -81,6 +103,7 @@ export default function wizard({ signal, id, can }) {
       });
     }
 
+    /** @param {string[]} [only] */
     function begin(only) {
       stage = "running";
       measured = null;
@@ -89,15 +112,21 @@ export default function wizard({ signal, id, can }) {
       tell({ type: "calibrate", zones: only ?? names, redo: !!only, ...TIMING });
     }
 
-    /** Says at once that the zone just measured was not seen. Every zone is measured from the road, so that one ends the run. */
+    /**
+     * Says at once that the zone just measured was not seen. Every zone is measured from the road,
+     * so that one ends the run.
+     */
     function lost() {
-      const { zone, states } = measured ?? {},
-        seen = states?.filter((state) => state.gaze && state.zone !== "eyes_closed");
-      if (!zone || seen.length > SEEN * states.length) return false;
-      if (zone !== "road")
-        return trouble.append(
+      if (!measured) return false;
+      const { zone, states } = measured;
+      const seen = states.filter((state) => state.gaze && state.zone !== "eyes_closed");
+      if (seen.length > SEEN * states.length) return false;
+      if (zone !== "road") {
+        trouble.append(
           hint(`You were not seen looking at the ${spoken(zone)}. You can redo it at the end.`),
         );
+        return false;
+      }
       const why = whyUnknown(states.findLast((state) => state.reason)?.reason).replace(/\.?$/, ".");
       fill(
         trouble,
@@ -112,10 +141,11 @@ export default function wizard({ signal, id, can }) {
       return true;
     }
 
+    /** @param {Extract<Api.Message, {type: "prompt"}>} asked */
     async function ask({ zone, index, count: total, lead_seconds: lead }) {
       if (lost()) return;
-      const mine = ++turn,
-        text = `Look at the ${spoken(zone)}`;
+      const mine = ++turn;
+      const text = `Look at the ${spoken(zone)}`;
       measured = null;
       fill(prompt, text);
       diagram.light(zone);
@@ -130,6 +160,11 @@ export default function wizard({ signal, id, can }) {
       beep(700);
     }
 
+    /**
+     * @param {string} next
+     * @param {string} text
+     * @param {Child} [content]
+     */
     function settle(next, text, content) {
       stage = next;
       turn++;
@@ -137,9 +172,10 @@ export default function wizard({ signal, id, can }) {
       fill(prompt, text);
       fill(count);
       fill(below, content);
-      below.querySelector(".btn-primary")?.focus();
+      /** @type {HTMLElement | null} */ (below.querySelector(".btn-primary"))?.focus();
     }
 
+    /** @param {Api.Message} message */
     function onMessage(message) {
       if (message.type === "state") {
         camera.show(message);
@@ -159,10 +195,11 @@ export default function wizard({ signal, id, can }) {
       } else if (message.type === "prompt") {
         ask(message);
       } else if (message.type === "calibration" || message.type === "error") {
-        const { quality } = message,
-          finish = () => {
-            location.hash = href("drivers", driver);
-          };
+        const { quality, error } =
+          message.type === "error" ? { quality: null, error: message.detail } : message;
+        const finish = () => {
+          location.hash = href("drivers", driver);
+        };
         const text = !quality
           ? "That did not work"
           : quality.redo.length
@@ -170,11 +207,7 @@ export default function wizard({ signal, id, can }) {
             : "Saved. All zones are good";
         speak(text);
         fill(trouble);
-        settle(
-          "done",
-          text,
-          report({ quality, error: message.error ?? message.detail }, begin, finish),
-        );
+        settle("done", text, report(quality, error, begin, finish));
       }
     }
 
@@ -199,7 +232,8 @@ export default function wizard({ signal, id, can }) {
       h("li", "Use the camera that films you when you drive, in its usual place."),
       h(
         "li",
-        "Look at each place that the voice names, as you would while driving, until it names the next.",
+        "Look at each place that the voice names, as you would while driving, until it " +
+          "names the next.",
       ),
     ),
     form("Start the camera", cameraFields(id, can("read")), start),

@@ -7,7 +7,7 @@ import { action, dialog, field, form, grid, remover, select } from "../../forms.
 import { idInput } from "../../names.js";
 import { badge, line, list, secret, small } from "../../parts.js";
 import { eraseDriver, exportDriver } from "../../privacy.js";
-import { SELDOM, loaded, paged, refreshAll } from "../../region.js";
+import { loaded, paged, refreshAll, SELDOM } from "../../region.js";
 import { instant, plusDays, when } from "../../time.js";
 
 const SCOPES = {
@@ -23,8 +23,8 @@ export function oneDriver() {
   const input = idInput("driver", { name: "driver", required: true });
   const erase = async () => {
     if (!input.reportValidity()) return "";
-    const id = input.value.trim(),
-      [{ name } = {}] = (await get("driver-names", { driver_id: id })).items;
+    const id = input.value.trim();
+    const name = (await get("driver-names", { driver_id: id })).items.at(0)?.name;
     return (await eraseDriver(id, name)) && `${name ?? id} is erased.`;
   };
   return form(
@@ -35,9 +35,17 @@ export function oneDriver() {
   );
 }
 
+/** @param {AbortSignal} signal */
 export function groups(signal) {
+  /**
+   * @param {string} id
+   * @param {string} name
+   */
   const save = (id, name) =>
-    send("PUT", path`groups/${id.trim()}`, { name: name.trim() || null }).then(refreshAll);
+    send("PUT", path("groups/{group_id}", id.trim()), { name: name.trim() || null }).then(
+      refreshAll,
+    );
+  /** @param {Api.Group} group */
   const row = ({ id, name, drivers, vehicles }) => {
     const members = `${count(drivers, "driver")} and ${count(vehicles, "vehicle")}`;
     const rename = () =>
@@ -46,16 +54,18 @@ export function groups(signal) {
         "Save",
         field("Name", h("input", { name: "name", value: name, maxlength: 200 })),
         (values) => save(id, values.name),
-      ).then(() => "");
+      );
     return line(
       [h("strong", name ?? id), small(`Id ${id}, with ${members}`)],
       action("Rename", rename, "btn-quiet.btn-sm", name ?? id),
       remover(
         "Remove",
         `the group ${name ?? id}`,
-        () =>
-          `${members} leave it, and keep their records. A key that is held to it no longer sees them.`,
-        () => send("DELETE", path`groups/${id}`),
+        () => [
+          `${members} leave it, and keep their records. `,
+          "A key that is held to it no longer sees them.",
+        ],
+        () => send("DELETE", path("groups/{group_id}", id)),
       ),
     );
   };
@@ -79,16 +89,23 @@ export function groups(signal) {
   ];
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {Api.Key} me
+ */
 export function keys(signal, me) {
-  const made = h("p.mt-3.mb-0", { role: "status" }); // outside the form, where an edit would take it away
+  // Outside the form, where an edit would take it away.
+  const made = h("p.mt-3.mb-0", { role: "status" });
+  /** @param {Api.Key} key */
   const used = (key) => (key.last_used_at ? `Last used ${when(key.last_used_at)}` : "Never used");
+  /** @param {Api.Key} key */
   const row = (key) =>
     line(
       [
         h("strong.me-2", key.name),
         key.scopes.map((scope) => badge(scope)),
         (key.vehicle_id || key.groups) &&
-          badge(`Only ${key.vehicle_id ?? key.groups.join(", ")}`, "info"),
+          badge(`Only ${key.vehicle_id ?? key.groups?.join(", ")}`, "info"),
         small(used(key), key.expires_at && `. Expires ${when(key.expires_at)}`),
       ],
       key.id === me.id
@@ -97,7 +114,7 @@ export function keys(signal, me) {
             "Revoke",
             `the key ${key.name}`,
             () => `${used(key)}. Whatever uses it is locked out at once.`,
-            () => send("DELETE", path`keys/${key.id}`),
+            () => send("DELETE", path("keys/{key_id}", key.id)),
           ),
     );
   const region = paged(

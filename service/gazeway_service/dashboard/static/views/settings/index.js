@@ -9,12 +9,20 @@ import { retention, timeAndRanking } from "./options.js";
 import { policy, zones } from "./rules.js";
 import { webhooks } from "./webhooks.js";
 
-export default function settings({ signal, me, id, options }) {
+/** @param {Context} context */
+export default function settings({ signal, me, id }) {
   const load = () =>
-    Promise.all([get("policy"), all("policy/presets"), all("policy/thresholds"), get("zones")]);
+    Promise.all([
+      get("policy"),
+      all("policy/presets"),
+      all("policy/thresholds"),
+      get("zones"),
+      get("options"),
+    ]);
   return [
     heading("Settings", { tools: link("Audit log", "#/audit") }),
-    loaded(signal, load, ([current, presets, thresholds, zoneSet]) => {
+    loaded(signal, load, ([current, presets, thresholds, zoneSet, options]) => {
+      /** @type {Record<string, [title: string, about: string, content: Child]>} */
       const sections = {
         fleet: [
           "Time and ranking",
@@ -48,7 +56,8 @@ export default function settings({ signal, me, id, options }) {
         ],
         keys: [
           "Keys",
-          "Each person, vehicle and program should have its own, since the audit log names the key.",
+          "Each person, vehicle and program should have its own, since the audit log " +
+            "names the key.",
           keys(signal, me),
         ],
         webhooks: ["Webhooks", "Signed messages to your own systems.", webhooks(signal)],

@@ -10,6 +10,7 @@ import {
   grid,
   losses,
   number,
+  numbers,
   select,
   zoneSelect,
 } from "../../forms.js";
@@ -31,6 +32,7 @@ const EXPIRY = {
   landmarks: ["recording's face landmarks", "recordings' face landmarks"],
 };
 
+/** @param {Api.Options} options */
 export function timeAndRanking(options) {
   return form(
     "Save these",
@@ -53,11 +55,11 @@ export function timeAndRanking(options) {
       ),
     ),
     async ({ time_zone: zone, minutes, coverage }) => {
-      // A zone that is merely the default stays unset, so that clocks read in it keep their warning.
+      // A zone that is only the default stays unset, so that clocks read in it keep a warning.
       options = await send("PATCH", "options", {
         ...(zone !== options.time_zone && { time_zone: zone }),
-        min_ranked_seconds: 60 * minutes,
-        min_ranked_coverage: coverage / 100,
+        min_ranked_seconds: 60 * +minutes,
+        min_ranked_coverage: +coverage / 100,
       });
       setZone(zone);
       return "Saved.";
@@ -65,7 +67,14 @@ export function timeAndRanking(options) {
   );
 }
 
+/** @param {Api.Options} options */
 export function retention(options) {
+  /**
+   * @param {string} label
+   * @param {keyof Api.Options & `${string}_days`} name
+   * @param {string} [help]
+   * @param {boolean} [required]
+   */
   const days = (label, name, help, required = true) =>
     field(label, number(name, options[name], { required, max: 3650 }), help);
   return form(
@@ -97,14 +106,10 @@ export function retention(options) {
       ),
       check("Keep the position of each event", "positions", options.positions),
     ],
-    async (values) => {
-      const change = {
-        ...values,
-        event_days: values.event_days || null,
-        positions: !!values.positions,
-      };
-      const lost = losses(await send("POST", "options/preview", change), EXPIRY),
-        unplaced = options.positions && !change.positions;
+    async ({ evidence, positions, ...periods }) => {
+      const change = { ...numbers(periods), evidence, positions: !!positions };
+      const lost = losses(await send("POST", "options/preview", change), EXPIRY);
+      const unplaced = options.positions && !change.positions;
       const save = async () => {
         options = await send("PATCH", "options", change);
       };

@@ -1,9 +1,9 @@
 // The policy's thresholds, and the zone set.
 
-import { send } from "../../api.js";
+import { send, withQuery } from "../../api.js";
 import { fill, h } from "../../dom.js";
 import { words } from "../../format.js";
-import { check, field, form, grid, number, select } from "../../forms.js";
+import { check, field, form, grid, number, numbers, select, shownWhile } from "../../forms.js";
 import { hint } from "../../parts.js";
 
 const PRESETS = {
@@ -22,13 +22,23 @@ const MAIN = [
 
 const rescoring = () => check("Apply it to past recordings too", "rescore");
 
+/**
+ * @param {Api.Policy} current
+ * @param {Api.Policy[]} presets
+ * @param {Api.ThresholdInfo[]} thresholds
+ */
 export function policy(current, presets, thresholds) {
   const area = h("div");
+  /** @param {Api.Policy} values */
   const draw = (values) => {
+    /** @param {Api.ThresholdInfo} threshold */
     const one = ({ name, optional, description }) =>
       field(
         words(name).replace("kmh", "(km/h)"),
-        number(name, values[name], { required: !optional, placeholder: optional && "Off" }),
+        number(name, Reflect.get(values, name), {
+          required: !optional,
+          placeholder: optional && "Off",
+        }),
         [
           description
             .replace(/ Null turns[^.]*\./, "")
@@ -57,35 +67,37 @@ export function policy(current, presets, thresholds) {
     fill(area, grid(thresholds.filter(({ name }) => MAIN.includes(name)).map(one)), rest);
   };
   const preset = select("preset", PRESETS, current.preset);
-  preset.onchange = () => draw(presets.find((item) => item.preset === preset.value));
+  preset.onchange = () => draw(presets.find((item) => item.preset === preset.value) ?? current);
   draw(current);
   return form(
     "Save the policy",
     [grid(field("Preset", preset)), area, rescoring()],
     async ({ rescore, preset: name, step0, step1, ...values }) => {
       if (+step0 > +step1) throw new Error("Alert level 3 cannot come before level 2.");
-      const numbers = Object.entries(values).map(([key, value]) => [
-        key,
-        value === "" ? null : +value,
-      ]);
-      await send("PUT", `policy?rescore=${!!rescore}`, {
+
+      await send("PUT", withQuery("policy", { rescore }), {
         preset: name,
         alert_step_seconds: [+step0, +step1],
-        ...Object.fromEntries(numbers),
+        ...numbers(values),
       });
       return "Saved.";
     },
   );
 }
 
+/** @param {Api.ZoneSet} current */
 export function zones(current) {
   const sets = { full: "All zones", six: "Six zones", seven: "Seven zones", own: "Our own" };
-  const choice = select("set", sets, current.name in sets ? current.name : "own"),
-    rows = h("div");
+  const choice = select("set", sets, current.name in sets ? current.name : "own");
+  const rows = h("div");
+  /** @type {Map<Element, () => object>} */
+  const readers = new Map();
+  /** @param {() => void} change */
   const edited = (change) => () => {
     change();
     rows.dispatchEvent(new Event("input", { bubbles: true }));
   };
+  /** @param {Partial<Api.Zone>} zone */
   const row = ({ name = "", kind = "distracting", yaw, pitch, phone = false }) => {
     const inputs = {
       name: h("input", {
@@ -98,15 +110,15 @@ export function zones(current) {
       yaw: number(null, yaw, { min: -120, max: 120 }),
       pitch: number(null, pitch, { min: -80, max: 80 }),
     };
-    const angle = (input) => (input.value === "" ? null : +input.value);
+
     const element = h(
-      "div.row.gx-2.align-items-end",
-      h("div.col-6.col-md-4", field("Name", inputs.name)),
-      h("div.col-6.col-md-3", field("Kind", inputs.kind)),
-      h("div.col", field("Right °", inputs.yaw)),
-      h("div.col", field("Up °", inputs.pitch)),
+      "div.zone-row",
+      field("Name", inputs.name),
+      field("Kind", inputs.kind),
+      field("Right °", inputs.yaw),
+      field("Up °", inputs.pitch),
       h(
-        "div.col-auto.field",
+        "div.field",
         h(
           "button.btn.btn-quiet",
           {
@@ -118,13 +130,12 @@ export function zones(current) {
         ),
       ),
     );
-    element.read = () => ({
+    readers.set(element, () => ({
       name: inputs.name.value,
       kind: inputs.kind.value,
-      yaw: angle(inputs.yaw),
-      pitch: angle(inputs.pitch),
+      ...numbers({ yaw: inputs.yaw.value, pitch: inputs.pitch.value }),
       phone,
-    });
+    }));
     return element;
   };
   const editor = h(
@@ -136,20 +147,21 @@ export function zones(current) {
       "Add a zone",
     ),
     hint(
-      "Angles are from the road ahead. Leave them empty for a built-in zone, or to place it by calibration.",
+      "Angles are from the road ahead. " +
+        "Leave them empty for a built-in zone, or to place it by calibration.",
     ),
   );
-  (choice.onchange = () => {
-    editor.hidden = editor.disabled = choice.value !== "own";
-  })();
+  shownWhile(editor, choice, "own");
   return form(
     "Save the zones",
     [grid(field("Zone set", choice)), editor, rescoring()],
     async ({ set, rescore }) => {
       await send(
         "PUT",
-        `zones?rescore=${!!rescore}`,
-        set === "own" ? { zones: [...rows.children].map((item) => item.read()) } : { name: set },
+        withQuery("zones", { rescore }),
+        set === "own"
+          ? { zones: [...rows.children].map((item) => readers.get(item)?.()) }
+          : { name: set },
       );
       return "Saved.";
     },

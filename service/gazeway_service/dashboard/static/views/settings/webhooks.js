@@ -4,7 +4,7 @@ import { fill, h } from "../../dom.js";
 import { count } from "../../format.js";
 import { action, dialog, field, form, remover } from "../../forms.js";
 import { badge, link, list, secret, small } from "../../parts.js";
-import { SELDOM, loaded } from "../../region.js";
+import { loaded, SELDOM } from "../../region.js";
 import { when } from "../../time.js";
 
 const DISABLED = {
@@ -13,40 +13,55 @@ const DISABLED = {
   manual: "An admin turned it off.",
 };
 
+/** @param {string} id */
 export async function replayFailed(id) {
-  return `Messages queued again: ${(await send("POST", path`webhooks/${id}/replay`, {})).replayed}.`;
+  const { replayed } = await send("POST", path("webhooks/{webhook_id}/replay", id), {});
+  return `Messages queued again: ${replayed}.`;
 }
 
+/** @param {AbortSignal} signal */
 export function webhooks(signal) {
   // Outside the list, since drawing that again would take a new secret away.
   const outcome = h("p.mt-3.mb-0", { role: "status" });
+  /**
+   * @param {string} label
+   * @param {Work} work
+   */
   const control = (label, work) =>
     action(
       label,
       async () => {
         const text = await work();
-        if (text) fill(outcome, text);
+        if (typeof text === "string") fill(outcome, text);
         await region.refresh();
       },
       "btn-quiet.btn-sm",
     );
+  /** @param {Api.Webhook} hook */
   const row = (hook) => {
-    const url = path`webhooks/${hook.id}`;
+    const url = path("webhooks/{webhook_id}", hook.id);
     const rotate = () =>
       dialog(
         "Make a new secret?",
         "Make it",
         h("p", "The old one signs too for 24 hours."),
         async () => {
-          fill(outcome, secret("signing secret", (await send("POST", `${url}/rotate`, {})).secret));
+          fill(
+            outcome,
+            secret(
+              "signing secret",
+              (await send("POST", path("webhooks/{webhook_id}/rotate", hook.id), {})).secret,
+            ),
+          );
         },
-      ).then(() => "");
+      );
     const loss = async () => {
-      const { items, next } = await get(`${url}/deliveries`, {
+      const { items, next } = await get(path("webhooks/{webhook_id}/deliveries", hook.id), {
         status: ["pending", "failed"],
         limit: 1000,
       });
-      return `Its log goes too, with ${next ? "more than " : ""}${count(items.length, "message")} not yet delivered.`;
+      const most = next ? "more than " : "";
+      return `Its log goes too, with ${most}${count(items.length, "message")} not yet delivered.`;
     };
     return [
       h(
@@ -56,9 +71,10 @@ export function webhooks(signal) {
         hook.paused && badge("Paused", "warning"),
         hook.paused_until && badge(`Paused until ${when(hook.paused_until)}`, "warning"),
       ),
-      !hook.enabled &&
+      hook.disabled_reason &&
         small(
-          `${DISABLED[hook.disabled_reason]} Since ${when(hook.disabled_at)}, its messages are kept for a replay.`,
+          DISABLED[hook.disabled_reason],
+          ` Since ${when(hook.disabled_at)}, its messages are kept for a replay.`,
         ),
       hook.old_secrets_until &&
         small(`The old secret signs too until ${when(hook.old_secrets_until)}.`),
@@ -71,7 +87,9 @@ export function webhooks(signal) {
         hook.enabled && control("Replay failed", () => replayFailed(hook.id)),
         control("Rotate the secret", rotate),
         hook.old_secrets_until &&
-          control("Stop the old secret", () => send("DELETE", `${url}/old-secrets`)),
+          control("Stop the old secret", () =>
+            send("DELETE", path("webhooks/{webhook_id}/old-secrets", hook.id)),
+          ),
         remover("Remove", `the webhook ${hook.url}`, loss, () => send("DELETE", url)),
       ),
     ];

@@ -1,0 +1,3 @@
+// Stands in for sender.js, which the checks leave out.
+
+export const localVideos: Map<string, string>;
