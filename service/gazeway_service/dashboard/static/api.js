@@ -187,7 +187,7 @@ export async function send(method, url, body, more = {}) {
   const text = await (
     await request(url, { method, headers, body: file ? body : JSON.stringify(body) })
   ).text();
-  return text && JSON.parse(text);
+  return JSON.parse(text || "null");
 }
 
 /**

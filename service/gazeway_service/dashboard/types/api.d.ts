@@ -25,7 +25,7 @@ export type Url<M extends Method = Method> = keyof Routes &
 
 type Json<Message> = Message extends { content: { "application/json": infer Value } }
   ? Value
-  : undefined;
+  : null;
 
 export type Answer<M extends Method, U extends Url> =
   Call<M, U> extends { responses: infer Each }
