@@ -2442,6 +2442,18 @@ paths:
           description: Only those in any of these groups
           title: Group
         description: Only those in any of these groups
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a reference, a driver's id or name, or a vehicle
+          title: Search
+        description: Part of a reference, a driver's id or name, or a vehicle
       - name: from
         in: query
         required: false
@@ -2615,6 +2627,18 @@ paths:
           description: Only those in any of these groups
           title: Group
         description: Only those in any of these groups
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a reference, a driver's id or name, or a vehicle
+          title: Search
+        description: Part of a reference, a driver's id or name, or a vehicle
       - name: from
         in: query
         required: false
@@ -3930,6 +3954,18 @@ paths:
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a driver's id or name, or of a vehicle's id
+          title: Search
+        description: Part of a driver's id or name, or of a vehicle's id
       - name: from
         in: query
         required: false
@@ -4129,6 +4165,18 @@ paths:
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a driver's id or name, or of a vehicle's id
+          title: Search
+        description: Part of a driver's id or name, or of a vehicle's id
       - name: from
         in: query
         required: false
@@ -4308,6 +4356,18 @@ paths:
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a driver's id or name, or of a vehicle's id
+          title: Search
+        description: Part of a driver's id or name, or of a vehicle's id
       - name: from
         in: query
         required: false
@@ -5736,6 +5796,18 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Key Name
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of an action, a key's name, a subject or its name
+          title: Search
+        description: Part of an action, a key's name, a subject or its name
       - name: cursor
         in: query
         required: false
@@ -6379,7 +6451,7 @@ paths:
       tags:
       - groups
       summary: Put Group
-      description: Gives it a name. Drivers and vehicles join through their own `groups`.
+      description: Adds it, or gives it a name. Drivers and vehicles join through their own `groups`.
       operationId: put_group
       security:
       - HTTPBearer: []
@@ -9464,6 +9536,7 @@ components:
             pattern: ^[^\x00-\x1f\x7f]+$
           - type: 'null'
           title: Name
+          description: Null clears it. If it is left out, it stays as it is.
       additionalProperties: false
       type: object
       title: GroupDetails
@@ -12579,6 +12652,13 @@ components:
         paused:
           type: boolean
           title: Paused
+        failing_since:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Failing Since
+          description: The first failed try since the last success. Null while messages get through.
         disabled_at:
           anyOf:
           - type: string
@@ -12616,6 +12696,7 @@ components:
       - types
       - enabled
       - paused
+      - failing_since
       - disabled_at
       - disabled_reason
       - paused_until
@@ -12686,6 +12767,13 @@ components:
         paused:
           type: boolean
           title: Paused
+        failing_since:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Failing Since
+          description: The first failed try since the last success. Null while messages get through.
         disabled_at:
           anyOf:
           - type: string
@@ -12727,6 +12815,7 @@ components:
       - types
       - enabled
       - paused
+      - failing_since
       - disabled_at
       - disabled_reason
       - paused_until

@@ -99,6 +99,8 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # page_size, for a new file: a chunk of 2.5 KB would leave much of a 4 KB page empty.
     for pragma in ("page_size=16384", "journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    # For searches. SQLite's own knows only ASCII.
+    connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
 
 def _begin_sqlite(connection: Connection) -> None:

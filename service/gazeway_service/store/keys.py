@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.errors import InputError
 from gazeway_service.schemas import wall_time
-from gazeway_service.store import fleets
+from gazeway_service.store import fleets, slips
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Driver, Fleet, Group, Key, Link
+from gazeway_service.store.tables import Driver, Fleet, Group, Key, Link, Vehicle
 
 Scope = Literal["admin", "read", "review", "publish", "calibrate", "assign"]
 DEFAULT_FLEET = "default"
@@ -81,6 +81,8 @@ def create(
         raise InputError("A key can be held to a vehicle or to groups, but not to both.")
     if (vehicle_id or groups) and "admin" in scopes:
         raise InputError("An `admin` key could free itself, so give a held key other scopes.")
+    if vehicle_id:
+        _check_vehicle(session, fleet_id, vehicle_id)
     for group_id in groups or ():
         if not session.get(Group, (fleet_id, group_id)):
             raise InputError(f"There is no group with the id {group_id!r}.")
@@ -137,6 +139,16 @@ def ensure_first(database: Database, given: str | None) -> str | None:
             admin = {"name": "admin", "scopes": ["admin"], "from_environment": True}
             session.add(Key(fleet_id=fleet.id, digest=digest, **admin))
     return None
+
+
+def _check_vehicle(session: Session, fleet_id: str, vehicle_id: str) -> None:
+    """A key may come before its vehicle, but one that is held to a slip would be refused there."""
+    known = session.scalars(select(Vehicle.id).filter_by(fleet_id=fleet_id)).all()
+    if vehicle_id not in known and (meant := slips.meant_by(vehicle_id, known)):
+        raise InputError(
+            f"There is no vehicle {vehicle_id!r}. Did you mean {meant!r}? "
+            "If it is another, add it first."
+        )
 
 
 def _check_expiry(expires_at: float | None) -> None:

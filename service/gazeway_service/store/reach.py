@@ -6,6 +6,8 @@ from typing import Literal, Protocol
 from sqlalchemy import ColumnElement, Select, delete, false, or_, select, true
 from sqlalchemy.orm import Session
 
+from gazeway_models.errors import InputError
+from gazeway_service.store import slips
 from gazeway_service.store.fleets import check_id
 from gazeway_service.store.tables import Base, Driver, Group, Key, Member, Recording, Vehicle
 
@@ -53,18 +55,31 @@ def membership(session: Session, kind: Kind, row: Driver | Vehicle) -> dict[str,
 def set_groups(
     session: Session, fleet_id: str, kind: Kind, member_id: str, groups: Collection[str]
 ) -> None:
-    """A group exists from first use."""
+    """A group exists from first use, unless its id looks like a slip for another's."""
     member = {"fleet_id": fleet_id, "kind": kind, "member_id": member_id}
     session.execute(delete(Member).filter_by(**member))
+    known = _group_ids(session, fleet_id)
     for group_id in set(groups):
+        if group_id not in known and (meant := slips.meant_by(group_id, known)):
+            raise InputError(
+                f"There is no group {group_id!r}. Did you mean {meant!r}? "
+                "If it is another, add it first."
+            )
         group(session, fleet_id, group_id)
         session.add(Member(**member, group_id=group_id))
 
 
 def group(session: Session, fleet_id: str, group_id: str) -> Group:
     if (row := session.get(Group, (fleet_id, group_id))) is None:
+        for other in _group_ids(session, fleet_id):
+            if slips.folded(other) == slips.folded(group_id):
+                raise InputError(f"There is a group {other!r} already. Write its id that way.")
         session.add(row := Group(fleet_id=fleet_id, id=check_id(group_id)))
     return row
+
+
+def _group_ids(session: Session, fleet_id: str) -> Sequence[str]:
+    return session.scalars(select(Group.id).filter_by(fleet_id=fleet_id)).all()
 
 
 def _owners(table: type[Base]) -> dict[Kind, ColumnElement[str]]:

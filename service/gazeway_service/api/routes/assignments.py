@@ -38,6 +38,7 @@ from gazeway_service.ingest.live.bus import vehicle_channel
 from gazeway_service.ingest.live.messages import State
 from gazeway_service.schemas import Schema
 from gazeway_service.store import audit, fleets, tables
+from gazeway_service.store.search import driver_or_vehicle
 from gazeway_service.store.tables import FOREVER, Fleet, Recording
 
 router = APIRouter(tags=["assignments"])
@@ -170,11 +171,17 @@ def _matching(
     driver_id: AnyOf[Id] = None,
     vehicle_id: AnyOf[Id] = None,
     group: GroupFilter = None,
+    search: Annotated[
+        Name | None, Query(description="Part of a reference, a driver's id or name, or a vehicle")
+    ] = None,
 ) -> Select[tables.Assignment]:
     rows = tables.Assignment
     wanted = {rows.reference: reference, rows.driver_id: driver_id, rows.vehicle_id: vehicle_id}
     with caller.read() as session:
         query = caller.select(rows, session, group).where(*any_of(wanted))
+        if search:
+            theirs = driver_or_vehicle(session, caller.key, rows, search)
+            query = query.where(theirs | rows.reference.icontains(search, autoescape=True))
         return query.where(*between.where(session, caller.fleet_id, rows.start, rows.end))
 
 

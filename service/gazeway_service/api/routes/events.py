@@ -11,11 +11,12 @@ from gazeway_models.attention.events import EventType, Severity
 from gazeway_models.errors import NotFoundError
 from gazeway_service.api import sheets
 from gazeway_service.api.access import Caller, Reader
-from gazeway_service.api.inputs import AnyOf, GroupFilter, Id, PathId
+from gazeway_service.api.inputs import AnyOf, GroupFilter, Id, Name, PathId
 from gazeway_service.api.paging import Page, Paged, any_of, cursor_at
 from gazeway_service.api.periods import Between
 from gazeway_service.schemas import Schema
 from gazeway_service.store import views
+from gazeway_service.store.search import driver_or_vehicle
 from gazeway_service.store.tables import (
     NOBODY,
     Assignment,
@@ -61,16 +62,21 @@ def _matching(
     tentative: Annotated[
         AnyOf[bool], Query(description="Both by default, but false with `review=pending`")
     ] = None,
+    search: Annotated[
+        Name | None, Query(description="Part of a driver's id or name, or of a vehicle's id")
+    ] = None,
 ) -> Select[StoredEvent]:
     rows = StoredEvent
     with caller.read() as session:
         query = caller.select(rows, session, group).filter_by(counted=True, withdrawn=False)
         query = query.where(*between.where(session, caller.fleet_id, rows.at))
         rentals = [caller.find(session, Assignment, name) for name in assignment_id or ()]
+        if search:
+            query = query.where(driver_or_vehicle(session, caller.key, rows, search))
     if rentals:
         query = query.where(or_(*map(_during, rentals)))
     # One index serves, in the order of time: the one that is likely to find the fewest.
-    narrow = bool(driver_id or vehicle_id or rentals)
+    narrow = bool(driver_id or vehicle_id or rentals or search)
     by_review = not narrow and len(review or ()) == 1 and not (type and review == ["pending"])
     by_type = not (narrow or by_review) and len(type or ()) == 1
     query = query.where(

@@ -16,6 +16,7 @@ router = APIRouter(tags=["groups"])
 
 class GroupDetails(Input):
     name: Name | None = None
+    """Null clears it. If it is left out, it stays as it is."""
 
 
 class Group(Schema):
@@ -35,11 +36,12 @@ def list_groups(caller: Reader, pager: Paged) -> Page[Group]:
 
 @router.put("/groups/{group_id}")
 def put_group(group_id: PathId, details: GroupDetails, caller: Admin) -> Group:
-    """Gives it a name. Drivers and vehicles join through their own `groups`."""
+    """Adds it, or gives it a name. Drivers and vehicles join through their own `groups`."""
     with caller.write() as session:
         row = reach.group(session, caller.fleet_id, group_id)
-        row.name = details.name
-        caller.audit(session, "changed_group", group_id, name=details.name)
+        if "name" in details.model_fields_set:
+            row.name = details.name
+        caller.audit(session, "changed_group", group_id, name=row.name)
         return _view(session, row)
 
 

@@ -63,6 +63,8 @@ class Webhook(Schema):
     types: list[MessageType]
     enabled: bool
     paused: bool
+    failing_since: datetime | None
+    """The first failed try since the last success. Null while messages get through."""
     disabled_at: datetime | None
     disabled_reason: DisabledReason | None
     """`gone` after a 410, `failing` after days without a success, or `manual`."""
@@ -76,6 +78,7 @@ class Webhook(Schema):
         overlaps = [old["until"] for old in signatures.old_secrets(row)]
         plain = ("id", "url", "types", "enabled", "paused", "disabled_at", "disabled_reason")
         times = {
+            "failing_since": row.failing_since,
             "paused_until": row.paused_until if row.paused_until > time.time() else None,
             "old_secrets_until": max(overlaps, default=None),
         }
