@@ -229,6 +229,15 @@ paths:
           default: false
           title: Withheld
         description: Only those with time that is held back
+      - name: unsettled
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Only those to check: in doubt, undated, withheld or clashing'
+          default: false
+          title: Unsettled
+        description: 'Only those to check: in doubt, undated, withheld or clashing'
       - name: search
         in: query
         required: false
@@ -497,6 +506,15 @@ paths:
           default: false
           title: Withheld
         description: Only those with time that is held back
+      - name: unsettled
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Only those to check: in doubt, undated, withheld or clashing'
+          default: false
+          title: Unsettled
+        description: 'Only those to check: in doubt, undated, withheld or clashing'
       - name: search
         in: query
         required: false
@@ -997,6 +1015,15 @@ paths:
           default: false
           title: Withheld
         description: Only those with time that is held back
+      - name: unsettled
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Only those to check: in doubt, undated, withheld or clashing'
+          default: false
+          title: Unsettled
+        description: 'Only those to check: in doubt, undated, withheld or clashing'
       - name: search
         in: query
         required: false

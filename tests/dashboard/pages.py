@@ -4,11 +4,14 @@ import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support import clips
+from tests.support.released import bearer
 from tests.support.service import at
 from tests.support.timelines import as_table, observe
 
 HOSTILE = '<img src=x onerror="alert(1)">'
 GLANCE = [(12, "road"), (4, "lap")]
+PHONE = {"width": 390, "height": 664}  # what an iPhone's browser leaves of its screen
 SERIOUS = """async (only) => (await axe.run({ resultTypes: ["violations"], ...only })).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
@@ -22,6 +25,19 @@ class Fleet(httpx.Client):
         query = {name: value for name, value in query.items() if value is not None}
         return self.post(path, content=table, params=query).raise_for_status().json()
 
+    def clip(self, name, folder, vehicle="car", seconds=0.5, **form):
+        """A dark video, dated by its name if at all."""
+        video = clips.write(folder / name, [(seconds, clips.cabin() * 0)]).read_bytes()
+        path = f"/vehicles/{vehicle}/recordings?wait=60"
+        return self.post(path, files={"video": (name, video)}, data=form).raise_for_status().json()
+
+    def link(self, driver="d1"):
+        return self.post(f"/drivers/{driver}/links").raise_for_status().json()
+
+    def dispute(self, event, statement="A wasp"):
+        path, token = f"/own/events/{event['id']}/dispute", self.link(event["driver_id"])["token"]
+        self.post(path, json={"statement": statement}, headers=bearer(token)).raise_for_status()
+
     def items(self, path, **query):
         return self.get(path, params=query).raise_for_status().json()["items"]
 
@@ -32,6 +48,11 @@ def see(page, text):
 
 def button(within, name):
     return within.get_by_role("button", name=name)
+
+
+def menu(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
 
 
 def panel(page, title):

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
-from tests.dashboard.pages import GLANCE, button, check_layout, see
+from tests.dashboard.pages import GLANCE, PHONE, button, check_layout, see
 from tests.support.receivers import receiving
 from tests.support.released import bearer
 from tests.support.servers import eventually
@@ -50,7 +50,7 @@ def test_settings_reach_the_api_and_say_what_is_wrong_or_would_go(api, page):
     button(page, "Add a group").click()
     see(page, "Id north, with 0 drivers")
     page.get_by_label("Name of the new key").fill("Morning shift")
-    page.get_by_label("Only for the groups").fill("north")
+    page.get_by_role("group", name="Only for the groups").get_by_label("north").check()
     button(page, "Make a key").click()
     key = bearer(page.locator("kbd.user-select-all").inner_text())
     assert api.get("/me", headers=key).json()["groups"] == ["north"]
@@ -80,3 +80,45 @@ def test_a_webhook_that_is_gone_is_enabled_rotated_and_replayed(api, page):
         button(page, "Replay recording.ended").click()
         [(headers, body)] = eventually(lambda: receiver.received[1:])
     assert Webhook(secret).verify(body, headers)["type"] == "recording.ended"
+
+
+def test_a_slip_makes_no_group_and_holds_no_key_to_nothing(api, page):
+    api.put("/groups/north", json={"name": "North depot"})
+    api.put("/vehicles/van-7", json={})
+    page.set_viewport_size(PHONE)
+    page.visit("settings")
+    page.get_by_label("Id of the new group").fill("north")
+    button(page, "Add a group").click()
+    expect(page.get_by_text("“North depot” has that id already")).to_be_in_viewport(ratio=1)
+
+    page.get_by_label("Name of the new key").fill("Cab")
+    page.get_by_label("Only for the vehicle").fill("VAN7")
+    button(page, "Make a key").click()
+    page.get_by_role("dialog").get_by_label("van-7").check()
+    button(page, "Go on").click()
+    expect(page.get_by_text("Copy this key now")).to_be_in_viewport()
+    page.get_by_label("Only for the vehicle").fill("vna-7")
+    button(page, "Make a key").click()
+    check_layout(page, "There is no vehicle with the id “vna-7”")
+    button(page, "Cancel").click()
+    see(page, "Nothing was changed")
+    assert [key["vehicle_id"] for key in api.items("/keys")] == [None, "van-7"]
+
+    page.visit("vehicles/van-7")
+    page.get_by_role("group", name="Groups").get_by_label("North depot").check()
+    button(page, "Save the vehicle").click()
+    see(page, "Saved.")
+    assert [(g["name"], g["vehicles"]) for g in api.items("/groups")] == [("North depot", 1)]
+
+
+def test_a_webhook_that_fails_every_message_says_so_on_today(api, page):
+    with receiving() as receiver:
+        receiver.answers += [500] * 20
+        api.post("/webhooks", json={"url": receiver.url})
+        api.drive([])
+        eventually(lambda: api.items("/webhooks")[0]["failing_since"])
+        page.reload()
+        see(page, "No message has reached the webhook")
+        page.get_by_role("link", name="See why").click()
+        check_layout(page, "Failing since")
+        expect(page.get_by_text("The last try")).to_contain_text("500")

@@ -33,6 +33,20 @@ def test_one_driver_in_two_vehicles_is_shown_and_drops_nothing(api, vehicle):
     assert (clean.json()["clash_seconds"], "van2" in clean.text) == (20, False)
     assert [e["recording_id"] for e in api.items("/events")] == [recording["id"]]
     assert "also recorded elsewhere" in api.fetch(f"/recordings/{recording['id']}")["warnings"][-1]
+    assert len(api.items("/recordings", unsettled=True)) == 2
+    api.patch(f"/recordings/{recording['id']}", json={"driver_id": "cy"})
+    assert api.items("/recordings", unsettled=True) == []
+
+
+def test_a_drivers_dispute_cannot_be_undone_for_them(api):
+    api.upload(GLANCE, "ben", 0)
+    [event] = api.items("/events")
+    path, link = f"/events/{event['id']}", bearer(api.post("/drivers/ben/links").json()["token"])
+    api.post(f"/own{path}/dispute", json={"statement": "A wasp"}, headers=link)
+    [dispute] = api.items(f"{path}/reviews")
+    assert api.delete(f"{path}/reviews/{dispute['id']}").status_code == 409
+    api.put(f"{path}/review", json={"status": "confirmed"})
+    assert api.delete(f"{path}/review").json()["review"]["statement"] == "A wasp"
 
 
 def test_a_publish_key_corrects_its_own_zone_but_moves_nothing_to_another_driver(api):

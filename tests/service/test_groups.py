@@ -1,5 +1,8 @@
 """Groups, and keys that are held to groups or to one vehicle."""
 
+import pytest
+
+from gazeway_service.store.slips import meant_by
 from tests.support.service import at, film
 from tests.support.timelines import as_table, observe, ordinary
 
@@ -129,3 +132,47 @@ def test_a_held_key_sends_for_its_own_vehicles_alone(service):
     assert (unnamed[0].json()["vehicle_id"], unnamed[1].status_code) == ("north-car", 403)
     for wanted in ({"scopes": ["admin"], "vehicle_id": "north-car"}, {"groups": ["nrth"]}):
         assert service.post("/keys", json={"name": "k"} | wanted).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((slip, "north") for slip in ("North", "nroth", "noth", "norrth", "nor th")),
+        *((slip, "van-17") for slip in ("VAN17", "vna-17")),
+        *((new, None) for new in ("south", "forth", "north-b", "van-7", "van-71", "van-18")),
+    ],
+)
+def test_a_slip_is_told_from_a_new_id(typed, meant):
+    assert meant_by(typed, ["north", "van-17"]) == meant
+
+
+def test_a_slip_is_refused_and_a_group_keeps_its_name(service):
+    service.put("/vehicles/van-7", json={"groups": ["north"]})
+    service.put("/groups/north", json={"name": "North depot"})
+    assert service.put("/groups/north", json={}).json()["name"] == "North depot"
+    assert service.put("/groups/north", json={"name": None}).json()["name"] is None
+    for refused, meant in (
+        (service.put("/drivers/d1", json={"groups": ["nroth"]}), "'north'"),
+        (service.put("/groups/North", json={}), "'north'"),
+        (service.post("/keys", json={"name": "cab", "vehicle_id": "Van7"}), "'van-7'"),
+    ):
+        assert (refused.status_code, meant in refused.json()["detail"]) == (422, True)
+    service.put("/groups/nroth", json={})
+    assert service.put("/drivers/d1", json={"groups": ["nroth", "south"]}).status_code == 200
+    held(service, "publish", vehicle_id="van-8")
+
+
+def test_a_search_finds_no_name_that_the_key_cannot_read(service):
+    service.put("/drivers/d1", json={"name": "Ann Lee"})
+    service.put("/vehicles/car", json={"groups": ["north"]})
+    service.assign("d1", 0, 60)
+    service.upload(GLANCE, None, 0, vehicle_id="car")
+
+    def found(path, text, headers=None):
+        return len(service.get(path, params={"search": text}, headers=headers).json()["items"])
+
+    north = held(service, "read", groups=["north"])
+    for path in ("/events", "/assignments"):
+        assert [found(path, text) for text in ("LEE", "D1", "CAR", "%")] == [1, 1, 1, 0]
+        assert [found(path, text, north) for text in ("LEE", "D1")] == [0, 1]
+    assert found("/assignments", "lee", held(service, "assign")) == 0

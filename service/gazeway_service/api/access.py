@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Select, false, select
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import NotFoundError
+from gazeway_service.fleet.reviews import BY_DRIVER
 from gazeway_service.gateway import Gateway
 from gazeway_service.ingest.arrival import Origin
 from gazeway_service.store import audit, events, keys, reach
@@ -166,7 +167,7 @@ def _link_holder(request: Request, bearer: _Bearer) -> LinkHolder:
     with gateway.database.read() as session:
         found = keys.find_link(session, bearer.credentials) if bearer else None
     link = _admit(request, found, "driver's link")
-    as_key = Key(id=link.id, fleet_id=link.fleet_id, name="driver's link", scopes=[])
+    as_key = Key(id=link.id, fleet_id=link.fleet_id, name=BY_DRIVER, scopes=[])
     return LinkHolder(gateway, as_key, link)
 
 

@@ -22,6 +22,8 @@ from gazeway_service.store.tables import (
     new_id,
 )
 
+BY_DRIVER = "driver's link"  # in place of a key's name
+
 
 def as_shown_to_driver(
     session: Session, row: StoredEvent
@@ -46,12 +48,18 @@ def add(session: Session, event: StoredEvent, by: str, **verdict: str | None) ->
 
 
 def undo(session: Session, event: StoredEvent, by: str, review_id: str | None) -> None:
-    """One verdict, which puts the one before it back in force; or with None all of them."""
+    """One verdict, which puts the one before it back in force; or with None all of them.
+
+    A driver's own dispute stays. It ends with a verdict, which they can read.
+    """
     found = [review for review in history(session, event) if review_id in (None, review.id)]
     if review_id and not found:
         raise NotFoundError(f"There is no review with the id {review_id!r}.")
+    disputes = [r for r in found if (r.status, r.by) == ("disputed", BY_DRIVER)]
+    if review_id and disputes:
+        raise ConflictError("Only a verdict ends a driver's dispute: give one, with an `answer`.")
     for review in found:
-        if review.undone_at is None:
+        if review.undone_at is None and review not in disputes:
             review.undone_at, review.undone_by = time.time(), by
     _follow_history(session, event)
 

@@ -13,7 +13,7 @@ from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.tally import Tally
 from gazeway_service.fleet import reviews
 from gazeway_service.schemas import event_values
-from gazeway_service.store import blocks, events, fleets, motion, repeats, timelines
+from gazeway_service.store import blocks, events, fleets, motion, repeats, timelines, unsettled
 from gazeway_service.store.minutes import TALLY_SECONDS
 from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id, unindexed
 from gazeway_service.store.timelines import Period, Stint
@@ -86,6 +86,7 @@ class Writer:
                     blocks.touch(
                         session, recording.fleet_id, stint.driver_id, start, end, minute.basis
                     )
+        unsettled.note_clashes(session, recording, round(origin + (since or 0), 3))
 
     def write_events(self, findings: Iterable[Finding]) -> list[StoredEvent]:
         """Makes the recordings' events those found. Returns the new ones."""

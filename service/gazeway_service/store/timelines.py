@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, exists, false, or_, select, union, update
+from sqlalchemy import ColumnElement, Select, and_, case, false, or_, select, union, update
 from sqlalchemy.orm import Session, aliased
 
 from gazeway_service.store.tables import (
@@ -18,7 +18,6 @@ from gazeway_service.store.tables import (
     Assignment,
     Recording,
     StoredEvent,
-    StoredTally,
     unindexed,
 )
 
@@ -157,24 +156,6 @@ def withheld_in(session: Session, recording: Recording) -> list[Period]:
 
 def is_within(periods: Iterable[Sequence[float]], t: float) -> bool:
     return any(start <= t < end for start, end in periods)
-
-
-def clash_seconds(session: Session, recording: Recording) -> float:
-    """For how long its drivers also count in another vehicle, or before another camera."""
-    own, other = aliased(StoredTally), aliased(StoredTally)
-    meeting = and_(
-        other.fleet_id == own.fleet_id,
-        other.driver_id == own.driver_id,
-        other.start.between(own.start - 61, own.end),  # a tally is a minute at most
-        other.end > own.start,
-        unindexed(other.vehicle_id) != own.vehicle_id,
-    )
-    query = select(own.start, own.end, other.start, other.end).join(other, meeting)
-    query = query.where(own.recording_id == recording.id, unindexed(own.driver_id) != NOBODY)
-    query = query.where(exists().where(Recording.id == other.recording_id, Recording.dated))
-    found = session.execute(query).all() if recording.dated else []
-    seconds: float = sum(min(b, d) - max(a, c) for a, b, c, d in found)
-    return round(min(seconds, recording.duration or 0), 1) if seconds > JOIN_GAP else 0.0
 
 
 def sole_driver(stints: Sequence[Stint]) -> str:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.dating import Claims
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
-from gazeway_service.store import ledger, observations, tables, timelines
+from gazeway_service.store import ledger, observations, tables, timelines, unsettled
 from gazeway_service.store.dating import claims_of
 from gazeway_workers.settings import Backend
 
@@ -64,7 +64,7 @@ class Recording(ClipResult):
         ended, upload, stream = row.ended, row.upload, row.stream
         stints = timelines.stints_of(session, row)
         withheld = round(sum(s.end - s.start for s in stints if s.withheld), 1)
-        clash = timelines.clash_seconds(session, row)
+        clash = unsettled.clash_seconds(session, row)
         warnings = [*row.results.warnings, *filter(None, [delay]), *_troubles(row)]
         if observations.has_erased(row):
             warnings = warnings if row.shows_driver else []  # they would blame the camera

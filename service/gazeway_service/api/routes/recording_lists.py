@@ -19,6 +19,7 @@ from gazeway_service.schemas import Status
 from gazeway_service.store import keys, reach, timelines, views
 from gazeway_service.store.tables import LISTED, Driver, Recording, Vehicle, unindexed
 from gazeway_service.store.tables.timeline import STATUS_OF
+from gazeway_service.store.unsettled import is_unsettled
 
 router = APIRouter(tags=["recordings"])
 Checksum = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
@@ -33,6 +34,9 @@ class _Filters:
     reference: AnyOf[Name] = None
     dated: Annotated[bool | None, Query(description="False for those with no sure time")] = None
     withheld: Annotated[bool, Query(description="Only those with time that is held back")] = False
+    unsettled: Annotated[
+        bool, Query(description="Only those to check: in doubt, undated, withheld or clashing")
+    ] = False
     search: Annotated[Name | None, Query(description="Part of a file's name or a reference")] = None
 
     def query(
@@ -55,6 +59,7 @@ class _Filters:
         found.append(_column(rows.fleet_id, bool(exact) or not (drivers or by_status)) == fleet_id)
         found += [] if self.dated is None else [rows.dated == self.dated]
         found += [rows.withheld_at.is_not(None)] * self.withheld
+        found += [is_unsettled()] if self.unsettled else []
         if drivers:
             found.append(timelines.driven_by(fleet_id, drivers))
         if self.search:
@@ -66,7 +71,7 @@ class _Filters:
             found += [rows.ended_at < end + timelines.LONGEST, rows.started_at < end]
         query = select(rows).where(*found, reach.visible(caller.key, rows))
         query = query.where(rows.source != "calibration")
-        return query if narrow or by_status else query.where(LISTED)
+        return query if narrow or by_status or self.unsettled else query.where(LISTED)
 
 
 def _column(column: InstrumentedAttribute[Any], indexed: bool) -> SQLColumnExpression[Any]:

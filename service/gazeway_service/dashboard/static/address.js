@@ -1,12 +1,7 @@
 // The address after the #, which names all that a view shows: `#/view/id?name=value`.
 
 import { query } from "./api.js";
-
-/**
- * The period and group that were last picked. The menu carries them from view to view.
- * @type {Partial<Texts>}
- */
-export const picked = {};
+import { keep, recall } from "./drafts.js";
 
 export function address() {
   const [, place, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/) ?? [];
@@ -32,14 +27,32 @@ export function href(name, id, params) {
   return `#/${name}${id ? `/${encodeURIComponent(id)}` : ""}${query(params)}`;
 }
 
+/** The period and group that were last shown. Links carry them from view to view. */
+export function carried() {
+  return recall("filters", /** @type {Partial<Texts>} */ ({}));
+}
+
+/** @param {Partial<Texts>} filters */
+export function carry(filters) {
+  keep("filters", { ...carried(), ...filters });
+}
+
 /**
  * To a driver or a vehicle, over the period that is shown here.
  * @param {string} name
- * @param {string} [id]
+ * @param {string} id
  */
 export function hrefInPeriod(name, id) {
-  const { from, to } = { ...picked, ...address().params };
+  const { from, to } = { ...carried(), ...address().params };
   return href(name, id, { from, to });
+}
+
+/**
+ * Back to a list, as it was last filtered.
+ * @param {string} name
+ */
+export function hrefCarrying(name) {
+  return href(name, null, carried());
 }
 
 /** @param {Record<string, Api.Value>} params */

@@ -1,135 +1,18 @@
-// Signing in, the menu, and choosing the view. A view is a function of a `Context`.
+// Signing in, and choosing the view. A view is a function of a `Context`.
 
-import { address, changed, decoded, href, note, picked } from "./address.js";
+import { address, carry, changed, decoded, note } from "./address.js";
 import { all, get, session } from "./api.js";
 import { fill, h } from "./dom.js";
 import { field, form } from "./forms.js";
-import { icon } from "./icons.js";
+import { allows, menu, showMenu, VIEWS } from "./menu.js";
 import { card, empty, heading, link } from "./parts.js";
 import { loaded } from "./region.js";
 import { daysUpTo, periodIn, setZone } from "./time.js";
 
-/** @typedef {[module: string, scope: Api.Key["scopes"][number], filters?: string[]]} View */
-
-const PERIOD = ["from", "to"];
-const BOTH = [...PERIOD, "group"];
-/**
- * For each address: its module, the scope that it needs, and its filters. With an id, `name/` comes
- * first.
- * @type {Record<string, View>}
- */
-const VIEWS = {
-  "": ["today", "read", ["group"]],
-  fleet: ["fleet", "read", BOTH],
-  "drivers/": ["driver", "read", PERIOD],
-  review: ["review", "read", ["group"]],
-  events: ["events", "read", BOTH],
-  "recordings/": ["recording", "read"],
-  vehicles: ["vehicles", "read", ["group"]],
-  "vehicles/": ["vehicle", "read", PERIOD],
-  import: ["import", "assign"],
-  rentals: ["rentals", "read", BOTH],
-  "rentals/": ["rental", "read"],
-  upload: ["upload", "publish"],
-  live: ["live", "publish"],
-  watch: ["watch", "read"],
-  calibrate: ["wizard", "calibrate"],
-  settings: ["settings/index", "admin"],
-  audit: ["audit", "admin", PERIOD],
-  "webhooks/": ["deliveries", "admin"],
-};
-// Each entry's address, label and icon, and the other addresses that belong to it.
-/** @type {[string, string, Picture, ...string[]][]} */
-const MENU = [
-  ["", "Today", "today"],
-  ["review", "Review", "review"],
-  ["fleet", "Fleet", "drivers", "drivers"],
-  ["events", "Events", "events", "recordings"],
-  ["vehicles", "Vehicles", "vehicles", "import"],
-  ["rentals", "Rentals", "rentals"],
-  ["upload", "Upload", "upload"],
-  ["live", "Live", "live", "watch", "calibrate"],
-  ["settings", "Settings", "settings", "audit", "webhooks"],
-];
 const main = h("main", { tabindex: -1 });
-const menu = h("header.masthead");
 let leaving = new AbortController();
 /** @type {{key: string | null, me: Api.Key} | undefined} */
 let caller;
-
-/**
- * @param {Api.Key} me
- * @returns {Context["can"]}
- */
-function allows(me) {
-  return (scope) =>
-    me.scopes.some(
-      (held) => [scope, "admin"].includes(held) || (held === "review" && scope === "read"),
-    );
-}
-
-/** @param {Api.Key | null} me */
-function showMenu(me) {
-  const brand = h(
-    me ? "a.brand" : "span.brand",
-    { href: me && "#/" },
-    h("img", { src: "static/icon.svg", alt: "", width: 28, height: 28 }),
-    "Gazeway",
-  );
-  const theme = h(
-    "button",
-    { onclick: () => dispatchEvent(new Event("switchtheme")) },
-    "Light or dark",
-  );
-  /** @param {typeof MENU[number]} item */
-  const entry = ([name, label, picture, ...others]) => {
-    const carried = Object.fromEntries(
-      (VIEWS[name][2] ?? []).map((filter) => [filter, picked[filter]]),
-    );
-    return h(
-      "a",
-      {
-        href: href(name, null, carried),
-        "aria-current": [name, ...others].includes(address().name) && "page",
-      },
-      icon(picture),
-      label,
-    );
-  };
-  const toggle = h(
-    "button.toggle",
-    {
-      "aria-expanded": "false",
-      onclick: () => {
-        toggle.ariaExpanded = `${toggle.ariaExpanded !== "true"}`;
-      },
-    },
-    icon("menu"),
-    "Menu",
-  );
-  document.body.classList.toggle("signed-in", !!me);
-  fill(
-    menu,
-    brand,
-    me && [
-      toggle,
-      h(
-        "div.drawer",
-        h(
-          "nav",
-          { "aria-label": "Main" },
-          MENU.filter(([name]) => allows(me)(VIEWS[name][1])).map(entry),
-        ),
-        h(
-          "div.account",
-          h("div", `Signed in as ${me.name}`),
-          theme,
-          h("button", { onclick: session.signOut }, "Sign out"),
-        ),
-      ),
-    ],
-  );
-}
 
 function signIn() {
   return h(
@@ -168,7 +51,7 @@ function signIn() {
  * What every view starts from. With no period in the address, it is the week up to the newest
  * recording.
  * @param {ReturnType<typeof address>} place
- * @param {View} view
+ * @param {import("./menu.js").View} view
  */
 async function surroundings({ name, id, params }, [, scope, filters = []]) {
   if (!caller || caller.key !== session.key) caller = { key: session.key, me: await get("me") };
@@ -184,9 +67,18 @@ async function surroundings({ name, id, params }, [, scope, filters = []]) {
     get("activity", about),
   ]);
   setZone(options.time_zone);
-
-  const newest = name === "audit" ? Date.now() : (activity.last_seen ?? Date.now());
-  return { me, groups, lastSeen: activity.last_seen, period: periodIn(params) ?? daysUpTo(newest) };
+  const usual = daysUpTo(name === "audit" ? Date.now() : (activity.last_seen ?? Date.now()));
+  const period = periodIn(params) ?? usual;
+  if (filters.includes("group") && (!id || params.group))
+    carry({ group: groups.find((group) => group.id === params.group)?.id });
+  // The fleet's newest week is not carried, so that the menu moves on with new recordings.
+  if (filters.includes("from") && name !== "audit") {
+    if (!id && period.from === usual.from && period.to === usual.to)
+      carry({ from: undefined, to: undefined });
+    else if (periodIn(params)) carry(period);
+  }
+  showMenu(me);
+  return { me, groups, lastSeen: activity.last_seen, period };
 }
 
 /**

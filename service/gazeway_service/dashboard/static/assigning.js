@@ -1,6 +1,7 @@
 // The dialog that says who drove a vehicle when.
 
 import { path, send } from "./api.js";
+import { meant } from "./choosing.js";
 import { h } from "./dom.js";
 import { dialog, field, grid } from "./forms.js";
 import { idInput } from "./names.js";
@@ -54,9 +55,10 @@ export function assign(title, given = {}) {
     ),
     h("div.mb-3", hint(`Times are in the zone ${zone}. The scores follow within seconds.`)),
   ];
-  return dialog(title, "Save", content, (values) => {
+  return dialog(title, "Save", content, async (values) => {
     const body = {
-      ...values,
+      driver_id: await meant("driver", values.driver_id),
+      vehicle_id: await meant("vehicle", values.vehicle_id),
       reference: values.reference.trim() || null,
       from: edge("from"),
       to: edge("to") ?? null,

@@ -1,6 +1,5 @@
 // A talk with a driver: its note, and their driving before and after.
 
-import { href } from "./address.js";
 import { h } from "./dom.js";
 import { count, span, sum, words } from "./format.js";
 import { list, small } from "./parts.js";
@@ -43,11 +42,28 @@ function outcome({ before, after }) {
 }
 
 /**
- * With `control`, it is the manager's view, which links to the events.
+ * A talk's events, whatever period the page shows. They load once they are asked for.
+ * @param {Api.Coaching} talk
+ * @param {(ids: string[]) => Child} showEvents
+ */
+function itsEvents({ event_ids: ids }, showEvents) {
+  if (!ids.length) return small("Its events are no longer kept.");
+  const element = h(
+    "details.d-print-none",
+    h("summary.mb-2", `The ${ids.length > 1 ? `${ids.length} events` : "event"} of this talk`),
+  );
+  element.addEventListener("toggle", () => element.append(h("div", [showEvents(ids)])), {
+    once: true,
+  });
+  return element;
+}
+
+/**
  * @param {Api.Coaching[]} talks
+ * @param {(ids: string[]) => Child} showEvents
  * @param {(talk: Api.Coaching) => Child} [control]
  */
-export function coachingList(talks, control) {
+export function coachingList(talks, showEvents, control) {
   return list(
     talks.map((talk) => [
       h(
@@ -60,13 +76,7 @@ export function coachingList(talks, control) {
         control?.(talk),
       ),
       h("p.my-2", h("q", talk.note)),
-      control &&
-        small(
-          talk.event_ids.map((id, index) => [
-            index > 0 && ", ",
-            h("a", { href: href("review", id) }, `Event ${index + 1}`),
-          ]),
-        ),
+      itsEvents(talk, showEvents),
       h(
         "div.pair.my-2",
         side("Before", talk.before, talk.types),

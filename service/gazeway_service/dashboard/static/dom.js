@@ -78,3 +78,12 @@ export function fill(element, ...children) {
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
+
+/**
+ * For what a person must not miss, which on a phone can lie off the screen.
+ * @param {HTMLElement} element
+ * @param {Child} message
+ */
+export function announce(element, message) {
+  fill(element, message).scrollIntoView({ block: "nearest" });
+}

@@ -123,7 +123,9 @@ export function eventList(events, { who = true, explain = true, before, after, p
           explain && h("div.explanation", event.explanation),
           small(who && [whoAndWhere(event), " · "], h("span.text-nowrap", when(event.started_at))),
           event.review?.statement && small("The driver: ", h("q", event.review.statement)),
-          explain && event.review?.note && small(`${event.review.by}: `, h("q", event.review.note)),
+          explain &&
+            event.review?.note &&
+            small(`Note by ${event.review.by}: `, h("q", event.review.note)),
         ),
         after?.(event),
       ),
@@ -147,7 +149,8 @@ export function reviewHistory(reviews, control) {
           when(review.at),
           review.undone_at && `. Undone by ${review.undone_by} on ${when(review.undone_at)}`,
         ),
-        review.note && h("div", h("q", review.note)),
+        review.answer && h("div", "Answer: ", h("q", review.answer)),
+        review.note && h("div", "Note for managers: ", h("q", review.note)),
         review.statement && h("div", "The driver: ", h("q", review.statement)),
       ),
     ),

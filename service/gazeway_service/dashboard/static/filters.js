@@ -1,21 +1,20 @@
 // The period, the group and a list's own filters. All are kept in the address.
 
-import { changed, picked } from "./address.js";
+import { changed } from "./address.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count } from "./format.js";
 import { field, form, grid, select } from "./forms.js";
 import { icon } from "./icons.js";
 import { hint } from "./parts.js";
-import { loaded, OFTEN, refreshAll } from "./region.js";
-import { daysUpTo, isDay, lengthOf, periodName, plusDays, zone } from "./time.js";
+import { loaded, OFTEN, refreshAll, SELDOM, silent } from "./region.js";
+import { dayName, dayOf, daysUpTo, isDay, lengthOf, periodName, plusDays, zone } from "./time.js";
 
 /**
  * @param {Texts} values
  * @param {(values: Texts) => string} [target]
  */
 function pick(values, target = changed) {
-  Object.assign(picked, values);
   location.hash = target(values);
 }
 
@@ -147,6 +146,45 @@ export function searchBox(label, placeholder, value, onChange) {
   return box;
 }
 
+/**
+ * Says that there are `things` before or after the period, and leads to the newest of each.
+ * @param {AbortSignal} signal
+ * @param {Period} period
+ * @param {string} things
+ * @param {(bounds: Partial<Period>) => Promise<Time | undefined>} newestIn
+ */
+export function outsidePeriod(signal, period, things, newestIn) {
+  /**
+   * @param {string} side
+   * @param {Time | undefined} time
+   */
+  const lead = (side, time) =>
+    time &&
+    h(
+      "a",
+      { href: changed(daysUpTo(time, lengthOf(period))) },
+      `${side} ${things}, up to ${dayName(dayOf(time))}`,
+    );
+  const load = () => Promise.all([newestIn({ to: period.from }), newestIn({ from: period.to })]);
+  return silent(
+    loaded(
+      signal,
+      load,
+      ([earlier, later]) =>
+        (earlier || later) &&
+        h(
+          "p.sub.d-print-none",
+          "Outside these days there are ",
+          lead("earlier", earlier),
+          earlier && later && ", and ",
+          lead("later", later),
+          ".",
+        ),
+      SELDOM,
+    ),
+  );
+}
+
 /** @param {...Child} controls */
 export function filterBar(...controls) {
   return h("div.filters", controls);
@@ -190,6 +228,5 @@ export function underWay(signal, about) {
     },
     OFTEN,
   );
-  region.classList.add("silent");
-  return region;
+  return silent(region);
 }

@@ -51,11 +51,3 @@ export function span(seconds) {
 export function sum(numbers) {
   return numbers.reduce((total, number) => total + number, 0);
 }
-
-/** @param {string} text */
-export function commas(text) {
-  return text
-    .split(",")
-    .map((part) => part.trim())
-    .filter(Boolean);
-}

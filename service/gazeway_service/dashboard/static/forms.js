@@ -1,9 +1,10 @@
 // Fields, buttons that do something, and dialogs.
 
+import { address } from "./address.js";
 import { messageOf } from "./api.js";
-import { fill, h } from "./dom.js";
-import { count, span, words } from "./format.js";
-import { refreshAll } from "./region.js";
+import { announce, fill, h } from "./dom.js";
+import { keepEdits, valuesOf } from "./drafts.js";
+import { words } from "./format.js";
 
 let fields = 0;
 
@@ -15,7 +16,6 @@ let fields = 0;
 export function field(label, control, help) {
   const id = `field-${++fields}`;
   control.id = id;
-
   if (help) control.setAttribute("aria-describedby", `${id}-help`);
   return h(
     "div.field",
@@ -137,7 +137,7 @@ async function attempt(button, note, work, within) {
     const said = await work();
     fill(note, typeof said === "string" && said);
   } catch (error) {
-    fill(note, h("span.text-danger-emphasis", readable(messageOf(error), within)));
+    announce(note, h("span.text-danger-emphasis", readable(messageOf(error), within)));
   }
   button.disabled = false;
   if (focused) button.focus({ preventScroll: true });
@@ -163,13 +163,14 @@ export function action(label, work, look = "btn-quiet", about = null) {
 }
 
 /**
- * What `work` returns is shown until the next edit.
+ * What `work` returns is shown until the next edit. With `draft`, its edits are kept under that
+ * name until they are saved or the form is reset.
  * @param {string} label
  * @param {Child} content
  * @param {Work<[values: Texts]>} work
- * @param {{look?: string, beside?: Child}} [options]
+ * @param {{look?: string, beside?: Child, draft?: string}} [options]
  */
-export function form(label, content, work, { look = "btn-primary", beside } = {}) {
+export function form(label, content, work, { look = "btn-primary", beside, draft } = {}) {
   const note = h("span.outcome", { role: "status" });
   const button = h(`button.btn.${look}`, label);
   let edits = 0;
@@ -177,12 +178,13 @@ export function form(label, content, work, { look = "btn-primary", beside } = {}
   const onsubmit = (event) => {
     event.preventDefault();
     const before = edits;
-    const values = /** @type {Texts} */ (Object.fromEntries(new FormData(element)));
+    const values = valuesOf(element);
     attempt(
       button,
       note,
       async () => {
         const said = await work(values);
+        if (edits === before) kept?.forget();
         return edits === before && said;
       },
       element,
@@ -200,6 +202,11 @@ export function form(label, content, work, { look = "btn-primary", beside } = {}
     content,
     h("div.submit", button, beside, note),
   );
+  const kept = draft ? keepEdits(element, `${address().id} ${draft}`) : null;
+  element.onreset = () => kept?.forget();
+  if (kept?.restored) {
+    fill(note, "These changes are not saved yet.");
+  }
   return element;
 }
 
@@ -216,7 +223,7 @@ export function dialog(title, label, content, work = () => {}, look = "btn-prima
   return new Promise((resolve) => {
     const cancel = h(
       "button.btn.btn-quiet",
-      { type: "button", autofocus: look === "btn-danger", onclick: () => box.close() },
+      { type: "button", autofocus: look === "btn-danger", onclick: () => box.close("cancelled") },
       "Cancel",
     );
     /** @param {Texts} values */
@@ -225,6 +232,8 @@ export function dialog(title, label, content, work = () => {}, look = "btn-prima
       box.close("done");
     };
     const onclose = () => {
+      // Back and Escape keep what was typed, since either is easily pressed by mistake.
+      if (box.returnValue === "cancelled") box.querySelector("form")?.reset();
       box.remove();
       resolve(box.returnValue === "done");
     };
@@ -233,65 +242,9 @@ export function dialog(title, label, content, work = () => {}, look = "btn-prima
       "dialog.panel",
       { "aria-label": title, onclose },
       h("h2.mb-3", title),
-      form(label, content, submit, { look, beside: cancel }),
+      form(label, content, submit, { look, beside: cancel, draft: title }),
     );
     addEventListener("hashchange", () => box.close(), { once: true });
     document.body.appendChild(box).showModal();
   });
 }
-
-/**
- * Names what goes, and how much, before `work` removes it.
- * @param {string} title
- * @param {string} label
- * @param {Child} text
- * @param {Work} work
- */
-export function confirmed(title, label, text, work) {
-  return dialog(title, label, h("div.mb-3", text), work, "btn-danger");
-}
-
-/**
- * A small button that asks first. `about` names the thing, and `describe` says what goes with it.
- * @param {string} label
- * @param {string} about
- * @param {() => Child | Promise<Child>} describe
- * @param {Work} work
- */
-export function remover(label, about, describe, work) {
-  return action(
-    label,
-    async () => {
-      if (await confirmed(`${label} ${about}?`, label, await describe(), work)) await refreshAll();
-    },
-    "btn-quiet.btn-sm",
-    about,
-  );
-}
-
-/**
- * `nouns` names each count that is worth saying.
- * @param {Record<string, number>} counts
- * @param {Record<string, string | string[]>} nouns
- */
-export function losses(counts, nouns) {
-  const lines = Object.entries(nouns).flatMap(([name, noun]) => {
-    const [one, many] = [noun].flat();
-    return counts[name] ? [h("li", count(counts[name], one, many))] : [];
-  });
-  if (counts.observed_seconds)
-    lines.push(h("li", `${span(counts.observed_seconds)} of scored driving`));
-  return lines.length > 0 && h("ul.my-2", lines);
-}
-
-export const HOLDINGS = {
-  recordings: "recording",
-  shared_recordings: ["part of a shared recording", "parts of shared recordings"],
-  events: "event",
-  disputed_events: "open dispute",
-  evidence: ["still or clip", "stills and clips"],
-  videos: "kept video",
-  assignments: ["shift or rental", "shifts and rentals"],
-  profiles: "calibration",
-  coachings: "coaching note",
-};

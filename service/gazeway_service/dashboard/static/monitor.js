@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { cabin } from "./charts/cabin.js";
+import { meant } from "./choosing.js";
 import { fill, h, svg } from "./dom.js";
 import { words } from "./format.js";
 import { field, grid, select } from "./forms.js";
@@ -34,6 +35,19 @@ export function cameraFields(driver, mayRead) {
       select("seat", { "": "As last known, or left", left: "Left", right: "Right" }),
     ),
   );
+}
+
+/**
+ * The values of `cameraFields`, with any slip in an id settled.
+ * @param {Texts} values
+ * @returns {Promise<Texts>}
+ */
+export async function settled({ driver, vehicle_id: vehicle, ...rest }) {
+  return {
+    ...rest,
+    driver: await meant("driver", driver, "expected"),
+    vehicle_id: vehicle && (await meant("vehicle", vehicle)),
+  };
 }
 
 /**

@@ -68,6 +68,16 @@ export function whoAndWhere(item) {
 }
 
 /**
+ * With the retired.
+ * @param {string} kind
+ * @returns {Promise<{id: string, name?: string | null}[]>}
+ */
+export function everyOne(kind) {
+  if (kind === "driver") return all("driver-names", { limit: 10_000 });
+  return kind === "group" ? all("groups") : all("vehicles", { retired: [true, false] });
+}
+
+/**
  * A field for a driver's or a vehicle's id. Those that exist are offered once it has the focus.
  * @param {string} kind
  * @param {Properties} properties
@@ -78,11 +88,7 @@ export function idInput(kind, properties, mayRead = true) {
   const onfocus = async () => {
     const options =
       document.getElementById(list) ?? document.body.appendChild(h("datalist", { id: list }));
-    /** @type {{id: string, name?: string | null}[]} */
-    const known = await (kind === "driver"
-      ? all("driver-names", { limit: 10_000 })
-      : get("vehicles", { limit: 1000 }).then((page) => page.items)
-    ).catch(() => []);
+    const known = await everyOne(kind).catch(() => []);
     fill(
       options,
       known.map(({ id, name }) => h("option", { value: id }, name)),

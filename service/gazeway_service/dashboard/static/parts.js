@@ -119,7 +119,8 @@ export function figures(pairs) {
 }
 
 /**
- * A header that ends in * is left out on a phone.
+ * A header that ends in * is left out on a phone. A cell past the last header is a remark, which
+ * gets a line of its own, so that a long one squeezes no column.
  * @param {string[]} headers
  * @param {Child[][]} rows
  */
@@ -140,12 +141,14 @@ export function table(headers, rows) {
     ),
     h(
       "tbody",
-      rows.map((row) =>
+      rows.map((row) => [
         h(
           "tr",
-          row.map((value, index) => h(cell("td", index), [value])),
+          headers.map((_, index) => h(cell("td", index), [row[index]])),
         ),
-      ),
+        row[headers.length] &&
+          h("tr.remark", h("td", { colspan: headers.length }, [row[headers.length]])),
+      ]),
     ),
   );
 }

@@ -1,10 +1,12 @@
 // Exporting and erasing a driver, and the link to their own page.
 
 import { all, download, get, path, send } from "./api.js";
-import { fill, h } from "./dom.js";
-import { action, confirmed, field, HOLDINGS, losses, remover } from "./forms.js";
+import { announce, fill, h } from "./dom.js";
+import { count } from "./format.js";
+import { action, field } from "./forms.js";
 import { hint, line, list, secret, small } from "./parts.js";
 import { loaded, SELDOM } from "./region.js";
+import { confirmed, HOLDINGS, losses, remover } from "./removal.js";
 import { when } from "./time.js";
 
 /** @param {string} id */
@@ -18,7 +20,9 @@ export function exportDriver(id) {
  * @param {string | null} [name]
  */
 export async function eraseDriver(id, name) {
-  const lost = losses(await get(path("drivers/{driver_id}/holdings", id)), HOLDINGS);
+  const holdings = await get(path("drivers/{driver_id}/holdings", id));
+  const lost = losses(holdings, HOLDINGS);
+  const withheld = holdings.withheld_recordings;
   const typed = h("input", { required: true, autocomplete: "off" });
   return confirmed(
     `Erase ${name ?? id}?`,
@@ -27,6 +31,12 @@ export async function eraseDriver(id, name) {
       lost
         ? ["This cannot be undone. It deletes the driver, with:", lost]
         : h("p", "This deletes the driver, who has no records."),
+      withheld > 0 &&
+        h(
+          "p",
+          `${count(withheld, "recording is", "recordings are")} theirs only by a guess at the `,
+          "time zone, and so will be held back until that is set.",
+        ),
       field(`Type their id, ${id}, to confirm`, typed),
     ],
     () => {
@@ -61,7 +71,7 @@ export function driverLinks(signal, id) {
   return [
     region,
     action("Make a link", async () => {
-      fill(made, secret("link", (await send("POST", url, {})).url));
+      announce(made, secret("link", (await send("POST", url, {})).url));
       await region.refresh();
     }),
     made,

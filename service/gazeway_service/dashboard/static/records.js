@@ -3,12 +3,14 @@
 import { href } from "./address.js";
 import { get, path } from "./api.js";
 import { h } from "./dom.js";
+import { outsidePeriod } from "./filters.js";
 import { percent, span, sum } from "./format.js";
 import { driverLink, getNamed, vehicleLink } from "./names.js";
 import { badge, empty, small, table } from "./parts.js";
 import { paged, SELDOM } from "./region.js";
 import { scoreCell } from "./scores.js";
 import { stretch, when } from "./time.js";
+import { marks } from "./unsettled.js";
 
 /** @typedef {Named<Api.Recording> & {turns?: Named<Api.Assignment>[]}} ListedRecording */
 
@@ -27,9 +29,10 @@ export function workOn({ status, rescoring, queue_position: place, progress }) {
  * For one that has ended.
  * @param {Api.Recording} recording
  */
-export function whyNoScore({ score, coverage, error }) {
+export function whyNoScore({ score, coverage, error, withheld_seconds: withheld }) {
   if (error) return `Failed: ${error}`;
   if (score != null) return null;
+  if (withheld) return "No score: it is held back.";
   return coverage == null
     ? "No score: the car was standing or slow throughout, or none of this time counts."
     : "No score: the driver's face was not seen while the car moved.";
@@ -37,14 +40,19 @@ export function whyNoScore({ score, coverage, error }) {
 
 /** @param {Api.Recording} item */
 export function recordingResult(item) {
+  return [standing(item), remark(item)];
+}
+
+/** @param {Api.Recording} item */
+function standing(item) {
   const work = workOn(item);
-  return [
-    item.score != null && scoreCell(item),
-    work
-      ? badge(work, "info")
-      : whyNoScore(item) &&
-        h(item.error ? "div.long.text-danger-emphasis" : "div.sub", whyNoScore(item)),
-  ];
+  return [item.score != null && scoreCell(item), work && badge(work, "info"), marks(item)];
+}
+
+/** @param {Api.Recording} item */
+function remark(item) {
+  const why = !workOn(item) && whyNoScore(item);
+  return why && h(item.error ? "div.text-danger-emphasis" : "div.sub", why);
 }
 
 /** @param {Api.Recording} item */
@@ -98,6 +106,19 @@ export function driversOf(item) {
 }
 
 /**
+ * Says that a driver or a vehicle has recordings outside the period too, and leads to them.
+ * @param {AbortSignal} signal
+ * @param {Period} period
+ * @param {{driver_id: string} | {vehicle_id: string}} whose
+ */
+export function recordingsOutside(signal, period, whose) {
+  return outsidePeriod(signal, period, "recordings", async (bounds) => {
+    const [newest] = (await get("recordings", { ...whose, ...bounds, limit: 1 })).items;
+    return newest && (bounds.to ? startOf(newest) : endOf(newest));
+  });
+}
+
+/**
  * @param {AbortSignal} signal
  * @param {Api.Query<"GET", "recordings">} filters
  */
@@ -117,8 +138,9 @@ export function recordingTable(signal, filters) {
               ],
               filters.driver_id ? vehicleLink(item.vehicle_id) : driversOf(item),
               span(item.duration),
-              recordingResult(item),
+              standing(item),
               percent(item.coverage),
+              remark(item),
             ]),
           )
         : empty("live", "No recordings in this period"),

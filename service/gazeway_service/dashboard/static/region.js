@@ -98,6 +98,15 @@ export function loaded(signal, load, draw, every = 0) {
 }
 
 /**
+ * For a region that most often shows nothing: it does not say that it loads, or fails.
+ * @param {Region} region
+ */
+export function silent(region) {
+  region.classList.add("silent");
+  return region;
+}
+
+/**
  * A list with Previous and Next. `load` takes a cursor, and `draw` the items and the whole page.
  * The cursor of a view's main list is kept in the address. `restart` is for a change of its
  * filters.

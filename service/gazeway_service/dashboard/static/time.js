@@ -2,12 +2,16 @@
 
 import { NONE } from "./format.js";
 
-const DAY = 86_400_000;
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
 /** @type {Intl.DateTimeFormatOptions} */
 const DATE = { day: "numeric", month: "short", year: "numeric" };
 /** @type {Intl.DateTimeFormatOptions} */
 const TIME = { hour: "numeric", minute: "2-digit" };
 const days = new Intl.DateTimeFormat([], { ...DATE, timeZone: "UTC" });
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const sortable = new Map();
+
 export let zone = "UTC";
 let formats = formatsIn(zone);
 
@@ -16,8 +20,6 @@ function formatsIn(timeZone) {
   return {
     moments: new Intl.DateTimeFormat([], { ...DATE, ...TIME, timeZone }),
     hours: new Intl.DateTimeFormat([], { ...TIME, timeZone }),
-    // Swedish dates are those of ISO 8601.
-    sortable: new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium", timeZone }),
   };
 }
 
@@ -45,22 +47,39 @@ export function stretch(from, to) {
 }
 
 /**
- * As a `datetime-local` field holds it.
+ * As a `datetime-local` field holds it. Swedish dates are those of ISO 8601.
  * @param {Time} time
+ * @param {string} [timeZone]
  */
-export function wallClock(time) {
-  return formats.sortable.format(new Date(time)).replace(" ", "T");
+export function wallClock(time, timeZone = zone) {
+  const format =
+    sortable.get(timeZone) ??
+    new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium", timeZone });
+  sortable.set(timeZone, format);
+  return format.format(new Date(time)).replace(" ", "T");
 }
 
 /**
- * The reverse. The second step is for a day on which the clocks change.
+ * The reverse, earliest first: two in an hour that the clocks repeat, and none in one they skip.
+ * @param {string} wall
+ * @param {string} [timeZone]
+ */
+export function instants(wall, timeZone = zone) {
+  const shown = Date.parse(`${wall}Z`);
+  /** @param {number} time */
+  const offsetAt = (time) => Date.parse(`${wallClock(time, timeZone)}Z`) - time;
+  const guesses = new Set([shown - DAY, shown + DAY].map((near) => shown - offsetAt(near)));
+  return [...guesses]
+    .filter((time) => time + offsetAt(time) === shown)
+    .map((time) => new Date(time).toISOString());
+}
+
+/**
+ * A time that the clocks skip is taken as an hour later.
  * @param {string} wall
  */
 export function instant(wall) {
-  const wanted = Date.parse(`${wall}Z`);
-  /** @param {number} guess */
-  const step = (guess) => guess + wanted - Date.parse(`${wallClock(guess)}Z`);
-  return new Date(step(step(wanted))).toISOString();
+  return instants(wall)[0] ?? instants(wallClock(Date.parse(`${wall}Z`) + HOUR, "UTC"))[0];
 }
 
 /** @param {Time} [time] */

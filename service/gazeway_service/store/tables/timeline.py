@@ -25,6 +25,10 @@ SENT = text("state = 'sent'")  # as a literal, or the planners pass over its par
 # True of every recording. Only the fleet's list says so, which keeps SQLite's planner off that
 # list's indexes elsewhere: it would walk a whole fleet in order to spare itself a small sort.
 LISTED = text("sha256 != ''")
+# The few whose time or driver may need a person. `timelines.unsettled` says which really do.
+SUSPECT = text(
+    "(may_clash OR doubt IS NOT NULL OR withheld_at IS NOT NULL OR NOT dated AND named_driver = '')"
+)
 
 
 State = Literal[
@@ -106,6 +110,13 @@ class Recording(_Lifecycle, WithId, Base):
         Index(None, "fleet_id", "reference"),
         Index(None, "fleet_id", "created_at", sqlite_where=LISTED, postgresql_where=LISTED),
         Index(None, "fleet_id", "ended_at", sqlite_where=LISTED, postgresql_where=LISTED),
+        Index(
+            "ix_recordings_suspect",
+            "fleet_id",
+            "ended_at",
+            sqlite_where=SUSPECT,
+            postgresql_where=SUSPECT,
+        ),
     )
 
     vehicle_id: Mapped[str]
@@ -135,6 +146,7 @@ class Recording(_Lifecycle, WithId, Base):
     erased: Mapped[list[Any] | None]  # the periods of it that were an erased driver's
     withheld: Mapped[list[Any] | None]  # those that may have been, and are kept out of sight
     withheld_at: Mapped[float | None] = mapped_column(index=True)
+    may_clash: Mapped[bool] = mapped_column(default=False)  # its driver was once elsewhere too
     import_terms: Mapped[Json | None] = mapped_column(deferred=True)  # digests of its last import's
 
     upload: Mapped["Upload | None"] = _part()

@@ -10,11 +10,6 @@ import { when } from "../time.js";
 
 const OF_DRIVERS = /_(driver|link|coaching)$/;
 const OF_EVENTS = /review|evidence/;
-const FILTERS = {
-  action: "Action, such as erased driver",
-  key_name: "Key's name",
-  subject: "Id of a driver, event or other",
-};
 
 /** @param {unknown} value */
 function plain(value) {
@@ -44,13 +39,12 @@ function details({ before, after, ...rest }) {
 
 /** @param {Context} context */
 export default function audit({ signal, period, params }) {
-  const wanted = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, params[name]]));
+  let { search } = params;
   /** @param {string} cursor */
   const load = async (cursor) => {
     const page = await get("audit", {
       ...period,
-      ...wanted,
-      action: wanted.action?.toLowerCase().replaceAll(" ", "_"),
+      search,
       limit: 25,
       cursor,
     });
@@ -80,10 +74,7 @@ export default function audit({ signal, period, params }) {
   const region = paged(
     signal,
     load,
-    (items) =>
-      items.length
-        ? list(items.map(row))
-        : empty("eye", "No entry matches", "Each filter takes a whole name or id."),
+    (items) => (items.length ? list(items.map(row)) : empty("eye", "No entry matches")),
     { main: true },
   );
   return [
@@ -95,11 +86,10 @@ export default function audit({ signal, period, params }) {
     card(
       null,
       filterBar(
-        Object.entries(FILTERS).map(([name, label]) =>
-          searchBox(label, label, wanted[name], (value) =>
-            region.restart(Object.assign(wanted, { [name]: value })),
-          ),
-        ),
+        searchBox("Search the log", "Action, key, driver or id", search, (value) => {
+          search = value;
+          region.restart({ search });
+        }),
       ),
       region,
     ),

@@ -8,7 +8,7 @@ import { action } from "../forms.js";
 import { badge, card, empty, heading, line, list, small } from "../parts.js";
 import { loaded, OFTEN, paged } from "../region.js";
 import { when } from "../time.js";
-import { replayFailed } from "./settings/webhooks.js";
+import { replayFailed, webhookBadges } from "./settings/webhooks.js";
 
 /** @type {Record<Api.Delivery["status"], Tone>} */
 const TONES = { pending: "info", delivered: "success", failed: "danger" };
@@ -71,7 +71,7 @@ export default function deliveries({ signal, id, params }) {
       return [
         heading("Deliveries", {
           above: ["Settings", "#/settings/webhooks"],
-          badges: !hook.enabled && badge("Disabled", "danger"),
+          badges: webhookBadges(hook),
           below: hook.url,
           tools: hook.enabled && action("Replay failed", () => replayFailed(id)),
         }),

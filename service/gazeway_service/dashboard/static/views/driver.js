@@ -1,18 +1,18 @@
-import { href, hrefInPeriod, reopen } from "../address.js";
-import { download, get, path, query, send } from "../api.js";
+import { href, hrefCarrying, reopen } from "../address.js";
+import { all, get, path, send } from "../api.js";
 import { trendCard } from "../charts/trend.js";
-import { coachingList } from "../coaching.js";
+import { groupChoice } from "../choosing.js";
 import { fill, h } from "../dom.js";
-import { eventList, standing } from "../events.js";
 import { periodPicker, underWay } from "../filters.js";
-import { commas, count, NONE, words } from "../format.js";
-import { action, check, dialog, field, remover } from "../forms.js";
+import { NONE, words } from "../format.js";
+import { action, check, dialog, field } from "../forms.js";
 import { badge, card, columns, empty, heading, hint, link, list, small } from "../parts.js";
 import { driverLinks, eraseDriver, exportDriver } from "../privacy.js";
-import { recordingTable, rentalTable } from "../records.js";
-import { loaded, OFTEN, paged, refreshAll, SELDOM, SOMETIMES } from "../region.js";
+import { recordingsOutside, recordingTable, rentalTable } from "../records.js";
+import { loaded, OFTEN, SELDOM, SOMETIMES, silent } from "../region.js";
 import { change, factorList, flags, noScore, scoreSummary } from "../scores.js";
 import { periodName, when } from "../time.js";
+import { coachingCard, eventsCard } from "./talks.js";
 
 /** @param {Api.ProfileSummary[]} profiles */
 function calibration(profiles) {
@@ -34,123 +34,19 @@ function calibration(profiles) {
     : small("Provisional. It is learned after a minute of driving.");
 }
 
-/** @param {Context} context */
-function eventsCard({ signal, id, period, can }) {
-  /** @type {Map<string, Api.Event>} */
-  const chosen = new Map();
-  const filters = { ...period, driver_id: id };
-  /** @param {Api.Event} event */
-  const coachable = (event) => standing(event) === "counts" && event.review?.status !== "disputed";
-  /** @param {Api.Event} event */
-  const tick = (event) =>
-    h("input", {
-      type: "checkbox",
-      checked: chosen.has(event.id),
-      disabled: !coachable(event),
-      "aria-label": `Pick ${words(event.type)} of ${when(event.started_at)}`,
-      onchange: () => chosen.delete(event.id) || chosen.set(event.id, event),
-    });
-  const coach = async () => {
-    if (!chosen.size) return "Tick the events to talk about first.";
-    const note = h("textarea", { name: "note", rows: 4, required: true, maxlength: 2000 });
-    const content = [
-      h(
-        "ul",
-        [...chosen.values()].map((event) =>
-          h("li", `${words(event.type)}, ${when(event.started_at)}`),
-        ),
-      ),
-      field(
-        "What you agreed",
-        note,
-        "The driver can read this on their own page, and in their export.",
-      ),
-    ];
-    if (
-      !(await dialog(`Coach on ${count(chosen.size, "event")}`, "Save the talk", content, () =>
-        send("POST", path("drivers/{driver_id}/coachings", id), {
-          event_ids: [...chosen.keys()],
-          note: note.value,
-        }),
-      ))
-    )
-      return "";
-    chosen.clear();
-    for (const box of region.querySelectorAll("input")) box.checked = false;
-    return refreshAll();
-  };
-  const region = paged(
-    signal,
-    (cursor) => get("events", { ...filters, limit: 8, cursor }),
-    (items) =>
-      items.length
-        ? eventList(items, {
-            who: false,
-            before: can("review") ? tick : undefined,
-            params: { driver: id },
-          })
-        : empty("review", "No events in this period"),
-  );
-  const exported = action(
-    "Export CSV",
-    () => download(`events.csv${query(filters)}`, `events-${id}-${period.from}.csv`),
-    "btn-quiet.btn-sm",
-  );
-  return card(
-    {
-      title: "Events",
-      below: periodName(period),
-      tools: [can("review") && action("Coach on these", coach, "btn-primary.btn-sm"), exported],
-    },
-    region,
-  );
-}
-
-/** @param {Context} context */
-function coachingCard({ signal, id, can }) {
-  /** @param {Api.Coaching} talk */
-  const remove = (talk) =>
-    can("review") &&
-    remover(
-      "Delete",
-      `the note of ${when(talk.at)}`,
-      () => "The note goes for good. Its events keep their verdicts.",
-      () => send("DELETE", path("coachings/{coaching_id}", talk.id)),
-    );
-  return card(
-    "Coaching",
-    paged(
-      signal,
-      (cursor) => get(path("drivers/{driver_id}/coachings", id), { limit: 3, cursor }),
-      (talks) =>
-        talks.length
-          ? coachingList(talks, remove)
-          : empty(
-              "drivers",
-              "No talks yet",
-              "Tick some events and write a note. The driving before and after it will show here.",
-            ),
-      { every: SELDOM },
-    ),
-  );
-}
-
 /** @param {Api.Driver} who */
 async function edit(who) {
+  const groups = groupChoice("Groups", await all("groups"), who.groups);
   const content = [
     field("Name", h("input", { name: "name", value: who.name, maxlength: 200 })),
-    field(
-      "Groups",
-      h("input", { name: "groups", value: who.groups?.join(", ") }),
-      "Their ids, with commas between.",
-    ),
+    groups,
     check("Retired: out of the ranking, with their records kept", "retired", who.retired),
   ];
   /** @param {Texts} values */
-  const save = ({ name, groups, retired }) =>
+  const save = ({ name, retired }) =>
     send("PUT", path("drivers/{driver_id}", who.id), {
       name: name.trim() || null,
-      groups: commas(groups),
+      groups: groups.read(),
       retired: !!retired,
     });
   if (await dialog(`Edit ${who.name ?? who.id}`, "Save", content, save)) reopen();
@@ -163,7 +59,7 @@ async function edit(who) {
  */
 function recordsCard(signal, id, name) {
   const erase = async () => {
-    if (await eraseDriver(id, name)) location.hash = "#/fleet";
+    if (await eraseDriver(id, name)) location.hash = hrefCarrying("fleet");
   };
   return card(
     "The driver's own page",
@@ -205,7 +101,7 @@ export default function driver(context) {
       },
       SELDOM,
     );
-    ranked.classList.add("silent");
+
     const load = async () => {
       const found = await get(path("drivers/{driver_id}/distraction", id), period);
       return { ...found, now: !!found.now };
@@ -235,13 +131,14 @@ export default function driver(context) {
     });
     return [
       heading(name ?? id, {
-        above: ["Fleet", hrefInPeriod("fleet")],
+        above: ["Fleet", hrefCarrying("fleet")],
         badges,
         below: name && `Id ${id}`,
         tools: [editor, periodPicker(period)],
       }),
       underWay(signal, { driver_id: id }),
-      card(null, summary, live, ranked),
+      recordingsOutside(signal, period, { driver_id: id }),
+      card(null, summary, live, silent(ranked)),
       columns(
         [
           trendCard(signal, path("drivers/{driver_id}/series", id), period),
@@ -284,7 +181,7 @@ export default function driver(context) {
               empty(
                 "drivers",
                 `There is no driver with the id ${id}`,
-                link("See the fleet", "#/fleet"),
+                link("See the fleet", hrefCarrying("fleet")),
               ),
             ),
           ],

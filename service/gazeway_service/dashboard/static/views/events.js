@@ -1,10 +1,11 @@
-import { download, get, query } from "../api.js";
+import { changed } from "../address.js";
+import { download, get, withQuery } from "../api.js";
 import { h } from "../dom.js";
 import { eventList } from "../events.js";
-import { choice, filterBar, groupPicker, periodPicker, underWay } from "../filters.js";
+import { choice, filterBar, groupPicker, periodPicker, searchBox, underWay } from "../filters.js";
 import { count, words } from "../format.js";
 import { action } from "../forms.js";
-import { getNamed, idInput } from "../names.js";
+import { getNamed } from "../names.js";
 import { card, empty, heading } from "../parts.js";
 import { loaded, paged } from "../region.js";
 import { periodName } from "../time.js";
@@ -31,15 +32,19 @@ const STATES = [
 export default function events(context) {
   const { signal, period, group, params } = context;
   const wanted = Object.fromEntries(
-    ["type", "severity", "state", "driver", "vehicle"].map((name) => [name, params[name]]),
+    ["type", "severity", "state", "search", "driver", "vehicle"].map((name) => [
+      name,
+      params[name],
+    ]),
   );
   const filters = () => {
-    const { type, severity, state, driver, vehicle } = wanted;
+    const { type, severity, state, search, driver, vehicle } = wanted;
     return {
       ...period,
       group,
       type,
       severity,
+      search,
       driver_id: driver,
       vehicle_id: vehicle,
       ...(["tentative", "unassigned"].includes(state) ? { [state]: true } : { review: state }),
@@ -53,17 +58,22 @@ export default function events(context) {
     wanted[name] = value;
     region.restart(wanted);
   };
-  /** @param {"driver" | "vehicle"} kind */
-  const id = (kind) => {
-    const input = idInput(kind, {
-      type: "search",
-      value: wanted[kind],
-      placeholder: `Any ${kind}`,
-      "aria-label": `${words(kind)} id`,
-    });
-    input.onchange = () => set(kind)(input.value.trim());
-    return input;
-  };
+  /**
+   * A link from a driver or a vehicle asks for exactly that one.
+   * @param {"driver" | "vehicle"} kind
+   */
+  const only = (kind) =>
+    wanted[kind] &&
+    h(
+      "button.btn.btn-quiet",
+      {
+        onclick: () => {
+          location.hash = changed({ [kind]: null });
+        },
+        title: `Show every ${kind}`,
+      },
+      `Only ${wanted[kind]} ×`,
+    );
   /** @param {string} cursor */
   const load = async (cursor) => {
     const [page, total] = await Promise.all([
@@ -105,12 +115,13 @@ export default function events(context) {
           set("severity"),
         ),
         choice("Verdict", STATES, wanted.state, set("state")),
-        id("driver"),
-        id("vehicle"),
+        searchBox("Search events", "Driver's name or id, or vehicle", wanted.search, set("search")),
+        only("driver"),
+        only("vehicle"),
       ),
   );
   const exported = action("Export CSV", () =>
-    download(`events.csv${query(filters())}`, `events-${period.from}.csv`),
+    download(withQuery("events.csv", filters()), `events-${period.from}.csv`),
   );
   return [
     heading("Events", {

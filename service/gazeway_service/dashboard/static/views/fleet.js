@@ -1,13 +1,14 @@
 // The ranking of drivers.
 
 import { href, reopen } from "../address.js";
-import { download, get, query, send } from "../api.js";
+import { download, get, send, withQuery } from "../api.js";
 import { fill, h } from "../dom.js";
 import { choice, filterBar, groupPicker, periodPicker, searchBox, underWay } from "../filters.js";
 import { count, NONE, percent, span } from "../format.js";
-import { action, confirmed } from "../forms.js";
+import { action } from "../forms.js";
 import { card, empty, heading, hint, small, table } from "../parts.js";
 import { paged, SELDOM } from "../region.js";
+import { confirmed } from "../removal.js";
 import { change, flags, scoreCell } from "../scores.js";
 import { lengthOf, periodName, when } from "../time.js";
 
@@ -121,7 +122,7 @@ export default function fleet(context) {
   );
   const exported = action(
     "Export CSV",
-    () => download(`drivers.csv${query(filters())}`, `ranking-${period.from}.csv`),
+    () => download(withQuery("drivers.csv", filters()), `ranking-${period.from}.csv`),
     "btn-quiet.btn-sm",
   );
   return [

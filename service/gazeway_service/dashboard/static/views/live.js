@@ -1,7 +1,7 @@
 import { href } from "../address.js";
 import { fill, h } from "../dom.js";
 import { form } from "../forms.js";
-import { beep, cabinOf, cameraFields, cameraView, stateView } from "../monitor.js";
+import { beep, cabinOf, cameraFields, cameraView, settled, stateView } from "../monitor.js";
 import { card, halves, heading, link } from "../parts.js";
 import { openCamera, publish } from "../publisher.js";
 
@@ -10,7 +10,8 @@ export default function live({ signal, id, can }) {
   const area = h("div");
 
   /** @param {Texts} values */
-  async function start({ driver, ...options }) {
+  async function start(values) {
+    const { driver, ...options } = can("read") ? await settled(values) : values;
     const stopping = new AbortController();
     const active = AbortSignal.any([signal, stopping.signal]);
     const state = stateView(await cabinOf(options, can("read")), { sound: true });

@@ -1,12 +1,12 @@
 // The page behind a driver's link. It is written to them, and prints.
 
 import { address, changed, note } from "../address.js";
-import { ApiError, all, get, path, send, sendable, session } from "../api.js";
+import { ApiError, all, get, path, send, sendable, session, unlessFinal } from "../api.js";
 import { trendCard } from "../charts/trend.js";
 import { coachingList } from "../coaching.js";
 import { h } from "../dom.js";
 import { evidenceUrl, reviewHistory, severity, standing, thumbnail, verdict } from "../events.js";
-import { periodPicker } from "../filters.js";
+import { outsidePeriod, periodPicker } from "../filters.js";
 import { words } from "../format.js";
 import { action, dialog, field } from "../forms.js";
 import { card, empty, heading, hint, small } from "../parts.js";
@@ -19,11 +19,15 @@ const GONE = "This link has expired or was revoked. Ask your fleet for a new one
 /** @param {Api.OwnEvent} event */
 async function dispute(event) {
   const statement = h("textarea", { name: "statement", rows: 4, required: true, maxlength: 2000 });
-  const content = field(
-    "What happened, in your own words",
-    statement,
-    "A person will look at the event again, and its picture is kept until then.",
-  );
+  // The event's id keeps this draft apart from that of another event in the same minute.
+  const content = [
+    h("input", { type: "hidden", name: "event", value: event.id }),
+    field(
+      "What happened, in your own words",
+      statement,
+      "A person will look at the event again, and its picture is kept until then.",
+    ),
+  ];
   if (
     await dialog(`Dispute: ${words(event.type)}, ${when(event.started_at)}`, "Send", content, () =>
       send("POST", path("own/events/{event_id}/dispute", event.id), { statement: statement.value }),
@@ -73,6 +77,25 @@ function row(event) {
       ),
       player,
     ),
+  );
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {string[]} ids
+ */
+function coachedEvents(signal, ids) {
+  const load = () =>
+    Promise.all(ids.map((id) => get(path("own/events/{event_id}", id)).catch(unlessFinal)));
+  return loaded(
+    signal,
+    load,
+    (events) =>
+      h(
+        "ul.rows.own",
+        events.map((event) => event && row(event)),
+      ),
+    SELDOM,
   );
 }
 
@@ -133,9 +156,24 @@ export default function own({ signal }) {
       loaded(
         signal,
         () => all("own/coachings"),
-        (talks) => talks.length > 0 && card("Coaching", coachingList(talks)),
+        (talks) =>
+          talks.length > 0 &&
+          card(
+            "Coaching",
+            coachingList(talks, (ids) => coachedEvents(signal, ids)),
+          ),
       ),
-      card("Your events", events),
+      card(
+        "Your events",
+        outsidePeriod(
+          signal,
+          period,
+          "events",
+          async (bounds) =>
+            (await get("own/events", { ...bounds, limit: 1 })).items.at(0)?.started_at,
+        ),
+        events,
+      ),
       hint(
         `Times are in the zone ${holder.time_zone}. `,
         `This link works until ${when(holder.expires_at)}.`,

@@ -2,17 +2,20 @@ import { changed, href, note } from "../address.js";
 import { all, get, path, send } from "../api.js";
 import { cabin } from "../charts/cabin.js";
 import { timeline, withPlacesOf } from "../charts/timeline.js";
+import { correctRecording } from "../correcting.js";
 import { h } from "../dom.js";
 import { eventList, TENTATIVE } from "../events.js";
 import { clock, inWords, percent, span, words } from "../format.js";
-import { action, confirmed, HOLDINGS, losses } from "../forms.js";
+import { action } from "../forms.js";
 import { driverLink, named, oneNamed, vehicleLink, whoAndWhere } from "../names.js";
 import { badge, card, empty, halves, heading, hint, link, table } from "../parts.js";
 import { endOf, startOf, whyNoScore, workOn } from "../records.js";
 import { loaded, OFTEN, refreshAll } from "../region.js";
+import { confirmed, HOLDINGS, losses } from "../removal.js";
 import { scoreSummary } from "../scores.js";
 import { localVideos } from "../sender.js";
 import { stretch, when } from "../time.js";
+import { marks, rivalsOf, settling } from "../unsettled.js";
 
 const MOST_EVENTS = 200;
 
@@ -230,20 +233,28 @@ export default function recording(context) {
       location.hash = item.driver_id ? href("drivers", item.driver_id) : "#/";
   }
 
+  async function load() {
+    const [item, stints] = await Promise.all([
+      get(path("recordings/{recording_id}", id)).then(oneNamed),
+      all(path("recordings/{recording_id}/stints", id)).then(named),
+    ]);
+    return { item, stints, rivals: await rivalsOf(item, stints) };
+  }
+
   return loaded(
     signal,
-    () =>
-      Promise.all([
-        get(path("recordings/{recording_id}", id)).then(oneNamed),
-        all(path("recordings/{recording_id}/stints", id)).then(named),
-      ]),
-    ([item, stints]) => [
+    load,
+    ({ item, stints, rivals }) => [
       heading(`Recording of ${when(item.started_at)}`, {
-        badges: item.source === "demo" && badge("Synthetic", "info"),
+        badges: [item.source === "demo" && badge("Synthetic", "info"), marks(item)],
         below: [drivers(item, stints), item.file_name && ` · ${item.file_name}`],
-        tools: can("admin") && action("Delete", () => remove(item)),
+        tools: can("admin") && [
+          item.status !== "live" && action("Correct", () => correctRecording(id)),
+          action("Delete", () => remove(item)),
+        ],
       }),
       item.warnings.map((warning) => h("p.alert.alert-warning", inWords(warning))),
+      settling(item, rivals, can),
       details(item),
     ],
     OFTEN,

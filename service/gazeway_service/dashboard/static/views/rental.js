@@ -1,12 +1,14 @@
+import { hrefCarrying } from "../address.js";
 import { get, path, send } from "../api.js";
 import { assign } from "../assigning.js";
 import { eventList } from "../events.js";
 import { underWay } from "../filters.js";
 import { count, span, sum } from "../format.js";
-import { action, confirmed } from "../forms.js";
+import { action } from "../forms.js";
 import { oneNamed, whoAndWhere } from "../names.js";
 import { card, columns, empty, heading } from "../parts.js";
 import { loaded, paged, refreshAll, SOMETIMES } from "../region.js";
+import { confirmed } from "../removal.js";
 import { factorList, scoreSummary } from "../scores.js";
 import { stretch } from "../time.js";
 
@@ -38,7 +40,7 @@ export default function rental({ signal, id, can }) {
           "apart from clips that were sent with a driver's name.",
         ];
         if (await confirmed(`Delete ${name}?`, "Delete", text, () => send("DELETE", url)))
-          location.hash = "#/rentals";
+          location.hash = hrefCarrying("rentals");
       };
       const events = paged(
         signal,
@@ -47,7 +49,7 @@ export default function rental({ signal, id, can }) {
       );
       return [
         heading(name, {
-          above: ["Rentals", "#/rentals"],
+          above: ["Rentals", hrefCarrying("rentals")],
           below: [whoAndWhere(item), ` · ${period}`],
           tools: can("assign") && [action("Correct", edit), action("Delete", remove)],
         }),

@@ -1,4 +1,4 @@
-import { download, query } from "../api.js";
+import { download, withQuery } from "../api.js";
 import { assign } from "../assigning.js";
 import { filterBar, groupPicker, periodPicker, searchBox, underWay } from "../filters.js";
 import { action } from "../forms.js";
@@ -9,15 +9,11 @@ import { refreshAll } from "../region.js";
 /** @param {Context} context */
 export default function rentals(context) {
   const { signal, period, group, params, can } = context;
-  let { reference } = params;
-  const filters = () => (reference ? { reference } : { ...period, group });
+  let { search } = params;
+  const filters = () => (search ? { search } : { ...period, group });
   const nothing = () =>
-    reference
-      ? empty(
-          "rentals",
-          `No rental has the reference ${reference}`,
-          "Give it whole, as it stands in the booking.",
-        )
+    search
+      ? empty("rentals", "No shift or rental matches")
       : empty(
           "rentals",
           "No shifts or rentals in this period",
@@ -25,13 +21,13 @@ export default function rentals(context) {
           can("assign") && link("Import bookings", "#/import"),
         );
   const region = rentalTable(signal, filters, { nothing, limit: 15, main: true });
-  const search = searchBox(
-    "Find by reference",
-    "Find by reference, in any period",
-    reference,
+  const box = searchBox(
+    "Search all rentals",
+    "Reference, driver or vehicle, in any period",
+    search,
     (value) => {
-      reference = value;
-      region.restart({ reference });
+      search = value;
+      region.restart({ search });
     },
   );
   const add = async () => {
@@ -44,7 +40,7 @@ export default function rentals(context) {
     ],
     action(
       "Export CSV",
-      () => download(`assignments.csv${query(filters())}`, "rentals.csv"),
+      () => download(withQuery("assignments.csv", filters()), "rentals.csv"),
       "btn-quiet.btn-sm",
     ),
   ];
@@ -54,6 +50,6 @@ export default function rentals(context) {
       tools: [groupPicker(context), periodPicker(period)],
     }),
     underWay(signal),
-    card({ title: "Shifts and rentals", tools }, filterBar(search), region),
+    card({ title: "Shifts and rentals", tools }, filterBar(box), region),
   ];
 }

@@ -2,22 +2,23 @@
 
 import { href, reopen } from "../address.js";
 import { get, send } from "../api.js";
-import { cameraBadge, cameraNote } from "../cameras.js";
 import { fill, h } from "../dom.js";
 import { eventList } from "../events.js";
 import { groupPicker, underWay } from "../filters.js";
-import { words } from "../format.js";
 import { action } from "../forms.js";
 import { icon } from "../icons.js";
 import { getNamed } from "../names.js";
-import { badge, card, columns, empty, heading, hint, line, link, list, small } from "../parts.js";
-import { loaded, OFTEN, SELDOM, SOMETIMES } from "../region.js";
+import { card, columns, empty, heading, hint, line, link, list, small } from "../parts.js";
+import { loaded, SELDOM, SOMETIMES } from "../region.js";
 import { change, scoreCell } from "../scores.js";
-import { dayName, dayOf, periodName, when } from "../time.js";
+import { dayName, dayOf, periodName } from "../time.js";
 import { demoNotice, rankingTable } from "./fleet.js";
+import { failingWebhooks } from "./settings/webhooks.js";
+import { cameras, liveNow } from "./today-cameras.js";
+import { unsettledCard } from "./unsettled.js";
 
 const SHOWN = 5;
-const MOST_LIVE = 20;
+
 /** @param {Api.Count} counted */
 const tally = ({ count, more }) => count.toLocaleString("en") + (more ? "+" : "");
 
@@ -149,134 +150,6 @@ function worsened({ worsened: drivers, worsened_total: total }, { group, period 
       );
 }
 
-/**
- * Vehicles whose camera is in trouble, and any other camera with a blind event that nobody has
- * reviewed.
- * @param {Context} context
- * @param {ReturnType<typeof tile>} total
- */
-function cameras({ signal, group }, total) {
-  /** @type {string[] | undefined} */
-  let blind;
-  const load = async () => {
-    blind ??= (await get("policy/event-types")).items
-      .filter(({ factor }) => !factor)
-      .map(({ type }) => type);
-    return Promise.all([
-      get("cameras", { group, trouble: true, limit: 10_000 }),
-      ...blind.map((type) => getNamed("events", { type, group, review: "pending", limit: 25 })),
-    ]);
-  };
-  return card(
-    "Cameras that need attention",
-    loaded(
-      signal,
-      load,
-      ([{ items }, ...pages]) => {
-        const listed = new Set(items.map((camera) => camera.vehicle_id));
-        const events = pages
-          .flatMap((page) => page.items)
-          .filter((event) => !listed.has(event.vehicle_id ?? ""))
-          .sort((a, b) => b.started_at.localeCompare(a.started_at));
-        const others = [...Map.groupBy(events, (event) => event.vehicle_id ?? event.driver_name)];
-        const rows = [
-          ...items
-            .slice(0, SHOWN)
-            .map((camera) =>
-              line(
-                [
-                  h("a.name", { href: href("vehicles", camera.vehicle_id) }, camera.vehicle_id),
-                  small(cameraNote(camera)),
-                ],
-                cameraBadge(camera),
-              ),
-            ),
-          ...others
-            .slice(0, SHOWN)
-            .map(([name, [newest, ...older]]) =>
-              line(
-                [
-                  h("a.name", { href: href("review", newest.id) }, name),
-                  small(
-                    when(newest.started_at),
-                    older.length > 0 && `, and ${older.length} earlier`,
-                  ),
-                ],
-                badge(words(newest.type), "warning"),
-              ),
-            ),
-        ];
-        total.set(items.length + others.length);
-        return rows.length
-          ? [
-              list(rows),
-              items.length > SHOWN &&
-                hint(
-                  h(
-                    "a",
-                    { href: href("vehicles", null, { group, show: "trouble" }) },
-                    `See all ${items.length} vehicles`,
-                  ),
-                ),
-            ]
-          : empty("live", "No camera is silent, blocked or badly aimed");
-      },
-      3 * SOMETIMES,
-    ),
-  );
-}
-
-/** @param {Context} context */
-function liveNow({ signal, group }) {
-  const load = async () => {
-    const [streams, agents, ofGroup] = await Promise.all([
-      getNamed("live", { limit: group ? 1000 : MOST_LIVE }),
-      get("agents", { status: "ok", group, limit: MOST_LIVE }),
-      group ? get("recordings", { status: "live", group, limit: MOST_LIVE }) : null,
-    ]);
-    const wanted = streams.items.filter(
-      (stream) => !ofGroup || ofGroup.items.some(({ id }) => id === stream.recording_id),
-    );
-    return [
-      ...wanted.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({
-        id,
-        name: name || `Unassigned in ${vehicle}`,
-        vehicle,
-        zone: now?.zone ?? "connecting",
-        alert: now?.alert,
-      })),
-      ...agents.items
-        .filter(({ health }) => health.source === "camera")
-        .map(({ vehicle_id: vehicle }) => ({
-          id: null,
-          name: vehicle,
-          vehicle,
-          zone: "agent",
-          alert: null,
-        })),
-    ];
-  };
-  return card(
-    "Live now",
-    loaded(
-      signal,
-      load,
-      (streams) =>
-        streams.length
-          ? list(
-              streams.map(({ id, name, vehicle, zone, alert }) =>
-                line(
-                  h("a.name", { href: href("watch", id, id ? {} : { vehicle }) }, name),
-                  alert ? badge(`Alert: ${words(alert.type)}`, "danger") : badge(words(zone)),
-                ),
-              ),
-            )
-          : empty("eye", "Nobody is streaming"),
-      OFTEN,
-    ),
-  );
-}
-
 /** @param {Context} context */
 function overview(context) {
   const { signal, period, group, can } = context;
@@ -314,9 +187,11 @@ function overview(context) {
   );
   return [
     underWay(signal),
+    can("admin") && failingWebhooks(signal),
     h("div.tiles", Object.values(tiles)),
     columns(
       [
+        unsettledCard(context),
         decisions(context, tiles),
         card({ title: "Most distracted", below: periodName(period), tools: all }, ranking),
       ],

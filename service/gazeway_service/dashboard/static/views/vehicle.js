@@ -1,23 +1,12 @@
-import { href } from "../address.js";
-import { all, get, path, send } from "../api.js";
+import { href, hrefCarrying } from "../address.js";
+import { all, get, path } from "../api.js";
 import { assign } from "../assigning.js";
 import { cameraAdvice, cameraBadge, cameraNote } from "../cameras.js";
 import { rota } from "../charts/rota.js";
 import { fill, h } from "../dom.js";
 import { periodPicker, underWay } from "../filters.js";
-import { commas, count, percent, span, sum, words } from "../format.js";
-import {
-  action,
-  check,
-  confirmed,
-  field,
-  form,
-  grid,
-  number,
-  select,
-  shownWhile,
-  zoneSelect,
-} from "../forms.js";
+import { count, percent, span, sum, words } from "../format.js";
+import { action } from "../forms.js";
 import { getNamed, named } from "../names.js";
 import {
   badge,
@@ -33,23 +22,16 @@ import {
   list,
   small,
 } from "../parts.js";
-import { endOf, recordingTable, rentalTable, startOf } from "../records.js";
+import { endOf, recordingsOutside, recordingTable, rentalTable, startOf } from "../records.js";
 import { loaded, paged, refreshAll, SELDOM, SOMETIMES } from "../region.js";
 import { noScore, scoreSummary } from "../scores.js";
 import { lengthOf, periodName, plusDays, stretch } from "../time.js";
+import { unsettledList } from "../unsettled.js";
+import { settings } from "./vehicle-settings.js";
 
 const MOST_DAYS = 14;
 const MOST_RECORDINGS = 100;
 const MOST_EVENTS = 300; // on the timeline
-const MOUNTS = {
-  "": "Not known: it is learned",
-  ahead: "Straight ahead",
-  steering_column: "On the steering column",
-  rear_mirror: "By the rear mirror",
-  dash_center: "In the middle of the dash",
-  a_pillar: "On the driver's pillar",
-  own: "At these angles",
-};
 
 /** @param {Context} context */
 function whoDrove({ signal, id, period }) {
@@ -113,33 +95,55 @@ function whoDrove({ signal, id, period }) {
 
 /** @param {Context} context */
 function unassigned({ signal, id, period, can }) {
-  /** @param {Api.Scored} gap */
-  const row = ({ from, to, observed_seconds: seen, events }) =>
-    line(
-      [
-        stretch(from, to),
-        small(`${span(seen)} observed, ${count(sum(Object.values(events)), "event")}`),
-      ],
-      can("assign") &&
-        action(
-          "Assign",
-          async () => {
-            if (await assign("Who drove?", { vehicle_id: id, from, to })) await refreshAll();
-          },
-          "btn-primary.btn-sm",
-          stretch(from, to),
-        ),
+  /**
+   * No assignment reaches a clip with no sure time, so those are offered for correction.
+   * @param {Api.Unassigned} gap
+   */
+  const withClips = async (gap) => {
+    if (!gap.undated_recordings.length) return { ...gap, undated: [], assignable: true };
+    const within = { vehicle_id: id, from: gap.from, to: gap.to };
+    const [undated, dated] = await Promise.all(
+      [false, true].map((dated) => getNamed("recordings", { ...within, dated })),
     );
+    return {
+      ...gap,
+      undated: undated.items.filter((item) => gap.undated_recordings.includes(item.id)),
+      assignable: dated.items.some((item) => !item.driver_id),
+    };
+  };
+  /** @param {string} cursor */
+  const load = async (cursor) => {
+    const page = await get(path("vehicles/{vehicle_id}/unassigned", id), {
+      ...period,
+      limit: 5,
+      cursor,
+    });
+    return { ...page, items: await Promise.all(page.items.map(withClips)) };
+  };
+  /** @param {Awaited<ReturnType<typeof withClips>>} gap */
+  const row = ({ from, to, observed_seconds: seen, events, undated, assignable }) => {
+    const give = async () => {
+      if (await assign("Who drove?", { vehicle_id: id, from, to })) await refreshAll();
+    };
+    return [
+      line(
+        [
+          stretch(from, to),
+          small(`${span(seen)} observed, ${count(sum(Object.values(events)), "event")}`),
+        ],
+        assignable &&
+          can("assign") &&
+          action("Assign", give, "btn-primary.btn-sm", stretch(from, to)),
+      ),
+      undated.length > 0 && h("div.inset", unsettledList(undated, can)),
+    ];
+  };
   return card(
     { title: "Unassigned time", below: "It counts against nobody until it has a driver" },
-    paged(
-      signal,
-      (cursor) =>
-        get(path("vehicles/{vehicle_id}/unassigned", id), { ...period, limit: 5, cursor }),
-      (items) =>
-        items.length
-          ? list(items.map(row))
-          : empty("review", "All recorded time in this period has a driver"),
+    paged(signal, load, (items) =>
+      items.length
+        ? list(items.map(row))
+        : empty("review", "All recorded time in this period has a driver"),
     ),
   );
 }
@@ -186,79 +190,6 @@ function camera({ signal, id }) {
   );
 }
 
-/**
- * @param {Api.Vehicle} vehicle
- * @param {(vehicle: Api.Vehicle) => void} onSaved
- */
-function settings(vehicle, onSaved) {
-  const mount = select("camera", MOUNTS, vehicle.camera ? "own" : "");
-  const url = path("vehicles/{vehicle_id}", vehicle.id);
-  const angles = h(
-    "fieldset",
-    grid(
-      field(
-        "Degrees right of the road",
-        number("yaw", vehicle.camera?.yaw, { min: -50, max: 50, required: true }),
-      ),
-      field(
-        "Degrees above it",
-        number("pitch", vehicle.camera?.pitch, { min: -35, max: 35, required: true }),
-      ),
-    ),
-  );
-  shownWhile(angles, mount, "own");
-  const remove = async () => {
-    const text =
-      "Its settings and telematics go. " +
-      "A vehicle with recordings, rentals or keys cannot be deleted: retire it instead.";
-    if (await confirmed(`Delete ${vehicle.id}?`, "Delete", text, () => send("DELETE", url)))
-      location.hash = "#/vehicles";
-  };
-  return form(
-    "Save the vehicle",
-    [
-      field("Driver's seat", select("seat", { left: "Left", right: "Right" }, vehicle.seat)),
-      field("Where the camera sits", mount),
-      angles,
-      field(
-        "Time zone of its clock",
-        zoneSelect("time_zone", vehicle.time_zone, { "": "The fleet's" }),
-      ),
-      field(
-        "Zones are told apart by",
-        select(
-          "backend",
-          { onnx: "Gaze (the default)", forest: "A forest on face landmarks" },
-          vehicle.backend,
-        ),
-      ),
-      field(
-        "Groups",
-        h("input", { name: "groups", value: vehicle.groups?.join(", ") }),
-        "Their ids, with commas between.",
-      ),
-      check("The video is a mirror image", "mirrored", vehicle.mirrored),
-      check("Retired", "retired", vehicle.retired),
-    ],
-    async ({ camera: place, yaw, pitch, time_zone: zone, groups, mirrored, retired, ...rest }) => {
-      const where = place === "own" ? { yaw: +yaw, pitch: +pitch } : place || null;
-      // A new place rescores, so one that has not changed is left out.
-      const moved = JSON.stringify(where) !== JSON.stringify(vehicle.camera);
-      vehicle = await send("PUT", url, {
-        ...rest,
-        ...(moved && { camera: where }),
-        time_zone: zone || null,
-        groups: commas(groups),
-        mirrored: !!mirrored,
-        retired: !!retired,
-      });
-      onSaved(vehicle);
-      return "Saved.";
-    },
-    { beside: action("Delete", remove) },
-  );
-}
-
 /** @param {Context} context */
 export default function vehicle(context) {
   const { signal, id, period, can, lastSeen } = context;
@@ -287,7 +218,7 @@ export default function vehicle(context) {
       show(item);
       return [
         heading(id, {
-          above: ["Vehicles", "#/vehicles"],
+          above: ["Vehicles", hrefCarrying("vehicles")],
           badges,
           tools: [
             link("Events", href("events", null, { ...period, vehicle: id })),
@@ -296,6 +227,7 @@ export default function vehicle(context) {
           ],
         }),
         underWay(signal, { vehicle_id: id }),
+        recordingsOutside(signal, period, { vehicle_id: id }),
         card(
           null,
           loaded(
@@ -329,7 +261,16 @@ export default function vehicle(context) {
             card(
               "Settings",
               can("admin")
-                ? settings(item, show)
+                ? loaded(
+                    signal,
+                    () => all("groups"),
+                    (groups) => {
+                      const element = settings(item, groups, show);
+                      if (context.params.at === "settings")
+                        setTimeout(() => element.scrollIntoView(), 200);
+                      return element;
+                    },
+                  )
                 : figures({ Seat: words(item.seat), Mirrored: item.mirrored ? "Yes" : "No" }),
             ),
           ],

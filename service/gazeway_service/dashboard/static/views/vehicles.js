@@ -1,6 +1,7 @@
 import { href } from "../address.js";
 import { get, path, send } from "../api.js";
 import { cameraBadge } from "../cameras.js";
+import { meant } from "../choosing.js";
 import { h } from "../dom.js";
 import { choice, filterBar, groupPicker, searchBox } from "../filters.js";
 import { percent } from "../format.js";
@@ -21,9 +22,10 @@ function add() {
     "Add a vehicle",
     "Add",
     field("Vehicle id", idInput("vehicle", { name: "id", required: true }, false)),
-    async ({ id }) => {
-      await send("PUT", path("vehicles/{vehicle_id}", id.trim()), {});
-      location.hash = href("vehicles", id.trim());
+    async (values) => {
+      const id = await meant("vehicle", values.id, "expected");
+      await send("PUT", path("vehicles/{vehicle_id}", id), {});
+      location.hash = href("vehicles", id);
     },
   );
 }

@@ -7,7 +7,7 @@ import { cabin } from "../charts/cabin.js";
 import { fill, h, pause } from "../dom.js";
 import { words } from "../format.js";
 import { form } from "../forms.js";
-import { beep, cabinOf, cameraFields, cameraView, whyUnknown } from "../monitor.js";
+import { beep, cabinOf, cameraFields, cameraView, settled, whyUnknown } from "../monitor.js";
 import { badge, card, columns, heading, hint, table } from "../parts.js";
 import { openCamera, publish } from "../publisher.js";
 
@@ -65,7 +65,8 @@ export default function wizard({ signal, id, can }) {
   const area = h("div");
 
   /** @param {Texts} values */
-  async function start({ driver, ...options }) {
+  async function start(values) {
+    const { driver, ...options } = can("read") ? await settled(values) : values;
     const leaving = new AbortController();
     const open = AbortSignal.any([signal, leaving.signal]);
     const [{ layout, seat }, { zones }] = await Promise.all([cabinOf(options), get("zones")]);

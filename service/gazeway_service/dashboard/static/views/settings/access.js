@@ -1,13 +1,15 @@
 // Who sees what: keys, groups, and a driver's own records.
 
 import { all, get, path, send } from "../../api.js";
-import { fill, h } from "../../dom.js";
-import { commas, count } from "../../format.js";
-import { action, dialog, field, form, grid, remover, select } from "../../forms.js";
+import { groupChoice, meant } from "../../choosing.js";
+import { announce, h } from "../../dom.js";
+import { count } from "../../format.js";
+import { action, dialog, field, form, grid, select } from "../../forms.js";
 import { idInput } from "../../names.js";
 import { badge, line, list, secret, small } from "../../parts.js";
 import { eraseDriver, exportDriver } from "../../privacy.js";
 import { loaded, paged, refreshAll, SELDOM } from "../../region.js";
+import { remover } from "../../removal.js";
 import { instant, plusDays, when } from "../../time.js";
 
 const SCOPES = {
@@ -19,18 +21,36 @@ const SCOPES = {
   admin: "Everything",
 };
 
+/** @param {string} id */
+async function hasVehicle(id) {
+  return (await get("cameras", { vehicle_id: id, retired: [true, false] })).items.length > 0;
+}
+
+/**
+ * A page of keys. One that is held to a vehicle which does not exist is `astray`.
+ * @param {string} cursor
+ */
+async function getKeys(cursor) {
+  const page = await get("keys", { limit: 10, cursor });
+  const items = page.items.map(async (key) => ({
+    ...key,
+    astray: !!key.vehicle_id && !(await hasVehicle(key.vehicle_id)),
+  }));
+  return { ...page, items: await Promise.all(items) };
+}
+
 export function oneDriver() {
   const input = idInput("driver", { name: "driver", required: true });
   const erase = async () => {
     if (!input.reportValidity()) return "";
-    const id = input.value.trim();
+    const id = await meant("driver", input.value, "refused");
     const name = (await get("driver-names", { driver_id: id })).items.at(0)?.name;
     return (await eraseDriver(id, name)) && `${name ?? id} is erased.`;
   };
   return form(
     "Export the driver",
-    grid(field("Driver id", input)),
-    ({ driver }) => exportDriver(driver.trim()),
+    grid(field("Driver id or name", input)),
+    async ({ driver }) => exportDriver(await meant("driver", driver, "refused")),
     { look: "btn-quiet", beside: action("Erase the driver", erase) },
   );
 }
@@ -45,6 +65,13 @@ export function groups(signal) {
     send("PUT", path("groups/{group_id}", id.trim()), { name: name.trim() || null }).then(
       refreshAll,
     );
+  /** @param {Texts} values */
+  const add = async ({ group_id: typed, name }) => {
+    const id = await meant("group", typed, "expected");
+    const there = (await all("groups")).find((group) => group.id === id);
+    if (there) throw new Error(`The group “${there.name ?? id}” has that id already.`);
+    await save(id, name);
+  };
   /** @param {Api.Group} group */
   const row = ({ id, name, drivers, vehicles }) => {
     const members = `${count(drivers, "driver")} and ${count(vehicles, "vehicle")}`;
@@ -83,7 +110,7 @@ export function groups(signal) {
         field("Id of the new group", idInput("group", { name: "group_id", required: true }, false)),
         field("Its name (optional)", h("input", { name: "name", maxlength: 200 })),
       ),
-      ({ group_id: id, name }) => save(id, name),
+      add,
       { look: "btn-quiet" },
     ),
   ];
@@ -98,7 +125,7 @@ export function keys(signal, me) {
   const made = h("p.mt-3.mb-0", { role: "status" });
   /** @param {Api.Key} key */
   const used = (key) => (key.last_used_at ? `Last used ${when(key.last_used_at)}` : "Never used");
-  /** @param {Api.Key} key */
+  /** @param {Api.Key & {astray: boolean}} key */
   const row = (key) =>
     line(
       [
@@ -106,6 +133,7 @@ export function keys(signal, me) {
         key.scopes.map((scope) => badge(scope)),
         (key.vehicle_id || key.groups) &&
           badge(`Only ${key.vehicle_id ?? key.groups?.join(", ")}`, "info"),
+        key.astray && badge("No such vehicle yet", "warning"),
         small(used(key), key.expires_at && `. Expires ${when(key.expires_at)}`),
       ],
       key.id === me.id
@@ -117,11 +145,16 @@ export function keys(signal, me) {
             () => send("DELETE", path("keys/{key_id}", key.id)),
           ),
     );
-  const region = paged(
+  const region = paged(signal, getKeys, (items) => list(items.map(row)), { every: SELDOM });
+  let held = groupChoice("", []);
+  const groupBoxes = loaded(
     signal,
-    (cursor) => get("keys", { limit: 10, cursor }),
-    (items) => list(items.map(row)),
-    { every: SELDOM },
+    () => all("groups"),
+    (items) => {
+      held = groupChoice("Only for the groups (optional)", items, held.read());
+      return held;
+    },
+    SELDOM,
   );
   const fields = grid(
     field("Name of the new key", h("input", { name: "name", required: true, maxlength: 200 })),
@@ -131,32 +164,27 @@ export function keys(signal, me) {
       h("input", { name: "expires_at", type: "date", max: "2199-12-30" }),
     ),
     field("Only for the vehicle (optional)", idInput("vehicle", { name: "vehicle_id" })),
-    field(
-      "Only for the groups (optional)",
-      h("input", { name: "groups" }),
-      "Their ids, with commas between.",
-    ),
   );
   return [
     region,
     h("h3", "A new key"),
     form(
       "Make a key",
-      fields,
-      async ({ name, scopes, vehicle_id: vehicle, groups: held, expires_at: last }) => {
-        const limits = {
-          vehicle_id: vehicle.trim() || null,
-          groups: held.trim() ? commas(held) : null,
+      [fields, groupBoxes],
+      async ({ name, scopes, vehicle_id: typed, expires_at: last }) => {
+        const vehicle = typed.trim() ? await meant("vehicle", typed) : null;
+        // So that the API, which refuses what looks like a slip, knows that it is none.
+        if (vehicle && !(await hasVehicle(vehicle)))
+          await send("PUT", path("vehicles/{vehicle_id}", vehicle), {});
+        const { key } = await send("POST", "keys", {
+          name,
+          scopes: scopes.split(" "),
+          vehicle_id: vehicle,
+          groups: held.read().length ? held.read() : null,
           expires_at: last ? instant(`${plusDays(last, 1)}T00:00`) : null,
-        };
-        fill(
-          made,
-          secret(
-            "key",
-            (await send("POST", "keys", { name, scopes: scopes.split(" "), ...limits })).key,
-          ),
-        );
+        });
         await region.refresh();
+        announce(made, secret("key", key));
       },
       { look: "btn-quiet" },
     ),

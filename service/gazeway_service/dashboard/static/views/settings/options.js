@@ -1,19 +1,10 @@
 // The fleet's options: its time zone, what a rank needs, and retention.
 
-import { send } from "../../api.js";
+import { send, withQuery } from "../../api.js";
 import { h } from "../../dom.js";
-import {
-  check,
-  confirmed,
-  field,
-  form,
-  grid,
-  losses,
-  number,
-  numbers,
-  select,
-  zoneSelect,
-} from "../../forms.js";
+import { check, field, form, grid, number, numbers, select, zoneSelect } from "../../forms.js";
+import { confirmed, losses } from "../../removal.js";
+import { saveClock } from "../../rezoning.js";
 import { setZone } from "../../time.js";
 
 const EXPIRY = {
@@ -56,14 +47,20 @@ export function timeAndRanking(options) {
     ),
     async ({ time_zone: zone, minutes, coverage }) => {
       // A zone that is only the default stays unset, so that clocks read in it keep a warning.
-      options = await send("PATCH", "options", {
+      const change = {
         ...(zone !== options.time_zone && { time_zone: zone }),
         min_ranked_seconds: 60 * +minutes,
         min_ranked_coverage: +coverage / 100,
+      };
+      const { moved } = await send("POST", "options/preview", change);
+      return saveClock(moved, async (moveClips) => {
+        const saved = await send("PATCH", withQuery("options", { move_clips: moveClips }), change);
+        options = saved;
+        setZone(zone);
+        return saved;
       });
-      setZone(zone);
-      return "Saved.";
     },
+    { draft: "Time and ranking" },
   );
 }
 
@@ -122,5 +119,6 @@ export function retention(options) {
         ? "Saved."
         : "Nothing was changed.";
     },
+    { draft: "Retention" },
   );
 }

@@ -82,6 +82,7 @@ export function policy(current, presets, thresholds) {
       });
       return "Saved.";
     },
+    { draft: "Policy" },
   );
 }
 

@@ -1,10 +1,11 @@
 import { href } from "../../address.js";
 import { all, get, path, send } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { announce, h } from "../../dom.js";
 import { count } from "../../format.js";
-import { action, dialog, field, form, remover } from "../../forms.js";
+import { action, dialog, field, form } from "../../forms.js";
 import { badge, link, list, secret, small } from "../../parts.js";
-import { loaded, SELDOM } from "../../region.js";
+import { loaded, SELDOM, SOMETIMES, silent } from "../../region.js";
+import { remover } from "../../removal.js";
 import { when } from "../../time.js";
 
 const DISABLED = {
@@ -17,6 +18,60 @@ const DISABLED = {
 export async function replayFailed(id) {
   const { replayed } = await send("POST", path("webhooks/{webhook_id}/replay", id), {});
   return `Messages queued again: ${replayed}.`;
+}
+
+/** @param {Api.Webhook} hook */
+export function webhookBadges(hook) {
+  return [
+    !hook.enabled && badge("Disabled", "danger"),
+    hook.enabled &&
+      hook.failing_since &&
+      badge(`Failing since ${when(hook.failing_since)}`, "danger"),
+    hook.paused && badge("Paused", "warning"),
+    hook.paused_until && badge(`Paused until ${when(hook.paused_until)}`, "warning"),
+  ];
+}
+
+/**
+ * For Today. One that an admin turned off is no news.
+ * @param {AbortSignal} signal
+ */
+export function failingWebhooks(signal) {
+  /** @param {Api.Webhook} hook */
+  const notice = (hook) => {
+    const since = hook.enabled
+      ? hook.failing_since
+      : hook.disabled_reason !== "manual" && hook.disabled_at;
+    return (
+      since &&
+      h(
+        "p.alert.alert-warning",
+        `No message has reached the webhook at ${new URL(hook.url).host} since ${when(since)}. `,
+        h("a", { href: href("settings", "webhooks") }, "See why"),
+      )
+    );
+  };
+  return silent(
+    loaded(
+      signal,
+      () => all("webhooks"),
+      (hooks) => hooks.map(notice),
+      SELDOM,
+    ),
+  );
+}
+
+/** Each with the `error` of its last try, while it is failing. */
+function getWebhooks() {
+  /** @param {Api.Webhook} hook */
+  const withError = async (hook) => {
+    if (!hook.enabled || !hook.failing_since) return { ...hook, error: null };
+    const url = path("webhooks/{webhook_id}/deliveries", hook.id);
+    const { items } = await get(url, { status: ["pending", "failed"] });
+    const tries = items.flatMap((item) => item.attempts);
+    return { ...hook, error: tries.sort((a, b) => b.at.localeCompare(a.at)).at(0)?.error };
+  };
+  return all("webhooks").then((hooks) => Promise.all(hooks.map(withError)));
 }
 
 /** @param {AbortSignal} signal */
@@ -32,12 +87,12 @@ export function webhooks(signal) {
       label,
       async () => {
         const text = await work();
-        if (typeof text === "string") fill(outcome, text);
+        if (typeof text === "string") announce(outcome, text);
         await region.refresh();
       },
       "btn-quiet.btn-sm",
     );
-  /** @param {Api.Webhook} hook */
+  /** @param {Api.Webhook & {error?: string | null}} hook */
   const row = (hook) => {
     const url = path("webhooks/{webhook_id}", hook.id);
     const rotate = () =>
@@ -46,7 +101,7 @@ export function webhooks(signal) {
         "Make it",
         h("p", "The old one signs too for 24 hours."),
         async () => {
-          fill(
+          announce(
             outcome,
             secret(
               "signing secret",
@@ -64,13 +119,8 @@ export function webhooks(signal) {
       return `Its log goes too, with ${most}${count(items.length, "message")} not yet delivered.`;
     };
     return [
-      h(
-        "div",
-        h("strong.me-2", hook.url),
-        !hook.enabled && badge("Disabled", "danger"),
-        hook.paused && badge("Paused", "warning"),
-        hook.paused_until && badge(`Paused until ${when(hook.paused_until)}`, "warning"),
-      ),
+      h("div", h("strong.me-2", hook.url), webhookBadges(hook)),
+      hook.error && small(`The last try: ${hook.error}`),
       hook.disabled_reason &&
         small(
           DISABLED[hook.disabled_reason],
@@ -96,9 +146,9 @@ export function webhooks(signal) {
   };
   const region = loaded(
     signal,
-    () => all("webhooks"),
+    getWebhooks,
     (items) => (items.length ? list(items.map(row)) : small("No webhooks yet.")),
-    SELDOM,
+    SOMETIMES,
   );
   return [
     region,
@@ -110,7 +160,7 @@ export function webhooks(signal) {
         h("input", { name: "url", type: "url", required: true }),
       ),
       async (body) => {
-        fill(outcome, secret("signing secret", (await send("POST", "webhooks", body)).secret));
+        announce(outcome, secret("signing secret", (await send("POST", "webhooks", body)).secret));
         await region.refresh();
       },
       { look: "btn-quiet" },
