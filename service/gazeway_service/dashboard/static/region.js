@@ -119,12 +119,14 @@ export function silent(region) {
 export function paged(signal, load, draw, { every = SOMETIMES, main = false } = {}) {
   const first = main && address().params.cursor;
   const trail = first ? ["", first] : [""];
+  let moves = 0; // part of the data, since an empty list is worded by its filters
   /**
    * @param {() => void} move
    * @param {Record<string, Api.Value>} [params]
    */
   const go = (move, params) => {
     move();
+    moves++;
     if (main) note(changed({ ...params, cursor: trail.at(-1) }));
     return region.refresh();
   };
@@ -147,7 +149,7 @@ export function paged(signal, load, draw, { every = SOMETIMES, main = false } = 
   /** @type {Region} */
   const region = loaded(
     signal,
-    () => load(trail.at(-1) ?? ""),
+    async () => ({ ...(await load(trail.at(-1) ?? "")), moves }),
     (page) => [
       draw(page.items, page),
       (page.next || trail.length > 1) &&
