@@ -61,6 +61,7 @@ def test_today_leads_to_each_clash_doubt_and_withheld_recording(api, page, tmp_p
 
     button(page, "Correct the clip").last.click()
     button(page, "Use its file's name").click()
+    expect(page.get_by_label("The clocks showed that twice")).to_have_value("")
     page.get_by_label("The clocks showed that twice").select_option(label="The first time")
     button(page, "Save").click()
     expect(marks).to_have_count(3)

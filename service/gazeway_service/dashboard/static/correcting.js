@@ -39,7 +39,11 @@ function startFields(item) {
   const before = item.dated && item.started_at ? wallClock(item.started_at, timeZone) : "";
   const input = h("input", { name: "started_at", type: "datetime-local", step: 1, value: before });
   const shown = input.value;
-  const pass = select("pass", { "": "Choose one", 0: "The first time", 1: "The second time" });
+  const pass = select("pass", {
+    "": "Choose one",
+    first: "The first time",
+    second: "The second time",
+  });
   const twice = field("The clocks showed that twice, as they were put back", pass);
   const moments = () => (input.value ? instants(input.value, timeZone) : []);
   input.onchange = () => {
@@ -64,7 +68,7 @@ function startFields(item) {
     if (!input.value || (input.value === shown && !pass.value)) return undefined;
     const [first, second = first] = moments();
     if (!first) throw new Error("The clocks skipped that time, as they were put forward.");
-    return pass.value === "1" ? second : first;
+    return pass.value === "second" ? second : first;
   };
   const content = [
     field(`Start, in the zone ${timeZone}`, input),
@@ -88,6 +92,7 @@ export async function correctRecording(id) {
   const named = stints.some((stint) => stint.assignment_id) ? null : item.driver_id;
   const start = startFields(item);
   const content = [
+    h("input", { type: "hidden", name: "id", value: id }), // keeps drafts apart
     start.content,
     grid(
       field("Vehicle id", idInput("vehicle", { name: "vehicle_id", value: item.vehicle_id })),

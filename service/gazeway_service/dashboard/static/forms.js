@@ -1,6 +1,6 @@
 // Fields, buttons that do something, and dialogs.
 
-import { address } from "./address.js";
+import { address, reopen } from "./address.js";
 import { messageOf } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 import { keepEdits, valuesOf } from "./drafts.js";
@@ -205,7 +205,15 @@ export function form(label, content, work, { look = "btn-primary", beside, draft
   const kept = draft ? keepEdits(element, `${address().id} ${draft}`) : null;
   element.onreset = () => kept?.forget();
   if (kept?.restored) {
-    fill(note, "These changes are not saved yet.");
+    const onclick = () => {
+      kept.forget();
+      reopen();
+    };
+    fill(
+      note,
+      "These changes are not saved yet. ",
+      h("button.btn.btn-sm.btn-quiet", { type: "button", onclick }, "Discard"),
+    );
   }
   return element;
 }

@@ -115,7 +115,7 @@ export default function events(context) {
           set("severity"),
         ),
         choice("Verdict", STATES, wanted.state, set("state")),
-        searchBox("Search events", "Driver's name or id, or vehicle", wanted.search, set("search")),
+        searchBox("Search events", "Driver or vehicle", wanted.search, set("search")),
         only("driver"),
         only("vehicle"),
       ),

@@ -21,15 +21,10 @@ export default function rentals(context) {
           can("assign") && link("Import bookings", "#/import"),
         );
   const region = rentalTable(signal, filters, { nothing, limit: 15, main: true });
-  const box = searchBox(
-    "Search all rentals",
-    "Reference, driver or vehicle, in any period",
-    search,
-    (value) => {
-      search = value;
-      region.restart({ search });
-    },
-  );
+  const box = searchBox("Search all rentals", "Reference, driver or vehicle", search, (value) => {
+    search = value;
+    region.restart({ search });
+  });
   const add = async () => {
     if (await assign("Add a shift or rental")) await refreshAll();
   };
@@ -50,6 +45,10 @@ export default function rentals(context) {
       tools: [groupPicker(context), periodPicker(period)],
     }),
     underWay(signal),
-    card({ title: "Shifts and rentals", tools }, filterBar(box), region),
+    card(
+      { title: "Shifts and rentals", below: "A search covers every period", tools },
+      filterBar(box),
+      region,
+    ),
   ];
 }

@@ -67,7 +67,7 @@ export function eventsCard({ signal, id, period, can }) {
       total,
       ticked.size > 0 &&
         h(
-          "p.tools",
+          "div.tools.mt-2",
           `${count(ticked.size, "event")} ticked, on any page or day`,
           action("Untick all", clear, "btn-quiet.btn-sm"),
         ),
@@ -126,8 +126,8 @@ export function eventsCard({ signal, id, period, can }) {
       below: periodName(period),
       tools: [can("review") && action("Coach on these", coach, "btn-primary.btn-sm"), exported],
     },
-    total,
     region,
+    total,
   );
 }
 

@@ -20,6 +20,17 @@ const VERDICTS = [
   ["o", "Coached", "coached"],
 ];
 
+/**
+ * It stands above the picture, since a phone has room for little else beside that.
+ * @param {Api.Event} event
+ */
+function charge({ explanation, review }) {
+  return [
+    h("p.larger", explanation),
+    review?.statement && h("p.alert.alert-warning", "The driver says: ", h("q", review.statement)),
+  ];
+}
+
 /** @param {Named<Api.Event>} event */
 function facts(event) {
   const recording =
@@ -33,7 +44,7 @@ function facts(event) {
       event.withdrawn && badge("Withdrawn"),
       !event.counted && badge("Repeats another clip"),
     ),
-    h("p.larger", event.explanation),
+
     event.tentative && h("p.sub", TENTATIVE),
     h(
       "p",
@@ -42,8 +53,6 @@ function facts(event) {
       event.speed_known ? `at ${Math.round(event.speed_kmh ?? 0)} km/h` : "at an unknown speed",
       recording && [". ", h("a", { href: recording }, "See the recording")],
     ),
-    event.review?.statement &&
-      h("p.alert.alert-warning", "The driver says: ", h("q", event.review.statement)),
   ];
 }
 
@@ -103,7 +112,7 @@ export function judging(signal, event, { status, judge, skip }) {
   const choices = h(
     "div.tools",
     buttons,
-    h("span.sub.wide-only", "Or press its letter, and then Enter."),
+    h("span.sub.wide-only", "Click one, or press its letter and then Enter."),
   );
   const back = h(
     "button.btn.btn-primary",
@@ -124,7 +133,7 @@ export function judging(signal, event, { status, judge, skip }) {
   return {
     content: [
       halves(
-        card("Evidence", picture),
+        card("Evidence", charge(event), picture),
         card(
           words(event.type),
           facts(event),
