@@ -33,9 +33,21 @@ def test_one_driver_in_two_vehicles_is_shown_and_drops_nothing(api, vehicle):
     assert (clean.json()["clash_seconds"], "van2" in clean.text) == (20, False)
     assert [e["recording_id"] for e in api.items("/events")] == [recording["id"]]
     assert "also recorded elsewhere" in api.fetch(f"/recordings/{recording['id']}")["warnings"][-1]
-    assert len(api.items("/recordings", unsettled=True)) == 2
-    api.patch(f"/recordings/{recording['id']}", json={"driver_id": "cy"})
-    assert api.items("/recordings", unsettled=True) == []
+
+
+def test_recordings_that_need_a_correction_are_listed_until_they_have_it(service):
+    def unsettled():
+        return {item["id"] for item in service.items("/recordings", unsettled=True)}
+
+    first = service.upload(GLANCE, "ben", 0, vehicle_id="van1")["id"]
+    service.upload(GLANCE[1:], "ann")  # undated too, but it has its driver
+    assert unsettled() == set()
+    second = service.upload(GLANCE * 2, "ben", 10, vehicle_id="van2")["id"]
+    undated = service.upload(GLANCE[:2], None)["id"]
+    assert unsettled() == {first, second, undated}
+    service.patch(f"/recordings/{second}", json={"driver_id": "cy"})
+    service.patch(f"/recordings/{undated}", json={"started_at": at(900)})
+    assert unsettled() == set()
 
 
 def test_a_drivers_dispute_cannot_be_undone_for_them(api):

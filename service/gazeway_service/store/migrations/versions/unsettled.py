@@ -12,8 +12,10 @@ _SUSPECT = sa.text(
 
 
 def upgrade() -> None:
-    never = sa.Column("may_clash", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("recordings", never)
+    op.add_column(
+        "recordings",
+        sa.Column("may_clash", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
     op.create_index(
         "ix_recordings_suspect",
         "recordings",
