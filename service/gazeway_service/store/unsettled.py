@@ -39,7 +39,7 @@ def is_unsettled() -> ColumnElement[bool]:
         unindexed(rows.retained) == "all",
         or_(
             rows.doubt.is_not(None),
-            unindexed(rows.withheld_at).is_not(None),
+            rows.withheld_at.is_not(None),
             ~rows.dated & (unindexed(rows.named_driver) == NOBODY) & rows.erased.is_(None),
             rows.dated & rows.may_clash & meetings.exists(),
         ),
