@@ -6,6 +6,8 @@ from sqlalchemy.orm import Session
 from gazeway_service.store import keys, reach
 from gazeway_service.store.tables import Assignment, Driver, Key, StoredEvent, Vehicle
 
+FEW = 100  # matches that are written into the query, so that the planner takes their index
+
 
 def drivers(key: Key, text: str) -> Select[str]:
     """A name counts only where the key may read it, or a search would spell it out."""
@@ -23,6 +25,8 @@ def driver_or_vehicle(
 ) -> ColumnElement[bool]:
     vehicles = select(Vehicle.id).filter_by(fleet_id=key.fleet_id)
     vehicles = vehicles.where(Vehicle.id.icontains(text, autoescape=True))
-    kinds = (table.driver_id, drivers(key, text)), (table.vehicle_id, vehicles)
-    # A kind with no match is left out, so that the other's index can serve.
-    return or_(false(), *(c.in_(ids) for c, ids in kinds if session.scalar(ids.limit(1))))
+    found = []
+    for column, ids in ((table.driver_id, drivers(key, text)), (table.vehicle_id, vehicles)):
+        if some := session.scalars(ids.limit(FEW + 1)).all():
+            found.append(column.in_(some if len(some) <= FEW else ids))
+    return or_(false(), *found)
