@@ -229,6 +229,15 @@ paths:
           default: false
           title: Withheld
         description: Only those with time that is held back
+      - name: unsettled
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Only those to check: in doubt, undated, withheld or clashing'
+          default: false
+          title: Unsettled
+        description: 'Only those to check: in doubt, undated, withheld or clashing'
       - name: search
         in: query
         required: false
@@ -497,6 +506,15 @@ paths:
           default: false
           title: Withheld
         description: Only those with time that is held back
+      - name: unsettled
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Only those to check: in doubt, undated, withheld or clashing'
+          default: false
+          title: Unsettled
+        description: 'Only those to check: in doubt, undated, withheld or clashing'
       - name: search
         in: query
         required: false
@@ -997,6 +1015,15 @@ paths:
           default: false
           title: Withheld
         description: Only those with time that is held back
+      - name: unsettled
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Only those to check: in doubt, undated, withheld or clashing'
+          default: false
+          title: Unsettled
+        description: 'Only those to check: in doubt, undated, withheld or clashing'
       - name: search
         in: query
         required: false
@@ -2499,6 +2526,18 @@ paths:
           description: Only those in any of these groups
           title: Group
         description: Only those in any of these groups
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a reference, a driver's id or name, or a vehicle
+          title: Search
+        description: Part of a reference, a driver's id or name, or a vehicle
       - name: from
         in: query
         required: false
@@ -2672,6 +2711,18 @@ paths:
           description: Only those in any of these groups
           title: Group
         description: Only those in any of these groups
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a reference, a driver's id or name, or a vehicle
+          title: Search
+        description: Part of a reference, a driver's id or name, or a vehicle
       - name: from
         in: query
         required: false
@@ -3987,6 +4038,18 @@ paths:
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a driver's id or name, or of a vehicle's id
+          title: Search
+        description: Part of a driver's id or name, or of a vehicle's id
       - name: from
         in: query
         required: false
@@ -4186,6 +4249,18 @@ paths:
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a driver's id or name, or of a vehicle's id
+          title: Search
+        description: Part of a driver's id or name, or of a vehicle's id
       - name: from
         in: query
         required: false
@@ -4365,6 +4440,18 @@ paths:
           description: Both by default, but false with `review=pending`
           title: Tentative
         description: Both by default, but false with `review=pending`
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of a driver's id or name, or of a vehicle's id
+          title: Search
+        description: Part of a driver's id or name, or of a vehicle's id
       - name: from
         in: query
         required: false
@@ -5793,6 +5880,18 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Key Name
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Part of an action, a key's name, a subject or its name
+          title: Search
+        description: Part of an action, a key's name, a subject or its name
       - name: cursor
         in: query
         required: false
@@ -6496,7 +6595,7 @@ paths:
       tags:
       - groups
       summary: Put Group
-      description: Gives it a name. Drivers and vehicles join through their own `groups`.
+      description: Adds it, or gives it a name. Drivers and vehicles join through their own `groups`.
       operationId: put_group
       security:
       - HTTPBearer: []
@@ -9809,6 +9908,7 @@ components:
             pattern: ^[^\x00-\x1f\x7f]+$
           - type: 'null'
           title: Name
+          description: Null clears it. If it is left out, it stays as it is.
       additionalProperties: false
       type: object
       title: GroupDetails
@@ -13192,6 +13292,13 @@ components:
         paused:
           type: boolean
           title: Paused
+        failing_since:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Failing Since
+          description: The first failed try since the last success. Null while messages get through.
         disabled_at:
           anyOf:
           - type: string
@@ -13229,6 +13336,7 @@ components:
       - types
       - enabled
       - paused
+      - failing_since
       - disabled_at
       - disabled_reason
       - paused_until
@@ -13299,6 +13407,13 @@ components:
         paused:
           type: boolean
           title: Paused
+        failing_since:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Failing Since
+          description: The first failed try since the last success. Null while messages get through.
         disabled_at:
           anyOf:
           - type: string
@@ -13340,6 +13455,7 @@ components:
       - types
       - enabled
       - paused
+      - failing_since
       - disabled_at
       - disabled_reason
       - paused_until

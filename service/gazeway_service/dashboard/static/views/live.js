@@ -1,20 +1,25 @@
 import { href } from "../address.js";
 import { fill, h } from "../dom.js";
 import { form } from "../forms.js";
-import { beep, cabinOf, cameraFields, cameraView, stateView } from "../monitor.js";
+import { beep, cabinOf, cameraFields, cameraView, settled, stateView } from "../monitor.js";
 import { card, halves, heading, link } from "../parts.js";
 import { openCamera, publish } from "../publisher.js";
 
+/** @param {Context} context */
 export default function live({ signal, id, can }) {
   const area = h("div");
 
-  async function start({ driver, ...options }) {
-    const stopping = new AbortController(),
-      active = AbortSignal.any([signal, stopping.signal]);
-    const state = stateView(...(await cabinOf(options, can("read"))), { sound: true });
-    const media = await openCamera(active),
-      camera = cameraView(media);
+  /** @param {Texts} values */
+  async function start(values) {
+    const { driver, ...options } = can("read") ? await settled(values) : values;
+    const stopping = new AbortController();
+    const active = AbortSignal.any([signal, stopping.signal]);
+    const state = stateView(await cabinOf(options, can("read")), { sound: true });
+    const media = await openCamera(active);
+    const camera = cameraView(media);
+    /** @type {string | undefined} */
     let recording;
+    /** @param {Api.Message} message */
     const onMessage = (message) => {
       if (message.type !== "state") return;
       recording = message.recording_id;
@@ -38,9 +43,10 @@ export default function live({ signal, id, can }) {
     null,
     h(
       "p",
-      "Face this device's camera as if it were the road. The stream is kept as a recording of this driver, without its video.",
+      "Face this device's camera as if it were the road. " +
+        "The stream is kept as a recording of this driver, without its video.",
     ),
-    form("Start the camera", cameraFields(id ?? "webcam", can("read")), start),
+    form("Start the camera", cameraFields(id || "webcam", can("read")), start),
   );
   return [
     heading("Live", {
