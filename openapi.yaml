@@ -69,6 +69,9 @@ paths:
                 video:
                   type: string
                   format: binary
+                url:
+                  type: string
+                  description: 'In place of `video`: a link, which is fetched at once'
                 seat:
                   title: Seat
                   enum:
@@ -118,8 +121,6 @@ paths:
                   type: boolean
               title: VehicleClipForm
               type: object
-              required:
-              - video
     get:
       tags:
       - recordings
@@ -347,6 +348,9 @@ paths:
                 video:
                   type: string
                   format: binary
+                url:
+                  type: string
+                  description: 'In place of `video`: a link, which is fetched at once'
                 seat:
                   title: Seat
                   enum:
@@ -395,8 +399,6 @@ paths:
                   type: boolean
               title: DriverClipForm
               type: object
-              required:
-              - video
     get:
       tags:
       - recordings
@@ -1389,6 +1391,42 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Page_Event_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - events
+      summary: Add Event
+      description: Add one that was missed. It is confirmed and counts. To take it back, dismiss it.
+      operationId: add_event
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MissedEvent'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Event'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -4807,6 +4845,301 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /spot-checks:
+    get:
+      tags:
+      - events
+      summary: List Spot Checks
+      description: A random sample of refuted alarms and near misses, oldest first.
+      operationId: list_spot_checks
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: pending
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: true
+          title: Pending
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Check_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /spot-checks/{check_id}:
+    put:
+      tags:
+      - events
+      summary: Judge Spot Check
+      operationId: judge_spot_check
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: check_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Check Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckResult'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Check'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/stills:
+    get:
+      tags:
+      - events
+      summary: List Stills
+      description: Those of an alarm, or of a spot check. No other near miss is shown.
+      operationId: list_stills
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Picture_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /recordings/{recording_id}/stills/{t}:
+    get:
+      tags:
+      - events
+      summary: Get Recording Still
+      operationId: get_recording_still
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: recording_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Recording Id
+      - name: t
+        in: path
+        required: true
+        schema:
+          type: number
+          title: T
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            image/jpeg: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /accuracy:
+    get:
+      tags:
+      - accuracy
+      summary: Get Accuracy
+      description: Confirmed, coached, `excused` and `wrong_driver` count as right, and `wrong` as wrong.
+      operationId: get_accuracy
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accuracy'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /alarms/summary:
+    get:
+      tags:
+      - accuracy
+      summary: Get Alarm Summary
+      description: The verdicts on cameras' alarms. `GET /recordings?alarm_verdict=` lists the clips.
+      operationId: get_alarm_summary
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlarmSummary'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/links:
     post:
       tags:
@@ -5487,6 +5820,9 @@ paths:
                 video:
                   type: string
                   format: binary
+                url:
+                  type: string
+                  description: 'In place of `video`: a link, which is fetched at once'
                 seat:
                   title: Seat
                   enum:
@@ -5534,7 +5870,6 @@ paths:
                   title: Min Ratio
                   type: number
               required:
-              - video
               - labels
               title: CalibrationForm
               type: object
@@ -6063,11 +6398,8 @@ paths:
       tags:
       - vehicles
       summary: Put Vehicle
-      description: 'A `time_zone` or `gps_time` moves its clips, and a `camera` rescores the provisional
-        ones.
-
-
-        The rest is for later recordings.'
+      description: '`mirrored` and `backend` are for later recordings. The rest corrects earlier ones
+        too.'
       operationId: put_vehicle
       security:
       - HTTPBearer: []
@@ -6973,7 +7305,7 @@ paths:
       tags:
       - fleet
       summary: Patch Options
-      description: What is left out stays as it is. A `time_zone` moves the clips that a clock dated.
+      description: What is left out stays as it is. A `time_zone` or `seat` corrects earlier recordings.
       operationId: patch_options
       security:
       - HTTPBearer: []
@@ -7707,6 +8039,52 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Accuracy:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/TypeRating'
+          type: array
+          title: Items
+        overall:
+          $ref: '#/components/schemas/Rating'
+        vehicles:
+          items:
+            $ref: '#/components/schemas/OwnerRating'
+          type: array
+          title: Vehicles
+          description: The 100 cameras with the most wrong events, of those with any verdict.
+        drivers:
+          items:
+            $ref: '#/components/schemas/OwnerRating'
+          type: array
+          title: Drivers
+          description: Likewise.
+        weeks:
+          items:
+            $ref: '#/components/schemas/WeekRating'
+          type: array
+          title: Weeks
+        confirmed_alarms:
+          $ref: '#/components/schemas/Rating'
+          description: By the verdicts on their events.
+        refuted_alarms:
+          $ref: '#/components/schemas/Rating'
+          description: By spot checks.
+        near_misses:
+          $ref: '#/components/schemas/Rating'
+          description: 'By spot checks: right if nothing had happened.'
+      type: object
+      required:
+      - items
+      - overall
+      - vehicles
+      - drivers
+      - weeks
+      - confirmed_alarms
+      - refuted_alarms
+      - near_misses
+      title: Accuracy
     Activity:
       properties:
         analysing:
@@ -8053,6 +8431,55 @@ components:
       - calibration
       title: AgentState
       description: The newest decision.
+    AlarmCount:
+      properties:
+        type:
+          type: string
+          enum:
+          - phone
+          - smoking
+          - seat_belt
+          - fatigue
+          - yawn
+          - distraction
+          title: Type
+        confirmed:
+          type: integer
+          title: Confirmed
+          default: 0
+        refuted:
+          type: integer
+          title: Refuted
+          default: 0
+        unclear:
+          type: integer
+          title: Unclear
+          default: 0
+      type: object
+      required:
+      - type
+      title: AlarmCount
+    AlarmSummary:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/AlarmCount'
+          type: array
+          title: Items
+        seconds:
+          type: number
+          title: Seconds
+          description: Of all the clips that have a verdict.
+        saved_seconds:
+          type: number
+          title: Saved Seconds
+          description: Of the refuted ones, which nobody need watch.
+      type: object
+      required:
+      - items
+      - seconds
+      - saved_seconds
+      title: AlarmSummary
     Alert:
       properties:
         level:
@@ -8878,6 +9305,21 @@ components:
           title: Positions
           description: Keep where each event happened. No other position is ever kept.
           default: false
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+          description: The driver's, in each vehicle that has none of its own.
+          default: left
+        spot_check_share:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Spot Check Share
+          description: Of refuted alarms and of recordings with a near miss, the share that goes to review.
+          default: 0.02
         min_ranked_seconds:
           type: number
           maximum: 604800.0
@@ -8902,6 +9344,11 @@ components:
           - $ref: '#/components/schemas/Moved'
           - type: 'null'
           description: Absent if no clip moves.
+        reseated:
+          anyOf:
+          - $ref: '#/components/schemas/Reseated'
+          - type: 'null'
+          description: Absent if no recording changes.
       additionalProperties: false
       type: object
       title: ChangedOptions
@@ -8963,6 +9410,11 @@ components:
           - $ref: '#/components/schemas/Moved'
           - type: 'null'
           description: Absent if no clip moves.
+        reseated:
+          anyOf:
+          - $ref: '#/components/schemas/Reseated'
+          - type: 'null'
+          description: Absent if no recording changes.
       type: object
       required:
       - id
@@ -8974,6 +9426,97 @@ components:
       - gps_time
       - retired
       title: ChangedVehicle
+    Check:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          enum:
+          - refuted_alarm
+          - near_miss
+          title: Kind
+        recording_id:
+          type: string
+          title: Recording Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        alarm:
+          anyOf:
+          - type: string
+            enum:
+            - phone
+            - smoking
+            - seat_belt
+            - fatigue
+            - yawn
+            - distraction
+          - type: 'null'
+          title: Alarm
+        t:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: T
+          description: Of the near miss.
+        stills:
+          items:
+            type: string
+          type: array
+          title: Stills
+          description: Their paths, in the order of time.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        outcome:
+          anyOf:
+          - type: string
+            enum:
+            - nothing
+            - missed
+            - unclear
+          - type: 'null'
+          title: Outcome
+        checked_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Checked By
+      type: object
+      required:
+      - id
+      - kind
+      - recording_id
+      - vehicle_id
+      - alarm
+      - t
+      - stills
+      - created_at
+      - outcome
+      - checked_by
+      title: Check
+    CheckResult:
+      properties:
+        outcome:
+          anyOf:
+          - type: string
+            enum:
+            - nothing
+            - missed
+            - unclear
+          - type: 'null'
+          title: Outcome
+          description: '`missed` if something did happen. Add that event too. Null takes the outcome back.'
+      additionalProperties: false
+      type: object
+      required:
+      - outcome
+      title: CheckResult
     Claims:
       properties:
         corrected:
@@ -9149,6 +9692,14 @@ components:
           - type: boolean
           - type: 'null'
           title: Triggered
+        seat:
+          anyOf:
+          - type: string
+            enum:
+            - left
+            - right
+          - type: 'null'
+          title: Seat
       additionalProperties: false
       type: object
       title: Correction
@@ -9569,6 +10120,27 @@ components:
           - $ref: '#/components/schemas/Position'
           - type: 'null'
           description: Where it began, for a fleet with `positions` on.
+        found_type:
+          anyOf:
+          - type: string
+            enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - phone_in_hand
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+          - type: 'null'
+          title: Found Type
+          description: What the analysis took it for, if a reviewer has corrected its `type`.
+        added_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Added By
+          description: The reviewer who added it, if no analysis found it.
         review:
           anyOf:
           - $ref: '#/components/schemas/Review'
@@ -9602,6 +10174,8 @@ components:
       - counted
       - withdrawn
       - position
+      - found_type
+      - added_by
       - review
       - evidence
       title: Event
@@ -10453,6 +11027,49 @@ components:
       - to
       - reference
       title: MadeAssignment
+    MissedEvent:
+      properties:
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - phone_in_hand
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Type
+        start:
+          type: number
+          minimum: 0.0
+          title: Start
+        end:
+          type: number
+          title: End
+        severity:
+          type: string
+          enum:
+          - low
+          - medium
+          - high
+          title: Severity
+          default: medium
+        note:
+          anyOf:
+          - type: string
+            maxLength: 2000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Note
+      additionalProperties: false
+      type: object
+      required:
+      - type
+      - start
+      - end
+      title: MissedEvent
     Moved:
       properties:
         recordings:
@@ -10695,6 +11312,21 @@ components:
           title: Positions
           description: Keep where each event happened. No other position is ever kept.
           default: false
+        seat:
+          type: string
+          enum:
+          - left
+          - right
+          title: Seat
+          description: The driver's, in each vehicle that has none of its own.
+          default: left
+        spot_check_share:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Spot Check Share
+          description: Of refuted alarms and of recordings with a near miss, the share that goes to review.
+          default: 0.02
         min_ranked_seconds:
           type: number
           maximum: 604800.0
@@ -10866,6 +11498,27 @@ components:
           - $ref: '#/components/schemas/Position'
           - type: 'null'
           description: Where it began, for a fleet with `positions` on.
+        found_type:
+          anyOf:
+          - type: string
+            enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - phone_in_hand
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+          - type: 'null'
+          title: Found Type
+          description: What the analysis took it for, if a reviewer has corrected its `type`.
+        added_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Added By
+          description: The reviewer who added it, if no analysis found it.
         review:
           anyOf:
           - $ref: '#/components/schemas/Review'
@@ -10905,10 +11558,60 @@ components:
       - counted
       - withdrawn
       - position
+      - found_type
+      - added_by
       - review
       - evidence
       - reviews
       title: OwnEvent
+    OwnerRating:
+      properties:
+        right:
+          type: integer
+          title: Right
+          default: 0
+        wrong:
+          type: integer
+          title: Wrong
+          default: 0
+        unclear:
+          type: integer
+          title: Unclear
+          description: 'Reviewed, but in neither of those: disputed, or dismissed as unclear or with no
+            reason.'
+          default: 0
+        unreviewed:
+          type: integer
+          title: Unreviewed
+          default: 0
+        precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Precision
+          description: '`right` over `right` and `wrong`. Null while there are none.'
+        interval:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: Wilson's, at 95%.
+        id:
+          type: string
+          title: Id
+        stands_out:
+          type: boolean
+          title: Stands Out
+          description: Far more of its events were wrong than of the others'.
+      type: object
+      required:
+      - id
+      - stands_out
+      title: OwnerRating
     Page_Agent_:
       properties:
         items:
@@ -10994,6 +11697,23 @@ components:
       - items
       - next
       title: Page[CameraState]
+    Page_Check_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Check'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Check]
     Page_Coaching_:
       properties:
         items:
@@ -11215,6 +11935,23 @@ components:
       - items
       - next
       title: Page[PastReview]
+    Page_Picture_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Picture'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Picture]
     Page_Policy_:
       properties:
         items:
@@ -11378,6 +12115,31 @@ components:
           - coached
           - disputed
           title: Status
+        reason:
+          anyOf:
+          - type: string
+            enum:
+            - wrong
+            - excused
+            - wrong_driver
+            - unclear
+          - type: 'null'
+          title: Reason
+        type:
+          anyOf:
+          - type: string
+            enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - phone_in_hand
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+          - type: 'null'
+          title: Type
+          description: What the event really was.
         note:
           anyOf:
           - type: string
@@ -11427,6 +12189,8 @@ components:
       type: object
       required:
       - status
+      - reason
+      - type
       - note
       - answer
       - statement
@@ -11437,6 +12201,19 @@ components:
       - undone_at
       - undone_by
       title: PastReview
+    Picture:
+      properties:
+        t:
+          type: number
+          title: T
+        path:
+          type: string
+          title: Path
+      type: object
+      required:
+      - t
+      - path
+      title: Picture
     Place:
       properties:
         yaw:
@@ -12155,6 +12932,44 @@ components:
       - next
       - total
       title: Ranking
+    Rating:
+      properties:
+        right:
+          type: integer
+          title: Right
+          default: 0
+        wrong:
+          type: integer
+          title: Wrong
+          default: 0
+        unclear:
+          type: integer
+          title: Unclear
+          description: 'Reviewed, but in neither of those: disputed, or dismissed as unclear or with no
+            reason.'
+          default: 0
+        unreviewed:
+          type: integer
+          title: Unreviewed
+          default: 0
+        precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Precision
+          description: '`right` over `right` and `wrong`. Null while there are none.'
+        interval:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: Wilson's, at 95%.
+      type: object
+      title: Rating
     Readiness:
       properties:
         status:
@@ -12468,6 +13283,20 @@ components:
       type: object
       title: ReplayPeriod
       description: When the messages were made. An end that is left out is open.
+    Reseated:
+      properties:
+        corrected:
+          type: integer
+          title: Corrected
+          description: Recordings that are judged again for this seat.
+          default: 0
+        to_send_again:
+          type: integer
+          title: To Send Again
+          description: Recordings in which another face sits there. They count for nobody meanwhile.
+          default: 0
+      type: object
+      title: Reseated
     Retraction:
       properties:
         id:
@@ -12510,6 +13339,31 @@ components:
           - coached
           - disputed
           title: Status
+        reason:
+          anyOf:
+          - type: string
+            enum:
+            - wrong
+            - excused
+            - wrong_driver
+            - unclear
+          - type: 'null'
+          title: Reason
+        type:
+          anyOf:
+          - type: string
+            enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - phone_in_hand
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+          - type: 'null'
+          title: Type
+          description: What the event really was.
         note:
           anyOf:
           - type: string
@@ -12539,6 +13393,8 @@ components:
       type: object
       required:
       - status
+      - reason
+      - type
       - note
       - answer
       - statement
@@ -12877,6 +13733,63 @@ components:
       - description
       - optional
       title: ThresholdInfo
+    TypeRating:
+      properties:
+        right:
+          type: integer
+          title: Right
+          default: 0
+        wrong:
+          type: integer
+          title: Wrong
+          default: 0
+        unclear:
+          type: integer
+          title: Unclear
+          description: 'Reviewed, but in neither of those: disputed, or dismissed as unclear or with no
+            reason.'
+          default: 0
+        unreviewed:
+          type: integer
+          title: Unreviewed
+          default: 0
+        precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Precision
+          description: '`right` over `right` and `wrong`. Null while there are none.'
+        interval:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: Wilson's, at 95%.
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - phone_in_hand
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          title: Type
+        missed:
+          type: integer
+          title: Missed
+          description: Events of this type that a reviewer added, or corrected from another.
+          default: 0
+      type: object
+      required:
+      - type
+      title: TypeRating
     Unassigned:
       properties:
         from:
@@ -13237,6 +14150,33 @@ components:
           - coached
           - disputed
           title: Status
+        reason:
+          anyOf:
+          - type: string
+            enum:
+            - wrong
+            - excused
+            - wrong_driver
+            - unclear
+          - type: 'null'
+          title: Reason
+          description: 'Of a dismissal: it did not happen, is excused, was not this driver, or cannot
+            be told.'
+        type:
+          anyOf:
+          - type: string
+            enum:
+            - long_glance
+            - time_sharing
+            - phone_glances
+            - phone_in_hand
+            - eyes_closed
+            - drowsiness
+            - driver_not_visible
+            - camera_blocked
+          - type: 'null'
+          title: Type
+          description: What it really was, if it is confirmed as another kind.
         note:
           anyOf:
           - type: string
@@ -13462,6 +14402,51 @@ components:
       - old_secrets_until
       - secret
       title: WebhookWithSecret
+    WeekRating:
+      properties:
+        right:
+          type: integer
+          title: Right
+          default: 0
+        wrong:
+          type: integer
+          title: Wrong
+          default: 0
+        unclear:
+          type: integer
+          title: Unclear
+          description: 'Reviewed, but in neither of those: disputed, or dismissed as unclear or with no
+            reason.'
+          default: 0
+        unreviewed:
+          type: integer
+          title: Unreviewed
+          default: 0
+        precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Precision
+          description: '`right` over `right` and `wrong`. Null while there are none.'
+        interval:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: Wilson's, at 95%.
+        week:
+          type: string
+          format: date
+          title: Week
+          description: Its Monday, in the fleet's time zone.
+      type: object
+      required:
+      - week
+      title: WeekRating
     Yawn:
       properties:
         start:

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "verdicts"
-down_revision = "10"
+down_revision = "unsettled"
 
 _TEXTS = {
     "events": ("found_type", "added_by", "review_reason", "review_type"),
