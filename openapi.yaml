@@ -119,6 +119,17 @@ paths:
                   description: The camera sent it because something happened.
                   title: Triggered
                   type: boolean
+                alarm:
+                  description: What the camera claims, to get a verdict on it. It implies `triggered`.
+                  title: Alarm
+                  enum:
+                  - phone
+                  - smoking
+                  - seat_belt
+                  - fatigue
+                  - yawn
+                  - distraction
+                  type: string
               title: VehicleClipForm
               type: object
     get:
@@ -211,6 +222,39 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Reference
+      - name: alarm
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - phone
+              - smoking
+              - seat_belt
+              - fatigue
+              - yawn
+              - distraction
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Alarm
+      - name: alarm_verdict
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - confirmed
+              - refuted
+              - unclear
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Alarm Verdict
       - name: dated
         in: query
         required: false
@@ -397,6 +441,17 @@ paths:
                   description: The camera sent it because something happened.
                   title: Triggered
                   type: boolean
+                alarm:
+                  description: What the camera claims, to get a verdict on it. It implies `triggered`.
+                  title: Alarm
+                  enum:
+                  - phone
+                  - smoking
+                  - seat_belt
+                  - fatigue
+                  - yawn
+                  - distraction
+                  type: string
               title: DriverClipForm
               type: object
     get:
@@ -489,6 +544,39 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Reference
+      - name: alarm
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - phone
+              - smoking
+              - seat_belt
+              - fatigue
+              - yawn
+              - distraction
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Alarm
+      - name: alarm_verdict
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - confirmed
+              - refuted
+              - unclear
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Alarm Verdict
       - name: dated
         in: query
         required: false
@@ -644,6 +732,21 @@ paths:
           type: boolean
           default: false
           title: Triggered
+      - name: alarm
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - phone
+            - smoking
+            - seat_belt
+            - fatigue
+            - yawn
+            - distraction
+            type: string
+          - type: 'null'
+          title: Alarm
       - name: file_name
         in: query
         required: false
@@ -998,6 +1101,39 @@ paths:
             maxItems: 100
           - type: 'null'
           title: Reference
+      - name: alarm
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - phone
+              - smoking
+              - seat_belt
+              - fatigue
+              - yawn
+              - distraction
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Alarm
+      - name: alarm_verdict
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - confirmed
+              - refuted
+              - unclear
+              type: string
+            maxItems: 100
+          - type: 'null'
+          title: Alarm Verdict
       - name: dated
         in: query
         required: false
@@ -8431,6 +8567,47 @@ components:
       - calibration
       title: AgentState
       description: The newest decision.
+    Alarm:
+      properties:
+        type:
+          type: string
+          enum:
+          - phone
+          - smoking
+          - seat_belt
+          - fatigue
+          - yawn
+          - distraction
+          title: Type
+          description: What the camera claimed.
+        verdict:
+          anyOf:
+          - type: string
+            enum:
+            - confirmed
+            - refuted
+            - unclear
+          - type: 'null'
+          title: Verdict
+          description: What the picture shows, whatever the speed. Null until it has been analysed.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+        event_ids:
+          items:
+            type: string
+          type: array
+          title: Event Ids
+          description: Those behind it, which may have begun in the clip before. A slow car may have none.
+      type: object
+      required:
+      - type
+      - verdict
+      - reason
+      - event_ids
+      title: Alarm
     AlarmCount:
       properties:
         type:
@@ -9193,6 +9370,18 @@ components:
           type: boolean
           title: Triggered
           default: false
+        alarm:
+          anyOf:
+          - type: string
+            enum:
+            - phone
+            - smoking
+            - seat_belt
+            - fatigue
+            - yawn
+            - distraction
+          - type: 'null'
+          title: Alarm
         speeds:
           anyOf:
           - $ref: '#/components/schemas/Speeds'
@@ -9692,6 +9881,19 @@ components:
           - type: boolean
           - type: 'null'
           title: Triggered
+        alarm:
+          anyOf:
+          - type: string
+            enum:
+            - phone
+            - smoking
+            - seat_belt
+            - fatigue
+            - yawn
+            - distraction
+          - type: 'null'
+          title: Alarm
+          description: Null takes it away.
         seat:
           anyOf:
           - type: string
@@ -13147,6 +13349,10 @@ components:
         triggered:
           type: boolean
           title: Triggered
+        alarm:
+          anyOf:
+          - $ref: '#/components/schemas/Alarm'
+          - type: 'null'
         sha256:
           type: string
           title: Sha256
@@ -13227,6 +13433,7 @@ components:
       - withheld_seconds
       - clash_seconds
       - triggered
+      - alarm
       - sha256
       - file_name
       - reference

@@ -16,6 +16,7 @@ from pydantic import (
     StringConstraints,
 )
 
+from gazeway_models.alarms import AlarmType
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Seat
 from gazeway_models.signals.schema import MAX_KMH
@@ -62,6 +63,7 @@ Note = Annotated[str, StringConstraints(max_length=2000, pattern=r"^[^\x00]*$")]
 Moment = Annotated[AwareDatetime, BeforeValidator(_restore_plus), AfterValidator(_plausible)]
 Speed = Annotated[float, Field(ge=0, le=MAX_KMH)]
 AnyCaseSeat = Annotated[Seat, BeforeValidator(_lower)]
+AnyCaseAlarm = Annotated[AlarmType, BeforeValidator(_lower)]
 AnyCaseBackend = Annotated[Backend, BeforeValidator(_lower)]
 
 Groups = Annotated[list[Id], Field(max_length=100)]

@@ -23,6 +23,7 @@ from gazeway_service.store.tables import (
     StoredReview,
     new_id,
 )
+from gazeway_service.store.tables.timeline import SCORED
 
 BY_DRIVER = "driver's link"  # in place of a key's name
 
@@ -58,7 +59,7 @@ def add_missed(
     if not (recording.scored and recording.results.counted_seconds) or stint.erased:
         raise ConflictError("That time does not count: it is unscored, repeated or erased.")
     start, end = recording.started_at + missed.start, recording.started_at + missed.end
-    for other in events.showing_in(session, recording):
+    for other in timelines.showing_in(session, recording):
         same = behaviour_of(other.type) == behaviour_of(missed.type)
         if same and other.at < end and other.until > start:
             raise ConflictError(f"The event {other.id} has that time already, so review it.")
@@ -132,7 +133,10 @@ def _follow_history(session: Session, event: StoredEvent) -> None:
             if other.withdrawn:
                 events.change(session, other, **events.verdict_for(session, event, other.driver_id))
                 share_history(session, event, other)
-        standings.refresh_recording(session, recording)
+        onward = timelines.same_timeline(recording), timelines.during(event.at, event.until)
+        later = select(Recording).where(*onward, Recording.triggered, Recording.is_in(SCORED))
+        for each in {recording, *session.scalars(later)}:
+            standings.refresh_recording(session, each)
         timelines.note_new_results(session, recording)
 
 
@@ -146,7 +150,9 @@ def _same_stretch(
         )
         same = and_(Recording.dated, sharing)
     query = timelines.events_beside(recording)
-    query = query.where(rows.at.between(event.at - events.LONGEST_EVENT, event.until), rows.counted)
+    query = query.where(
+        rows.at.between(event.at - timelines.LONGEST_EVENT, event.until), rows.counted
+    )
     query = query.where(rows.at + rows.end - rows.start > event.at, rows.at < event.until)
     found = session.scalars(query.join(Recording).where(same))
     return [e for e in found if e is not event and e.behaviour == event.behaviour]

@@ -73,6 +73,7 @@ def add_recording(
     if (vehicle := session.get(Vehicle, (fleet_id, origin.vehicle_id))) and not vehicle.configured:
         fleets.configure(vehicle, seat=origin.seat, mirrored=origin.mirrored)
     camera = origin.camera(session, fleet_id)
+    columns["triggered"] = bool(columns.get("triggered") or columns.get("alarm"))
     recording = Recording(
         fleet_id=fleet_id,
         named_driver=origin.driver_id,

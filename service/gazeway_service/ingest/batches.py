@@ -30,7 +30,7 @@ class PostedBatch:
         claims = (about.claims or Claims()).but(given=columns["claims"].given)
         triggered = about.triggered or columns["triggered"]
         wanted = imports.Import(
-            about.sha256, about.file_name, origin, claims, triggered, about.speeds
+            about.sha256, about.file_name, origin, claims, triggered, about.speeds, columns["alarm"]
         )
         comparison = imports.compare(session, key, wanted)
         if not comparison.needs_video:

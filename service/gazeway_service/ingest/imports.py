@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gazeway_models.alarms import AlarmType
 from gazeway_models.dating import Claims
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.files.fixes import is_past
@@ -30,6 +31,7 @@ class Import:
     claims: Claims
     triggered: bool
     speeds: Speeds | None
+    alarm: AlarmType | None = None
 
     def __post_init__(self) -> None:
         if self.speeds and (self.speeds.wall_clock or not self.speeds.times):
@@ -42,7 +44,9 @@ class Import:
     def terms(self, session: Session, fleet_id: str) -> Json:
         usual = Origin(vehicle_id=self.origin.vehicle_id).camera(session, fleet_id)
         owners = {"named_driver": self.origin.driver_id, "vehicle_id": self.origin.vehicle_id}
-        return usual | owners | {"triggered": self.triggered}
+        return (
+            usual | owners | {"triggered": self.triggered or bool(self.alarm), "alarm": self.alarm}
+        )
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ def correct(session: Session, key: Key, comparison: Comparison) -> Recording:
     if changed:
         fleets.add_missing(session, row.fleet_id, {driver_id}, {vehicle_id})
         row.triggered = changed.get("triggered", row.triggered)
+        row.alarm = changed.get("alarm", row.alarm)
         row.gps = _gps(session, row.fleet_id, wanted) if "gps" in changed else row.gps
         audit.add(session, key, "corrected_recording", row.id, by_import=[*changed])
     if row.rescorable and (changed or comparison.claims != dating.claims_of(row)):
@@ -96,7 +101,10 @@ def make_room(session: Session, key: Key, comparison: Comparison) -> dict[str, A
     """Returns a new recording's columns. One that was read wrongly goes, and leaves it the rest."""
     wanted, row, changed = comparison.wanted, comparison.row, comparison.changed
     columns = {
-        **{name: getattr(wanted, name) for name in ("origin", "triggered", "sha256", "file_name")},
+        **{
+            name: getattr(wanted, name)
+            for name in ("origin", "triggered", "alarm", "sha256", "file_name")
+        },
         "claims": comparison.claims,
         "gps": _gps(session, key.fleet_id, wanted),
         "import_terms": _digests(wanted.terms(session, key.fleet_id)),
@@ -105,7 +113,7 @@ def make_room(session: Session, key: Key, comparison: Comparison) -> dict[str, A
         kept = {n: changed.get(n, getattr(row, n)) for n in ("vehicle_id", "reference", *_CAMERA)}
         driver_id = changed.get("named_driver", row.named_driver)
         columns["origin"] = replace(wanted.origin, driver_id=driver_id, **kept)
-        columns |= {"triggered": changed.get("triggered", row.triggered), "speeds": row.speeds}
+        columns |= {n: changed.get(n, getattr(row, n)) for n in ("triggered", "alarm", "speeds")}
         corrections.remove(session, row)
         audit.add(session, key, "replaced_recording", row.id)
     return columns

@@ -11,7 +11,7 @@ from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.zones.sets import EYES_CLOSED
-from gazeway_service.store import events, ledger
+from gazeway_service.store import events, ledger, timelines
 from gazeway_service.store.tables import Recording
 from gazeway_workers.clips.survey import Survey
 from gazeway_workers.queue.jobs import EvidenceTask, StillsTask
@@ -44,7 +44,7 @@ def ask_for_events(
     if not (row.video and moments):
         return
     survey, tasks = ledger.survey_of(row), []
-    bare = [event for event in events.showing_in(session, row) if not event.evidence]
+    bare = [event for event in timelines.showing_in(session, row) if not event.evidence]
     for kind, moment in moments:
         at, period = row.started_at + moment, (max(0, moment - CLIP_MARGIN), moment + CLIP_MARGIN)
         tasks += [

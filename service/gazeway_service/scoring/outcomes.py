@@ -8,6 +8,7 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.alarms import Opinion
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.near_misses import Moment, near_misses
 from gazeway_service.fleet.writer import (
@@ -19,6 +20,7 @@ from gazeway_service.fleet.writer import (
 )
 from gazeway_service.schemas import GazeMap
 from gazeway_service.scoring import evidence
+from gazeway_service.scoring.alarms import moments_to_show
 from gazeway_service.scoring.trips import Trip
 from gazeway_service.store import lifecycle, motion, standings, stills, timelines
 from gazeway_service.store.fleets import Options
@@ -37,6 +39,7 @@ class Outcome:
     findings: list[Finding]
     moments: Sequence[tuple[str, float]]  # each overlapping event's type, and when it shows best
     near_misses: Sequence[Moment]
+    opinion: Opinion | None  # on its alarm
 
 
 def outcome_of(
@@ -44,6 +47,7 @@ def outcome_of(
     trip: Trip,
     stored: Iterable[tuple[float, bytes]],
     analysis: Analysis,
+    opinion: Opinion | None,
 ) -> Outcome:
     start, end = trip.period(recording)
     owns = [stint for row, stint in trip.owns if row is recording]
@@ -74,8 +78,12 @@ def outcome_of(
     counted = round(sum(stint.end - stint.start for stint in owns), 3)
     readings = {at: _readings(analysis, chunk, start) for at, chunk in stored}
     results = _results(recording, trip, analysis, counted)
+    results |= {
+        "alarm_verdict": opinion and opinion.verdict,
+        "alarm_reason": opinion and opinion.reason,
+    }
     near = [] if recording.scored else near_misses(analysis.decisions, analysis.policy, start, end)
-    return Outcome(recording, results, readings, minutes, findings, moments, near)
+    return Outcome(recording, results, readings, minutes, findings, moments, near, opinion)
 
 
 def _results(
@@ -133,7 +141,8 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
         timelines.note_new_results(session, row)
         if not row.scored and options.evidence != "off":
             evidence.ask_for_events(session, row, outcome.moments, options.evidence == "clip")
-            evidence.ask_for_near_misses(session, row, outcome.near_misses)
+            shown = moments_to_show(row, outcome.opinion, options)
+            evidence.ask_for_near_misses(session, row, sorted({*outcome.near_misses, *shown}))
         if options.positions:
             motion.forget_positions(row)
         lifecycle.mark_scored(row, outcome.recording.stale)

@@ -9,10 +9,9 @@ from dataclasses import replace
 from gazeway_models.analysis import Analysis
 from gazeway_service.scoring import second_look
 from gazeway_service.scoring.trips import CONTEXT, Scope, Trip
-from gazeway_service.store.events import LONGEST_EVENT
 from gazeway_service.store.lifecycle import NEARBY
 from gazeway_service.store.tables import Recording
-from gazeway_service.store.timelines import JOIN_GAP
+from gazeway_service.store.timelines import JOIN_GAP, LONGEST_EVENT
 
 
 def narrowest(trip: Trip) -> Scope:

@@ -11,9 +11,10 @@ import random
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gazeway_models.analysis import Analysis, analyze_legs
+from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_service.fleet.writer import Writer
 from gazeway_service.scoring import scope, second_look
+from gazeway_service.scoring.alarms import opinions_on
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.legs import legs_of
 from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
@@ -97,7 +98,7 @@ def _score(database: Database, due: Recording) -> None:
             legs = legs_of(database, session, trip)
         analysis = analyze_legs(legs, rules.zones, rules.policy)
         wanted = scope.widened(trip, analysis)
-    _store(database, trip, analysis, rules.options)
+    _store(database, trip, legs, analysis, rules.options)
 
 
 def _still_due(session: Session, recording: Recording) -> Recording | None:
@@ -117,11 +118,14 @@ def _learn(database: Database, trip: Trip, taught: dict[str, list[Stint]]) -> No
     taught |= {row.id: trip.stints[row.id] for row in new}
 
 
-def _store(database: Database, trip: Trip, analysis: Analysis, options: Options) -> None:
+def _store(
+    database: Database, trip: Trip, legs: list[Leg], analysis: Analysis, options: Options
+) -> None:
     """If a new upload accuses anyone, nothing is stored before its second look."""
     doubted = second_look.wanted(trip, analysis)
+    opinions = {} if doubted else opinions_on(trip, legs, analysis)
     outcomes = [
-        outcome_of(row, trip, observations.stored(database, row.id), analysis)
+        outcome_of(row, trip, observations.stored(database, row.id), analysis, opinions.get(row.id))
         for row in ([] if doubted else trip.due)
     ]
     with database.write(trip.due[0].fleet_id) as session:

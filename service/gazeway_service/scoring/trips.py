@@ -8,11 +8,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.store import repeats, timelines
-from gazeway_service.store.events import LONGEST_EVENT
 from gazeway_service.store.lifecycle import NEARBY
 from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Recording, StoredEvent
 from gazeway_service.store.tables.timeline import OBSERVED
-from gazeway_service.store.timelines import JOIN_GAP, Period, Stint
+from gazeway_service.store.timelines import JOIN_GAP, LONGEST_EVENT, Period, Stint
 
 BATCH_SECONDS = 1200.0  # of a long trip are scored at a time
 CONTEXT = 60.0  # seconds: the least from which a road centre is learned

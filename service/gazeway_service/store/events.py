@@ -17,7 +17,6 @@ from gazeway_service.store.tables import (
     StoredReview,
 )
 
-LONGEST_EVENT = 86400.0  # seconds for which one is followed from clip to clip
 SLACK = 0.01  # seconds by which rounding may put an event's first frame before its start
 CLIP_REACH = 8.0  # seconds: an evidence clip's length, all of it before the still in a stream's
 # A change to these is worth a message. An event's end is not, since a live one grows every second.
@@ -152,18 +151,6 @@ def _next_position(session: Session, fleet_id: str) -> int:
     fleet = session.get_one(Fleet, fleet_id)
     fleet.feed_position += 1
     return fleet.feed_position
-
-
-def showing_in(session: Session, recording: Recording) -> Sequence[StoredEvent]:
-    """Those of its timeline that hold during any of it, wherever they began."""
-    rows, start = StoredEvent, recording.started_at
-    query = timelines.events_beside(recording).where(~rows.withdrawn)
-    if recording.named_driver:
-        query = query.where(rows.driver_id == recording.named_driver)
-    query = query.where(rows.at.between(start - LONGEST_EVENT, recording.ended_at))
-    query = query.where(rows.at + rows.end - rows.start > start).join(Recording)
-    same = Recording.dated if recording.dated else Recording.id == recording.id
-    return session.scalars(query.where(same)).all()
 
 
 def add_evidence(

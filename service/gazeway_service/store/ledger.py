@@ -46,7 +46,7 @@ def enqueue(session: Session, recording: Recording) -> None:
             "last": _last_cabin(session, recording),
             "positions": rules.options.positions,
             # A stated speed can be corrected when the video is gone, so it spares nothing.
-            "skip_standing": may_skip(rules.policy) and not recording.speeds,
+            "skip_standing": may_skip(rules.policy) and not (recording.speeds or recording.alarm),
         }
         task = task.model_copy(update=reading)
     job = new_job(recording.fleet_id, recording.estimator, task)

@@ -146,6 +146,9 @@ def fail(session: Session, recording: Recording, error: str) -> None:
     """It ends as `failed` a moment later, as every recording does."""
     recording.state, recording.stale = "failing", 0
     recording.error, recording.failed_at = error, time.time()
+    if recording.alarm:  # so that somebody watches it
+        recording.results.alarm_verdict = "unclear"
+        recording.results.alarm_reason = "The clip could not be analysed."
     session.execute(delete(Job).where(Job.recording_id == recording.id))
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.attention.score import Burden, Score, Triggered, score
 from gazeway_models.attention.tally import Tally
+from gazeway_service.store import timelines
 from gazeway_service.store.minutes import (
     Drivers,
     Subject,
@@ -129,10 +130,20 @@ def glance_figures(session: Session, subject: Subject, start: float, end: float)
 
 
 def refresh_recording(session: Session, recording: Recording) -> None:
-    refresh_recordings(session, [recording.results])
+    """An alarm clip is read by itself, so its score also has an event that began before it."""
+    start, end = recording.started_at, recording.ended_at
+    showing = timelines.showing_in(session, recording) if recording.triggered else []
+    carried = [
+        (e.type, e.severity, e.seconds * (min(e.until, end) - start) / (e.until - e.at))
+        for e in showing
+        if e.recording_id != recording.id and e.at < start and e.counted and e.review != "dismissed"
+    ]
+    refresh_recordings(session, [recording.results], carried)
 
 
-def refresh_recordings(session: Session, results: Sequence[Results]) -> None:
+def refresh_recordings(
+    session: Session, results: Sequence[Results], carried: Sequence[Burden] = ()
+) -> None:
     """A recording's own score is of what it shows, whether triggered or tentative."""
     rows, burdens = StoredEvent, defaultdict(list)
     theirs = select(rows.recording_id, rows.type, rows.severity, rows.seconds).where(stands())
@@ -141,5 +152,7 @@ def refresh_recordings(session: Session, results: Sequence[Results]) -> None:
         burdens[recording_id].append((kind, severity, seconds))
     for row in results:
         assert row.tally
-        scored = score(row.tally["observed"], row.tally["off_road"], burdens[row.recording_id])
+        scored = score(
+            row.tally["observed"], row.tally["off_road"], [*burdens[row.recording_id], *carried]
+        )
         row.score, row.score_interval = scored.value, list(scored.interval or ()) or None

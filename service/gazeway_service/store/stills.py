@@ -13,6 +13,7 @@ from gazeway_service.store.tables import Evidence, Recording, Still, StoredEvent
 def add(session: Session, recording: Recording, pictures: Mapping[Moment, bytes]) -> None:
     owner = {"fleet_id": recording.fleet_id, "recording_id": recording.id}
     kept = set(session.scalars(select(Still.t).filter_by(recording_id=recording.id)))
+    pictures = dict({moment.t: (moment, jpeg) for moment, jpeg in pictures.items()}.values())
     session.add_all(
         Still(**owner, t=t, zone=zone, content=content)
         for (t, zone), content in pictures.items()
@@ -35,7 +36,7 @@ def lend(session: Session, recording: Recording) -> None:
     kept = session.scalars(select(Still).filter_by(recording_id=recording.id)).all()
     if not kept or fleets.rules_of(session, recording.fleet_id).options.evidence == "off":
         return
-    for event in events.showing_in(session, recording):
+    for event in timelines.showing_in(session, recording):
         start, end = event.at - recording.started_at, event.until - recording.started_at
         within = [still for still in kept if start - events.SLACK <= still.t < end]
         if within and not _is_shown(session, event):

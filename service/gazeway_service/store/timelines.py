@@ -22,6 +22,7 @@ from gazeway_service.store.tables import (
 )
 
 LONGEST = 25 * 3600.0  # no recording is longer, which bounds each search of an index
+LONGEST_EVENT = 86400.0  # seconds for which one is followed from clip to clip
 JOIN_GAP = 2.0  # seconds between two clips of one trip; cameras round their start times
 SLIVER = 0.5  # seconds: assignments are given to the second, and a clip's length is not
 REPORT_QUIET = 10.0  # seconds with no new result before a rental's webhook; clips come in runs
@@ -202,3 +203,15 @@ def _cut(recording: Recording, assignments: Sequence[Assignment]) -> list[Stint]
             own = found.id if found and found.driver_id == driver_id else None
             stints.append(Stint(start, end, driver_id, own))
     return stints
+
+
+def showing_in(session: Session, recording: Recording) -> Sequence[StoredEvent]:
+    """Those of its timeline that hold during any of it, wherever they began."""
+    rows, start = StoredEvent, recording.started_at
+    query = events_beside(recording).where(~rows.withdrawn)
+    if recording.named_driver:
+        query = query.where(rows.driver_id == recording.named_driver)
+    query = query.where(rows.at.between(start - LONGEST_EVENT, recording.ended_at))
+    query = query.where(rows.at + rows.end - rows.start > start).join(Recording)
+    same = Recording.dated if recording.dated else Recording.id == recording.id
+    return session.scalars(query.where(same)).all()

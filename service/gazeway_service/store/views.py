@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from sqlalchemy.orm import Session
 
+from gazeway_models.alarms import EVENTS_OF, AlarmType, AlarmVerdict
 from gazeway_models.attention.events import EventType
 from gazeway_models.dating import Claims
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
@@ -26,6 +27,23 @@ MISREAD = "It was read for the other seat, and another face sits in the driver's
 CLASH = "For {:g} s its driver is also recorded elsewhere. Both count, so check who drove."
 
 
+class Alarm(Schema):
+    type: AlarmType
+    """What the camera claimed."""
+    verdict: AlarmVerdict | None
+    """What the picture shows, whatever the speed. Null until it has been analysed."""
+    reason: str | None
+    event_ids: list[str]
+    """Those behind it, which may have begun in the clip before. A slow car may have none."""
+
+    @classmethod
+    def of(cls, session: Session, row: tables.Recording, kind: AlarmType) -> Self:
+        verdict, reason = row.results.alarm_verdict, row.results.alarm_reason
+        showing = timelines.showing_in(session, row) if verdict in ("confirmed", "unclear") else []
+        ids = [event.id for event in showing if (event.found_type or event.type) in EVENTS_OF[kind]]
+        return cls(type=kind, verdict=verdict, reason=reason, event_ids=ids)
+
+
 class Recording(ClipResult):
     vehicle_id: str | None
     backend: Backend
@@ -44,6 +62,7 @@ class Recording(ClipResult):
     clash_seconds: float
     """For which its driver is recorded elsewhere too. Both recordings count."""
     triggered: bool
+    alarm: Alarm | None
     sha256: str
     file_name: str | None
     reference: str | None
@@ -87,6 +106,7 @@ class Recording(ClipResult):
             "started_at": wall_time(row.started_at),
             "received_at": wall_time(row.created_at),
             "warnings": warnings,
+            "alarm": row.alarm and Alarm.of(session, row, row.alarm),
             "claims": claims_of(row),
             "withheld_seconds": withheld,
             "clash_seconds": clash,

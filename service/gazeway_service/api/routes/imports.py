@@ -14,7 +14,7 @@ from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.files.clip_names import Clock
 from gazeway_models.speeds import Speeds
 from gazeway_service.api.access import Caller, Publisher
-from gazeway_service.api.inputs import Id, Moment, Name
+from gazeway_service.api.inputs import AnyCaseAlarm, Id, Moment, Name
 from gazeway_service.api.intake import ForDriver, ForVehicle, check_backlog, store_video
 from gazeway_service.api.routes.recordings import load_view, start_time
 from gazeway_service.api.video_headers import HeaderCheck
@@ -46,6 +46,7 @@ class CardFile(ForDriver, ForVehicle):
     dated_by: DatedBy = "clock"
     """Where `started_at` comes from. GPS in the video beats a clock."""
     triggered: bool = False
+    alarm: AnyCaseAlarm | None = None
     speeds: Speeds | None = None
     """From the camera's own GPS, with `times` in seconds of the clip."""
     dry_run: bool = False
@@ -85,7 +86,7 @@ async def describe_file(sha256: Checksum, file: CardFile, caller: Publisher) -> 
 
     def compare(session: Session) -> imports.Comparison:
         origin = caller.origin(session, **file.for_origin())
-        about = file.file_name, origin, file.said(), file.triggered, file.speeds
+        about = file.file_name, origin, file.said(), file.triggered, file.speeds, file.alarm
         return imports.compare(session, caller.key, imports.Import(sha256, *about))
 
     def settle() -> tuple[ImportState, list[str]]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from fastapi import APIRouter, Depends, HTTPException, Query
 from pydantic import StringConstraints
 from sqlalchemy import Select, SQLColumnExpression, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from gazeway_models.alarms import AlarmType, AlarmVerdict
 from gazeway_service.api.access import Caller, ReaderOrPublisher
 from gazeway_service.api.inputs import AnyOf, FileName, GroupFilter, Id, Name, PathId
 from gazeway_service.api.paging import Page, Paged, Pager, any_of
@@ -17,7 +18,7 @@ from gazeway_service.api.periods import Between
 from gazeway_service.api.routes.recordings import view_of
 from gazeway_service.schemas import Status
 from gazeway_service.store import keys, reach, timelines, views
-from gazeway_service.store.tables import LISTED, Driver, Recording, Vehicle, unindexed
+from gazeway_service.store.tables import LISTED, Driver, Recording, Results, Vehicle, unindexed
 from gazeway_service.store.tables.timeline import STATUS_OF
 from gazeway_service.store.unsettled import is_unsettled
 
@@ -32,6 +33,8 @@ class _Filters:
     sha256: AnyOf[Checksum] = None
     file_name: AnyOf[FileName] = None
     reference: AnyOf[Name] = None
+    alarm: AnyOf[AlarmType] = None
+    alarm_verdict: AnyOf[AlarmVerdict] = None
     dated: Annotated[bool | None, Query(description="False for those with no sure time")] = None
     withheld: Annotated[bool, Query(description="Only those with time that is held back")] = False
     unsettled: Annotated[
@@ -60,6 +63,10 @@ class _Filters:
         found += [] if self.dated is None else [rows.dated == self.dated]
         found += [rows.withheld_at.is_not(None)] * self.withheld
         found += [is_unsettled()] if self.unsettled else []
+        if self.alarm or self.alarm_verdict:
+            found.append(rows.alarm.in_(self.alarm or get_args(AlarmType)))
+        if self.alarm_verdict:
+            found.append(rows.results.has(Results.alarm_verdict.in_(self.alarm_verdict)))
         if drivers:
             found.append(timelines.driven_by(fleet_id, drivers))
         if self.search:

@@ -13,6 +13,7 @@ from gazeway_models.files.fixes import is_past
 from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Reader, ReaderOrPublisher
 from gazeway_service.api.inputs import (
+    AnyCaseAlarm,
     AnyCaseSeat,
     Id,
     Input,
@@ -42,6 +43,8 @@ class Correction(Input):
     speed_kmh: Speed | None = None
     """Null leaves it to the GPS in the video, or to telematics."""
     triggered: bool | None = None
+    alarm: AnyCaseAlarm | None = None
+    """Null takes it away."""
     seat: AnyCaseSeat | None = None
 
 
@@ -138,6 +141,8 @@ async def correct_recording(
             if "speed_kmh" in given:
                 row.speeds = speeds.constant_speed(change.speed_kmh)
             row.triggered = row.triggered if change.triggered is None else change.triggered
+            row.alarm = given.get("alarm", row.alarm)
+            row.triggered |= row.alarm is not None
             claims = claims_of(row)
             if "started_at" in given:
                 claims = claims.but(corrected=start_time(change.started_at))

@@ -11,6 +11,7 @@ from gazeway_models.errors import InputError
 from gazeway_service.api import speeds, waits
 from gazeway_service.api.access import Admin, Caller, Publisher
 from gazeway_service.api.inputs import (
+    AnyCaseAlarm,
     AnyCaseSeat,
     FileName,
     Id,
@@ -53,6 +54,8 @@ class ClipForm(CameraForm):
     """A CSV, GPX or NMEA file. It beats the GPS in the video."""
     triggered: bool = False
     """The camera sent it because something happened."""
+    alarm: AnyCaseAlarm | None = None
+    """What the camera claims, to get a verdict on it. It implies `triggered`."""
 
 
 class DriverClipForm(ClipForm, ForDriver):
@@ -72,6 +75,7 @@ class TableQuery(Input):
     """Yaw is positive to the driver's left."""
     speed_kmh: Speed | None = None
     triggered: bool = False
+    alarm: AnyCaseAlarm | None = None
     file_name: FileName | None = None
     reference: Name | None = None
     """The sender's own, to find the recording by."""
@@ -125,6 +129,7 @@ async def post_observations(
         table = PostedBatch(content) if is_batch else PostedTable(content, given.mirrored)
         stated = given.started_at or (wall_time(table.started_at) if table.started_at else None)
         columns: dict[str, Any] = {"triggered": given.triggered, "file_name": given.file_name}
+        columns["alarm"] = given.alarm
         columns["speeds"] = speeds.constant_speed(given.speed_kmh)
         with caller.write() as session:
             origin = caller.origin(session, **names, reference=given.reference)
@@ -173,6 +178,7 @@ def _clip_details(session: Session, form: ClipForm, row: Recording) -> dict[str,
     return {
         "source": "upload",
         "triggered": form.triggered,
+        "alarm": form.alarm,
         "speeds": stated,
         "claims": Claims(given=started_at),
     }

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from sqlalchemy import ColumnElement, Index, Text, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from gazeway_models.alarms import AlarmType, AlarmVerdict
 from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Calibration
 from gazeway_service.schemas import Status
@@ -137,7 +138,7 @@ class Recording(_Lifecycle, WithId, Base):
     doubt: Mapped[str | None]
     duration: Mapped[float | None]
     triggered: Mapped[bool] = mapped_column(default=False)
-    alarm: Mapped[str | None]  # what its camera claims to have seen
+    alarm: Mapped[AlarmType | None] = mapped_column(Text)  # what its camera claims to have seen
     seat: Mapped[Seat]
     seat_given: Mapped[bool] = mapped_column(default=False)  # so the fleet's default is not its
     misread: Mapped[bool] = mapped_column(default=False)  # in the right seat, another face drives
@@ -214,7 +215,7 @@ class Results(OfFleet, Base):
     glances: Mapped[bytes | None] = mapped_column(deferred=True)
     yawns: Mapped[bytes | None] = mapped_column(deferred=True)
     gaze_map: Mapped[Json | None] = mapped_column(deferred=True)
-    alarm_verdict: Mapped[str | None]
+    alarm_verdict: Mapped[AlarmVerdict | None] = mapped_column(Text)
     alarm_reason: Mapped[str | None]
 
 
