@@ -25,12 +25,13 @@ from gazeway_models import chunks
 from gazeway_models.errors import GazewayError
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import OnnxNetwork
-from gazeway_workers.queue.jobs import Job, SurveyTask, WatchTask
+from gazeway_workers.clips.tasks import SurveyTask, WatchTask
+from gazeway_workers.queue.jobs import Job
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.worker.batching import Batcher
 from gazeway_workers.worker.children import Runner
+from gazeway_workers.worker.jobs import do_job
 from gazeway_workers.worker.pool import UPLOAD_PATIENCE, gpu_batcher
-from gazeway_workers.worker.tasks import perform
 
 # The CPU's gaze network has 8 bits and the GPU's 32, which alone puts them 0.3° apart.
 MAX_MEAN_DEGREES, MIN_SAME_FACES = 1.0, 0.98
@@ -70,7 +71,7 @@ def worker(processes, batcher):
 
 
 def alone(vision, job):
-    return perform(job, vision, WorkerSettings().blobs(), lambda: None)
+    return do_job(job, vision, WorkerSettings().blobs(), lambda: None)
 
 
 def jobs_for(clips, vision, fps):

@@ -20,7 +20,7 @@ from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQ
 from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.roster import Roster
 from gazeway_workers.queue.streams import RedisQueue
-from gazeway_workers.settings import Backend
+from gazeway_workers.settings import Backend, backend_of
 from gazeway_workers.worker.pool import gpu_batcher, working
 
 
@@ -56,9 +56,10 @@ class Gateway:
     def estimator(self, backend: Backend) -> str:
         if backend in self._models:
             return self._models[backend].estimator
-        forest = backend == "forest"
-        default = self.settings.estimator("forest").estimator if forest else catalog.GAZE.name
-        offered = [name for name in self.running if name.startswith("forest-") == forest]
+        default = (
+            catalog.GAZE.name if backend == "onnx" else self.settings.estimator(backend).estimator
+        )
+        offered = [name for name in self.running if backend_of(name) == backend]
         return min(offered, key=lambda n: (n != default, n == GEOMETRY, n), default=default)
 
     def finish_erasing(self, tickets: list[Ticket]) -> None:

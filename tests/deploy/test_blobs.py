@@ -14,8 +14,9 @@ import pytest
 from gazeway_models.errors import GazewayError
 from gazeway_workers import blobs as module
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.queue.jobs import Job, SurveyTask
-from gazeway_workers.worker.tasks import perform
+from gazeway_workers.clips.tasks import SurveyTask
+from gazeway_workers.queue.jobs import Job
+from gazeway_workers.worker.jobs import do_job
 
 MIB = 1 << 20
 VIDEO = random.Random(0).randbytes(11 * MIB + 7)  # three of S3's parts
@@ -87,7 +88,7 @@ def test_a_403_from_s3_is_not_the_clips_fault(s3, monkeypatch, vision):
     put(Blobs("s3://denied"), "a", VIDEO[:5])
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     job = Job(id="a", estimator="", task=SurveyTask(video="a", seat="left", mirrored=False))
-    result = perform(job, vision, blobs := Blobs("s3://denied"), lambda: None)
+    result = do_job(job, vision, blobs := Blobs("s3://denied"), lambda: None)
     assert (result.error, result.blameless) == ("The blob store denies access.", True)
     with pytest.raises(StoreUnavailableError, match="denies"):
         blobs.store_id()
@@ -157,5 +158,5 @@ def test_an_outage_costs_a_job_none_of_its_tries(
                 lambda _, *rest, **more: read(next(stores, away._reader), *rest, **more),
             )
         job = Job(id="a", estimator="", task=SurveyTask(video="a", seat="left", mirrored=False))
-        result = perform(job, vision, blobs, lambda: None)
+        result = do_job(job, vision, blobs, lambda: None)
     assert (result.error, result.blameless) == ("The blob store cannot be reached.", True)

@@ -13,7 +13,7 @@ from gazeway_models.doubt import weigh_afresh
 from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Angles, Observation
 from gazeway_models.zones.sets import FULL
-from gazeway_workers.clips.second_look import spliced
+from gazeway_workers.clips.steps import spliced
 from tests.support.timelines import PROFILE, during, judge, length, observe, ordinary
 
 

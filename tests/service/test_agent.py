@@ -22,6 +22,7 @@ from gazeway_workers.agent.gps import Fix
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool
 from gazeway_workers.agent.uplink import Mount, Uplink
+from gazeway_workers.clips import standing
 from gazeway_workers.video.frame import Frame
 from tests.support import clips
 from tests.support.agents import agent, frame_times, gaps, key_for
@@ -146,7 +147,7 @@ def test_a_revoked_key_loses_nothing(server, linked, drive):
 def test_a_file_gives_an_uploads_results_though_it_is_stopped_and_repeated(
     server, linked, vision, cabin_clip, monkeypatch
 ):
-    watched, watch, stop = [], clip.standing.watch, Event()
+    watched, watch, stop = [], standing.watch, Event()
 
     def counted(*arguments):
         watched.append(arguments[2].start)
@@ -159,7 +160,7 @@ def test_a_file_gives_an_uploads_results_though_it_is_stopped_and_repeated(
             link.tried.wait(30)
             files.Files(link, lambda: vision, cabin_clip, stop).send_all()
 
-    monkeypatch.setattr(clip.standing, "watch", counted)
+    monkeypatch.setattr(standing, "watch", counted)
     with pytest.raises(GazewayError, match="run this again"):
         run()
     stop.clear()

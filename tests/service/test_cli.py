@@ -143,6 +143,11 @@ def test_start_times_in_file_names(tmp_path, name, expected):
     assert entry.clip.started_at == (expected and datetime.fromisoformat(expected).timestamp())
 
 
+def test_bench_counts_the_second_look(cli, data):
+    stages = json.loads(cli(f"bench {data}/clips/desk-eyes-closed.mp4 --json"))["stages"]
+    assert stages["second_look"] > stages["survey"]
+
+
 def test_bench_reports_stages_that_add_up(cli, tmp_path):
     clips.write(tmp_path / "a.mp4", [(2, clips.cabin(0.7))])
     report = json.loads(cli("bench a.mp4 a.mp4 --json"))

@@ -12,7 +12,8 @@ from gazeway_models.attention.near_misses import PER_MINUTE
 from gazeway_service.fleet import retention
 from gazeway_service.ingest import cleanup
 from gazeway_service.store.tables import Evidence, Still
-from gazeway_workers.queue.jobs import Result, StillsTask
+from gazeway_workers.clips.tasks import StillsTask
+from gazeway_workers.queue.jobs import Result
 from tests.service.test_live_parts import play
 from tests.support import clips
 from tests.support.service import answer

@@ -9,7 +9,8 @@ from gazeway_service.fleet import retention
 from gazeway_service.ingest import dispatch
 from gazeway_service.store.tables import Job
 from gazeway_workers.blobs import StoreUnavailableError
-from gazeway_workers.queue.jobs import EvidenceTask, Result, SurveyTask, WatchTask
+from gazeway_workers.clips.tasks import EvidenceTask, SurveyTask, WatchTask
+from gazeway_workers.queue.jobs import Result
 from gazeway_workers.queue.roster import Roster
 from tests.support.servers import eventually
 from tests.support.service import WORKER, answer, at, scripted_service

@@ -14,10 +14,11 @@ from gazeway_service.scoring import scorer
 from gazeway_service.store import observations
 from gazeway_service.store.ledger import Lane
 from gazeway_service.store.tables import Job
+from gazeway_workers.clips.tasks import SecondLookTask
 from gazeway_workers.offline import drive
 from gazeway_workers.offline.footage import Camera
-from gazeway_workers.queue.jobs import Result, SecondLookTask
-from gazeway_workers.worker.tasks import perform
+from gazeway_workers.queue.jobs import Result
+from gazeway_workers.worker.jobs import do_job
 from tests.support import clips
 from tests.support.servers import eventually
 from tests.support.service import answer, at, film, scripted_service
@@ -164,7 +165,7 @@ def test_on_real_video_it_sees_every_frame_and_analyze_sees_the_same(vision, tmp
     assert (len(footage.segments), sum(times >= 7)) == (2, 3 * 30)
     assert sum(times < 7) < 7 * 20
     with scripted_service() as service:
-        service.answer = lambda job, blobs: perform(job, vision, blobs, lambda: None)
+        service.answer = lambda job, blobs: do_job(job, vision, blobs, lambda: None)
         posted = service.post("/drivers/d1/recordings?wait=60", files={"video": clip.read_bytes()})
         with service.gateway.database.read() as session:
             stored = list(observations.load(session, posted.json()["id"]))

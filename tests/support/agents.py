@@ -9,7 +9,7 @@ from secrets import token_hex
 from gazeway_workers.agent import batch
 from tests.support.servers import GAZEWAY, running
 
-CAMERA = batch.Camera(estimator="geometry", seat="left", mirrored=False)
+CAMERA = batch.Viewing(estimator="geometry", seat="left", mirrored=False)
 AS_BATCH = {"Content-Type": batch.MEDIA_TYPE}
 HEALTH = {"version": "0.1.0", "source": "camera", "estimator": "geometry"}
 

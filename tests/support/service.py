@@ -24,17 +24,11 @@ from gazeway_service.scoring.process import scoring
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_workers.clips.survey import Survey
-from gazeway_workers.queue.jobs import (
-    EvidenceTask,
-    Result,
-    SecondLookTask,
-    StillsTask,
-    SurveyTask,
-    TrainTask,
-)
+from gazeway_workers.clips.tasks import EvidenceTask, SecondLookTask, StillsTask, SurveyTask
+from gazeway_workers.queue.jobs import Result, TrainTask
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.video.plan import Segment
-from gazeway_workers.worker.tasks import perform
+from gazeway_workers.worker.jobs import do_job
 from tests.support.servers import KEY
 from tests.support.timelines import FACE, length, observe
 
@@ -150,7 +144,7 @@ def _still(seen, t):
 def answer(job, blobs):
     task = job.task
     if isinstance(task, TrainTask):
-        return perform(job, None, blobs, lambda: None)
+        return do_job(job, None, blobs, lambda: None)
     try:
         with blobs.open(task.video) as file:
             seen, duration = _filmed(file.read(), isinstance(task, SecondLookTask))

@@ -6,8 +6,9 @@ import pytest
 import redis
 
 from deploy.servers import free_ports, listening
+from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.queue.base import MAX_DELIVERIES, QueueUnavailableError, Ticket
-from gazeway_workers.queue.jobs import Job, Result, SurveyTask
+from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.queue.streams import RESULTS, RedisQueue, job_stream

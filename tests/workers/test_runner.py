@@ -1,14 +1,20 @@
 import asyncio
+import json
 import multiprocessing
 import os
 import signal
+from pathlib import Path
 
 import pytest
 
-from gazeway_workers.queue.jobs import Job, SurveyTask
+from gazeway_workers.blobs import Blobs
+from gazeway_workers.clips.tasks import SurveyTask
+from gazeway_workers.queue.jobs import Job
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.worker import children as runner_module
 from gazeway_workers.worker.children import Runner
+from gazeway_workers.worker.jobs import do_job
+from tests.support import clips
 
 
 def survey_job(video):
@@ -45,3 +51,13 @@ def test_a_crash_or_hang_fails_one_try_and_the_next_job_runs(runner, monkeypatch
 def test_a_video_that_is_not_there_is_left_for_the_gateway_to_judge(runner):
     result = runner.run(survey_job("elsewhere"), lambda: None)
     assert (result.missing, result.final) == (True, False)
+
+
+def test_the_jobs_in_a_ledger_of_the_last_release_still_run(vision, tmp_path):
+    clips.write(tmp_path / "a.mp4", [(2, clips.cabin(0.7))])
+    stored = json.loads((Path(__file__).parents[1] / "fixtures/0.2.0/jobs.json").read_text())
+    jobs = [Job.model_validate({"id": "a", "estimator": "", "task": task}) for task in stored]
+    survey, *rest = results = [do_job(job, vision, Blobs(tmp_path), lambda: None) for job in jobs]
+    assert [result.error for result in results] == [None] * 5
+    assert survey.survey.seating.driver and survey.telemetry.duration == 2
+    assert [sorted(r.files) for r in rest] == [["chunk"], ["chunk"], ["clip", "still"], ["0"]]

@@ -9,14 +9,15 @@ import pytest
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import InputError
 from gazeway_models.vision.crop import Square
-from gazeway_workers.queue.jobs import Job, StillsTask
+from gazeway_workers.clips.tasks import StillsTask
+from gazeway_workers.queue.jobs import Job
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.container import SUFFIXES
 from gazeway_workers.video.decode import frames, pictures
 from gazeway_workers.video.evidence import cut_evidence
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import View, plan_video
-from gazeway_workers.worker.tasks import perform
+from gazeway_workers.worker.jobs import do_job
 from tests.support import clips, recorders
 from tests.support.browser import browser
 
@@ -154,7 +155,7 @@ def test_one_job_cuts_each_still_at_its_own_moment(cabin_clip):
     blobs.reading = lambda _: cabin_clip.open("rb")
     shots = [(Moment(t, "lap"), at) for t, at in ((6.5, first), (99, second), (9, second))]
     job = Job(id="j", estimator="", task=StillsTask(video="v", driver=None, shots=shots))
-    files = perform(job, None, blobs, lambda: None).files
+    files = do_job(job, None, blobs, lambda: None).files
     stills = {name: cv2.imdecode(np.frombuffer(f, np.uint8), 0) for name, f in files.items()}
     assert {name: still.max() < 10 for name, still in stills.items()} == {"0": False, "2": True}
 

@@ -15,6 +15,11 @@ from gazeway_workers.blobs import Blobs
 Backend = Literal["onnx", "forest"]
 
 
+def backend_of(estimator: str) -> Backend:
+    """The one under which `WorkerSettings.estimator` gives an estimator of this name."""
+    return "forest" if estimator.startswith("forest-") else "onnx"
+
+
 class WorkerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GAZEWAY_", env_ignore_empty=True)
 
@@ -45,6 +50,10 @@ class WorkerSettings(BaseSettings):
         else:
             files = self.models().gaze_estimator(self.gaze_model)
         return replace(files, phones=self._phones, yawns=self.detect in ("all", "yawns"))
+
+    def landmark_estimators(self) -> list[ModelFiles]:
+        """Each that `gazeway evaluate` can compare: the mesh, and dlib if it is named."""
+        return list(map(self.models().forest_estimator, dict.fromkeys((None, self.dlib_predictor))))
 
     def fetch_models(self, backend: Backend, *, wait: bool = True) -> ModelFiles:
         """What runs for long should not `wait` for the phone model, which is large."""

@@ -103,6 +103,10 @@ class Profile(_Stored):
             return "forest" if self.guide else "fleet_forest"
         return "default"
 
+    @property
+    def awaits_training(self) -> bool:
+        return self.classifier == "forest" and not self.forest
+
     def cabin(self, zones: ZoneSet) -> Cabin:
         # A place that the fleet gives a zone outranks one learned before, but not one shown.
         placed = {zone.name for zone in zones.zones if zone.yaw is not None}

@@ -9,9 +9,7 @@ from gazeway_models.zones.profile import Method
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, show, table
 from gazeway_workers.offline.calibration import calibrated
-from gazeway_workers.offline.footage import (
-    Camera,
-)
+from gazeway_workers.offline.footage import Camera
 
 
 def run(

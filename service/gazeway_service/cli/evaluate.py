@@ -9,9 +9,7 @@ from gazeway_models.observation import Seat
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress, progress_bar, show, table
 from gazeway_workers.offline.cases import cases_of
-from gazeway_workers.offline.footage import (
-    Camera,
-)
+from gazeway_workers.offline.footage import Camera
 
 
 def run(

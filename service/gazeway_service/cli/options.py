@@ -20,7 +20,7 @@ from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.cli.terminal import progress
 from gazeway_workers.clips import watcher
-from gazeway_workers.offline.calibration import with_forest
+from gazeway_workers.offline.calibration import trained
 
 Model = TypeVar("Model", bound=BaseModel)
 _RATES: TypeAdapter[watcher.Rate] = TypeAdapter(watcher.Rate)
@@ -100,5 +100,5 @@ def profile(
         raise InputError(f"{path.name} is not a profile: {describe(error.errors())}") from error
     if classifier or min_ratio:
         method, ratio = classifier or saved.classifier, min_ratio or saved.min_ratio
-        return with_forest(with_method(saved, method, ratio), progress)
+        return trained(with_method(saved, method, ratio), progress)
     return saved

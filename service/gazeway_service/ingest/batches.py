@@ -10,7 +10,7 @@ from gazeway_service.ingest.arrival import Origin, add_observed, add_recording
 from gazeway_service.store import fleets, stills
 from gazeway_service.store.tables import Recording, unindexed
 from gazeway_workers.agent.batch import Unpacked
-from gazeway_workers.settings import Backend
+from gazeway_workers.settings import backend_of
 
 
 class PostedBatch:
@@ -25,7 +25,7 @@ class PostedBatch:
         batch, about, camera = self._batch, self._batch.about, self._batch.about.camera
         if earlier := self._earlier(session, fleet_id, origin, columns["started_at"]):
             return earlier
-        backend: Backend = "forest" if camera.estimator.startswith("forest-") else "onnx"
+        backend = backend_of(camera.estimator)
         origin = replace(origin, seat=camera.seat, mirrored=camera.mirrored, backend=backend)
         columns |= {"source": "agent", "sha256": about.sha256, "file_name": about.file_name}
         row = add_recording(session, fleet_id, origin, lambda _: camera.estimator, **columns)

@@ -21,20 +21,18 @@ from gazeway_service.store.tables import (
     Upload,
 )
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
-from gazeway_workers.clips.second_look import spliced
-from gazeway_workers.clips.standing import unwatched
+from gazeway_workers.clips import steps
 from gazeway_workers.clips.survey import Survey
-from gazeway_workers.clips.watcher import STEADY_FPS
-from gazeway_workers.queue.base import Queue
-from gazeway_workers.queue.jobs import (
+from gazeway_workers.clips.tasks import (
     EvidenceTask,
-    Result,
     SecondLookTask,
     StillsTask,
     SurveyTask,
-    TrainTask,
     WatchTask,
 )
+from gazeway_workers.clips.watcher import STEADY_FPS, Rate
+from gazeway_workers.queue.base import Queue
+from gazeway_workers.queue.jobs import Result, TrainTask
 
 MAX_FAILURES = 3
 MAX_CALIBRATION_MINUTES = 15  # its observations are held all at once
@@ -91,8 +89,7 @@ def store_result(database: Database, result: Result) -> None:
         elif isinstance(task, SecondLookTask):
             _store_second_look(session, recording, task, result.files["chunk"])
         elif isinstance(task, StillsTask):
-            cut = {task.shots[int(index)][0]: still for index, still in result.files.items()}
-            stills.add(session, recording, cut)
+            stills.add(session, recording, steps.stills_in(task, result))
         else:
             _store_evidence(session, recording, task, result.files)
 
@@ -135,21 +132,9 @@ def _store_survey(
     recording.upload.survey = ledger.SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
     recording.upload.segments = len(found.segments)
     lifecycle.mark_surveyed(recording, found.duration, found.seating.driver is not None)
-    own = Speeds.model_validate(recording.gps) if task.skip_standing and recording.gps else None
-    stops = unwatched(own, found.duration)
-    tasks = [
-        WatchTask(
-            video=task.video,
-            segment=segment,
-            seating=found.seating,
-            mirrored=task.mirrored,
-            fps=STEADY_FPS if recording.source == "calibration" else "auto",
-            stops=[stop for stop in stops if stop[0] < segment.end and stop[1] > segment.start],
-        )
-        for segment in found.segments
-    ]
-    assert tasks
-    ledger.add_segments(session, job, tasks)
+    speeds = Speeds.model_validate(recording.gps) if recording.gps else None
+    fps: Rate = STEADY_FPS if recording.source == "calibration" else "auto"
+    ledger.add_segments(session, job, steps.watch_tasks(task, found, speeds, fps))
 
 
 def _store_chunk(session: Session, recording: Recording, task: WatchTask, content: bytes) -> None:
@@ -171,7 +156,7 @@ def _store_second_look(
     holding = select(Chunk).filter_by(recording_id=recording.id)
     holding = holding.where(Chunk.start <= task.segment.start, Chunk.end > task.segment.start)
     chunk = session.scalars(holding).one()
-    chunk.observations = spliced(chunk.observations, content)
+    chunk.observations = steps.spliced(chunk.observations, content)
     lifecycle.advance_second_look(session, recording)
 
 

@@ -26,6 +26,7 @@ from gazeway_service.store import lifecycle, motion, stills, timelines
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import Chunk, Recording
+from gazeway_workers.clips.moments import moment_of
 
 REPEAT_WARNING = "{:.1f} s of it repeat another recording of this {}, and count only there."
 
@@ -69,7 +70,7 @@ def outcome_of(
         if start <= event.start < end
     ]
     moments = [
-        (event.type, evidence.moment_of(analysis, event, start, end) - start)
+        (event.type, moment_of(analysis, event, start, end) - start)
         for event in analysis.events
         if event.start < end and event.end > start
     ]

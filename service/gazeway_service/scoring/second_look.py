@@ -7,8 +7,7 @@ from gazeway_models.attention.second_look import Period, is_watched_again, perio
 from gazeway_service.scoring.trips import Trip
 from gazeway_service.store import ledger, lifecycle
 from gazeway_service.store.tables import Recording
-from gazeway_workers.clips.second_look import parts_of
-from gazeway_workers.queue.jobs import SecondLookTask
+from gazeway_workers.clips.steps import second_look_tasks
 
 
 def wanted(trip: Trip, analysis: Analysis) -> dict[str, list[Period]]:
@@ -34,12 +33,7 @@ def _is_unchecked(row: Recording) -> bool:
 def begin(session: Session, recording_id: str, periods: list[Period]) -> None:
     row = session.get_one(Recording, recording_id)
     assert row.video
-    survey = ledger.survey_of(row)
-    tasks = [
-        SecondLookTask(video=row.video, segment=part, seating=survey.seating, mirrored=row.mirrored)
-        for segment in survey.segments
-        for part in parts_of(segment, periods)
-    ]
+    tasks = second_look_tasks(row.video, ledger.survey_of(row), row.mirrored, periods)
     assert tasks
     ledger.add_prompt(session, row, tasks)
     lifecycle.begin_second_look(row)

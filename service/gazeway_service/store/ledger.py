@@ -17,8 +17,9 @@ from gazeway_service.store import fleets
 from gazeway_service.store.tables import NO_VEHICLE, Job, Recording, Upload
 from gazeway_workers.clips.standing import may_skip
 from gazeway_workers.clips.survey import Cabin, Survey
+from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.queue.base import Ticket
-from gazeway_workers.queue.jobs import SurveyTask, Task
+from gazeway_workers.queue.jobs import Task
 
 TURN_SEGMENTS = 32  # over ten minutes of video, the longest file that dashcams usually write
 TASKS: TypeAdapter[Task] = TypeAdapter(Task)

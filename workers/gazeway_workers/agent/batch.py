@@ -12,7 +12,7 @@ from itertools import accumulate, groupby
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import Field, StringConstraints, ValidationError
 
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment
@@ -21,6 +21,8 @@ from gazeway_models.observation import Observation, Seat
 from gazeway_models.signals.columns import Columns, declared_only
 from gazeway_models.zones.forest import POINTS
 from gazeway_models.zones.sets import ZoneName
+from gazeway_workers.clips.moments import Stills
+from gazeway_workers.message import Message
 
 MEDIA_TYPE = "application/vnd.gazeway.batch"
 VERSION = 1
@@ -36,20 +38,9 @@ STILLS_BYTES = 16 * 2**20  # half of the body that a gateway takes
 
 Estimator = Annotated[str, StringConstraints(max_length=80, pattern=r"^[\w.-]+$")]
 Text = Annotated[str, StringConstraints(max_length=300, pattern=r"^[^\x00]*$")]
-Pictures = dict[Moment, bytes]
 
 
-class Message(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        allow_inf_nan=False,
-        use_attribute_docstrings=True,
-        ser_json_bytes="base64",
-        val_json_bytes="base64",
-    )
-
-
-class Camera(Message):
+class Viewing(Message):
     """How the pictures were read."""
 
     estimator: Estimator
@@ -60,7 +51,7 @@ class Camera(Message):
 class About(Message):
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
     """Of the video file, or anything else that no other batch has. It tells a repeat."""
-    camera: Camera
+    camera: Viewing
     started_at: float | None = Field(default=None, gt=0, lt=1e10)
     duration: float = Field(gt=0, le=MAX_SECONDS)
     file_name: Text | None = None
@@ -77,7 +68,7 @@ class _Header(About):
     parts: list[_Part]
 
 
-def pack(about: About, observations: Iterable[Observation], stills: Pictures) -> bytes:
+def pack(about: About, observations: Iterable[Observation], stills: Stills) -> bytes:
     """Times count from the batch's start. Stills past the limits are left out."""
     parts: list[tuple[str, float, str | None, bytes]] = [
         ("chunk", minute * CHUNK_SECONDS, None, chunks.encode(list(run)))
@@ -103,7 +94,7 @@ class Unpacked:
         header, at = _header_of(content)
         self.about: About = header
         self.chunks: dict[float, bytes] = {}
-        self.stills: Pictures = {}
+        self.stills: Stills = {}
         self.shows_driver = False
         self._room = MAX_ROWS + ROWS_A_SECOND * header.duration
         for part in header.parts:

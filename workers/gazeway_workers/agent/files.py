@@ -11,7 +11,7 @@ from threading import Event
 
 from gazeway_models.errors import GazewayError, InputError, ModelError
 from gazeway_models.vision.observer import Vision
-from gazeway_workers.agent.batch import Message, as_text
+from gazeway_workers.agent.batch import as_text
 from gazeway_workers.agent.clip import Clip
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.messages import Sight
@@ -19,6 +19,7 @@ from gazeway_workers.agent.server import RefusedError
 from gazeway_workers.agent.spool import SpoolError
 from gazeway_workers.agent.uplink import Shown, Uplink
 from gazeway_workers.cards.names import list_card
+from gazeway_workers.message import Message
 
 SCAN_SECONDS = 10.0  # a clip that has not changed for this long is no longer being written
 NO_CLIP_SECONDS = 900.0  # recorders close a clip every 1 to 10 minutes

@@ -8,7 +8,8 @@ from gazeway_models.attention.policy import Policy
 from gazeway_models.observation import Absence, Angles, Seat
 from gazeway_models.zones.profile import Calibration, Profile
 from gazeway_models.zones.sets import FULL, Kind, ZoneName, ZoneSet
-from gazeway_workers.agent.batch import Estimator, Message, Text
+from gazeway_workers.agent.batch import Estimator, Text
+from gazeway_workers.message import Message
 from gazeway_workers.settings import Backend
 
 Sight = Literal["ok", "no_picture", "stopped", Absence]

@@ -20,7 +20,6 @@ from gazeway_models.zones.profile import Calibration
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import UNKNOWN
 from gazeway_workers.agent.alerts import Alerts
-from gazeway_workers.agent.batch import Pictures
 from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.gps import Fix
@@ -28,6 +27,7 @@ from gazeway_workers.agent.messages import AgentState, Sight
 from gazeway_workers.agent.spool import MAX_GAP, Origin, SpoolError
 from gazeway_workers.agent.stills import HELD_SECONDS
 from gazeway_workers.agent.uplink import Shown, Uplink
+from gazeway_workers.clips.moments import Stills
 from gazeway_workers.clips.watcher import STEADY_FPS
 from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.live.tracker import Tracker
@@ -156,7 +156,7 @@ class Monitoring:
     def _write(self, end: float) -> None:
         if not (self._piece and self._watching):
             return
-        (origin, tracker, alerts), stills = self._watching, Pictures()
+        (origin, tracker, alerts), stills = self._watching, Stills()
         if self._link.setup.stills:
             stills = alerts.photographer.take(alerts.analysis.events(), tracker.seating.driver)
         if hurry := end >= self._hurry_at and self._link.reachable.is_set():
@@ -176,7 +176,7 @@ class Monitoring:
         self._writer.submit(guarded)
 
     def _spool(
-        self, origin: Origin, run: list[Observation], end: float, stills: Pictures, hurry: bool
+        self, origin: Origin, run: list[Observation], end: float, stills: Stills, hurry: bool
     ) -> None:
         link = self._link
         seconds = link.spool.extend(origin, link.clock.boot, run, end, stills) - HELD_SECONDS

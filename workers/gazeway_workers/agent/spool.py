@@ -20,7 +20,9 @@ from gazeway_models import chunks
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Observation
-from gazeway_workers.agent.batch import About, Camera, Message, Pictures, pack
+from gazeway_workers.agent.batch import About, Viewing, pack
+from gazeway_workers.clips.moments import Stills
+from gazeway_workers.message import Message
 
 MAX_GAP = 30.0  # seconds without a frame that end a recording, as they end a stream
 LOCK_SECONDS = 3.0  # for which the agent before this one may still hold it
@@ -50,7 +52,7 @@ class SpoolError(GazewayError):
 
 
 class Origin(Message):
-    camera: Camera
+    camera: Viewing
     time_zone: str | None = None  # of a file's clock
     guessed: bool = False  # those rest on defaults, as the server had never been heard
     clip: str | None = None  # the name of a file's note
@@ -103,7 +105,7 @@ class Spool:
         return {boot for (boot,) in self._run("SELECT boot FROM batches WHERE boot NOT NULL")}
 
     def extend(
-        self, origin: Origin, boot: str, run: Sequence[Observation], end: float, stills: Pictures
+        self, origin: Origin, boot: str, run: Sequence[Observation], end: float, stills: Stills
     ) -> float:
         """Adds a camera's newest seconds. Returns the length of the open batch."""
         start, source = run[0].t, origin.model_dump_json()
@@ -156,7 +158,7 @@ class Spool:
     def add_chunk(self, batch: int, start: float, chunk: bytes) -> None:
         self._add(batch, start, 0, chunk)
 
-    def finish(self, batch: int, end: float, started_at: float | None, stills: Pictures) -> None:
+    def finish(self, batch: int, end: float, started_at: float | None, stills: Stills) -> None:
         with self.transaction():
             self._add_stills(batch, stills)
             change = "UPDATE batches SET state = 'sealed', end = ?, started_at = ? WHERE id = ?"
@@ -271,7 +273,7 @@ class Spool:
     def _add(self, batch: int, t: float, base: float, content: bytes, zone: str = "") -> None:
         self._run("REPLACE INTO parts VALUES (?, ?, ?, ?, ?)", batch, zone, t, base, content)
 
-    def _add_stills(self, batch: int, stills: Pictures) -> None:
+    def _add_stills(self, batch: int, stills: Stills) -> None:
         for moment, jpeg in stills.items():
             self._add(batch, moment.t, 0, jpeg, moment.zone)
 

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable
 
-from gazeway_models.analysis import Analysis
 from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment, near_misses
@@ -12,22 +11,13 @@ from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.attention.spans import Span
 from gazeway_models.observation import Box
 from gazeway_models.zones.sets import UNKNOWN
-from gazeway_workers.agent.batch import STILLS_A_MINUTE, Pictures
+from gazeway_workers.agent.batch import STILLS_A_MINUTE
+from gazeway_workers.clips.moments import Stills
 from gazeway_workers.video.evidence import STILL_REACH, evidence_from
 from gazeway_workers.video.frame import Frame
 
 HELD_SECONDS = 4.0  # of frames: a near miss is known only a second or two after its moment
 HELD_STEP = 0.18  # seconds between them, so that any moment has one within reach
-
-
-def moments_of(analysis: Analysis, start: float, end: float) -> list[Moment]:
-    """Of a file: its near misses, and one for each event that holds none of those."""
-    moments = _near_misses(analysis.decisions, analysis.policy, start, end)
-    for event in analysis.events:
-        if not _shows(moments, event):
-            own = _near_misses(analysis.decisions, analysis.policy, event.start, event.end)
-            moments += own[:1] or [Moment((event.start + event.end) / 2, event.zone or UNKNOWN)]
-    return moments
 
 
 class Photographer:
@@ -45,8 +35,8 @@ class Photographer:
         while frame.t - self._frames[0].t > HELD_SECONDS:
             self._frames.popleft()
 
-    def take(self, events: Iterable[Detection], driver: Box | None) -> Pictures:
-        now, stills = self._frames[-1].t, Pictures()
+    def take(self, events: Iterable[Detection], driver: Box | None) -> Stills:
+        now, stills = self._frames[-1].t, Stills()
 
         def shoot(moment: Moment, most: int) -> None:
             frame = min(self._frames, key=lambda held: abs(held.t - moment.t))

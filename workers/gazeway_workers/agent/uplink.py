@@ -14,7 +14,7 @@ from threading import Event, Thread
 from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Profile
-from gazeway_workers.agent.batch import Camera, as_text
+from gazeway_workers.agent.batch import Viewing, as_text
 from gazeway_workers.agent.clock import BootClock, Witness, uptime
 from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
 from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
@@ -82,11 +82,11 @@ class Uplink:
         setup, mount = self.setup, self.mount
         mirrored = setup.mirrored if mount.mirrored is None else mount.mirrored
         estimator = self._estimators[setup.backend]
-        camera = Camera(estimator=estimator, seat=mount.seat or setup.seat, mirrored=mirrored)
+        camera = Viewing(estimator=estimator, seat=mount.seat or setup.seat, mirrored=mirrored)
         zone = mount.time_zone or setup.time_zone
         return Origin(camera=camera, time_zone=zone, guessed=not setup.tag)
 
-    def prior(self, camera: Camera) -> Profile:
+    def prior(self, camera: Viewing) -> Profile:
         profile = self.setup.profile
         if not profile or (profile.estimator, profile.seat) != (camera.estimator, camera.seat):
             return Profile(estimator=camera.estimator, seat=camera.seat)

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gazeway_models import chunks
-from gazeway_models.analysis import analyze
+from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
+from gazeway_models.timeline import Timeline
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
@@ -17,8 +17,11 @@ from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL
-from gazeway_workers.clips import survey, watcher
+from gazeway_workers.clips.runner import ClipRun, OpenFile
+from gazeway_workers.clips.tasks import ClipTask, Findings
+from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.offline.footage import Camera
+from gazeway_workers.video import decode
 from gazeway_workers.video.frame import Frame
 
 STAGES = {
@@ -29,15 +32,17 @@ STAGES = {
     "gaze": "Gaze network",
     "phone": "Hands and phones",
     "measure": "Crops and measurements",
+    "second_look": "Second look at events",
     "score": "Zones, events and score",
 }
+_WHOLE = "survey", "second_look"  # tasks that are a stage each, with their decoding and networks
 _NETWORKS = {model.filename: "detector" for model in catalog.FACE_MODELS}
 _NETWORKS |= {model.filename: "mesh" for model in (catalog.MESH, catalog.EYE, catalog.LIPS)}
 _NETWORKS |= {model.filename: "phone" for model in (catalog.HAND, catalog.BODY, catalog.PHONE)}
 
 
 class Stopwatch:
-    """Gives this process's CPU time to the innermost stage. A survey keeps all of its own."""
+    """Gives this process's CPU time to the innermost stage."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
@@ -47,7 +52,7 @@ class Stopwatch:
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         self._lap()
-        self._running.append("survey" if "survey" in self._running else name)
+        self._running.append(next((whole for whole in _WHOLE if whole in self._running), name))
         try:
             yield
         finally:
@@ -82,25 +87,32 @@ class Bench:
         self._vision = Vision(files, self._load)
         self._vision.phone_classifier = PhoneClassifier(files.path(catalog.PHONE), self._load)
 
-    def measure(
-        self, clip: Path, camera: Camera, fps: watcher.Rate
-    ) -> tuple[float, dict[str, float]]:
+    def measure(self, clip: Path, camera: Camera, fps: Rate) -> tuple[float, dict[str, float]]:
         """The clip's duration, and each stage's core-seconds."""
-        vision, stage, observations = self._vision, self._stopwatch.stage, []
+        vision, stage = self._vision, self._stopwatch.stage
         self._stopwatch.seconds.clear()
-        with clip.open("rb") as file:
-            with stage("survey"):
-                found = survey.survey(vision, file, camera.seat, camera.mirrored)
-            for segment in found.segments:
-                with stage("measure"):
-                    decoded = self._decoding(watcher.decode(file, segment, fps))
-                    where = segment, found.seating, camera.mirrored
-                    run = list(watcher.observe(vision, decoded, *where, fps))
-                    observations += chunks.decode(chunks.encode(run))
-        with stage("score"):
+
+        def execute(task: ClipTask) -> Findings:
+            with stage(task.kind if task.kind in _WHOLE else "measure"):
+                return OpenFile(file, vision)(task)
+
+        def judge(timeline: Timeline) -> Analysis:
             prior = Profile(estimator=vision.estimator, seat=camera.seat)
-            analyze(observations, found.duration, prior, FULL, Policy()).summary(0, found.duration)
-        return found.duration, {name: self._stopwatch.seconds[name] for name in STAGES}
+            return analyze(timeline, run.survey.duration, prior, FULL, Policy())
+
+        with clip.open("rb") as file, self._timing_decoders(), stage("score"):
+            run = ClipRun.begin(execute, camera.survey_task(), fps)
+            list(run.watch())
+            run.judged(judge).summary(*run.period)
+        return run.survey.duration, {name: self._stopwatch.seconds[name] for name in STAGES}
+
+    @contextmanager
+    def _timing_decoders(self) -> Iterator[None]:
+        token = decode.METER.set(self._decoding)
+        try:
+            yield
+        finally:
+            decode.METER.reset(token)
 
     def _load(self, path: Path, *, coarse: bool = False) -> Network:
         return _Timed(

@@ -24,11 +24,11 @@ def calibrated(
     profile, quality = calibrate(
         list(footage.observations), labels, footage.estimator, camera.seat, zones
     )
-    return with_forest(with_method(profile, classifier, min_ratio), progress), quality
+    return trained(with_method(profile, classifier, min_ratio), progress), quality
 
 
-def with_forest(profile: Profile, progress: Progress = unseen) -> Profile:
-    if profile.classifier != "forest" or profile.forest or not profile.guide:
+def trained(profile: Profile, progress: Progress = unseen) -> Profile:
+    if not (profile.awaits_training and profile.guide):
         return profile
     from gazeway_models.training.forest import train_forest  # scikit-learn is slow to import
 

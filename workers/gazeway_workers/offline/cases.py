@@ -85,9 +85,7 @@ def _labelled(
     footage = load(path, camera, STEADY_FPS, progress)
     runs = {footage.estimator: list(footage.observations)}
     if looks and not footage.table:
-        settings = WorkerSettings()
-        for predictor in dict.fromkeys((None, settings.dlib_predictor)):
-            vision = vision_of(settings.models().forest_estimator(predictor))
+        for vision in map(vision_of, WorkerSettings().landmark_estimators()):
             watched = watch(path, vision, camera, STEADY_FPS, progress)
             runs[vision.estimator] = list(watched.observations)
     return Labelled(runs, footage.duration, looks, [x for x in marked if x.zone in BEHAVIOURS])

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
-from gazeway_models.attention.second_look import periods_to_watch
 from gazeway_models.errors import InputError
 from gazeway_models.files.fixes import is_past
 from gazeway_models.observation import Seat
@@ -23,9 +22,10 @@ from gazeway_workers.offline.footage import (
     estimator_for,
     is_table,
     load,
-    look_again,
+    vision_for,
+    watched,
 )
-from gazeway_workers.settings import Backend
+from gazeway_workers.settings import Backend, backend_of
 from gazeway_workers.telemetry.clip import read_with_logs
 
 
@@ -35,9 +35,8 @@ def camera_for(
     """A profile fills in what is not given, and must agree with the rest."""
     if prior and seat and prior.seat != seat:
         raise InputError(f"The profile is for a driver on the {prior.seat}, not the {seat}.")
-    forest = prior and prior.estimator.startswith("forest-")
     camera = Camera(
-        backend or ("forest" if forest else "onnx"),
+        backend or (backend_of(prior.estimator) if prior else "onnx"),
         prior.seat if prior else seat or "left",
         mirrored,
     )
@@ -77,26 +76,30 @@ def analyze_drive(
     if speeds and speeds.wall_clock and start is None:
         raise InputError("Speeds with times of day need --started-at.")
 
-    def judge(footage: Footage) -> tuple[Footage, Analysis]:
+    def moving(timeline: Timeline) -> Timeline:
+        for each in filter(None, (own, speeds)):
+            timeline = _with_speeds(timeline, each, start or 0)
+        return timeline
+
+    def judge(timeline: Timeline) -> Analysis:
         if speeds and not speeds.touches(start or 0, footage.duration):
             raise InputError("No speed in the file lies within the recording; check the time zone.")
-        for each in filter(None, (own, speeds)):
-            footage = _with_speeds(footage, each, start or 0)
         known = prior or Profile(estimator=footage.estimator, seat=camera.seat)
-        return footage, analyze(footage.observations, footage.duration, known, zones, rules)
+        return analyze(moving(timeline), footage.duration, known, zones, rules)
 
-    skipping = fps == "auto" and not speeds and standing.may_skip(rules)
-    footage = load(source, camera, fps, progress, own if skipping else None)
-    footage, analysis = judge(
-        replace(footage, started_at=start, warnings=footage.warnings + warnings)
-    )
-    periods = periods_to_watch(analysis.events, 0, footage.duration)
-    if fps == "auto" and footage.video and periods:
-        return judge(look_again(footage, periods, progress))
-    return footage, analysis
+    if is_table(source):
+        footage = load(source, camera, fps)
+        analysis = judge(footage.observations)
+    else:
+        skipping = fps == "auto" and not speeds and standing.may_skip(rules)
+        asked = camera.survey_task(own if skipping else None)
+        with watched(source, vision_for(source, camera), asked, fps, progress) as (footage, run):
+            analysis = run.judged(judge)
+    observations, warnings = moving(footage.observations), footage.warnings + warnings
+    return replace(
+        footage, observations=observations, started_at=start, warnings=warnings
+    ), analysis
 
 
-def _with_speeds(footage: Footage, speeds: Speeds, origin: float) -> Footage:
-    runs = footage.observations.runs
-    timeline = Timeline(lambda: (speeds.apply(run, origin) for run in runs()))
-    return replace(footage, observations=timeline)
+def _with_speeds(timeline: Timeline, speeds: Speeds, origin: float) -> Timeline:
+    return Timeline(lambda: (speeds.apply(run, origin) for run in timeline.runs()))

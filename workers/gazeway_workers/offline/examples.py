@@ -20,9 +20,7 @@ from gazeway_models.vision.mesh import Face
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_workers.clips import survey, watcher
 from gazeway_workers.offline.display import Progress, unseen
-from gazeway_workers.offline.footage import (
-    Camera,
-)
+from gazeway_workers.offline.footage import Camera
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.decode import pictures
 
@@ -36,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Source:
+class Material:
     """One file, checked as far as is quick. `examples` does the slow work."""
 
     file: Path
@@ -45,12 +43,12 @@ class Source:
     model_labelled: bool = False
 
 
-def sources_of(inputs: Sequence[Path]) -> list[Source]:
+def sources_of(inputs: Sequence[Path]) -> list[Material]:
     return [source for path in dict.fromkeys(inputs) for source in _sources(path)]
 
 
 def examples_of(
-    sources: list[Source], vision: Vision, camera: Camera, progress: Progress = unseen
+    sources: list[Material], vision: Vision, camera: Camera, progress: Progress = unseen
 ) -> Iterator[Example]:
     missed, empty = [], []
     with progress("Finding faces") as advance:
@@ -71,7 +69,7 @@ def examples_of(
         log.warning("Files with no clear frame of a driver: %d, first %s.", len(empty), empty[0])
 
 
-def _sources(path: Path) -> list[Source]:
+def _sources(path: Path) -> list[Material]:
     if path.is_dir():
         if tables := sorted(path.glob("*.[cC][sS][vV]")):
             # Its clips would be labelled by a model, with true labels lying beside them.
@@ -90,7 +88,7 @@ def _sources(path: Path) -> list[Source]:
     for label in read_angles(path):
         by_file[label.file].append(label)
     return [
-        Source(
+        Material(
             file,
             partial(_labelled_clip if labels[0].span else _still, labels),
             [(label.person, label.gaze, label.span) for label in labels],
@@ -99,15 +97,15 @@ def _sources(path: Path) -> list[Source]:
     ]
 
 
-def _unlisted(file: Path, folder: Path) -> Source:
+def _unlisted(file: Path, folder: Path) -> Material:
     """A folder's clips count as one person's: taken singly, a driver could be on both sides."""
     person = folder.resolve().name.casefold()
     with file.open("rb") as opened:
         if file.suffix.lower() in HDF5_SUFFIXES:
             xgaze.read_gazes(file)
-            return Source(file, partial(_xgaze, file))
+            return Material(file, partial(_xgaze, file))
         with _naming(file), open_video(opened):
-            return Source(file, partial(_unlabelled_clip, file, person), person, True)
+            return Material(file, partial(_unlabelled_clip, file, person), person, True)
 
 
 def _still(labels: list[AngleLabel], vision: Vision, camera: Camera) -> Found:

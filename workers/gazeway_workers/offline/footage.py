@@ -1,26 +1,25 @@
 """Reads a video or an observation table into observations."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from gazeway_models import chunks
-from gazeway_models.attention.second_look import Period
 from gazeway_models.errors import InputError
 from gazeway_models.files import tables
 from gazeway_models.files.labels import Label, labels_of_table, read_labels
 from gazeway_models.files.tables import Table, read_table
-from gazeway_models.observation import Observation, Seat
+from gazeway_models.observation import Seat
 from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
-from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.sets import ZoneSet
-from gazeway_workers.clips import standing, survey, watcher
-from gazeway_workers.clips.second_look import parts_of, spliced, watch_again
-from gazeway_workers.offline.display import Advance, Progress, unseen
+from gazeway_workers.clips.runner import THE_FILE, ClipRun, OpenFile
+from gazeway_workers.clips.tasks import SurveyTask
+from gazeway_workers.clips.watcher import Rate
+from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.settings import Backend, WorkerSettings
 from gazeway_workers.video.container import open_video
 from gazeway_workers.video.plan import Segment
@@ -32,19 +31,15 @@ class Camera:
     seat: Seat
     mirrored: bool
 
-
-@dataclass(frozen=True)
-class Video:
-    """What a second look needs of the first."""
-
-    path: Path
-    vision: Vision
-    seating: Seating
-    mirrored: bool
-    chunks: Sequence[bytes]  # one for each segment
-
-    def timeline(self) -> Timeline:
-        return Timeline(lambda: map(chunks.decode, self.chunks))
+    def survey_task(self, speeds: Speeds | None = None) -> SurveyTask:
+        """The video is not watched where `speeds` has the car standing."""
+        return SurveyTask(
+            video=THE_FILE,
+            seat=self.seat,
+            mirrored=self.mirrored,
+            speeds=speeds,
+            skip_standing=True,
+        )
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,6 @@ class Footage:
     warnings: tuple[str, ...] = ()
     segments: tuple[Segment, ...] = ()
     table: Table | None = None
-    video: Video | None = None
     started_at: float | None = None
 
 
@@ -67,19 +61,16 @@ def estimator_for(path: Path, backend: Backend) -> str:
     return tables.ESTIMATOR if is_table(path) else _files(backend).estimator
 
 
-def load(
-    path: Path,
-    camera: Camera,
-    fps: watcher.Rate,
-    progress: Progress = unseen,
-    speeds: Speeds | None = None,
-) -> Footage:
-    """A video is not watched where `speeds` has the car standing."""
+def load(path: Path, camera: Camera, fps: Rate, progress: Progress = unseen) -> Footage:
     if is_table(path):
         table = read_table(path.read_bytes(), path.name, camera.mirrored)
         return Footage(table.timeline(), table.duration, tables.ESTIMATOR, table=table)
+    return watch(path, vision_for(path, camera), camera, fps, progress)
+
+
+def vision_for(path: Path, camera: Camera) -> Vision:
     check_video(path)
-    return watch(path, vision_of(_files(camera.backend)), camera, fps, progress, speeds)
+    return vision_of(_files(camera.backend))
 
 
 def check_video(path: Path) -> None:
@@ -89,46 +80,24 @@ def check_video(path: Path) -> None:
 
 
 def watch(
-    path: Path,
-    vision: Vision,
-    camera: Camera,
-    fps: watcher.Rate,
-    progress: Progress = unseen,
-    speeds: Speeds | None = None,
+    path: Path, vision: Vision, camera: Camera, fps: Rate, progress: Progress = unseen
 ) -> Footage:
-    stored = []
+    with watched(path, vision, camera.survey_task(), fps, progress) as (footage, _):
+        return footage
+
+
+@contextmanager
+def watched(
+    path: Path, vision: Vision, asked: SurveyTask, fps: Rate, progress: Progress
+) -> Iterator[tuple[Footage, ClipRun]]:
+    """After the first look. A second, by the run, shows in the footage too."""
     with path.open("rb") as file, progress(f"Watching {path.name}") as advance:
-        parked = standing.survey_if_parked(file, speeds)
-        found = parked or survey.survey(vision, file, camera.seat, camera.mirrored)
-        stops = standing.unwatched(speeds, found.duration)
-        for segment in found.segments:
-            run = standing.watch(vision, file, segment, found.seating, camera.mirrored, fps, stops)
-            stored.append(_chunk(run, advance, found.duration))
-    video = Video(path, vision, found.seating, camera.mirrored, stored)
-    about = found.duration, vision.estimator, found.warnings, found.segments
-    return Footage(video.timeline(), *about, video=video)
-
-
-def look_again(footage: Footage, periods: Sequence[Period], progress: Progress = unseen) -> Footage:
-    video, stored = footage.video, []
-    assert video
-    with video.path.open("rb") as file, progress(f"Checking {video.path.name}") as advance:
-        for segment, chunk in zip(footage.segments, video.chunks, strict=True):
-            for part in parts_of(segment, periods):
-                run = watch_again(video.vision, file, part, video.seating, video.mirrored)
-                chunk = spliced(chunk, _chunk(run, advance, footage.duration))
-            stored.append(chunk)
-    video = replace(video, chunks=stored)
-    return replace(footage, observations=video.timeline(), video=video)
-
-
-def _chunk(run: Iterable[Observation], advance: Advance, duration: float) -> bytes:
-    """Rounded as the gateway stores them, so that both give the very same results."""
-    observations = []
-    for seen in run:
-        observations.append(seen)
-        advance(seen.t, duration)
-    return chunks.encode(observations)
+        run = ClipRun.begin(OpenFile(file, vision), asked, fps)
+        found = run.survey
+        for start in run.watch():
+            advance(start, found.duration)
+        about = found.duration, vision.estimator, found.warnings, found.segments
+        yield Footage(run.timeline, *about), run
 
 
 def labels_for(

@@ -8,7 +8,7 @@ from pydantic import Field, RootModel
 from gazeway_models.observation import Observation, Seat
 from gazeway_models.signals.columns import SIGNALS, SignalField
 from gazeway_models.vision.seating import Seating
-from gazeway_workers.queue.jobs import Message
+from gazeway_workers.message import Message
 
 Codec = Literal["H264", "VP8"]
 Kept = Literal["off", "still", "clip"]  # the fleet's evidence

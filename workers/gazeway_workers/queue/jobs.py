@@ -2,79 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from gazeway_models.attention.near_misses import Moment
-from gazeway_models.observation import Box, Seat
-from gazeway_models.speeds import Period, Speeds
-from gazeway_models.vision.seating import Seating
 from gazeway_models.zones.profile import Shape
-from gazeway_workers.clips.survey import Cabin, Survey
-from gazeway_workers.clips.watcher import Rate
-from gazeway_workers.telemetry.clip import Telemetry
-from gazeway_workers.video.plan import Segment
-
-
-class Message(BaseModel):
-    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
-
-
-class SurveyTask(Message):
-    """Cut a video into segments, and find where the driver sits."""
-
-    kind: Literal["survey"] = "survey"
-    video: str
-    seat: Seat
-    mirrored: bool
-    file_name: str | None = None  # with one, even "", its time and GPS are read too
-    speeds: Speeds | None = None  # its camera's, where the sender has read them
-    positions: bool = False  # whether they may leave the worker
-    skip_standing: bool = False
-    last: Cabin | None = None  # from the survey of this camera's last clip
-
-
-class WatchTask(Message):
-    """Observe the driver through one segment."""
-
-    kind: Literal["watch"] = "watch"
-    video: str
-    segment: Segment
-    seating: Seating
-    mirrored: bool
-    fps: Rate
-    stops: list[Period] = []  # that are not watched
-
-
-class SecondLookTask(Message):
-    """Observe the driver again through a part of one segment, with every frame."""
-
-    kind: Literal["second_look"] = "second_look"
-    video: str
-    segment: Segment  # cut to that part
-    seating: Seating
-    mirrored: bool
-
-
-class EvidenceTask(Message):
-    """Cut a still, and perhaps a clip, of the driver out of a video."""
-
-    kind: Literal["evidence"] = "evidence"
-    video: str
-    event_id: str
-    segment: Segment  # the one in which it begins
-    driver: Box | None
-    moment: float
-    clip: tuple[float, float] | None
-    hands: bool = False  # whether it must show them too
-
-
-class StillsTask(Message):
-    """Cut the stills of a video's near misses. The result names each by its place in `shots`."""
-
-    kind: Literal["stills"] = "stills"
-    video: str
-    driver: Box | None
-    shots: list[tuple[Moment, Segment]]  # each with the segment in which it begins
+from gazeway_workers.clips.tasks import ClipTask, Findings
+from gazeway_workers.message import Message
 
 
 class TrainTask(Message):
@@ -85,10 +17,7 @@ class TrainTask(Message):
     owner_id: str  # the profile or fleet forest that gets it
 
 
-Task = Annotated[
-    SurveyTask | WatchTask | SecondLookTask | EvidenceTask | StillsTask | TrainTask,
-    Field(discriminator="kind"),
-]
+Task = Annotated[ClipTask | TrainTask, Field(discriminator="kind")]
 
 
 class Job(Message):
@@ -97,12 +26,9 @@ class Job(Message):
     task: Task
 
 
-class Result(Message):
+class Result(Findings):
     job_id: str
     error: str | None = None
     final: bool = True  # False if the error may pass, so that another try is worth it
     blameless: bool = False  # the job could not be tried, so this does not count as a try
     missing: bool = False  # the worker found no such video; the gateway looks for itself
-    survey: Survey | None = None
-    telemetry: Telemetry | None = None
-    files: dict[str, bytes] = {}

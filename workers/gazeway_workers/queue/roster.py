@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gazeway_workers.queue.jobs import Message
+from gazeway_workers.message import Message
 
 
 class LiveLoad(Message):

@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from contextvars import ContextVar
 from dataclasses import replace
 from itertools import chain, islice
 from typing import BinaryIO
@@ -20,6 +21,8 @@ from gazeway_workers.video.seek import key_before, opened_at_key
 
 FRAMES_TO_SPARE = 25  # a second; with fewer, skipping one would blur the edges of glances
 MAX_RUN_UPS = 6  # tries at a segment; two usually do, and the limit is for ruined files
+# All decoded frames pass through this, so that `gazeway bench` can tell their time from the rest.
+METER: ContextVar[Callable[[Iterator[Frame]], Iterator[Frame]]] = ContextVar("meter", default=iter)
 
 
 def frames(
@@ -35,7 +38,7 @@ def frames(
             yield from _alone(file, segment)
             continue
         last = -math.inf
-        for frame in _frames(file, segment, fps, sure_fps):
+        for frame in METER.get()(_frames(file, segment, fps, sure_fps)):
             if frame.t >= segment.end:
                 break
             tick = tick_of(frame.t, fps) if fps else round(frame.t, 3)

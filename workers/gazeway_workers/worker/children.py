@@ -18,7 +18,7 @@ from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.worker import processes
 from gazeway_workers.worker.batching import SharedNetwork
-from gazeway_workers.worker.tasks import perform
+from gazeway_workers.worker.jobs import do_job
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
@@ -167,4 +167,4 @@ def _do_jobs(
             log.exception("The networks of %s cannot be loaded", job.estimator)
             pipe.send(Result(job_id=job.id, error=NO_NETWORKS, final=False, blameless=True))
         else:
-            pipe.send(perform(job, vision, blobs, alive))
+            pipe.send(do_job(job, vision, blobs, alive))

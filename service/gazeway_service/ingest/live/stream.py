@@ -229,7 +229,7 @@ class Stream:
     def _reread(self) -> bool:
         """Pick up new assignments, and a forest that has grown. False if the key was revoked."""
         with self._database.read() as session:
-            if self._analysis.prior.classifier == "forest" and not self._analysis.prior.forest:
+            if self._analysis.prior.awaits_training:
                 self._analysis.prior = profiles.prior_for(session, self._recording, self._driver_id)
             self._schedule.read(session, self._driver_id)
             return keys.still_valid(session, self._key.id)

@@ -1,0 +1,91 @@
+"""Does one task on a clip."""
+
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from gazeway_models import chunks
+from gazeway_models.observation import Observation
+from gazeway_models.vision.observer import Vision
+from gazeway_workers.clips import standing, survey, watcher
+from gazeway_workers.clips.moments import shows_hands
+from gazeway_workers.clips.tasks import (
+    ClipTask,
+    EvidenceTask,
+    Findings,
+    SecondLookTask,
+    StillsTask,
+    SurveyTask,
+    WatchTask,
+)
+from gazeway_workers.telemetry.clip import Telemetry, read_clip
+from gazeway_workers.video.evidence import cut_evidence
+from gazeway_workers.video.plan import LEAD_IN
+from gazeway_workers.video.seek import from_nearest_key
+
+Alive = Callable[[], None]  # called as the work advances; it may raise to stop it
+
+
+class Videos(Protocol):
+    """Where a task's `video` is found."""
+
+    def reading(self, key: str, /) -> AbstractContextManager[BinaryIO]: ...
+
+    def as_file(self, key: str, /) -> AbstractContextManager[Path]: ...
+
+
+def perform(task: ClipTask, vision: Vision, videos: Videos, alive: Alive) -> Findings:
+    with videos.reading(task.video) as file:
+        match task:
+            case SurveyTask():
+                return _survey(task, vision, file, _telemetry(task, videos), alive)
+            case WatchTask():
+                where = task.segment, task.seating, task.mirrored
+                return _chunk(standing.watch(vision, file, *where, task.fps, task.stops), alive)
+            case SecondLookTask():
+                part = from_nearest_key(file, task.segment, task.segment.start - LEAD_IN)
+                run = watcher.watch_closely(vision, file, part, task.seating, task.mirrored)
+                return _chunk(run, alive)
+            case EvidenceTask():
+                shown = task.driver, task.moment, task.clip, task.hands
+                return Findings(files=cut_evidence(file, task.segment, *shown))
+            case StillsTask():
+                return _stills(task, file, alive)
+
+
+def _telemetry(task: SurveyTask, videos: Videos) -> Telemetry | None:
+    if task.file_name is None:
+        return None
+    with videos.as_file(task.video) as path:
+        told = read_clip(path, task.file_name)
+    return told if task.positions else told.without_positions()
+
+
+def _survey(
+    task: SurveyTask, vision: Vision, file: BinaryIO, told: Telemetry | None, alive: Alive
+) -> Findings:
+    speeds = task.speeds or (told.gps.speeds if told else None)
+    parked = standing.survey_if_parked(file, speeds) if task.skip_standing else None
+    alive()
+    found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive, task.last)
+    return Findings(survey=found, telemetry=told)
+
+
+def _chunk(run: Iterable[Observation], alive: Alive) -> Findings:
+    observations = []
+    for seen in run:
+        observations.append(seen)
+        alive()
+    return Findings(files={"chunk": chunks.encode(observations)})
+
+
+def _stills(task: StillsTask, file: BinaryIO, alive: Alive) -> Findings:
+    files = {}
+    for index, (moment, segment) in enumerate(task.shots):
+        if cut := cut_evidence(
+            file, segment, task.driver, moment.t, None, shows_hands(moment.zone)
+        ):
+            files[str(index)] = cut["still"]
+        alive()
+    return Findings(files=files)
