@@ -7729,6 +7729,11 @@ components:
           - $ref: '#/components/schemas/Profile'
           - type: 'null'
           description: Of whoever is assigned to the vehicle now.
+        driver_tag:
+          type: string
+          title: Driver Tag
+          description: It changes with the driver.
+          default: ''
         profile_tag:
           type: string
           title: Profile Tag

@@ -16,6 +16,7 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.files import fixes
 from gazeway_models.vision.seating import Seating
 from gazeway_workers.agent import clip, files, monitoring
+from gazeway_workers.agent.alerts import Alerts
 from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.clock import BootClock, uptime
 from gazeway_workers.agent.gps import Fix
@@ -28,7 +29,7 @@ from tests.support import clips
 from tests.support.agents import agent, frame_times, gaps, key_for
 from tests.support.rtsp import rtsp_camera
 from tests.support.servers import KEY, eventually, free_port, serving
-from tests.support.timelines import FACE, length, observe, ordinary
+from tests.support.timelines import FACE, during, length, observe, ordinary
 
 PICTURE = av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), "bgr24").reformat(
     format="yuv420p"
@@ -127,6 +128,28 @@ def test_the_fleets_policy_holds_offline_after_a_restart(server, linked, drive):
     sent(server, linked("lenient"), "lenient")
     server.put("/policy", json={})
     assert drive(linked("lenient", boot="next"), LAPSE) == []
+
+
+@pytest.mark.parametrize(("second", "drowsy"), [("ann", True), ("ben", False)])
+def test_one_drivers_yawns_do_not_count_against_the_next(server, linked, second, drowsy):
+    van, run = f"shared-with-{second}", observe([(90, "road")], speed=50)
+    for start in (10, 30, 70):
+        run = during(run, start, start + 4, mouth_openness=0.8)
+    shift = {"vehicle_id": van, "driver_id": f"{van}-ann", "from": "2026-01-01T00:00:00Z"}
+    shift = server.post("/assignments", json=shift).json()
+    with (link := linked(van)).running():
+        assert link.tried.wait(30)
+        alerts, tag = Alerts(link, link.origin().camera, 0), link.setup.tag
+        for seen in run[:500]:
+            alerts.see(seen)
+        change = {"driver_id": f"{van}-{second}"}
+        server.patch(f"/assignments/{shift['id']}", json=change).raise_for_status()
+        server.put(f"/vehicles/{van}", json={"time_zone": "Europe/Berlin"}).raise_for_status()
+        link.show(monitoring.Shown("ok"))
+        eventually(lambda: link.setup.tag != tag)
+        for seen in run[500:]:
+            alerts.see(seen)
+    assert [event.type for event in alerts.session.events()] == ["drowsiness"] * drowsy
 
 
 def test_time_watched_on_a_wrong_guess_of_the_seat_accuses_nobody(server, linked, drive):

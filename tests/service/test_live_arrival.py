@@ -23,12 +23,13 @@ from gazeway_service.ingest.live.messages import State
 from gazeway_service.ingest.live.peer import Peer
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.store.fleets import Options, Rules
-from gazeway_workers.live.analysis import LiveAnalysis
 from gazeway_workers.live.backlog import Backlog
+from gazeway_workers.live.session import LiveSession
 from gazeway_workers.queue.frames import Evidence, Sight, signals_of
 from gazeway_workers.queue.roster import LiveLoad, WorkerStatus
 from tests.support.servers import eventually
 from tests.support.service import MORNING, scripted_service
+from tests.support.sessions import session_of
 from tests.support.timelines import PROFILE, observe
 
 RULES = Rules(Policy(), FULL, Options())
@@ -38,14 +39,11 @@ SLEEP = [(3, "road"), (0.2, "shut"), (2, "road"), (4.5, "shut"), (3, "road")]
 
 def follow(observations):
     """As a stream does, with the state that the cab gets for each frame."""
-    analysis, spans = LiveAnalysis(PROFILE, RULES.zones, RULES.policy), []
+    live, spans = session_of(PROFILE, RULES), []
     for seen in observations:
-        spans += analysis.push(seen, calibrating=False)
-        if recent := analysis.due_for_fitting():
-            analysis.use(analysis.refit(recent, analysis.in_doubt()))
-        if reading := analysis.monitor.reader.latest():
-            State.now("r", seen.t, reading, analysis.monitor.rules.alert, "provisional")
-    return analysis, spans + analysis.monitor.finish(analysis.t + 0.1)
+        spans += live.see(seen)
+        State.of_decision(live.decision(), "r", "d1")
+    return live, spans + live.finish()
 
 
 @given(
@@ -90,7 +88,7 @@ def test_a_closure_is_whole_however_its_frames_arrive(seed, seconds_a_frame, fir
         stamp, arrived = (first_stamp + round(seen.t * CLOCK_RATE)) % 2**32, now
         backlog.put(clock.time_of(stamp, arrived), seen, arrived)
     work(1e9)
-    [event] = follow(analysed)[0].monitor.rules.events()
+    [event] = follow(analysed)[0].events()
     assert event.type == "eyes_closed"
     assert (event.start, event.end) == pytest.approx((5.2, 9.7), abs=0.36)
 
@@ -155,7 +153,7 @@ def failing(monkeypatch, owner, name, when):
 
     def method(*arguments, **options):
         if when(next(calls)):
-            raise StopIteration if name == "push" else ValueError
+            raise StopIteration if name == "see" else ValueError
         return real(*arguments, **options)
 
     monkeypatch.setattr(owner, name, method)
@@ -164,8 +162,8 @@ def failing(monkeypatch, owner, name, when):
 def test_an_error_costs_one_frame_and_is_counted(scripted_stream, monkeypatch, worker_errors):
     worker_errors += 1.5, 7.5
     failing(monkeypatch, frames, "observation_of", lambda call: call in (10, 70))
-    failing(monkeypatch, LiveAnalysis, "push", lambda call: call in (20, 80))
-    failing(monkeypatch, LiveAnalysis, "refit", lambda call: call == 1)
+    failing(monkeypatch, LiveSession, "see", lambda call: call in (20, 80))
+    failing(monkeypatch, LiveSession, "_refit", lambda call: call == 1)
     with scripted_service() as service:
         recording, ended = scripted_stream(service)
         [event] = service.items("/events")
@@ -177,7 +175,7 @@ def test_an_error_costs_one_frame_and_is_counted(scripted_stream, monkeypatch, w
 
 def test_a_stream_that_we_broke_says_so(scripted_stream, monkeypatch):
     monkeypatch.setattr(frames, "MAX_FAILED_IN_A_ROW", 20)
-    failing(monkeypatch, LiveAnalysis, "push", lambda call: call > 40)
+    failing(monkeypatch, LiveSession, "see", lambda call: call > 40)
     with scripted_service() as service:
         recording, ended = scripted_stream(service)
     assert "met an error" in recording["interruption"]

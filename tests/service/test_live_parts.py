@@ -15,9 +15,10 @@ from gazeway_service.ingest.live.bus import MemoryBus, RedisBus
 from gazeway_service.ingest.live.ice import offer_only
 from gazeway_service.ingest.live.recorder import Progress, Recorder
 from gazeway_service.store import fleets, keys, profiles
-from gazeway_workers.live.analysis import LiveAnalysis
+from gazeway_workers.live.pictures import KEPT_SECONDS
 from tests.support.servers import eventually
 from tests.support.service import MORNING
+from tests.support.sessions import session_of
 from tests.support.timelines import FACE, observe, ordinary
 
 OFF_AXIS = {"camera": (-36, 8), "noise": 1}
@@ -30,19 +31,18 @@ def play(service, script, start=0, speeds=(), jpeg=None, **how):
     with database.write(fleet_id) as session:
         row = add_stream(session, fleet_id, Origin("d1"), service.gateway.estimator, began)
         rules = fleets.rules_of(session, fleet_id)
-        analysis = LiveAnalysis(profiles.prior_for(session, row, "d1"), rules.zones, rules.policy)
-    recorder, spans = Recorder(database, row, rules, lambda *_: {"still": jpeg} if jpeg else {}), []
+        live = session_of(profiles.prior_for(session, row, "d1"), rules)
+    recorder, spans = Recorder(database, row, rules), []
     for seen in observe(script, **how):
         if seen.t in speeds:
-            analysis.set_speed(speeds[seen.t])
-        spans += analysis.push(seen, calibrating=False)
-        if recent := analysis.due_for_fitting():
-            analysis.use(analysis.refit(recent, analysis.in_doubt()))
+            live.set_speed(speeds[seen.t])
+        spans += live.see(seen)
         if round(seen.t + 0.1, 1) % 5 == 0:
-            state = analysis.monitor.glances.glances, analysis.monitor.rules.events(), analysis.fit
-            recorder.save(Progress(spans, *state, analysis.speeds(), began, FACE, False, "d1"))
+            cuts = {each: {"still": jpeg} for each in live.take_moments(KEPT_SECONDS) if jpeg}
+            state = live.glances(), live.events(), live.fit, live.speed.applied()
+            recorder.save(Progress(spans, *state, began, FACE, False, "d1", cuts=cuts))
             spans = []
-    return row.id, analysis
+    return row.id, live
 
 
 def test_what_was_saved_on_the_way_outlives_a_dead_gateway_and_agrees_with_the_final(service):
@@ -65,14 +65,14 @@ def test_what_was_saved_on_the_way_outlives_a_dead_gateway_and_agrees_with_the_f
 
 def test_a_reconnecting_vehicle_carries_on_with_its_profile(service):
     play(service, ordinary(75), **OFF_AXIS)
-    _, analysis = play(service, [(5, "lap")], start=80, **OFF_AXIS)
-    assert analysis.fit.profile.calibration == "learned"
-    assert analysis.fit.profile.road == pytest.approx((-36, 8), abs=1)
+    _, live = play(service, [(5, "lap")], start=80, **OFF_AXIS)
+    assert live.fit.profile.calibration == "learned"
+    assert live.fit.profile.road == pytest.approx((-36, 8), abs=1)
 
 
 def test_a_speed_that_is_not_renewed_becomes_unknown_and_is_stored_as_applied(service):
-    _, analysis = play(service, [(60, "road")], speeds={2: 0, 30: 50, 35: 60, 40: None})
-    stored = analysis.speeds().at(np.array([10, 16.5, 17.5, 25, 30, 34.9, 35, 40.5]), 0)
+    _, live = play(service, [(60, "road")], speeds={2: 0, 30: 50, 35: 60, 40: None})
+    stored = live.speed.applied().at(np.array([10, 16.5, 17.5, 25, 30, 34.9, 35, 40.5]), 0)
     assert stored == pytest.approx([0, 0, np.nan, np.nan, 50, 50, 60, np.nan], nan_ok=True)
 
 

@@ -27,7 +27,6 @@ from gazeway_workers.live.held import HeldStream
 from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.queue.frames import (
     AnyAnswer,
-    Cut,
     Evidence,
     Sight,
     Start,
@@ -131,18 +130,15 @@ def test_a_still_shows_the_driver_alone_and_nobody_before_one_is_found(zoom):
     picture = np.zeros((360, 640, 3), np.uint8)
     picture[:, :250], picture[:, 250:] = (0, 0, 255), (200, 90, 30)  # the passenger's side is red
     picture = cv2.resize(picture, None, fx=zoom, fy=zoom)
-    kept, wanted = (
-        pictures.Pictures("still"),
-        {"gateway": "", "stream": "", "id": "", "clip": False},
-    )
+    kept = pictures.Pictures("still")
 
     def still(t):
-        files = pictures.cut(Cut(**wanted, moment=t, reach=0.15), *kept.at_hand())
+        files = pictures.cut(*kept.at_hand(), t, 0.15)
         return files and cv2.imdecode(np.frombuffer(files["still"], np.uint8), cv2.IMREAD_COLOR)
 
-    kept.add(0, planes(picture), None)
+    kept.add(Observation(0), planes(picture), None)
     assert max(still(0).shape) == 96
-    kept.add(1, planes(picture), Box(0.75, 0.5, 0.2))
+    kept.add(Observation(1), planes(picture), Box(0.75, 0.5, 0.2))
     assert still(0) == {}
     assert still(1).shape[0] == pytest.approx(min(480, 358 * zoom), abs=2)
     assert np.abs(still(1).astype(int) - (200, 90, 30)).max() < 8

@@ -14,8 +14,6 @@ from itertools import takewhile
 
 from starlette.concurrency import run_in_threadpool
 
-from gazeway_models.attention.events import DEFINITIONS
-from gazeway_models.signals.columns import to_observations
 from gazeway_service.ingest.live.bus import (
     FRESH_SECONDS,
     Bus,
@@ -24,12 +22,10 @@ from gazeway_service.ingest.live.bus import (
     vehicle_channel,
 )
 from gazeway_service.ingest.live.messages import State
-from gazeway_service.schemas import Frame, wall_time
 from gazeway_service.store import agents
 from gazeway_service.store.agents import Heard
 from gazeway_service.store.database import DATABASE_AWAY, Database
-from gazeway_workers.agent.batch import read_chunk
-from gazeway_workers.agent.messages import AgentReport, AgentSetup, AgentState
+from gazeway_workers.agent.messages import AgentReport, AgentSetup
 from gazeway_workers.queue.base import QueueUnavailableError
 
 REPORT_SECONDS = AgentSetup().report_seconds
@@ -72,7 +68,9 @@ class Presence:
         channels = [name := vehicle_channel(fleet_id, vehicle)]
         channels += [driver_channel(fleet_id, driver_id)] if driver_id else []
         if report.state:
-            message = _state_of(report.state, driver_id).model_dump(mode="json")
+            # It has no recording until its batch is sent.
+            state = State.of_decision(report.state.decision(), "", driver_id)
+            message = state.model_dump(mode="json")
             self._post(_Shown(channels, message, time.monotonic() + STATE_SECONDS))
         elif shown := self._shown.pop(name, None):
             for channel in shown.channels:
@@ -127,21 +125,3 @@ async def _repeat(step: Callable[[], Awaitable[None]], seconds: float) -> None:
             await asyncio.sleep(1)
         except Exception:
             log.exception("The agents' reports could not be kept")
-
-
-def _state_of(state: AgentState, driver_id: str) -> State:
-    columns, _ = read_chunk(state.seen)
-    seen, known = to_observations(columns)[0], state.alert in DEFINITIONS
-    return State.model_validate(
-        dict(Frame.of(seen, state.zone, state.confidence, state.reason))
-        | {
-            "recording_id": "",  # it has none until its batch is sent
-            "driver_id": driver_id or None,
-            "at": wall_time(time.time()),
-            "kind": state.kind,
-            "alert": {"level": state.level, "type": state.alert} if known else None,
-            "calibration": state.calibration,
-            "direction": state.direction and state.direction._asdict(),
-            "face": seen.box,
-        }
-    )

@@ -93,6 +93,7 @@ def setup_of(
             "stills": rules.options.evidence != "off",
             "time_zone": zone.key if zone else None,
             "profile": profile.model_copy(update={"guide": guide}),
+            "driver_tag": _tag(fleet_id, turn.driver_id),
             "profile_tag": turn.profile_tag,
         }
     )

@@ -1,14 +1,19 @@
 """What an agent and its server tell each other. Each skips the fields that it does not know."""
 
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, Self
 
 from pydantic import Field
 
+from gazeway_models import chunks
+from gazeway_models.attention.events import DEFINITIONS
 from gazeway_models.attention.policy import Policy
 from gazeway_models.observation import Absence, Angles, Seat
+from gazeway_models.signals.columns import to_observations
 from gazeway_models.zones.profile import Calibration, Profile
 from gazeway_models.zones.sets import FULL, Kind, ZoneName, ZoneSet
-from gazeway_workers.agent.batch import Estimator, Text
+from gazeway_workers.agent.batch import Estimator, Text, read_chunk
+from gazeway_workers.live.decision import Decision
 from gazeway_workers.message import Message
 from gazeway_workers.settings import Backend
 
@@ -50,6 +55,21 @@ class AgentState(Message):
     level: Literal[1, 2, 3] = 1
     calibration: Calibration
 
+    @classmethod
+    def of(cls, decision: Decision) -> Self:
+        """Its `t` counts from the boot, within a day."""
+        seen = replace(decision.seen, t=decision.t % 86400, landmarks=None)
+        level, alert = decision.alert or (1, None)
+        changed = {"seen": chunks.encode([seen]), "alert": alert, "level": level}
+        return cls.model_validate(vars(decision) | changed)
+
+    def decision(self) -> Decision:
+        """An alert of a type that this release does not know is left out."""
+        seen = to_observations(read_chunk(self.seen)[0])[0]
+        alert = (self.level, self.alert) if self.alert and self.alert in DEFINITIONS else None
+        same = self.model_dump(exclude={"seen", "alert", "level", "direction"})
+        return Decision(seen.t, seen, alert=alert, direction=self.direction, **same)
+
 
 class AgentReport(Message):
     status: Sight
@@ -81,6 +101,8 @@ class AgentSetup(Message):
     """Of a recorder's clock, if the vehicle or the fleet has one."""
     profile: Profile | None = None
     """Of whoever is assigned to the vehicle now."""
+    driver_tag: str = ""
+    """It changes with the driver."""
     profile_tag: str = ""
     """It changes with the driver, and with a calibration."""
     batch_seconds: float = Field(default=300, ge=1)

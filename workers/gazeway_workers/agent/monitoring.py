@@ -6,34 +6,30 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, Full, Queue
 from threading import Event, Thread
 
-from gazeway_models import chunks
-from gazeway_models.attention.engine import Alert
 from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.seating import Seating
-from gazeway_models.zones.profile import Calibration
-from gazeway_models.zones.reader import Reading
-from gazeway_models.zones.sets import UNKNOWN
 from gazeway_workers.agent.alerts import Alerts
 from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.gps import Fix
 from gazeway_workers.agent.messages import AgentState, Sight
 from gazeway_workers.agent.spool import MAX_GAP, Origin, SpoolError
-from gazeway_workers.agent.stills import HELD_SECONDS
 from gazeway_workers.agent.uplink import Shown, Uplink
 from gazeway_workers.clips.moments import Stills
 from gazeway_workers.clips.watcher import STEADY_FPS
-from gazeway_workers.live.analysis import LiveAnalysis
+from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.pictures import Pictures, cut
 from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.video.frame import Frame
 
 PIECE_SECONDS = 1.5  # between writes to the spool, and so the most that a power cut loses
+HELD_SECONDS = 4.0  # stay in the open batch: a near miss is known a second or two after its moment
 WAITING_FRAMES = 10  # beyond these, a machine that is too slow skips frames
 BLIND_SECONDS = 10.0  # after which it is reported, as Euro NCAP asks
 STARTING_SECONDS = 5.0  # without a frame, after which the camera gives no picture
@@ -44,13 +40,31 @@ EVENT_SECONDS, SPACING_SECONDS = 8.0, 30.0
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Drive:
+    """All that begins anew after a gap, or with another seat."""
+
+    origin: Origin
+    tracker: Tracker
+    pictures: Pictures
+    alerts: Alerts
+
+    def take_stills(self) -> Stills:
+        shots, seated = self.pictures.at_hand()
+        return {
+            wanted.moment: files["still"]
+            for wanted in self.alerts.session.take_moments(HELD_SECONDS)
+            if (files := cut(shots, seated, wanted.moment.t, wanted.reach))
+        }
+
+
 class Monitoring:
     def __init__(
         self, link: Uplink, vision: Callable[[], Vision], cab: Cab, fix: Callable[[], Fix | None]
     ) -> None:
         self._link, self._vision, self._cab, self._fix = link, vision, cab, fix
         self._writer = ThreadPoolExecutor(1)  # a memory card can take a second over a write
-        self._watching: tuple[Origin, Tracker, Alerts] | None = None
+        self._drive: _Drive | None = None
         self._piece: list[Observation] = []
         self._sights: deque[tuple[float, Sight]] = deque()
         self._status: Sight = "ok"
@@ -84,38 +98,31 @@ class Monitoring:
         t, origin = round(frame.t, 3), self._link.origin()
         if self._piece and t - self._piece[0].t >= PIECE_SECONDS:
             self._write(min(t, self._last + 0.5))
-        if (
-            not self._watching
-            or self._watching[0].camera != origin.camera
-            or t - self._last > MAX_GAP
-        ):
+        drive, camera = self._drive, origin.camera
+        if not drive or drive.origin.camera != camera or t - self._last > MAX_GAP:
             self._write(self._last + 1 / STEADY_FPS)
-            camera = origin.camera
             tracker = Tracker(self._vision(), camera.seat, camera.mirrored, Seating(None))
-            self._watching = origin, tracker, Alerts(self._link, origin, t)
-        _, tracker, alerts = self._watching
-        self._watching, self._last = (origin, tracker, alerts), t
-        seen = tracker.observe(t, frame.planes())
+            drive = _Drive(origin, tracker, Pictures("still"), Alerts(self._link, camera, t))
+        self._drive, drive.origin, self._last = drive, origin, t
+        seen = drive.tracker.observe(t, picture := frame.planes())
         if fix := self._fix():
             seen = replace(seen, speed_kmh=round(fix.kmh, 1), course=fix.course)
-        alerts.push(frame, seen)
+        drive.pictures.add(seen, picture, drive.tracker.seating.driver)
+        drive.alerts.see(seen)
         self._piece.append(seen)
-        self._announce(seen, alerts.analysis)
+        self._announce(seen, drive.alerts.session.decision())
 
     def finish(self) -> None:
         self._end_batch()
         self._writer.shutdown()
 
-    def _announce(self, seen: Observation, analysis: LiveAnalysis) -> None:
-        alert, reading = analysis.monitor.rules.alert, analysis.monitor.reader.latest()
-        reading = reading or Reading(seen, UNKNOWN)
-        sounding = (alert.level, alert.type) if alert else None
-        self._cab.show(sounding, reading.zone)
+    def _announce(self, seen: Observation, decision: Decision) -> None:
+        self._cab.show(alert := decision.alert, decision.zone)
         if bool(alert) != self._alerting:
             due = max(seen.t + EVENT_SECONDS, self._sealed_at + SPACING_SECONDS)
             self._alerting, self._hurry_at = bool(alert), min(self._hurry_at, due)
-        state = partial(_state_of, reading, alert, analysis.fit.profile.calibration)
-        self._link.show(Shown(self._status_after(seen), sounding, state, self._health()))
+        state = partial(AgentState.of, decision)
+        self._link.show(Shown(self._status_after(seen), alert, state, self._health()))
 
     def _status_after(self, seen: Observation) -> Sight:
         """A fault is the usual reason of a whole stretch with no face."""
@@ -154,14 +161,12 @@ class Monitoring:
         self._in_writer(self._seal, 0)
 
     def _write(self, end: float) -> None:
-        if not (self._piece and self._watching):
+        if not (self._piece and self._drive):
             return
-        (origin, tracker, alerts), stills = self._watching, Stills()
-        if self._link.setup.stills:
-            stills = alerts.photographer.take(alerts.analysis.events(), tracker.seating.driver)
+        stills = self._drive.take_stills() if self._link.setup.stills else {}
         if hurry := end >= self._hurry_at and self._link.reachable.is_set():
             self._hurry_at, self._sealed_at = math.inf, end
-        self._in_writer(self._spool, origin, self._piece, end, stills, hurry)
+        self._in_writer(self._spool, self._drive.origin, self._piece, end, stills, hurry)
         self._piece = []
 
     def _in_writer(self, work: Callable[..., None], *arguments: object) -> None:
@@ -187,20 +192,3 @@ class Monitoring:
     def _seal(self, keep_seconds: float) -> None:
         self._link.spool.seal(keep_seconds)
         self._link.send_soon()
-
-
-def _state_of(reading: Reading, alert: Alert | None, calibration: Calibration) -> AgentState:
-    """Its `t` counts from the boot, within a day."""
-    seen = replace(reading.seen, t=reading.seen.t % 86400, landmarks=None)
-    return AgentState.model_validate(
-        {
-            "seen": chunks.encode([seen]),
-            "zone": reading.zone,
-            "confidence": round(reading.confidence, 2),
-            "reason": reading.reason,
-            "kind": reading.target and reading.target.kind,
-            "direction": reading.direction and [round(x, 1) for x in reading.direction],
-            "calibration": calibration,
-        }
-        | ({"alert": alert.type, "level": alert.level} if alert else {})
-    )

@@ -1,1 +1,1 @@
-"""A stream as it comes, for live streams and for the agent."""
+"""A camera as it runs: the one live session, and the tracking and pictures that feed it."""

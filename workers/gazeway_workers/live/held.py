@@ -64,7 +64,7 @@ class HeldStream:
                 self._load(start.estimator), start.seat, start.mirrored, start.seating, settled=True
             )
             seen = tracker.observe(frame.t, picture)
-            self.pictures.add(frame.t, picture, tracker.seating.driver, (seen.phone or 0) > 0.5)
+            self.pictures.add(seen, picture, tracker.seating.driver)
             signals = signals_of(seen)
             if tracker.seating != self._seating:
                 self._seating = seating = tracker.seating

@@ -91,7 +91,7 @@ class Host:
     def _cut(self, wanted: Cut, shots: list[pictures.Shot], seated: bool) -> None:
         files = {}
         try:
-            files = pictures.cut(wanted, shots, seated)
+            files = pictures.cut(shots, seated, wanted.moment, wanted.reach, wanted.clip)
         except Exception:  # the event stands without it
             log.exception("Evidence could not be cut", extra={"recording_id": wanted.stream})
         self._answer(wanted.gateway, Evidence(id=wanted.id, files=files))

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gazeway_models.observation import Box
+from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.picture import Planes, shrunk
-from gazeway_workers.queue.frames import Cut, Kept
+from gazeway_workers.queue.frames import Kept
 from gazeway_workers.video.evidence import HEAD, SIDE, STILL_REACH, WITH_HANDS, evidence_from
 
 KEPT_SECONDS = 8.0
@@ -25,8 +25,8 @@ class Pictures:
         self._shots: deque[Shot] = deque()
         self._seated = False
 
-    def add(self, t: float, picture: Planes, driver: Box | None, hands: bool = False) -> None:
-        shots = self._shots
+    def add(self, seen: Observation, picture: Planes, driver: Box | None) -> None:
+        shots, t, hands = self._shots, seen.t, (seen.phone or 0) > 0.5
         if driver and not self._seated:  # those before show the whole cabin
             self._seated = True
             shots.clear()
@@ -41,13 +41,16 @@ class Pictures:
         return list(self._shots), self._seated
 
 
-def cut(wanted: Cut, shots: Sequence[Shot], seated: bool) -> dict[str, bytes]:
-    near = [shot for shot in shots if abs(shot[0] - wanted.moment) <= wanted.reach]
+def cut(
+    shots: Sequence[Shot], seated: bool, moment: float, reach: float, clip: bool = False
+) -> dict[str, bytes]:
+    """Empty if no picture is within `reach` seconds of the moment."""
+    near = [shot for shot in shots if abs(shot[0] - moment) <= reach]
     if not near:
         return {}
     shape = near[-1][1].shape  # a held phone widens the crop, and a clip has one size
-    pictures = ((t, _bgr(p)) for t, p in (shots if wanted.clip else near) if p.shape == shape)
-    return evidence_from(pictures, _ALL_OF_IT if seated else None, wanted.moment, wanted.clip)
+    pictures = ((t, _bgr(p)) for t, p in (shots if clip else near) if p.shape == shape)
+    return evidence_from(pictures, _ALL_OF_IT if seated else None, moment, clip)
 
 
 def _crop(picture: Planes, driver: Box | None, reach: tuple[float, float, float]) -> Planes:

@@ -6,14 +6,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field
 
-from gazeway_models.attention.engine import Alert as Raised
 from gazeway_models.attention.events import EventType
 from gazeway_models.observation import Box
 from gazeway_models.signals.schema import MAX_KMH
 from gazeway_models.zones.profile import Calibration
-from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import Kind, ZoneName
 from gazeway_service.schemas import Frame, Gaze, Schema, wall_time
+from gazeway_workers.live.decision import Decision
 
 
 class Alert(Schema):
@@ -36,22 +35,21 @@ class State(Frame):
     face: Box | None
 
     @classmethod
-    def now(
-        cls, recording_id: str, t: float, reading: Reading, alert: Raised | None, calibration: str
-    ) -> Self:
-        frame = Frame.of(reading.seen, reading.zone, reading.confidence, reading.reason)
-        direction = reading.direction
+    def of_decision(cls, decision: Decision, recording_id: str, driver_id: str) -> Self:
+        frame = Frame.of(decision.seen, decision.zone, decision.confidence, decision.reason)
+        alert, direction = decision.alert, decision.direction
         return cls.model_validate(
             dict(frame)
             | {
-                "t": round(t, 3),
+                "t": decision.t,
                 "recording_id": recording_id,
+                "driver_id": driver_id or None,
                 "at": wall_time(time.time()),
-                "kind": reading.target and reading.target.kind,
-                "alert": alert and {"level": alert.level, "type": alert.type},
-                "calibration": calibration,
-                "direction": direction and {k: round(v, 1) for k, v in direction._asdict().items()},
-                "face": reading.seen.box,
+                "kind": decision.kind,
+                "alert": alert and {"level": alert[0], "type": alert[1]},
+                "calibration": decision.calibration,
+                "direction": direction and direction._asdict(),
+                "face": decision.seen.box,
             }
         )
 

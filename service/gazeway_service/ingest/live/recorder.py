@@ -2,7 +2,6 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,9 +10,7 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
-from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.glances import Glance
-from gazeway_models.attention.near_misses import PER_MINUTE, Moment, near_misses
 from gazeway_models.attention.spans import NO_FRAMES, Span, within
 from gazeway_models.attention.tally import Tally, count_up
 from gazeway_models.observation import Box
@@ -27,17 +24,13 @@ from gazeway_service.store import events, lifecycle, profiles, stills, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.observations import pack
-from gazeway_service.store.tables import NOBODY, Chunk, Recording, StoredEvent
-from gazeway_workers.live.pictures import KEPT_SECONDS
-from gazeway_workers.video.evidence import STILL_REACH
+from gazeway_service.store.tables import NOBODY, Chunk, Recording
+from gazeway_workers.live.moments import EventKey, Wanted, key_of
 
 FEW_GLANCES = 1000  # a shift has tens of thousands, which are packed once a minute
 MINUTE = TALLY_SECONDS
-EVENT_REACH = 0.5  # seconds from an event's moment to its still, where frames were skipped
 
-Key = tuple[float, str]  # tells an event that has grown from one that is new
-# The evidence of a moment: with a still from within so many seconds, and perhaps a clip.
-Cutter = Callable[[float, float, bool], dict[str, bytes]]
+Cuts = dict[Wanted, dict[str, bytes]]  # the evidence of each moment, by its kind
 
 
 @dataclass(frozen=True)
@@ -55,6 +48,7 @@ class Progress:
     driver_id: str = NOBODY  # whose `fit` is
     failed_frames: int = 0
     interruption: str | None = None
+    cuts: Cuts = field(default_factory=dict)  # since the last save
 
 
 @dataclass
@@ -65,23 +59,20 @@ class _Saved:
     before: Tally = field(default_factory=Tally)  # the whole minutes
     zone_seconds: dict[str, float] = field(default_factory=dict)
     fit: Fit | None = None
-    findings: dict[Key, Finding] = field(default_factory=dict)
+    findings: dict[EventKey, Finding] = field(default_factory=dict)
 
 
 class Recorder:
-    def __init__(self, database: Database, recording: Recording, rules: Rules, cut: Cutter) -> None:
-        self._database, self._rules, self._cut = database, rules, cut
+    def __init__(self, database: Database, recording: Recording, rules: Rules) -> None:
+        self._database, self._rules = database, rules
         self._fleet_id, self._id = recording.fleet_id, recording.id
         self._saved = _Saved()
-        self._stills: dict[float, set[float]] = defaultdict(set)  # the times saved, by minute
 
     def save(self, progress: Progress) -> list[views.Event] | None:
         """Returns the new events, or None if the recording was deleted or ended elsewhere."""
         saved = self._saved
         raised: list[views.Event] = []
-        new = [event for event in progress.events if _key(event) not in saved.findings]
-        files = {_key(event): self._evidence(event) for event in new}
-        near = self._near_misses(progress)
+        near = {w.moment: files["still"] for w, files in progress.cuts.items() if not w.event}
         with self._database.write(self._fleet_id) as session:
             row = session.get(Recording, self._id)
             if not (row and row.stream and row.status == "live"):
@@ -89,22 +80,16 @@ class Recorder:
             row.stream.heard_at, row.stream.failed_frames = time.time(), progress.failed_frames
             row.started_at = progress.started_at
             if progress.spans:
-                saved, raised = self._save(session, row, progress, files)
+                saved, raised = self._save(session, row, progress)
                 stills.add(session, row, near)
             if progress.last:
                 row.speeds = progress.speeds.model_dump() if progress.speeds else None
                 lifecycle.end_stream(session, row, progress.interruption)
         self._saved = saved
-        for moment in near:
-            self._stills[moment.t // MINUTE].add(moment.t)
         return raised
 
     def _save(
-        self,
-        session: Session,
-        row: Recording,
-        progress: Progress,
-        files: dict[Key, dict[str, bytes]],
+        self, session: Session, row: Recording, progress: Progress
     ) -> tuple[_Saved, list[views.Event]]:
         lifecycle.extend(row, round(progress.spans[-1].end, 3), progress.face is not None)
         writer, before, reassigned = Writer(session, [row]), self._saved, row.stale
@@ -114,15 +99,17 @@ class Recorder:
         after = self._save_time(session, row, writer, progress)
         basis = basis_of(row, progress.fit.profile.calibration)
         for event in progress.events:
-            known = before.findings.get(_key(event))
+            known = before.findings.get(key_of(event))
             unchanged = known and known.detection == event
-            after.findings[_key(event)] = (
+            after.findings[key_of(event)] = (
                 known if known and unchanged else Finding(row.id, event, basis)
             )
         changed = after.findings != before.findings
         new = writer.write_events(after.findings.values()) if changed else []
+        shown = {wanted.event: (wanted.moment.t, files) for wanted, files in progress.cuts.items()}
         for stored in new:
-            events.add_evidence(session, stored, row, _moment(stored), files.get(_key(stored), {}))
+            if key_of(stored) in shown:
+                events.add_evidence(session, stored, row, *shown[key_of(stored)])
         standings.refresh_recording(session, row)
         # The ranking sums a week, which is too dear to do at every save.
         new_minute = not before.spans or after.spans[0].start != before.spans[0].start
@@ -177,35 +164,6 @@ class Recorder:
         if fresh and row.created_at > profiles.learns_since(session, row, driver_id):
             owner = row.fleet_id, driver_id, row.vehicle_id
             profiles.save(session, *owner, fit.profile, "learned").sources = [row.id]
-
-    def _evidence(self, event: Detection) -> dict[str, bytes]:
-        kind = self._rules.options.evidence
-        return {} if kind == "off" else self._cut(_moment(event), EVENT_REACH, kind == "clip")
-
-    def _near_misses(self, progress: Progress) -> dict[Moment, bytes]:
-        """A stream cannot wait to choose among a minute's, so the first ones take its places."""
-        if self._rules.options.evidence == "off" or not progress.spans:
-            return {}
-        policy, found = self._rules.policy, dict[Moment, bytes]()
-        decisions = DecisionLog(policy.min_speed_kmh)
-        decisions.extend(self._saved.spans + progress.spans)
-        for moment in near_misses(decisions, policy, 0, progress.spans[-1].end):
-            minute = moment.t // MINUTE
-            taken = self._stills[minute] | {t for t, _ in found if t // MINUTE == minute}
-            at_hand = moment.t > progress.spans[-1].end - KEPT_SECONDS
-            due = at_hand and moment.t not in taken and len(taken) < PER_MINUTE
-            if due and (files := self._cut(moment.t, STILL_REACH, False)):
-                found[moment] = files["still"]
-        return found
-
-
-def _moment(event: Detection | StoredEvent) -> float:
-    """Every rule fires on a frame that shows the behaviour, so its end so far is the moment."""
-    return event.end - 0.3
-
-
-def _key(event: Detection | StoredEvent) -> Key:
-    return round(event.start, 3), behaviour_of(event.type)
 
 
 def _chunk(row: Recording, start: float, end: float, spans: list[Span]) -> Chunk:

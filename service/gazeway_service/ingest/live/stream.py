@@ -5,17 +5,16 @@ import logging
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from gazeway_models.attention.spans import NO_FRAMES, Span
+from gazeway_models.attention.spans import Span
 from gazeway_models.errors import InputError, describe
 from gazeway_models.observation import Observation
 from gazeway_models.zones.profile import Profile
-from gazeway_models.zones.reader import Reading
-from gazeway_models.zones.sets import UNKNOWN
 from gazeway_service.ingest.live.bus import (
     Bus,
     Message,
@@ -28,7 +27,7 @@ from gazeway_service.ingest.live.guide import Guide
 from gazeway_service.ingest.live.handover import Hosts
 from gazeway_service.ingest.live.messages import Calibrate, SetSpeed, State
 from gazeway_service.ingest.live.peer import Peer
-from gazeway_service.ingest.live.recorder import Cutter, Progress, Recorder
+from gazeway_service.ingest.live.recorder import Cuts, Progress, Recorder
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.ingest.live.schedule import Schedule
 from gazeway_service.scoring.calibration import CalibrationRequest, store_calibration
@@ -36,8 +35,9 @@ from gazeway_service.store import keys, profiles
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.tables import Key, Recording
-from gazeway_workers.clips.watcher import STEADY_FPS
-from gazeway_workers.live.analysis import LiveAnalysis
+from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.pictures import KEPT_SECONDS
+from gazeway_workers.live.session import LiveSession
 from gazeway_workers.queue.base import QueueUnavailableError
 
 SAVE_SECONDS = 5.0
@@ -69,10 +69,12 @@ class Stream:
         self._schedule = schedule
         self._driver_id, prior = schedule.first
         self._flow = FrameFlow(relay, hosts, recording, rules.options.evidence, peer.ask_for_key)
-        self._analysis = LiveAnalysis(prior, rules.zones, rules.policy)
+        self._live = LiveSession(prior, rules.zones, rules.policy)
         self._guide = Guide(rules.zones)
-        self._recorder = Recorder(database, recording, rules, _for_threads(self._flow))
+        self._recorder = Recorder(database, recording, rules)
+        self._evidence = rules.options.evidence
         self._unsaved: list[Span] = []
+        self._cuts: Cuts = {}
         self._decided = time.monotonic()
         self._interruption: str | None = None
         self._save_now = asyncio.Event()
@@ -124,47 +126,30 @@ class Stream:
         self.stop()
 
     def _decide(self, seen: Observation) -> None:
-        analysis = self._analysis
-        alert = analysis.monitor.rules.alert
-        if change := self._schedule.change_at(
-            (self._flow.started_at or 0) + seen.t, self._driver_id
-        ):
+        live, alert = self._live, self._live.alert
+        at = (self._flow.started_at or 0) + seen.t
+        if change := self._schedule.change_at(at, self._driver_id):
             self._driver_id, prior = change
-            self._unsaved += analysis.change_driver(prior, seen.t)
+            self._unsaved += live.change_driver(prior, seen.t)
         self._guide.see(seen)
-        self._unsaved += analysis.push(seen, calibrating=self._guide.active)
-        if analysis.monitor.rules.alert != alert:
+        self._unsaved += live.see(seen, calibrating=self._guide.active)
+        if live.alert != alert:
             self._save_now.set()
-        if recent := analysis.due_for_fitting():
-            self._spawn(self._refit(recent))
-        self._say_state(seen.t, analysis.monitor.reader.latest())
+        self._say_state(live.decision())
         self._decided = time.monotonic()
-
-    async def _refit(self, recent: list[Observation]) -> None:
-        prior, in_doubt = self._analysis.prior, self._analysis.in_doubt()
-        try:
-            fit = await asyncio.to_thread(self._analysis.refit, recent, in_doubt)
-        except Exception:  # the last fit serves until the next
-            log.exception("A stream's profile could not be fitted", extra=self._about)
-            return
-        if self._analysis.prior is prior:  # no calibration came between
-            self._analysis.use(fit)
 
     async def _watch_silence(self) -> None:
         flow = self._flow
-        while time.monotonic() - flow.received < GONE_SECONDS and self._analysis.t < MAX_SECONDS:
+        while time.monotonic() - flow.received < GONE_SECONDS and self._live.t < MAX_SECONDS:
             await asyncio.sleep(
                 max(SILENT_SECONDS / 4, self._decided + SILENT_SECONDS - time.monotonic())
             )
             if time.monotonic() - self._decided > SILENT_SECONDS:
-                self._say_state(time.time() - (flow.started_at or time.time()), None)
+                self._say_state(self._live.decision(time.time() - (flow.started_at or time.time())))
         self.stop()
 
-    def _say_state(self, t: float, reading: Reading | None) -> None:
-        reading = reading or Reading(Observation(t), UNKNOWN, reason=NO_FRAMES)
-        alert, profile = self._analysis.monitor.rules.alert, self._analysis.fit.profile
-        state = State.now(self._recording.id, t, reading, alert, profile.calibration)
-        state.driver_id = self._driver_id or None
+    def _say_state(self, decision: Decision) -> None:
+        state = State.of_decision(decision, self._recording.id, self._driver_id)
         self._say(state.model_dump(mode="json"), keep=True)
 
     def _say(self, message: Message, keep: bool = False) -> None:
@@ -183,8 +168,8 @@ class Stream:
 
     async def _save_last(self) -> None:
         try:
-            if self._analysis.t:
-                self._unsaved += self._analysis.monitor.finish(self._analysis.t + 1 / STEADY_FPS)
+            if self._live.t:
+                self._unsaved += self._live.finish()
         except Exception:
             log.exception("A stream's last frames failed", extra=self._about)
         for _ in range(LAST_SAVE_TRIES):
@@ -195,14 +180,14 @@ class Stream:
 
     async def _save(self, last: bool) -> bool:
         """If it fails the driver is still warned, and the next save catches up."""
-        analysis, spans = self._analysis, list(self._unsaved)
+        live, spans = self._live, list(self._unsaved)
         try:
             progress = Progress(
                 spans,
-                analysis.glances(),
-                analysis.events(),
-                analysis.fit,
-                analysis.speeds(),
+                live.glances(),
+                live.events(),
+                live.fit,
+                live.speed.applied(),
                 self._flow.started_at or self._recording.started_at,
                 self._flow.seating.driver,
                 last,
@@ -210,7 +195,9 @@ class Stream:
                 self._flow.failed,
                 self._interruption,
             )
-            # Not in the threads of the fits, which a slow database would otherwise fill.
+            if spans and self._evidence != "off":
+                await self._cut_evidence()
+            progress = replace(progress, cuts=self._cuts)
             allowed = await run_in_threadpool(self._reread)
             raised = await run_in_threadpool(self._recorder.save, progress)
         except Exception as error:
@@ -218,6 +205,7 @@ class Stream:
             log.warning("A stream could not be saved", exc_info=trace, extra=self._about)
             return False
         del self._unsaved[: len(spans)]
+        self._cuts = {}
         if raised is None:
             self.stop("Its recording was deleted, or ended elsewhere.")
         elif not allowed:
@@ -226,20 +214,27 @@ class Stream:
             self._say({"type": "event", "event": event.model_dump(mode="json")})
         return True
 
+    async def _cut_evidence(self) -> None:
+        for wanted in self._live.take_moments(KEPT_SECONDS):
+            clip = bool(wanted.event) and self._evidence == "clip"
+            if files := await self._flow.cut(wanted.moment.t, wanted.reach, clip):
+                self._cuts[wanted] = files
+
     def _reread(self) -> bool:
         """Pick up new assignments, and a forest that has grown. False if the key was revoked."""
         with self._database.read() as session:
-            if self._analysis.prior.awaits_training:
-                self._analysis.prior = profiles.prior_for(session, self._recording, self._driver_id)
+            if self._live.prior.awaits_training:
+                self._live.prior = profiles.prior_for(session, self._recording, self._driver_id)
             self._schedule.read(session, self._driver_id)
             return keys.still_valid(session, self._key.id)
 
     async def _obey(self) -> None:
         """Commands from the API, which may have reached another gateway."""
-        while True:
+        ended = self._peer.ended  # Redis's client can swallow a cancellation as it reconnects
+        while not ended.is_set():
             try:
                 async with self._bus.listen(stream_channel(self._recording.id)) as receive:
-                    while True:
+                    while not ended.is_set():
                         if command := await receive(10):
                             await self.command(command)
             except QueueUnavailableError:
@@ -263,7 +258,7 @@ class Stream:
             self._peer.send({"type": "error", "detail": describe(error.errors())})
             return
         if isinstance(command, SetSpeed):
-            self._analysis.set_speed(command.speed_kmh)
+            self._live.set_speed(command.speed_kmh)
         elif keys.allows(self._key, "calibrate"):
             self._spawn(self._calibrate(command))
         else:  # or a driver could teach it that their lap is the road
@@ -289,13 +284,13 @@ class Stream:
                 raise InputError(
                     "Nobody is assigned to this vehicle now, so assign its driver first."
                 )
-            if (self._analysis.speed or 0) > 0:
+            if (self._live.speed.at(self._live.t) or 0) > 0:
                 raise InputError("Park the car before calibrating.")
             seen, labels = await self._guide.run(request, self._say)
             profile, outcome = await run_in_threadpool(
                 store, seen, CalibrationRequest(labels=labels)
             )
-            self._analysis.start_from(profile)
+            self._live.start_from(profile)
         except InputError as error:
             outcome = {"profile_id": None, "quality": None, "error": str(error)}
         except Exception:
@@ -303,8 +298,3 @@ class Stream:
             outcome = {"profile_id": None, "quality": None, "error": BROKEN}
         self._guide.active = False
         self._say({"type": "calibration", **outcome})
-
-
-def _for_threads(flow: FrameFlow) -> Cutter:
-    loop = asyncio.get_running_loop()
-    return lambda *wanted: asyncio.run_coroutine_threadsafe(flow.cut(*wanted), loop).result()
