@@ -6,7 +6,6 @@ from collections.abc import Callable
 from io import BufferedReader
 from itertools import pairwise
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
@@ -38,8 +37,7 @@ class Clip:
     ) -> None:
         self._link, self._origin, self._setup = link, origin, link.setup
         told = read_with_logs(path)
-        zone = ZoneInfo(origin.time_zone) if origin.time_zone else None
-        self._started_at = link.mount.started_at or told.start(zone)
+        self._started_at = link.mount.started_at or told.start(origin.time_zone)
         self._speeds = told.speeds(self._started_at)
         self._sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         asked = SurveyTask(
