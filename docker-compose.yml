@@ -32,7 +32,7 @@ x-shared: &shared
 x-worker: &worker
   <<: *gazeway
   environment: *shared
-  tmpfs: [/tmp]
+  volumes: [/tmp] # on disk, as a clip that is no MP4 is copied there to read its GPS
   stop_grace_period: 130s # to finish its job, or find that it hangs
   depends_on:
     gateway: {condition: service_healthy} # which thus stops last, and stores their results

@@ -6,8 +6,11 @@
 FROM scratch AS model-files
 
 FROM python:3.11-slim-bookworm AS base
+# `--build-arg GAZEWAY_DETECT=yawns` builds without the phone model, and looks for no phones.
+ARG GAZEWAY_DETECT=all
 ENV PATH=/opt/gazeway/bin:$PATH \
     GAZEWAY_DATA_DIR=/data \
+    GAZEWAY_DETECT=$GAZEWAY_DETECT \
     GAZEWAY_MODEL_DIR=/opt/models \
     PIP_NO_CACHE_DIR=1 \
     PYTHONUNBUFFERED=1
@@ -17,11 +20,10 @@ WORKDIR /source
 COPY . .
 RUN python -m venv /opt/gazeway \
     && /opt/gazeway/bin/pip install --constraint constraints.txt ".[postgres]"
-# Without the gaze network workers would fall back to geometry, whose queue nothing scales on.
+# It fails if a model is missing, since a container can fetch none.
 RUN --mount=from=model-files,target=/files \
     if [ -n "$(ls /files)" ]; then gazeway models --from /files; fi \
-    && gazeway models --fetch \
-    && ls "$GAZEWAY_MODEL_DIR"/gaze-estimation-adas-0002.*.onnx
+    && gazeway models --fetch
 
 # CUDA and cuDNN come as wheels, and NVIDIA's container runtime adds the driver.
 FROM build AS build-gpu

@@ -75,6 +75,24 @@ def test_compose_has_no_default_for_any_secret(secrets, tmp_path):
         assert "run make secrets" in subprocess.run(command, capture_output=True, text=True).stderr
 
 
+def test_compose_keeps_no_video_in_memory(services):
+    ours = [service for service in services.values() if service["image"].startswith("gazeway")]
+    assert {(v["type"], v["target"]) for s in ours for v in s["volumes"]} == {("volume", "/tmp")}
+    assert all("volumes" in service and "tmpfs" not in service for service in ours)
+
+
+def test_the_agents_unit_keeps_the_cameras_password_off_its_command_line(monkeypatch):
+    address = "rtsp://admin:secret@127.0.0.1/cabin"
+    lines = (ROOT / "deploy/agent/environment.example").read_text().splitlines()
+    settings = dict(line.split("=") for line in lines if not line.startswith("#"))
+    settings = {n: v.replace("/dev/video0", address) for n, v in settings.items()}
+    for name, value in (settings | {"GAZEWAY_API_KEY": "key"}).items():
+        monkeypatch.setenv(name, value)
+    unit = (ROOT / "deploy/agent/gazeway-agent.service").read_text()
+    command = os.path.expandvars(re.search("ExecStart=(.*)", unit)[1])
+    assert "secret" not in command and parse(command.split()[1:])["source"] == address
+
+
 def test_compose_confines_and_checks_every_service(services):
     published = {
         n: [p.get("host_ip") for p in s["ports"]] for n, s in services.items() if "ports" in s

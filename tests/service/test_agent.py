@@ -1,10 +1,13 @@
 """The agent against a real gateway: as a process, and with scripts in place of its vision."""
 
+import json
+import lzma
 import shutil
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from threading import Event
 from types import SimpleNamespace
 
@@ -22,13 +25,14 @@ from gazeway_workers.agent.clock import BootClock, uptime
 from gazeway_workers.agent.gps import Fix
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool
-from gazeway_workers.agent.uplink import Mount, Uplink
+from gazeway_workers.agent.uplink import Overrides, Uplink
 from gazeway_workers.clips import standing
 from gazeway_workers.video.frame import Frame
 from tests.support import clips
 from tests.support.agents import agent, frame_times, gaps, key_for
+from tests.support.released import bearer
 from tests.support.rtsp import rtsp_camera
-from tests.support.servers import KEY, eventually, free_port, serving
+from tests.support.servers import KEY, eventually, free_port, gazeway, serving
 from tests.support.timelines import FACE, during, length, observe, ordinary
 
 PICTURE = av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), "bgr24").reformat(
@@ -39,19 +43,24 @@ LAPSE = [*ordinary(25), (3, "road"), (5, "lap"), (17, "road")]
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(1, GAZEWAY_DATA_DIR=str(tmp_path_factory.mktemp("server"))) as client:
+    with serving(1, GAZEWAY_DATA_DIR=(folder := str(tmp_path_factory.mktemp("server")))) as client:
+        client.folder = folder
         yield client
 
 
 @pytest.fixture
 def linked(server, tmp_path, vision):
     """Makes the links of one vehicle's agent, which share a spool."""
-    with closing(Spool(tmp_path / "spool", 10**7)) as spool:
+    with ExitStack() as stack:
 
-        def link(vehicle, boot="boot", key=KEY):
+        def link(vehicle, boot="boot", key=KEY, **given):
+            stack.close()  # as at the end of the last run
+            spool = stack.enter_context(closing(Spool(tmp_path / "spool", 10**7)))
             about, said = {"version": "test", "source": "camera"}, []
             to, names = Server(str(server.base_url), vehicle, key), {"onnx": vision.estimator}
-            made = Uplink(to, spool, BootClock(spool, boot), Mount(), names, about, said.append)
+            made = Uplink(
+                to, spool, BootClock(spool, boot), Overrides(**given), names, about, said.append
+            )
             made.said, made.ends = said, True
             return made
 
@@ -89,7 +98,7 @@ def sent(server, link, vehicle):
 
 
 def recordings(server, vehicle):
-    return server.get(f"/vehicles/{vehicle}/recordings").json()["items"]
+    return server.get(f"/vehicles/{vehicle}/recordings").json().get("items", [])
 
 
 def events(server, recording):
@@ -160,11 +169,73 @@ def test_time_watched_on_a_wrong_guess_of_the_seat_accuses_nobody(server, linked
     assert health["lost_seconds"] == 5 and "wrong seat" in health["problem"]
 
 
+def durations(server, link, vehicle, key=KEY):
+    sent(server, link, vehicle)
+    found = server.get("/recordings", params={"vehicle_id": vehicle}, headers=bearer(key))
+    return [each["duration"] for each in found.json()["items"]]
+
+
+@pytest.fixture(scope="module")
+def rival(server):
+    """The key of another fleet."""
+    made = gazeway("keys", "create", "boss", "--fleet", "rival", GAZEWAY_DATA_DIR=server.folder)
+    return made.stdout.strip()
+
+
 def test_a_revoked_key_loses_nothing(server, linked, drive):
-    drive(link := linked("revoked", key="gw_gone"), [(5, "road")])
+    old = server.post("/keys", json={"name": "old", "scopes": ["publish"]}).json()
+    sent(server, linked("revoked", key=old["key"]), "revoked")
+    server.delete(f"/keys/{old['id']}").raise_for_status()
+    drive(link := linked("revoked", key=old["key"]), [(5, "road")])
     with link.running():
         eventually(lambda: link.refusal)
-    assert [each["duration"] for each in sent(server, linked("revoked"), "revoked")] == [5]
+    assert durations(server, linked("revoked"), "revoked") == [5]
+
+
+@pytest.mark.parametrize("heard", [True, False])
+def test_a_batch_goes_only_to_the_fleet_that_it_was_recorded_for(
+    server, linked, drive, rival, heard
+):
+    van = f"sold-{heard}"
+    if heard:
+        sent(server, linked(van), van)
+    drive(linked(van), [(5, "road")])
+    drive(linked(van, key=rival), [(7, "road")])  # with the first fleet's setup still stored
+    assert durations(server, linked(van, key=rival, claim_spool=heard), van, rival) == [7]
+    health = server.get(f"/vehicles/{van}/agent", headers=bearer(rival)).json()["health"]
+    assert "is held" in health["problem"]
+    assert durations(server, linked(van), van) == [5]
+
+
+def test_what_was_recorded_under_a_mistyped_key_can_be_claimed(server, linked, drive):
+    drive(linked("mistyped", key="gw_wrong"), [(5, "road")])
+    assert durations(server, linked("mistyped"), "mistyped") == []
+    assert durations(server, linked("mistyped", claim_spool=True), "mistyped") == [5]
+
+
+@pytest.mark.parametrize("fleet", ["never heard", "ours", "another"])
+def test_a_spool_of_the_last_release_is_sent_whole(server, linked, tmp_path, fleet):
+    """It holds a file's batch, and a camera's that was still open. See its make_spool.py."""
+    (folder := tmp_path / "spool").mkdir()
+    packed = Path(__file__).parents[1] / "fixtures/0.2.0/spool.db.xz"
+    (folder / "spool.db").write_bytes(lzma.decompress(packed.read_bytes()))
+    with closing(Spool(folder, 10**7)) as spool:
+        if fleet != "never heard":
+            setup = server.get("/vehicles/old/agent/setup?estimator=geometry").json()
+            fleet_id = setup["fleet_id"] if fleet == "ours" else fleet
+            spool.set_note("setup", "", json.dumps(setup | {"fleet_id": fleet_id}))
+    (link := linked(van := f"upgraded-{fleet[0]}", time_zone="Europe/Berlin")).spool.seal()
+    found = sent(server, link, van)
+    if fleet == "another":
+        assert (found, link.spool.seconds("held") > 20) == ([], True)
+        return
+    camera, file = sorted(found, key=lambda each: each["file_name"] or "")
+    assert (file["started_at"], file["duration"]) == ("2026-03-01T08:00:00Z", 20)
+    assert camera["dated"] and camera["duration"] > 2
+    [event] = events(server, file)
+    assert (event["type"], list(event["evidence"])) == ("camera_blocked", ["still"])
+    for each in found:  # or the next case would repeat them
+        server.delete(f"/recordings/{each['id']}").raise_for_status()
 
 
 def test_a_file_gives_an_uploads_results_though_it_is_stopped_and_repeated(
@@ -205,7 +276,7 @@ def test_a_file_gives_an_uploads_results_though_it_is_stopped_and_repeated(
 
 def test_a_long_file_goes_as_batches_that_adjoin(server, linked, vision, cabin_clip, monkeypatch):
     monkeypatch.setattr(clip, "MAX_SECONDS", 13)
-    (link := linked("long")).mount = Mount(started_at=1.78e9)
+    (link := linked("long")).given = Overrides(started_at=1.78e9)
     with link.running():
         files.Files(link, lambda: vision, cabin_clip, Event()).send_all()
     assert [each["duration"] for each in recordings(server, "long")] == [10, 10]
@@ -222,7 +293,7 @@ def test_a_recorders_cabin_clips_are_taken_once_whatever_the_clock_says(
     monkeypatch.setattr(files, "SCAN_SECONDS", 0.05)
     monkeypatch.setattr(fixes, "time", SimpleNamespace(time=lambda: 86400.0))
     link, scans, listing = linked("card"), [], files.list_card
-    link.mount, stop = Mount(time_zone="Europe/Berlin"), Event()
+    link.given, stop = Overrides(time_zone="Europe/Berlin"), Event()
 
     def scanning(folder):
         scans.append(folder)

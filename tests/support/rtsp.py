@@ -1,5 +1,7 @@
 """A network camera on loopback, which loops an H.264 file. Like a real one, it waits for nobody."""
 
+import re
+import socket
 import socketserver
 import struct
 import time
@@ -10,20 +12,22 @@ from threading import Thread
 import av
 
 SDP = (
-    "v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=cabin\r\nt=0 0\r\nm=video 0 RTP/AVP 96\r\n"
-    "a=rtpmap:96 H264/90000\r\na=fmtp:96 packetization-mode=1\r\na=control:video\r\n"
+    b"v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=%s\r\nt=0 0\r\nm=video 0 RTP/AVP 96\r\n"
+    b"a=rtpmap:96 H264/90000\r\na=fmtp:96 packetization-mode=1\r\na=control:video\r\n"
 )
-ANSWERS = {
-    b"DESCRIBE": f"Content-Type: application/sdp\r\nContent-Length: {len(SDP)}\r\n\r\n{SDP}",
-    b"SETUP": "Transport: RTP/AVP/TCP;unicast;interleaved=0-1\r\n\r\n",
-}
+DAMAGE = b"\x41\xff" + bytes(range(1, 40))  # a slice whose header makes no sense
 PIECE = 1400
 
 
 @contextmanager
-def rtsp_camera(clip):
-    """Yields its address. Each viewer gets the stream from the next key frame on."""
-    pictures, step = _pictures(clip)
+def rtsp_camera(clip, title=b"cabin", udp=False, damaged=None):
+    """Yields its address. Each viewer gets the stream from the next key frame on.
+
+    It has only UDP or only TCP. `damaged` is the number of a frame that it garbles.
+    """
+    (pictures, step), sdp = _pictures(clip), SDP % title
+    if damaged:
+        pictures[damaged] = *pictures[damaged][:2], [DAMAGE]
     began, length = time.monotonic(), len(pictures) * step
 
     class Session(socketserver.StreamRequestHandler):
@@ -31,13 +35,33 @@ def rtsp_camera(clip):
             with suppress(OSError):
                 while request := list(iter(lambda: self.rfile.readline().strip(), b"")):
                     method = request[0].split()[0]
-                    number = next(line for line in request if line.startswith(b"CSeq")).decode()
-                    rest = ANSWERS.get(method, "\r\n")
+                    number = next(line for line in request if line.startswith(b"CSeq"))
+                    status, rest = self.answer(method, b"\n".join(request))
                     self.wfile.write(
-                        f"RTSP/1.0 200 OK\r\n{number}\r\nSession: 1\r\n{rest}".encode()
+                        b"RTSP/1.0 %s\r\n%s\r\nSession: 1\r\n%s" % (status, number, rest)
                     )
                     if method == b"PLAY":
                         self.play()
+
+        def answer(self, method, request):
+            if method == b"DESCRIBE":
+                about = b"Content-Type: application/sdp\r\nContent-Length: %d" % len(sdp)
+                return b"200 OK", b"%s\r\n\r\n%s" % (about, sdp)
+            if method != b"SETUP":
+                return b"200 OK", b"\r\n"
+            if bool(port := re.search(rb"client_port=(\d+)", request)) != udp:
+                return b"461 Unsupported Transport", b"\r\n"
+            self.port = port and int(port[1])
+            return b"200 OK", re.search(rb"Transport: .*", request)[0] + b"\r\n\r\n"
+
+        def send(self, packets):
+            if not udp:
+                return self.wfile.write(b"".join(packets))
+            with suppress(BlockingIOError):  # a viewer says no more, unless it is leaving
+                self.connection.recv(1, socket.MSG_DONTWAIT | socket.MSG_PEEK)
+                raise ConnectionResetError
+            with socket.socket(type=socket.SOCK_DGRAM) as link:
+                return [link.sendto(packet[4:], ("127.0.0.1", self.port)) for packet in packets]
 
         def play(self):
             first, numbers = int((time.monotonic() - began) / step), count()
@@ -56,7 +80,7 @@ def rtsp_camera(clip):
                     + payload
                     for payload in payloads
                 ]
-                self.wfile.write(b"".join(packets))
+                self.send(packets)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Session) as server:
         server.daemon_threads = True

@@ -22,12 +22,12 @@ from gazeway_workers.agent import batch, gps
 from gazeway_workers.agent.clock import BootClock, Witness
 from gazeway_workers.agent.messages import AgentSetup
 from gazeway_workers.agent.server import read_setup
-from gazeway_workers.agent.spool import Origin, Spool
+from gazeway_workers.agent.spool import Provenance, Spool
 from tests.support.agents import CAMERA, packed
 from tests.support.servers import eventually
 from tests.support.timelines import observe, ordinary
 
-ORIGIN = Origin(camera=CAMERA)
+ORIGIN = Provenance(camera=CAMERA)
 JPEG = b"\xff\xd8\xff" + bytes(20_000)
 NOON = datetime(2026, 5, 4, 12, tzinfo=UTC).timestamp()
 SHORT = packed(observe([(1, "road")]), 1, {Moment(0.5, "lap"): JPEG[:20]})

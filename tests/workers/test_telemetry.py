@@ -1,6 +1,7 @@
 import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -9,10 +10,12 @@ import pytest
 from gazeway_models.files.clip_names import time_in_name
 from gazeway_workers.cards.dating import Clip, dated
 from gazeway_workers.cards.names import identify
+from gazeway_workers.clips import perform
+from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.offline.drive import analyze_drive
 from gazeway_workers.offline.footage import Camera
 from gazeway_workers.telemetry import exiftool
-from gazeway_workers.telemetry.clip import Telemetry, read_with_logs
+from gazeway_workers.telemetry.clip import Telemetry, read_clip, read_with_logs
 from gazeway_workers.telemetry.embedded import Gps
 from gazeway_workers.telemetry.tags import camera_clock
 from tests.support import clips
@@ -87,6 +90,28 @@ def test_fixes_from_1970_date_nothing(blank, tmp_path):
     path = shutil.copy(blank, tmp_path / "2026_0301_090000_001I.MP4")
     with_gps(path, datetime(2000, 1, 1, tzinfo=UTC), [0] * 10)
     assert read(path, 5) == ("2026-03-01 08:00:00", None)
+
+
+@pytest.mark.parametrize("program", [["false"], ["true"], ["echo", "Can't locate"], ["/nowhere"]])
+def test_an_exiftool_that_fails_is_not_taken_for_a_clip_with_no_gps(blank, monkeypatch, program):
+    monkeypatch.setattr(exiftool, "command", lambda: program)
+    assert read_clip(blank, "a.mp4").warnings == (exiftool.FAILED,)
+
+
+@pytest.mark.parametrize("name", ["moving.MP4", "cold-start.MP4", "gopro.mp4", "novatek.TS"])
+def test_a_clip_in_s3_is_read_without_a_copy_of_its_pictures(data, vision, monkeypatch, name):
+    path, copies = data / "telemetry" / name, []
+
+    def reading(copy, file_name):
+        copies.append((copy.stat().st_blocks * 512 / path.stat().st_size, copy.stat().st_nlink))
+        return read_clip(copy, file_name)
+
+    monkeypatch.setattr(perform, "read_clip", reading)
+    remote = SimpleNamespace(reading=lambda _: path.open("rb"), path_of=lambda _: None)
+    task = SurveyTask(video="", seat="left", mirrored=False, file_name=name, positions=True)
+    assert perform.perform(task, vision, remote, lambda: None).telemetry == read_clip(path, name)
+    [(share, names)] = copies
+    assert names == 0 and (share < 0.5 or name.endswith(".TS"))
 
 
 def test_without_exiftool_the_result_says_so(blank, monkeypatch):
@@ -171,5 +196,5 @@ def test_standing_time_is_not_watched(cabin_clip, tmp_path, vision, monkeypatch)
     assert all(seen.gaze for seen in footage.observations if not 6 <= seen.t < 14.2)
     assert not analysis.events
     parked = with_gps(shutil.copy(cabin_clip, tmp_path / "b.mp4"), START, [0] * 20)
-    monkeypatch.setattr("gazeway_workers.video.decode._decoded", None)  # so decoding would raise
+    monkeypatch.setattr("gazeway_workers.video.decode.undamaged", None)  # so decoding would raise
     assert {seen.absence for seen in analyze_drive(parked, CAMERA)[0].observations} == {"standing"}

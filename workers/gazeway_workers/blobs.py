@@ -3,8 +3,6 @@
 import asyncio
 import io
 import os
-import shutil
-import tempfile
 import uuid
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -70,17 +68,9 @@ class Blobs:
             if ranges.failure:
                 raise ranges.failure
 
-    @contextmanager
-    def as_file(self, key: str) -> Iterator[Path]:
-        """For another program. One in S3 is copied."""
-        if self._folder:
-            yield self._folder / key
-            return
-        with tempfile.NamedTemporaryFile() as copy:
-            with self.reading(key) as file:
-                shutil.copyfileobj(file, copy, READ_SIZE)
-            copy.flush()
-            yield Path(copy.name)
+    def path_of(self, key: str) -> Path | None:
+        """None for one in S3."""
+        return self._folder and self._folder / key
 
     def has(self, key: str) -> bool:
         with suppress(FileNotFoundError):

@@ -12,7 +12,11 @@ from gazeway_models.errors import InputError
 
 def agent(
     source: Annotated[
-        str, typer.Argument(help="A camera's number or path, rtsp://…, a file, or a folder.")
+        str,
+        typer.Argument(
+            envvar="GAZEWAY_SOURCE",
+            help="A camera's number or path, rtsp://…, a file, or a folder.",
+        ),
     ],
     server: Annotated[str, typer.Option("--server", "--url", envvar="GAZEWAY_URL")],
     vehicle: Annotated[str, typer.Option(envvar="GAZEWAY_VEHICLE", help="The vehicle's id.")],
@@ -30,6 +34,12 @@ def agent(
     trust_clock: Annotated[
         bool, typer.Option("--trust-clock", help="This machine's clock has a battery.")
     ] = False,
+    claim_spool: Annotated[
+        bool,
+        typer.Option(
+            "--claim-spool", help="What waits from a key that never worked is this fleet's."
+        ),
+    ] = False,
     live: Annotated[bool, typer.Option("--live", help="Play a file as a camera.")] = False,
     once: Annotated[bool, typer.Option("--once", help="End when a folder is sent.")] = False,
     channel: Annotated[
@@ -45,21 +55,21 @@ def agent(
     from gazeway_service.cli import options
     from gazeway_service.cli.terminal import out
     from gazeway_workers.agent.gps import Receiver
-    from gazeway_workers.agent.run import Source, run_agent
+    from gazeway_workers.agent.run import Watched, run_agent
     from gazeway_workers.agent.server import Server
-    from gazeway_workers.agent.uplink import Mount
+    from gazeway_workers.agent.uplink import Overrides
 
     options.time_zone(timezone)
     start = options.moment(started_at)
     if start and start.year < 2000:
         raise InputError("--started-at must be in this century.")
     moment = start.timestamp() if start else None
-    mount = Mount(seat, mirrored, timezone, moment, channel, trust_clock)
-    watched = Source(source, live, once, Receiver(gps, baud) if gps else None)
+    given = Overrides(seat, mirrored, timezone, moment, channel, trust_clock, claim_spool)
+    watched = Watched(source, live, once, Receiver(gps, baud) if gps else None)
     names = "gazeway", "gazeway-agent"
     version = next(found.version for name in names for found in distributions(name=name))
     to = Server(server, vehicle, key)
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    run_agent(watched, to, mount, spool_mb * 10**6, version, out.print, stop)
+    run_agent(watched, to, given, spool_mb * 10**6, version, out.print, stop)

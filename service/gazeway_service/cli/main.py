@@ -303,7 +303,12 @@ def upload(
 
 @app.command()
 def stream(
-    source: Annotated[str, typer.Argument(help="A camera's number or path, rtsp://…, or a file.")],
+    source: Annotated[
+        str,
+        typer.Argument(
+            envvar="GAZEWAY_SOURCE", help="A camera's number or path, rtsp://…, or a file."
+        ),
+    ],
     key: Annotated[str, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish.")],
     url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
     driver: Driver = None,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gazeway_models.errors import InputError
+from gazeway_models.errors import InputError, ModelError
 from gazeway_models.vision import catalog
 from gazeway_service.cli.terminal import out, show, table
 from gazeway_workers.settings import WorkerSettings
@@ -17,7 +17,10 @@ def run(source: Path | None, fetch: bool) -> None:
             f"{catalog.GAZE.name}.xml and .bin, nor SigLIP's model.safetensors and spiece.model."
         )
     if fetch:
-        settings.fetch_models("onnx")
+        files = settings.fetch_models("onnx")
+        wanted = [catalog.GAZE] * (not settings.gaze_model) + [catalog.PHONE] * files.phones
+        if missing := [model.name for model in wanted if not cache.has(model)]:
+            raise ModelError(f"{' and '.join(missing)} could not be fetched; see `--from`.")
     out.print(f"Model cache: {cache.folder}")
     listing = table("Model", "Purpose", "Maker", "Licence", "Cached")
     listing.columns[3].no_wrap = True

@@ -17,11 +17,16 @@ from gazeway_models.errors import InputError
 from gazeway_models.observation import tick_of
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.clips.watcher import STEADY_FPS
-from gazeway_workers.video.decode import frames
+from gazeway_workers.video.decode import frames, undamaged
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import plan_video
 
 MAX_LAG = 2.0  # seconds behind its arrival, beyond which it is the camera's clock that is off
+# Asked of a USB camera, which takes the nearest that it has. Left alone it gives 640x480, in which
+# an eye is a few pixels. USB 2 carries this size at a full rate only as MJPEG.
+DEVICE_SIZE = 1280, 720
+# TCP loses no packets, but some cameras have only UDP.
+_RTSP = {"rtsp_flags": "prefer_tcp", "allowed_media_types": "video"}
 
 
 def is_camera(source: str) -> bool:
@@ -66,21 +71,25 @@ def _reopening(source: str, complain: Callable[[str], None]) -> Iterator[Frame]:
 
 def _rtsp(address: str, wanted: Callable[[float], bool]) -> Iterator[Frame]:
     """Frames come in bunches, so each keeps the camera's own time, from the earliest to arrive."""
-    options, origin = {"rtsp_transport": "tcp", "allowed_media_types": "video"}, math.inf
-    with av.open(address, options=options, timeout=5) as container:
+    origin = math.inf
+    with av.open(address, options=_RTSP, timeout=5, metadata_errors="replace") as container:
         if not container.streams.video:
             raise InputError("it sends no video")
-        for frame in container.decode(video=0):
+        stream = container.streams.video[0]
+        for _, frame in undamaged(stream, (p for p in container.demux(stream) if p.size)):
             now, own = uptime(), frame.time or 0.0
-            if frame.pts is None or not 0 <= now - own - origin <= MAX_LAG:
+            if not 0 <= now - own - origin <= MAX_LAG:
                 origin = now - own
-            if not frame.is_corrupt and wanted(origin + own):
+            if wanted(origin + own):
                 yield Frame(origin + own, frame)
 
 
 def _device(name: str, wanted: Callable[[float], bool]) -> Iterator[Frame]:
     capture = cv2.VideoCapture(int(name) if name.isdigit() else name)
     try:
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, DEVICE_SIZE[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, DEVICE_SIZE[1])
         while capture.grab():
             if wanted(t := uptime()) and (result := capture.retrieve())[0]:
                 yield Frame(t, av.VideoFrame.from_ndarray(result[1].astype("u1"), "bgr24"))

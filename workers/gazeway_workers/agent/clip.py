@@ -14,7 +14,7 @@ from gazeway_models.speeds import Period
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.agent.batch import MAX_SECONDS
-from gazeway_workers.agent.spool import Origin
+from gazeway_workers.agent.spool import Provenance
 from gazeway_workers.agent.uplink import Uplink
 from gazeway_workers.clips.runner import THE_FILE, ClipRun, OpenFile
 from gazeway_workers.clips.standing import may_skip
@@ -30,14 +30,14 @@ class Clip:
         self,
         link: Uplink,
         vision: Vision,
-        origin: Origin,
+        origin: Provenance,
         path: Path,
         file: BufferedReader,
         alive: Callable[[], None],
     ) -> None:
         self._link, self._origin, self._setup = link, origin, link.setup
         told = read_with_logs(path)
-        self._started_at = link.mount.started_at or told.start(origin.time_zone)
+        self._started_at = link.given.started_at or told.start(origin.time_zone)
         self._speeds = told.speeds(self._started_at)
         self._sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         asked = SurveyTask(

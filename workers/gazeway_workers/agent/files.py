@@ -87,7 +87,7 @@ class Files:
         """By the name of each one's note, which changes with the file."""
         self._source.stat()
         self._show(self._status)
-        ours = self._link.mount.channel, None
+        ours = self._link.given.channel, None
         cabin = (f for f in list_card(self._source) if f.is_drive and f.channel in ours)
         clips = {}
         for each in sorted(cabin, key=lambda f: f.clock.reading if f.clock else math.inf):

@@ -19,7 +19,7 @@ from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.gps import Fix
 from gazeway_workers.agent.messages import AgentState, Sight
-from gazeway_workers.agent.spool import MAX_GAP, Origin, SpoolError
+from gazeway_workers.agent.spool import MAX_GAP, Provenance, SpoolError
 from gazeway_workers.agent.uplink import Shown, Uplink
 from gazeway_workers.clips.moments import Stills
 from gazeway_workers.clips.watcher import STEADY_FPS
@@ -44,7 +44,7 @@ log = logging.getLogger(__name__)
 class _Drive:
     """All that begins anew after a gap, or with another seat."""
 
-    origin: Origin
+    origin: Provenance
     tracker: Tracker
     pictures: Pictures
     alerts: Alerts
@@ -181,7 +181,7 @@ class Monitoring:
         self._writer.submit(guarded)
 
     def _spool(
-        self, origin: Origin, run: list[Observation], end: float, stills: Stills, hurry: bool
+        self, origin: Provenance, run: list[Observation], end: float, stills: Stills, hurry: bool
     ) -> None:
         link = self._link
         seconds = link.spool.extend(origin, link.clock.boot, run, end, stills) - HELD_SECONDS

@@ -18,7 +18,7 @@ from gazeway_workers.agent.gps import Receiver
 from gazeway_workers.agent.monitoring import Monitoring
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool, SpoolError
-from gazeway_workers.agent.uplink import Mount, Uplink
+from gazeway_workers.agent.uplink import Overrides, Uplink
 from gazeway_workers.offline.footage import check_video, vision_of
 from gazeway_workers.settings import Backend, WorkerSettings
 
@@ -26,7 +26,7 @@ SETUP_SECONDS = 3.0  # that a first start waits for the vehicle's settings
 
 
 @dataclass(frozen=True)
-class Source:
+class Watched:
     name: str
     live: bool = False  # a file plays as a camera
     once: bool = False  # a folder is not followed
@@ -36,39 +36,39 @@ class Source:
     def is_live(self) -> bool:
         return self.live or is_camera(self.name)
 
-    def check(self, mount: Mount) -> None:
+    def check(self, given: Overrides) -> None:
         """Before any model is fetched."""
         path = Path(self.name)
         if "://" in self.name and not is_camera(self.name):
             raise InputError("A camera's address must begin with rtsp:// or rtsps://.")
         if self.receiver and not self.is_live:
             raise InputError("--gps is for a camera. A file's speed comes from it, or beside it.")
-        if mount.started_at and (self.is_live or path.is_dir()):
+        if given.started_at and (self.is_live or path.is_dir()):
             raise InputError("--started-at is for one file.")
         if not is_camera(self.name) and (self.live or not path.is_dir()):
             check_video(path)
 
 
 def run_agent(
-    source: Source,
+    source: Watched,
     server: Server,
-    mount: Mount,
+    given: Overrides,
     spool_bytes: int,
     version: str,
     say: Callable[[str], None],
     stop: Event,
 ) -> None:
-    source.check(mount)
+    source.check(given)
     settings = WorkerSettings()
     wait = not source.is_live  # alerts must not wait for the phone model, and a file is seen once
     files = {backend: settings.fetch_models(backend, wait=wait) for backend in get_args(Backend)}
     with ExitStack() as stack:
         folder = settings.data_folder() / "agent" / server.vehicle_name
         spool = stack.enter_context(closing(Spool(folder, spool_bytes)))
-        clock = BootClock(spool, boot_id(), mount.trust_clock)
+        clock = BootClock(spool, boot_id(), given.trust_clock)
         about = {"version": version, "source": "camera" if source.is_live else "files"}
         estimators = {backend: each.estimator for backend, each in files.items()}
-        link = Uplink(server, spool, clock, mount, estimators, about, say)
+        link = Uplink(server, spool, clock, given, estimators, about, say)
         link.ends = not is_camera(source.name) and (source.once or Path(source.name).is_file())
 
         def vision() -> Vision:
@@ -89,7 +89,7 @@ def run_agent(
 
 
 def _monitor(
-    source: Source, link: Uplink, vision: Callable[[], Vision], cab: Cab, stop: Event
+    source: Watched, link: Uplink, vision: Callable[[], Vision], cab: Cab, stop: Event
 ) -> None:
     if receiver := source.receiver:
         Thread(target=receiver.follow, args=(link.clock, stop, link.complain), daemon=True).start()

@@ -42,6 +42,7 @@ class Server:
         if not (base and base.scheme in ("http", "https") and httpx.URL(url).host):
             raise InputError(f"--server must be like https://gazeway.example, not {url!r}.")
         self.vehicle_name = quote(vehicle, safe="")[:200]  # as a folder's
+        self.key = key.strip()
         self._client = httpx.Client(
             base_url=base,
             headers={"Authorization": f"Bearer {key.strip()}"},

@@ -1,7 +1,8 @@
 """Keeps what is still to be sent, within a cap. A power cut loses only the write under way.
 
     open (a camera's, still growing) ─┬► sealed ─► sent, and gone
-    watching (a file's) ──────────────┘    └─────► refused, until the next start
+    watching (a file's) ──────────────┘    ├─────► refused, until the next start
+                                           └─────► held for another fleet, likewise
 
 A camera's times count from its boot, and get their date only as they are sent.
 """
@@ -9,12 +10,12 @@ A camera's times count from its boot, and get their date only as they are sent.
 import logging
 import secrets
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, Literal
 
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import Moment
@@ -51,10 +52,16 @@ class SpoolError(GazewayError):
     """The disk is full or failing."""
 
 
-class Origin(Message):
+class Provenance(Message):
+    """How a batch came about."""
+
     camera: Viewing
+    key: str = ""  # the tag of the key that the agent had; 0.2.0 noted none
+    fleet_id: str = ""  # that key's, if the server had ever said
     time_zone: str | None = None  # of a file's clock
-    guessed: bool = False  # those rest on defaults, as the server had never been heard
+    guessed: bool = (
+        False  # those rest on defaults, as the server had never been heard with that key
+    )
     clip: str | None = None  # the name of a file's note
     file_name: str | None = None
 
@@ -62,7 +69,7 @@ class Origin(Message):
 @dataclass(frozen=True)
 class Sealed:
     id: int
-    origin: Origin
+    origin: Provenance
     about: About
     start: float
 
@@ -74,7 +81,7 @@ class Spool:
         self._lock = RLock()
         self._db: sqlite3.Connection | None = None
         with suppress(SpoolError):  # alerts need no disk
-            self._run("UPDATE batches SET state = 'sealed' WHERE state = 'refused'")
+            self._run("UPDATE batches SET state = 'sealed' WHERE state IN ('refused', 'held')")
 
     def close(self) -> None:
         with self._lock:
@@ -105,7 +112,7 @@ class Spool:
         return {boot for (boot,) in self._run("SELECT boot FROM batches WHERE boot NOT NULL")}
 
     def extend(
-        self, origin: Origin, boot: str, run: Sequence[Observation], end: float, stills: Stills
+        self, origin: Provenance, boot: str, run: Sequence[Observation], end: float, stills: Stills
     ) -> float:
         """Adds a camera's newest seconds. Returns the length of the open batch."""
         start, source = run[0].t, origin.model_dump_json()
@@ -143,7 +150,9 @@ class Spool:
                     end = cut
                 self._run("UPDATE batches SET state = 'sealed', end = ? WHERE id = ?", end, batch)
 
-    def watching(self, origin: Origin, sha256: str, start: float) -> tuple[int, dict[float, bytes]]:
+    def watching(
+        self, origin: Provenance, sha256: str, start: float
+    ) -> tuple[int, dict[float, bytes]]:
         """A file's batch, with the chunks that an earlier try has left. Any other is given up."""
         with self.transaction():
             key, watching = (
@@ -177,7 +186,7 @@ class Spool:
             )
             query = "SELECT origin, sha256, start, end, started_at FROM batches WHERE id = ?"
             for source, sha256, start, end, started_at in self._run(query, batch):
-                origin = Origin.model_validate_json(source)
+                origin = Provenance.model_validate_json(source)
                 about = About(
                     sha256=sha256,
                     camera=origin.camera,
@@ -213,8 +222,16 @@ class Spool:
             if lost and gone:
                 self.set_note("lost", "", str(self.lost_seconds() + gone[0][0]))
 
-    def refuse(self, batch: int) -> None:
-        self._run("UPDATE batches SET state = 'refused' WHERE id = ?", batch)
+    def set_aside(self, batch: int, state: Literal["refused", "held"]) -> None:
+        self._run("UPDATE batches SET state = ? WHERE id = ?", state, batch)
+
+    def amend(self, change: Callable[[Provenance], Provenance]) -> None:
+        with self.transaction():
+            for batch, source in self._run("SELECT id, origin FROM batches"):
+                if (new := change(old := Provenance.model_validate_json(source))) != old:
+                    self._run(
+                        "UPDATE batches SET origin = ? WHERE id = ?", new.model_dump_json(), batch
+                    )
 
     def seconds(self, *states: str) -> float:
         totals = self._run("SELECT state, total(end - start) FROM batches GROUP BY state")
@@ -280,7 +297,9 @@ class Spool:
     def _trim(self) -> None:
         """The oldest stills go first: each takes the room of a minute's observations."""
         still = "SELECT rowid FROM parts WHERE zone != '' ORDER BY batch LIMIT 1"
-        ended = "SELECT id FROM batches WHERE state IN ('refused', 'sealed') ORDER BY state, id"
+        ended = (
+            "SELECT id FROM batches WHERE state IN ('held', 'refused', 'sealed') ORDER BY state, id"
+        )
         while self.size() > self.cap_bytes:
             if not self._run(f"DELETE FROM parts WHERE rowid = ({still}) RETURNING 1"):
                 if not (oldest := self._run(f"{ended} LIMIT 1")):

@@ -17,8 +17,9 @@ from gazeway_models.zones.profile import Profile
 from gazeway_workers.agent.batch import Viewing, as_text
 from gazeway_workers.agent.clock import BootClock, Witness, uptime
 from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
+from gazeway_workers.agent.owners import Owners
 from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
-from gazeway_workers.agent.spool import Origin, Sealed, Spool, SpoolError
+from gazeway_workers.agent.spool import Provenance, Sealed, Spool, SpoolError
 from gazeway_workers.cards.names import Channel
 from gazeway_workers.settings import Backend
 
@@ -29,12 +30,17 @@ PROFILE_SECONDS = 900.0  # between fetches of what the profile has learned
 PROBLEM_SECONDS = 3600.0
 PARTING_SECONDS = 5.0  # for the last batch, and as many for the last report
 FUTURE_SECONDS = 86400.0  # a date further ahead is not just in the wrong time zone
+HELD_FOR_ANOTHER = "What was recorded for another fleet is held until it has a key of that one."
+HELD_FOR_NOBODY = (
+    "What was recorded under a key that never reached a server is held. "
+    "If it is this fleet's, start once with --claim-spool."
+)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Mount:
+class Overrides:
     """What the agent is told by itself, over the vehicle's settings."""
 
     seat: Seat | None = None
@@ -43,6 +49,7 @@ class Mount:
     started_at: float | None = None  # of a file
     channel: Channel = "cabin"  # the recorder's name for the camera that faces the driver
     trust_clock: bool = False
+    claim_spool: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,14 +68,15 @@ class Uplink:
         server: Server,
         spool: Spool,
         clock: BootClock,
-        mount: Mount,
+        given: Overrides,
         estimators: dict[Backend, str],
         about: dict[str, str],
         say: Callable[[str], None],
     ) -> None:
         self.spool, self.clock, self.say = spool, clock, say
-        self._server, self.mount, self._estimators, self._about = server, mount, estimators, about
+        self._server, self.given, self._estimators, self._about = server, given, estimators, about
         self.setup, _ = read_setup(json.loads(spool.note("setup") or "{}"), AgentSetup())
+        self._owners = Owners(spool, server.key, self.setup.fleet_id, given.claim_spool)
         self.tried, self.reachable = Event(), Event()
         self.refusal: RefusedError | None = None  # of the agent itself, at its last try
         self.ends = False  # whether the run waits for results, and raises a refusal at its end
@@ -78,13 +86,17 @@ class Uplink:
         self._fetched_at, self._away = -math.inf, False
         self._news, self._sealed, self._stop = Event(), Event(), Event()
 
-    def origin(self) -> Origin:
-        setup, mount = self.setup, self.mount
-        mirrored = setup.mirrored if mount.mirrored is None else mount.mirrored
+    def origin(self) -> Provenance:
+        setup, given = self.setup, self.given
+        mirrored = setup.mirrored if given.mirrored is None else given.mirrored
         estimator = self._estimators[setup.backend]
-        camera = Viewing(estimator=estimator, seat=mount.seat or setup.seat, mirrored=mirrored)
-        zone = mount.time_zone or setup.time_zone
-        return Origin(camera=camera, time_zone=zone, guessed=not setup.tag)
+        camera = Viewing(estimator=estimator, seat=given.seat or setup.seat, mirrored=mirrored)
+        zone = given.time_zone or setup.time_zone
+        key, fleet_id = self._owners.key, self._owners.fleet_id
+        guessed = not fleet_id or fleet_id != setup.fleet_id
+        return Provenance(
+            camera=camera, key=key, fleet_id=fleet_id, time_zone=zone, guessed=guessed
+        )
 
     def prior(self, camera: Viewing) -> Profile:
         profile = self.setup.profile
@@ -205,22 +217,25 @@ class Uplink:
 
     def _fetch_setup(self) -> None:
         before, estimator = self.setup, self.origin().camera.estimator
-        setup, unread = read_setup(self._server.setup(estimator, self.mount.seat), before)
+        setup, unread = read_setup(self._server.setup(estimator, self.given.seat), before)
         if unread:
             self.complain(f"This agent is too old for the fleet's {', '.join(sorted(unread))}.")
         if self._estimators[setup.backend] != estimator:
             estimator = self._estimators[setup.backend]
-            setup, _ = read_setup(self._server.setup(estimator, self.mount.seat), before)
-        with suppress(SpoolError), self.spool.transaction():
+            setup, _ = read_setup(self._server.setup(estimator, self.given.seat), before)
+        with suppress(SpoolError):
             self.spool.set_note("setup", "", setup.model_dump_json())
-            if before.fleet_id and before.fleet_id != setup.fleet_id:  # it has none of the clips
-                self.spool.drop_notes("clip", list(self.spool.notes("clip")))
         self.setup, self._fetched_at = setup, uptime()
+        self._owners.learn(setup.fleet_id)
         self.tried.set()
 
     def _send(self) -> float:
         if not (self.reachable.is_set() and (sealed := self.spool.oldest())):
             return MAX_PAUSE
+        if (fleet_id := self._owners.fleet_of(sealed.origin)) != self._owners.fleet_id:
+            self.spool.set_aside(sealed.id, "held")
+            self.complain(HELD_FOR_ANOTHER if fleet_id else HELD_FOR_NOBODY)
+            return 0
         if _misread(sealed.origin, self.origin()):
             self._discard(sealed)
             return 0
@@ -234,7 +249,7 @@ class Uplink:
             if not self._is_its_fault(sealed, error):
                 raise
             self.complain(f"A batch is set aside until the next start. {error}")
-            self.spool.refuse(sealed.id)
+            self.spool.set_aside(sealed.id, "refused")
         else:
             if about.file_name:
                 self.say(f"{about.file_name} is recording {recording_id}")
@@ -260,7 +275,7 @@ class Uplink:
             self.complain("Time watched with the wrong seat or mirroring was dropped.")
 
 
-def _misread(used: Origin, right: Origin) -> bool:
+def _misread(used: Provenance, right: Provenance) -> bool:
     """Whether the defaults of a first start have turned out wrong."""
     sides = [(each.camera.seat, each.camera.mirrored) for each in (used, right)]
     misdated = used.clip is not None and used.time_zone != right.time_zone

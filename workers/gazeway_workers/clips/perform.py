@@ -1,7 +1,8 @@
 """Does one task on a clip."""
 
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -21,6 +22,7 @@ from gazeway_workers.clips.tasks import (
 )
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
 from gazeway_workers.video.evidence import cut_evidence
+from gazeway_workers.video.outline import blocks_of, outline, with_holes
 from gazeway_workers.video.plan import LEAD_IN
 from gazeway_workers.video.seek import from_nearest_key
 
@@ -32,14 +34,15 @@ class Videos(Protocol):
 
     def reading(self, key: str, /) -> AbstractContextManager[BinaryIO]: ...
 
-    def as_file(self, key: str, /) -> AbstractContextManager[Path]: ...
+    def path_of(self, key: str, /) -> Path | None:
+        """If it is a file on this machine."""
 
 
 def perform(task: ClipTask, vision: Vision, videos: Videos, alive: Alive) -> Findings:
     with videos.reading(task.video) as file:
         match task:
             case SurveyTask():
-                return _survey(task, vision, file, _telemetry(task, videos), alive)
+                return _survey(task, vision, file, _telemetry(task, videos, file, alive), alive)
             case WatchTask():
                 where = task.segment, task.seating, task.mirrored
                 return _chunk(standing.watch(vision, file, *where, task.fps, task.stops), alive)
@@ -54,12 +57,25 @@ def perform(task: ClipTask, vision: Vision, videos: Videos, alive: Alive) -> Fin
                 return _stills(task, file, alive)
 
 
-def _telemetry(task: SurveyTask, videos: Videos) -> Telemetry | None:
+def _telemetry(task: SurveyTask, videos: Videos, file: BinaryIO, alive: Alive) -> Telemetry | None:
     if task.file_name is None:
         return None
-    with videos.as_file(task.video) as path:
+    here = videos.path_of(task.video)
+    with nullcontext(here) if here else _outline_on_disk(file, alive) as path:
         told = read_clip(path, task.file_name)
     return told if task.positions else told.without_positions()
+
+
+def _outline_on_disk(file: BinaryIO, alive: Alive) -> AbstractContextManager[Path]:
+    """ExifTool needs a file, but none of its pictures."""
+
+    def pieces() -> Iterator[tuple[int, bytes]]:
+        for start, end in blocks_of(outline(file)):
+            file.seek(start)
+            yield start, file.read(end - start)
+            alive()
+
+    return with_holes(file.seek(0, io.SEEK_END), pieces())
 
 
 def _survey(

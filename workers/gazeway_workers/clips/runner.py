@@ -38,8 +38,8 @@ class OpenFile:
     def reading(self, _: str) -> AbstractContextManager[BinaryIO]:
         return nullcontext(self.file)
 
-    def as_file(self, _: str) -> AbstractContextManager[Path]:
-        return nullcontext(Path(self.file.name))
+    def path_of(self, _: str) -> Path:
+        return Path(self.file.name)
 
 
 @dataclass

@@ -81,7 +81,11 @@ def _samples(path: Path, depth: str) -> tuple[list[Tags], bool]:
     wanted = "-GPS*", "-SampleTime", "-Warning", "-ExifToolVersion"
     output = exiftool.run(path, depth, "-n", "-json", "-G3", "-api", "QuickTimeUTC=1", *wanted)
     documents: dict[str, Tags] = defaultdict(dict)
-    for key, value in (json.loads(output or "[]") or [{}])[0].items():
+    try:
+        [found] = json.loads(output)
+    except ValueError as error:  # it names its version even where it finds nothing else
+        raise exiftool.ExifToolError(exiftool.FAILED) from error
+    for key, value in found.items():
         document, _, name = key.partition(":")
         documents[document][name] = value
     # Garmin's have none, and ExifTool makes some from the camera's clock.

@@ -24,6 +24,7 @@ RELEASE_SHA256 = "3ff62ee9b76ea2f1d2edea8b2a90405525188bad0c36b5dbb77c5bdcb36f30
 PATIENCE = 100.0  # seconds, within the silence after which a worker counts as hung
 RETRY_SECONDS = 3600.0
 MISSING = "GPS in the video was not read, since ExifTool is missing: install `exiftool`."
+FAILED = "GPS in the video was not read, since ExifTool failed; the log has the details."
 
 log = logging.getLogger(__name__)
 
@@ -38,14 +39,22 @@ def run(path: Path, *options: str) -> bytes:
     # No user's configuration, and no zone of this machine in the times that it works out.
     arguments = [*program, "-config", "", "-api", "LargeFileSupport=1", *options]
     try:
-        return subprocess.run(
+        done = subprocess.run(
             [*arguments, str(path.absolute())],
             capture_output=True,
             timeout=PATIENCE,
             env=os.environ | {"TZ": "UTC", "LC_ALL": "C"},
-        ).stdout
+        )
     except subprocess.TimeoutExpired as error:
         raise ExifToolError("GPS in the video was not read, since that took too long.") from error
+    except OSError as error:
+        log.warning("ExifTool cannot be started: %s", error)
+        raise ExifToolError(FAILED) from error
+    if done.returncode:  # a file with no GPS is no error to it
+        cause = done.stderr.decode(errors="replace").strip()[-300:]
+        log.warning("ExifTool ended with the status %d. %s", done.returncode, cause)
+        raise ExifToolError(FAILED)
+    return done.stdout
 
 
 def command() -> list[str] | None:

@@ -102,7 +102,7 @@ def _decoded_from(
             source = islice(source, 1)
         elif fps and stream.codec_context.name == "h264" and not stamped_in_turn(stream):
             source = _sparing(stream, source, segment.origin, fps)
-        for stamp, frame in _decoded(stream, source):
+        for stamp, frame in undamaged(stream, source):
             if stamp >= segment.key:
                 yield stamp, Frame((stamp - segment.origin) * unit, frame, aspect, segment.view)
 
@@ -123,7 +123,7 @@ def _sparing(
         yield packet
 
 
-def _decoded(
+def undamaged(
     stream: VideoStream, source: Iterable[VideoPacket]
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """After damage, frames are a smear until the next key frame. That time stays unknown.
