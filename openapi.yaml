@@ -844,6 +844,66 @@ paths:
             schema:
               type: string
               format: binary
+  /cards/plan:
+    post:
+      tags:
+      - recordings
+      summary: Plan Card
+      description: What `gazeway upload` would do with each video on a card. It stores nothing.
+      operationId: plan_card
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CardListing'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CardPlan'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /cards/readings:
+    post:
+      tags:
+      - recordings
+      summary: Read Card File
+      description: 'Have a worker read a file''s time and GPS, or look for a driver in it. Nothing is
+        kept.
+
+
+        The body is one of a plan''s `wanted` as a line of JSON, and then the bytes of its `ranges`.'
+      operationId: read_card_file
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileReading'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
   /recordings:
     get:
       tags:
@@ -1554,34 +1614,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /cards/files:
-    post:
-      tags:
-      - recordings
-      summary: Sort Card
-      description: Which of a dashcam card's files are videos, of which camera and why. It stores nothing.
-      operationId: sort_card
-      requestBody:
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Card'
-        required: true
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CardVideos'
-        default:
-          description: Problem details (RFC 9457)
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      security:
-      - HTTPBearer: []
   /recordings/{recording_id}/discard:
     post:
       tags:
@@ -8578,21 +8610,6 @@ components:
       - heard_at
       - agent
       title: CameraState
-    Card:
-      properties:
-        paths:
-          items:
-            type: string
-            maxLength: 1000
-          type: array
-          maxItems: 5000
-          title: Paths
-          description: With forward slashes. The first folder of each is the card's own, and says nothing.
-      additionalProperties: false
-      type: object
-      required:
-      - paths
-      title: Card
     CardFile:
       properties:
         seat:
@@ -8687,51 +8704,81 @@ components:
       - file_name
       - size
       title: CardFile
-    CardVideo:
+    CardListing:
       properties:
-        path:
-          type: string
-          title: Path
-        channel:
+        files:
+          patternProperties:
+            ^[^/\x00][^\x00]*$:
+              type: integer
+              minimum: 0.0
+          propertyNames:
+            maxLength: 1000
+          type: object
+          maxProperties: 30000
+          title: Files
+          description: Each one's size, by its path from the card's top with forward slashes.
+        facts:
+          items:
+            type: string
+          type: array
+          maxItems: 60000
+          title: Facts
+          description: All that `POST /cards/readings` has answered for this card.
+          default: []
+        only:
+          items:
+            type: string
+            maxLength: 1000
+            pattern: ^[^/\x00][^\x00]*$
+          type: array
+          maxItems: 30000
+          title: Only
+          description: Plan just these, as the cabin's drives, whatever their names say.
+          default: []
+        vehicle_id:
           anyOf:
           - type: string
-            enum:
-            - cabin
-            - front
-            - rear
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
           - type: 'null'
-          title: Channel
-        kind:
-          type: string
-          enum:
-          - normal
-          - event
-          - parking
-          - time_lapse
-          - preview
-          title: Kind
-        wanted:
-          type: boolean
-          title: Wanted
-          description: It is a drive, and no other camera's than the cabin's.
+          title: Vehicle Id
+        time_zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Time Zone
+          description: Of the camera's clock. By default it is the vehicle's or the fleet's.
+        local_zone:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          title: Local Zone
+          description: The sender's own, which is the guess while none of those is known.
+      additionalProperties: false
       type: object
       required:
-      - path
-      - channel
-      - kind
-      - wanted
-      title: CardVideo
-    CardVideos:
+      - files
+      title: CardListing
+    CardPlan:
       properties:
-        items:
+        wanted:
           items:
-            $ref: '#/components/schemas/CardVideo'
+            $ref: '#/components/schemas/Pieces'
           type: array
-          title: Items
+          title: Wanted
+          description: 'While there are any: post each to `/cards/readings`, and ask again with the facts.'
+        videos:
+          items:
+            $ref: '#/components/schemas/PlannedFile'
+          type: array
+          title: Videos
+          description: Once nothing is wanted.
       type: object
       required:
-      - items
-      title: CardVideos
+      - wanted
+      - videos
+      title: CardPlan
     ChangedOptions:
       properties:
         evidence:
@@ -9658,6 +9705,48 @@ components:
       - perclos
       title: Figures
       description: Glance figures, modelled on ISO 15007, over the time that the car moved.
+    FileDetails:
+      properties:
+        file_name:
+          anyOf:
+          - type: string
+            maxLength: 300
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: File Name
+        claims:
+          anyOf:
+          - $ref: '#/components/schemas/Claims'
+          - type: 'null'
+          description: What each source says of its start.
+        triggered:
+          type: boolean
+          title: Triggered
+          default: false
+        speeds:
+          anyOf:
+          - $ref: '#/components/schemas/Speeds'
+          - type: 'null'
+          description: From the camera's own GPS, with `times` in the recording's seconds.
+      type: object
+      title: FileDetails
+      description: What the card planner has found out about a file.
+    FileReading:
+      properties:
+        facts:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Facts
+          description: To be passed on to `POST /cards/plan` as it is.
+        wanted:
+          anyOf:
+          - $ref: '#/components/schemas/Pieces'
+          - type: 'null'
+          description: To be sent in place of the last.
+      type: object
+      title: FileReading
+      description: One of the two.
     Frame:
       properties:
         t:
@@ -11342,6 +11431,39 @@ components:
       - undone_at
       - undone_by
       title: PastReview
+    Pieces:
+      properties:
+        questions:
+          items:
+            $ref: '#/components/schemas/Question'
+          type: array
+          minItems: 1
+          title: Questions
+        size:
+          type: integer
+          minimum: 0.0
+          title: Size
+        ranges:
+          items:
+            prefixItems:
+            - type: integer
+              minimum: 0.0
+            - type: integer
+              minimum: 0.0
+            type: array
+            maxItems: 2
+            minItems: 2
+          type: array
+          maxItems: 40000
+          title: Ranges
+          description: Of bytes, each from its first up to its end.
+      type: object
+      required:
+      - questions
+      - size
+      - ranges
+      title: Pieces
+      description: Parts of one file on a card, and what is asked of it.
     Place:
       properties:
         yaw:
@@ -11368,6 +11490,35 @@ components:
       - kind
       title: Place
       description: A zone's centre, from the road centre.
+    PlannedFile:
+      properties:
+        path:
+          type: string
+          title: Path
+        fate:
+          type: string
+          enum:
+          - to send
+          - used for speed
+          - left out
+          - not sent
+          - waiting
+          title: Fate
+        reason:
+          type: string
+          title: Reason
+        details:
+          anyOf:
+          - $ref: '#/components/schemas/FileDetails'
+          - type: 'null'
+          description: For `PUT /imports/{sha256}`, with `size` and whose it is added.
+      type: object
+      required:
+      - path
+      - fate
+      - reason
+      - details
+      title: PlannedFile
     Policy:
       properties:
         preset:
@@ -12028,6 +12179,27 @@ components:
       - missing
       title: Quality
       description: Angles are degrees from the road centre.
+    Question:
+      properties:
+        about:
+          type: string
+          enum:
+          - telemetry
+          - face
+          - log
+          title: About
+        path:
+          type: string
+          title: Path
+        clip:
+          type: string
+          title: Clip
+          default: ''
+      type: object
+      required:
+      - about
+      - path
+      title: Question
     Ranking:
       properties:
         from:

@@ -78,11 +78,11 @@ class Claims(BaseModel):
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
-    def read_here(self, zone: str | None) -> Self:
-        """With the zone that a command was given. Without one, this machine's is the guess."""
+    def read_here(self, zone: str | None, here: tzinfo | None = None) -> Self:
+        """With its sender's zone. Without one the guess is `here`, or this machine's."""
         if zone or not self.clock:
             return self.but(zone=zone)
-        return self.but(guessed_offset=self.clock.reading - self.clock.moments(None)[0])
+        return self.but(guessed_offset=self.clock.reading - self.clock.moments(here)[0])
 
     def filled_from(self, file: "Claims") -> Self:
         """A sender who has read the clock has seen the whole card, so that reading stays."""

@@ -8,7 +8,7 @@ from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import GEOMETRY, ModelFiles
 from gazeway_service.fleet import recount, retention
 from gazeway_service.fleet.webhooks.sender import Sender
-from gazeway_service.ingest import cleanup, collect, dispatch
+from gazeway_service.ingest import cleanup, collect, dispatch, readings
 from gazeway_service.ingest.backends import Backends
 from gazeway_service.loops import Loops, Steps
 from gazeway_service.scoring.process import ScorerProcess
@@ -85,6 +85,7 @@ class Gateway:
             partial(dispatch.recover_lost, database, queue): 2.0,
             partial(cleanup.end_orphaned_streams, database, set()): 10.0,
             partial(retention.expire, database): 60.0,
+            partial(readings.drop_abandoned, database): 600.0,
             self.key_uses.store: 10.0,
             self.backends.check_queue: 0.25,
             self.backends.check_blobs: 5.0,

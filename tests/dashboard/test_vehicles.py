@@ -110,11 +110,12 @@ def test_a_card_is_sent_once_and_each_row_says_how_it_went(api, page, tmp_path):
     page.get_by_label("Drop clips here").set_input_files(junk)
     see(page, "Failed: The file is not a video")
     page.reload()
-    expect(rows).to_contain_text(["<b>notes.mp4", "002I.MP4", "001I.MP4"])
-    check_layout(page, "3 sent, 2 there already")
+    see(page, "<b>notes.mp4")
+    expect(rows).to_contain_text(["002I.MP4", "001I.MP4"])
+    check_layout(page, "2 sent, 2 there already")
     sender = api.post("/keys", json={"name": "depot", "scopes": ["publish"]}).json()["key"]
     page.goto(f"{api.base_url}/#key={sender}")
     see(page, "Signed in as depot")
-    expect(rows).to_have_count(3)
+    expect(rows).to_have_count(2)
     sent = {(r["vehicle_id"], r["seat"]) for r in api.items("/recordings")}
     assert (sent, [d["id"] for d in api.items("/driver-names")]) == ({("van", "right")}, [HOSTILE])

@@ -26,6 +26,8 @@ from gazeway_workers.agent.gps import Fix
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool
 from gazeway_workers.agent.uplink import Overrides, Uplink
+from gazeway_workers.cards import facts
+from gazeway_workers.client import Api
 from gazeway_workers.clips import standing
 from gazeway_workers.video.frame import Frame
 from tests.support import clips
@@ -57,7 +59,7 @@ def linked(server, tmp_path, vision):
             stack.close()  # as at the end of the last run
             spool = stack.enter_context(closing(Spool(tmp_path / "spool", 10**7)))
             about, said = {"version": "test", "source": "camera"}, []
-            to, names = Server(str(server.base_url), vehicle, key), {"onnx": vision.estimator}
+            to, names = Server(Api(str(server.base_url), key), vehicle), {"onnx": vision.estimator}
             made = Uplink(
                 to, spool, BootClock(spool, boot), Overrides(**given), names, about, said.append
             )
@@ -292,23 +294,56 @@ def test_a_recorders_cabin_clips_are_taken_once_whatever_the_clock_says(
     (card / "2026_0301_085900_000I.MP4").write_bytes(b"cut off")
     monkeypatch.setattr(files, "SCAN_SECONDS", 0.05)
     monkeypatch.setattr(fixes, "time", SimpleNamespace(time=lambda: 86400.0))
-    link, scans, listing = linked("card"), [], files.list_card
+    link, scans, listing = linked("card"), [], files.Folder.scan
     link.given, stop = Overrides(time_zone="Europe/Berlin"), Event()
 
-    def scanning(folder):
+    def scanning(folder, **how):
         scans.append(folder)
         if len(scans) == 3:
             clips.write(card / "2026_0301_090001_003I.MP4", [(2, clips.cabin(0.7))], format="mp4")
         elif len(scans) == 6:
             stop.set()
-        return listing(folder)
+        return listing(folder, **how)
 
-    monkeypatch.setattr(files, "list_card", scanning)
+    monkeypatch.setattr(files.Folder, "scan", scanning)
     files.Files(link, lambda: vision, tmp_path / "card", stop).follow()
     found = [(each["started_at"], each["duration"]) for each in sent(server, link, "card")]
     assert found == [("2026-03-01T08:00:01Z", 2), ("2026-03-01T08:00:00Z", 1)]
     assert len(link.said) == 2
     assert "000I" in server.get("/vehicles/card/agent").json()["health"]["problem"]
+
+
+def test_a_followed_card_is_read_once_corrected_by_a_new_zone_and_kept_from_another_fleet(
+    server, linked, vision, rival, tmp_path, monkeypatch
+):
+    (card := tmp_path / "card").mkdir()
+    clips.write(card / "2026_0302_090000_001I.MP4", [(3, clips.cabin(0.7))], format="mp4")
+    monkeypatch.setattr(files, "SCAN_SECONDS", 0.05)
+
+    def follow(**given):
+        stop = Event()
+        with (link := linked("followed", **given)).running():
+            work = files.Files(link, lambda: vision, card, stop)
+            correct = work._correct
+
+            def correcting(drives):
+                if drives and not correct(drives) and link.is_up_to_date():
+                    stop.set()
+
+            work._correct = correcting
+            work.follow()
+        return [
+            (each["started_at"][11:16], each["seat"]) for each in recordings(server, "followed")
+        ]
+
+    assert follow(time_zone="Europe/London") == [("09:00", "left")]
+    monkeypatch.setattr(facts, "read_clip", None)  # so that reading it again would raise
+    assert follow(time_zone="Europe/Berlin") == [("08:00", "left")]
+    assert follow(time_zone="Europe/Berlin", seat="right") == [("08:00", "right")]
+    follow(key=rival)
+    assert (
+        server.get("/recordings?vehicle_id=followed", headers=bearer(rival)).json()["items"] == []
+    )
 
 
 def test_two_kills_with_the_server_away_double_nothing(server, tmp_path):

@@ -5,15 +5,14 @@ import json
 import shutil
 from datetime import UTC, datetime, timedelta
 
-import av
 import pytest
 
-from gazeway_service.cli import sender, upload
-from gazeway_service.cli.card import Selection
-from gazeway_service.cli.upload import Upload
+from gazeway_service.cli import upload
+from gazeway_service.cli.upload import CardUpload
+from gazeway_workers.cards.plan import CardOptions
 from tests.support import clips
-from tests.support.dashcams import with_gps
-from tests.support.servers import KEY, gazeway, serving
+from tests.support.dashcams import closure_clip, with_gps
+from tests.support.servers import KEY, eventually, gazeway, serving
 
 MIDNIGHT = datetime(2026, 10, 24, 22, tzinfo=UTC)  # in Berlin, three hours before winter time
 BOOKINGS = """Mietvorgänge Oktober
@@ -33,14 +32,7 @@ TELEMATICS = "Größe\nVehicle;Time;Speed (km/h)\n" + "".join(
 
 @pytest.fixture(scope="module")
 def closure(data, tmp_path_factory):
-    """4 s, in the second half of which the eyes are shut."""
-    with av.open(data / "clips/desk-eyes-closed.mp4") as video:
-        frames = [f for f in video.decode(video=0) if 2.4 <= f.time < 6.4][::3]
-        scenes = [
-            (0.1, f.to_ndarray(width=f.width // 4 * 2, height=f.height // 4 * 2, format="bgr24"))
-            for f in frames
-        ]
-    return clips.write(tmp_path_factory.mktemp("card") / "closure.mp4", scenes)
+    return closure_clip(data, tmp_path_factory.mktemp("card") / "closure.mp4")
 
 
 def test_a_card_and_two_exports_give_each_renter_their_events(closure, tmp_path):
@@ -90,13 +82,21 @@ def test_a_card_and_two_exports_give_each_renter_their_events(closure, tmp_path)
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(workers=1, GAZEWAY_DATA_DIR=str(tmp_path_factory.mktemp("data"))) as client:
+    folder = tmp_path_factory.mktemp("data")
+    with serving(workers=1, GAZEWAY_DATA_DIR=str(folder)) as client:
+        client.folder = folder
         yield client
 
 
 def importing(server, folder, capsys, timezone="UTC", dry_run=False, **fields):
-    about = Selection(folder), str(server.base_url), KEY, {"triggered": False} | fields
-    Upload(*about, timezone, wait=True, dry_run=dry_run, as_json=True).once()
+    about = (
+        folder,
+        CardOptions(stated_zone=timezone),
+        str(server.base_url),
+        KEY,
+        {"triggered": False} | fields,
+    )
+    CardUpload(*about, wait=True, dry_run=dry_run, as_json=True).once()
     return json.loads(capsys.readouterr().out)["files"]
 
 
@@ -131,10 +131,26 @@ def test_it_resumes_within_a_file(server, cabin_clip, tmp_path, capsys, monkeypa
     path = f"/imports/{hashlib.sha256(content).hexdigest()}"
     assert server.patch(f"{path}?offset=0", content=content[:70_000]).json()["received"] == 70_000
     assert server.patch(f"{path}?offset=5", content=content[5:]).status_code == 409
-    monkeypatch.setattr(sender, "PART_BYTES", 2**16)
+    monkeypatch.setattr("gazeway_workers.client.PART_BYTES", 2**16)
     [file] = importing(server, tmp_path, capsys, vehicle_id="resumed")
     assert f"resumed at {70_000 / len(content):.0%}" in file["reason"]
     assert (file["recording"]["status"], file["recording"]["duration"]) == ("done", 20)
+
+
+def test_a_browser_gets_the_same_plan_and_nothing_of_its_card_is_kept(server, closure, tmp_path):
+    names = "RO/2026_0504_080000_001I.MP4", "2026_0504_080000_001F.MP4", "._a.mp4", "a.txt"
+    content = with_gps(shutil.copy(closure, tmp_path / "a"), MIDNIGHT, [50] * 4).read_bytes()
+    card = {"files": dict.fromkeys(names, len(content)), "facts": []}
+    [wanted] = server.post("/cards/plan", json=card).json()["wanted"]
+    body = json.dumps(wanted).encode() + b"\n" + b"".join(content[a:b] for a, b in wanted["ranges"])
+    card["facts"].append(server.post("/cards/readings", content=body).json()["facts"])
+    road, cabin = server.post("/cards/plan", json=card).json()["videos"]
+    assert (road["reason"], cabin["details"]["triggered"]) == ("the front camera", True)
+    assert cabin["details"]["speeds"]["kmh"] == [50] * 4 and "latitude" not in card["facts"][0]
+    assert "shorter" in server.post("/cards/readings", content=body[:-1]).json()["detail"]
+    assert server.post("/cards/plan", json=card | {"facts": ["[3]"]}).status_code == 422
+    eventually(lambda: not list(server.folder.glob("blobs/pieces/*")))
+    assert 'gazeway_jobs{estimator="gaze-estimation-adas-0002"} 0' in server.get("/metrics").text
 
 
 def test_parts_that_are_not_the_file_are_refused_and_dropped(server, cabin_clip):
@@ -158,8 +174,14 @@ def test_a_watched_file_is_sent_once_it_has_stopped_growing(
             path.write_bytes(content[:size])
 
     monkeypatch.setattr(upload, "sleep", pass_time)
-    about = Selection(tmp_path), str(server.base_url), KEY, {"vehicle_id": "w", "triggered": False}
-    Upload(*about, None, wait=False, dry_run=False, as_json=True).watch()
+    about = (
+        tmp_path,
+        CardOptions(),
+        str(server.base_url),
+        KEY,
+        {"vehicle_id": "w", "triggered": False},
+    )
+    CardUpload(*about, wait=False, dry_run=False, as_json=True).watch()
     [report] = map(json.loads, capsys.readouterr().out.splitlines())
     assert [file["action"] for file in report["files"]] == ["sent"]
 

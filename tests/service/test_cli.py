@@ -1,14 +1,13 @@
 import json
 import sys
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import av
 import pytest
 
-from gazeway_service.cli.card import Selection, plan
 from gazeway_service.cli.main import main
-from gazeway_workers.cards.names import list_card
+from gazeway_workers.cards.folder import Folder
+from gazeway_workers.cards.plan import CardOptions
 from tests.support import clips
 from tests.support.timelines import as_csv, ordinary
 
@@ -139,7 +138,8 @@ def test_bad_input_gets_one_sentence(cli, command, cause):
 )
 def test_start_times_in_file_names(tmp_path, name, expected):
     clip = clips.write(tmp_path / f"{name}.mp4", [(0.2, clips.cabin())])
-    [entry] = plan(Selection(clip), list_card(clip), ZoneInfo("Europe/Berlin"))
+    (folder := Folder(clip)).scan()
+    [entry] = folder.plan(CardOptions(stated_zone="Europe/Berlin"))
     assert entry.clip.started_at == (expected and datetime.fromisoformat(expected).timestamp())
 
 

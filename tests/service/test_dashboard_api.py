@@ -76,15 +76,6 @@ def test_a_camera_is_judged_by_its_newest_driving_and_by_its_agent(service):
     assert [service.fetch("/activity", **about)["analysing"] for about in asked] == [1, 1, 0]
 
 
-def test_a_cards_own_name_says_nothing_of_its_files(api):
-    names = "RO/2026_0504_080000_001I.MP4", "2026_0504_080000_001F.MP4", "a.mp4", "._a.mp4", "a.txt"
-    paths = [*(f"Parking/{name}" for name in names), "", "/", "//x.mp4/..", "b.mov"]
-    found = api.post("/cards/files", json={"paths": paths}).json()["items"]
-    assert [(item["kind"], item["wanted"]) for item in found] == [
-        *(("event", True), ("normal", False), ("normal", True), ("normal", True))
-    ]
-
-
 def test_only_a_keys_own_stream_can_be_discarded(api):
     recording = api.upload([(2, "road")], speed_kmh=0)
     assert api.post(f"/recordings/{recording['id']}/discard").status_code == 409

@@ -103,7 +103,7 @@ def test_what_the_second_release_wrote_opens_whole(database_url, data_dir, recei
             new = content_of(upgraded.get(path))
             assert list(differences(in_milliseconds(old), in_milliseconds(new), path)) == []
         own = upgraded.get("/own/events", headers=bearer(history["link"]))
-        assert (len(own.json()["items"]), "Watch this one" in own.text) == (4, False)
+        assert (len(own.json()["items"]), "Watch this one" in own.text) == (5, False)
 
         def start(name):
             return upgraded.fetch(f"/recordings/{ids[name]}")["started_at"][11:16]
@@ -230,7 +230,9 @@ def keys_keep_their_scopes(upgraded, history):
 
 def an_old_cursor_gives_only_later_changes_such_as_a_trip_that_goes_on(upgraded, history):
     cursor, trip = said(history, "/events/feed")["next"], history["trip"]
-    assert upgraded.fetch("/events/feed", cursor=cursor)["items"] == []
+    page = upgraded.fetch("/events/feed", cursor=cursor)
+    assert [(e["driver_id"], e["withdrawn"]) for e in page["items"]] == [("twice", False)]
+    cursor = page["next"]
     reviewed = said(history, "/events?review=pending")["items"][0]["id"]
     upgraded.put(f"/events/{reviewed}/review", json={"status": "coached"}).raise_for_status()
     page = upgraded.fetch("/events/feed", cursor=cursor)

@@ -3,7 +3,22 @@
 import struct
 from datetime import timedelta
 
+import av
+
+from tests.support import clips
+
 KNOT = 1.852
+
+
+def closure_clip(data, path):
+    """4 s, in the second half of which the eyes are shut."""
+    with av.open(data / "clips/desk-eyes-closed.mp4") as video:
+        frames = [f for f in video.decode(video=0) if 2.4 <= f.time < 6.4][::3]
+        scenes = [
+            (0.1, f.to_ndarray(width=f.width // 4 * 2, height=f.height // 4 * 2, format="bgr24"))
+            for f in frames
+        ]
+    return clips.write(path, scenes)
 
 
 def with_gps(path, start, speeds):

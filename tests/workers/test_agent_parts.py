@@ -20,8 +20,7 @@ from gazeway_models.errors import GazewayError, InputError
 from gazeway_models.observation import Observation
 from gazeway_workers.agent import batch, gps
 from gazeway_workers.agent.clock import BootClock, Witness
-from gazeway_workers.agent.messages import AgentSetup
-from gazeway_workers.agent.server import read_setup
+from gazeway_workers.agent.messages import AgentSetup, read_setup
 from gazeway_workers.agent.spool import Provenance, Spool
 from tests.support.agents import CAMERA, packed
 from tests.support.servers import eventually

@@ -1,6 +1,6 @@
 import shutil
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from pathlib import PurePosixPath
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
@@ -9,13 +9,14 @@ import pytest
 
 from gazeway_models.files.clip_names import time_in_name
 from gazeway_workers.cards.dating import Clip, dated
+from gazeway_workers.cards.folder import telemetry_of
 from gazeway_workers.cards.names import identify
 from gazeway_workers.clips import perform
 from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.offline.drive import analyze_drive
 from gazeway_workers.offline.footage import Camera
 from gazeway_workers.telemetry import exiftool
-from gazeway_workers.telemetry.clip import Telemetry, read_clip, read_with_logs
+from gazeway_workers.telemetry.clip import Telemetry, read_clip
 from gazeway_workers.telemetry.embedded import Gps
 from gazeway_workers.telemetry.tags import camera_clock
 from tests.support import clips
@@ -33,7 +34,7 @@ def blank(tmp_path_factory):
 
 
 def read(path, *seconds):
-    told = read_with_logs(path)
+    told = telemetry_of(path)
     start = told.start(BERLIN.key)
     speeds = told.speeds(start)
     return utc(start), speeds and speeds.at(np.array(seconds), 0).tolist()
@@ -116,7 +117,7 @@ def test_a_clip_in_s3_is_read_without_a_copy_of_its_pictures(data, vision, monke
 
 def test_without_exiftool_the_result_says_so(blank, monkeypatch):
     monkeypatch.setattr(exiftool, "command", lambda: None)
-    assert read_with_logs(blank).warnings == (exiftool.MISSING,)
+    assert telemetry_of(blank).warnings == (exiftool.MISSING,)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +159,7 @@ def test_a_clock_with_no_zone_is_in_the_vehicles(tags, name, start):
     ],
 )
 def test_names_on_cards(path, channel, kind):
-    file = identify(Path("/parking", path), Path("/parking"))
+    file = identify(PurePosixPath(path))
     assert (file.channel, file.kind) == (channel, kind)
 
 
@@ -167,7 +168,7 @@ def starts(*files):
     made = []
     for name, gps in ((f, None) if isinstance(f, str) else f for f in files):
         told = Telemetry(60, Gps(gps and gps.timestamp()), time_in_name(name))
-        made.append(Clip(identify(Path(f"{name}I.MP4"), Path()), told))
+        made.append(Clip(identify(PurePosixPath(f"{name}I.MP4")), told))
     return [
         clip.started_at and utc(clip.started_at)[11:16] for clip in dated(made, None, BERLIN.key)
     ]

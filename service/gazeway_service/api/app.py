@@ -25,6 +25,7 @@ from gazeway_service.api.routes import (
     assignments,
     audit,
     cameras,
+    cards,
     coaching,
     demo,
     drivers,
@@ -91,6 +92,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     for routes in (
         uploads,
         imports,
+        cards,
         recording_lists,
         recordings,
         activity,

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 _REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 MAX_BODY = 32 * 2**20
 _WHIP = re.compile(r"/(drivers|vehicles)/[^/]+/live(/[^/]+)?$")
-_UPLOAD = re.compile(r"/(drivers|vehicles)/[^/]+/(recordings|calibrations)$")
+_UPLOAD = re.compile(r"/(drivers|vehicles)/[^/]+/(recordings|calibrations)$|/cards/readings$")
 
 
 class NoEscapedSlash:

@@ -58,6 +58,7 @@ def agent(
     from gazeway_workers.agent.run import Watched, run_agent
     from gazeway_workers.agent.server import Server
     from gazeway_workers.agent.uplink import Overrides
+    from gazeway_workers.client import Api
 
     options.time_zone(timezone)
     start = options.moment(started_at)
@@ -68,7 +69,7 @@ def agent(
     watched = Watched(source, live, once, Receiver(gps, baud) if gps else None)
     names = "gazeway", "gazeway-agent"
     version = next(found.version for name in names for found in distributions(name=name))
-    to = Server(server, vehicle, key)
+    to = Server(Api(server, key), vehicle)
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())

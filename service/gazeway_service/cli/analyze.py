@@ -21,11 +21,11 @@ from gazeway_service.schemas import (
     event_values,
     wall_time,
 )
-from gazeway_workers.offline.display import clock
 from gazeway_workers.offline.drive import analyze_drive, camera_for
 from gazeway_workers.offline.footage import Camera, Footage
 from gazeway_workers.offline.overlay import draw_overlay
 from gazeway_workers.settings import Backend
+from gazeway_workers.video.plan import clock
 
 
 class Report(ClipResult):

@@ -7,11 +7,9 @@ from pathlib import Path
 from gazeway_service.cli import options
 from gazeway_service.cli.terminal import out, progress_bar, show, table
 from gazeway_workers.offline.bench import STAGES, Bench
-from gazeway_workers.offline.footage import (
-    Camera,
-    check_video,
-)
+from gazeway_workers.offline.footage import Camera
 from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.video.container import check_video
 
 
 def run(clips: Sequence[Path], camera: Camera, fps: str, as_json: bool) -> None:

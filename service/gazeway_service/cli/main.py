@@ -8,7 +8,6 @@ from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 import typer
 from pydantic import ValidationError
@@ -286,15 +285,15 @@ def upload(
     wait: Annotated[bool, typer.Option(help="Stay for the results.")] = True,
 ) -> None:
     """Send a card's cabin clips to a gateway. Run it again to resume, or to correct an option."""
-    from gazeway_service.cli.card import Selection
-    from gazeway_service.cli.upload import Upload
+    from gazeway_service.cli.upload import CardUpload
+    from gazeway_workers.cards.plan import CardOptions
 
     if not (driver or vehicle):
         raise GazewayError("Give --vehicle, --driver, or both.")
     fields = {"driver_id": driver, "vehicle_id": vehicle, "triggered": triggered}
     fields |= {"seat": seat, "mirrored": mirrored, "backend": backend}
-    selection = Selection(folder, channel, include or (), exclude or ())
-    command = Upload(selection, url, key, fields, timezone, wait and not watch, dry_run, as_json)
+    card = CardOptions(channel, include or (), exclude or (), stated_zone=timezone)
+    command = CardUpload(folder, card, url, key, fields, wait and not watch, dry_run, as_json)
     if watch:
         command.watch()
     else:
@@ -322,9 +321,14 @@ def stream(
 ) -> None:
     """Stream a cabin camera to a gateway, and sound its alerts. It reconnects by itself."""
     from gazeway_service.cli import stream as command
+    from gazeway_workers.client import Api, path_of
 
-    owner, fields = _owner(driver, vehicle, seat=seat, mirrored=mirrored, backend=backend)
-    command.run(source, url, key, owner, fields, speed, calibrate, loop)
+    if not (driver or vehicle):
+        raise GazewayError("Give --vehicle, --driver, or both.")
+    owner = path_of("driver", driver) if driver else path_of("vehicle", vehicle or "")
+    fields: dict[str, object] = {"seat": seat, "mirrored": mirrored, "backend": backend}
+    fields |= {"vehicle_id": vehicle} if driver else {}
+    command.run(source, Api(url, key, timeout=15), owner, fields, speed, calibrate, loop)
 
 
 @app.command()
@@ -384,17 +388,6 @@ def revoke_key(key_id: str) -> None:
     from gazeway_service.cli import admin
 
     admin.revoke_key(key_id)
-
-
-def _owner(
-    driver: str | None, vehicle: str | None, **fields: object
-) -> tuple[str, dict[str, object]]:
-    """The path that recordings are sent under, and the fields that go with them."""
-    if driver:
-        return f"/drivers/{quote(driver, safe='')}", fields | {"vehicle_id": vehicle}
-    if vehicle:
-        return f"/vehicles/{quote(vehicle, safe='')}", fields
-    raise GazewayError("Give --vehicle, --driver, or both.")
 
 
 def main() -> None:

@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
+from urllib.parse import urlencode
 
-import httpx
 from aiortc import RTCConfiguration, RTCDataChannel, RTCPeerConnection, RTCSessionDescription
 
 from gazeway_models.errors import GazewayError, InputError
@@ -22,6 +22,7 @@ from gazeway_service.cli.terminal import out
 from gazeway_service.ingest.live import ice
 from gazeway_workers.agent.cab import Cab
 from gazeway_workers.agent.camera import open_source
+from gazeway_workers.client import Api, AwayError
 
 SILENT_SECONDS = 10.0  # without a word from the gateway, after which we reconnect
 MAX_PAUSE = 15.0
@@ -76,8 +77,7 @@ class Speedometer:
 
 def run(
     source: str,
-    url: str,
-    key: str,
+    api: Api,
     owner: str,
     fields: Mapping[str, object],
     speed: str | None,
@@ -85,39 +85,31 @@ def run(
     loop: bool,
 ) -> None:
     pictures, speedometer = open_source(source, loop, logging.warning), Speedometer(speed)
-    try:
-        endpoint = httpx.URL(f"{url.rstrip('/')}{owner}/live")
-    except httpx.InvalidURL as error:
-        raise InputError(f"--url must be like http://127.0.0.1:8000, not {url!r}.") from error
-    endpoint = endpoint.copy_with(params={k: str(v) for k, v in fields.items() if v is not None})
-    if endpoint.host in ("localhost", "127.0.0.1", "::1"):
-        ice.offer_only(endpoint.host.replace("localhost", "127.0.0.1"))
+    query = {name: str(value) for name, value in fields.items() if value is not None}
+    endpoint = f"{owner}/live?{urlencode(query)}"
+    if api.host in ("localhost", "127.0.0.1", "::1"):
+        ice.offer_only(api.host.replace("localhost", "127.0.0.1"))
 
     async def main(listener: Listener) -> None:
         feed, pause = Feed(pictures), 1.0
         signal.signal(signal.SIGTERM, lambda *_: feed.ended.set())
         commands = [json.dumps({"type": "calibrate"})] * calibrate
-        async with httpx.AsyncClient(
-            headers={"Authorization": f"Bearer {key}"}, timeout=15
-        ) as client:
-            while not feed.ended.is_set():
-                began = time.monotonic()
-                reason, wait = await _publish(
-                    client, endpoint, feed, listener, speedometer, commands
-                )
-                if not feed.ended.is_set():
-                    pause = 1.0 if time.monotonic() - began > 30 else min(MAX_PAUSE, 1.5 * pause)
-                    out.print(f"{reason} Trying again in {max(wait, pause):.0f} s.")
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(feed.ended.wait(), max(wait, pause))
+        while not feed.ended.is_set():
+            began = time.monotonic()
+            reason, wait = await _publish(api, endpoint, feed, listener, speedometer, commands)
+            if not feed.ended.is_set():
+                pause = 1.0 if time.monotonic() - began > 30 else min(MAX_PAUSE, 1.5 * pause)
+                out.print(f"{reason} Trying again in {max(wait, pause):.0f} s.")
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(feed.ended.wait(), max(wait, pause))
 
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         asyncio.run(main(Listener(Path(folder))))
 
 
 async def _publish(
-    client: httpx.AsyncClient,
-    endpoint: httpx.URL,
+    api: Api,
+    endpoint: str,
     feed: Feed,
     listener: Listener,
     speedometer: Speedometer,
@@ -126,31 +118,27 @@ async def _publish(
     """One connection. Returns why it ended, and how long the gateway asks us to wait."""
     connection, session = None, None
     try:
-        links = (await client.options(endpoint)).headers.get("link", "")
+        links = (await asyncio.to_thread(api.request, "OPTIONS", endpoint)).headers.get("link", "")
         connection = RTCPeerConnection(RTCConfiguration(iceServers=ice.from_links(links)))
         connection.addTransceiver(FeedTrack(feed), "sendonly")
         channel = connection.createDataChannel("gazeway")
         channel.on("message", listener.hear)
         await connection.setLocalDescription(await connection.createOffer())
-        offer = connection.localDescription.sdp
-        answer = await client.post(
-            endpoint, content=offer, headers={"Content-Type": "application/sdp"}
-        )
+        offer, sdp = connection.localDescription.sdp, {"Content-Type": "application/sdp"}
+        answer = await asyncio.to_thread(api.request, "POST", endpoint, content=offer, headers=sdp)
         if answer.status_code != 201:
-            return _refusal(answer)
-        session = endpoint.join(answer.headers["location"])
+            return f"The server answered {answer.status_code}.", 0
+        session = str(answer.url.join(answer.headers["location"]))
         await connection.setRemoteDescription(RTCSessionDescription(answer.text, "answer"))
-        out.print(f"Streaming as recording {session.path.rpartition('/')[2]}")
+        out.print(f"Streaming as recording {session.rpartition('/')[2]}")
         await _keep_up(connection, channel, feed, listener, speedometer, commands)
         return "The connection was lost.", 0
-    except httpx.UnsupportedProtocol as error:
-        raise InputError("--url must begin with http:// or https://.") from error
-    except httpx.TransportError:
-        return f"No answer from {endpoint.host}.", 0
+    except AwayError as error:  # a refusal is final
+        return str(error), error.retry_after
     finally:
         if session:
-            with suppress(httpx.TransportError):
-                await client.delete(session, timeout=6)
+            with suppress(GazewayError):
+                await asyncio.to_thread(api.request, "DELETE", session, timeout=6)
         if connection:
             await connection.close()
 
@@ -172,13 +160,3 @@ async def _keep_up(
             while commands:
                 channel.send(commands.pop())
         await asyncio.sleep(0.5 if channel.readyState == "open" else 0.05)
-
-
-def _refusal(answer: httpx.Response) -> tuple[str, float]:
-    """A fault of ours is final. One of the gateway's may pass."""
-    is_problem = "problem+json" in answer.headers.get("content-type", "")
-    detail = answer.json()["detail"] if is_problem else f"The server answered {answer.status_code}."
-    if answer.is_client_error and answer.status_code != 429:
-        raise GazewayError(detail)
-    wait = answer.headers.get("retry-after", "")
-    return detail, float(wait) if wait.isdigit() else 0

@@ -20,7 +20,7 @@ class PostedBatch:
     def __init__(self, content: bytes) -> None:
         self._batch = Unpacked(content)
         about = self._batch.about
-        self.started_at = about.started_at or (about.claims and about.claims.given)
+        self.started_at = about.started_at or (about.claims or Claims()).given
 
     def add(self, session: Session, key: Key, origin: Origin, **columns: Any) -> Recording:
         """One that is sent again gives the recording that it made, perhaps corrected."""

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.speeds import Speeds
-from gazeway_service.ingest import dating
+from gazeway_service.ingest import dating, readings
 from gazeway_service.store import events, forests, ledger, lifecycle, profiles, stills
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.tables import (
@@ -67,7 +67,10 @@ def store_result(database: Database, result: Result) -> None:
     if fleet_id is None:
         return
     with database.write(fleet_id) as session:
-        if (job := session.get(Job, result.job_id)) is None:
+        if (job := session.get(Job, result.job_id)) is None or job.state == readings.ANSWERED:
+            return
+        if job.task.get("kind") == "read":  # its sender is waiting, and can try again
+            readings.hold_answer(job, result)
             return
         recording = session.get(Recording, job.recording_id) if job.recording_id else None
         if result.error:
@@ -90,7 +93,7 @@ def store_result(database: Database, result: Result) -> None:
             _store_second_look(session, recording, task, result.files["chunk"])
         elif isinstance(task, StillsTask):
             stills.add(session, recording, steps.stills_in(task, result))
-        else:
+        elif isinstance(task, EvidenceTask):
             _store_evidence(session, recording, task, result.files)
 
 

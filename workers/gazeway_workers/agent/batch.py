@@ -16,13 +16,12 @@ from pydantic import Field, StringConstraints, ValidationError
 
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import PER_MINUTE, Moment
-from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError, describe
 from gazeway_models.observation import Observation, Seat
 from gazeway_models.signals.columns import Columns, declared_only
-from gazeway_models.speeds import Speeds
 from gazeway_models.zones.forest import POINTS
 from gazeway_models.zones.sets import ZoneName
+from gazeway_workers.cards.details import FileDetails
 from gazeway_workers.clips.moments import Stills
 from gazeway_workers.message import Message
 
@@ -30,7 +29,7 @@ MEDIA_TYPE = "application/vnd.gazeway.batch"
 VERSION = 1
 MAX_SECONDS = 3600
 CHUNK_SECONDS = 60.0
-MAX_HEADER_BYTES = 200_000
+MAX_HEADER_BYTES = 2_000_000  # with an hour of speeds, at ten a second
 MAX_CHUNK_BYTES = 5_000_000  # inflated: a minute at 120 frames a second, with landmarks
 MAX_CHUNK_ROWS = 15_000
 MAX_ROWS, ROWS_A_SECOND = 10_000, 60  # a batch may have the sum: a second look takes every frame
@@ -50,18 +49,14 @@ class Viewing(Message):
     mirrored: bool
 
 
-class About(Message):
+class About(FileDetails):
+    """A camera's batch has `started_at`, and a file's has its `claims` instead."""
+
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
     """Of the video file, or anything else that no other batch has. It tells a repeat."""
     camera: Viewing
     started_at: float | None = Field(default=None, gt=0, lt=1e10)
     duration: float = Field(gt=0, le=MAX_SECONDS)
-    file_name: Text | None = None
-    claims: Claims | None = None
-    """Of a file, in place of `started_at`."""
-    triggered: bool = False
-    speeds: Speeds | None = None
-    """From the camera's own GPS, with `times` in seconds of the batch."""
 
 
 class _Part(Message):

@@ -46,7 +46,8 @@ class BootClock:
         self.offset: float | None = known.get("offset")
         self._witness: int = known.get("witness", Witness.SYSTEM)
         with suppress(SpoolError):
-            spool.drop_notes("boot", list(spool.notes("boot").keys() - spool.boots() - {boot}))
+            needed = spool.boots() | {boot}
+            spool.keep_notes("boot", lambda name: name in needed)
         if trust_system:
             self.learn(Witness.SYSTEM, time.time(), uptime(), 0)
 

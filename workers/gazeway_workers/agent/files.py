@@ -1,37 +1,53 @@
-"""Works through a file or a recorder's folder, with a note in the spool of how far each clip is."""
+"""Works through a file or a recorder's folder, as the card planner says."""
 
 import hashlib
 import logging
 import math
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
 
 from gazeway_models.errors import GazewayError, InputError, ModelError
 from gazeway_models.vision.observer import Vision
-from gazeway_workers.agent.batch import as_text
-from gazeway_workers.agent.clip import Clip
+from gazeway_workers.agent.clip import begin, spool_stretch, stretches_of
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.messages import Sight
-from gazeway_workers.agent.server import RefusedError
+from gazeway_workers.agent.notes import (
+    MAX_TRIES,
+    PASSED_OVER,
+    ClipNote,
+    change_note,
+    clip_notes,
+    remembered,
+)
 from gazeway_workers.agent.spool import SpoolError
 from gazeway_workers.agent.uplink import Shown, Uplink
-from gazeway_workers.cards.names import list_card
-from gazeway_workers.message import Message
+from gazeway_workers.cards.dating import Clip
+from gazeway_workers.cards.details import gist
+from gazeway_workers.cards.facts import Facts
+from gazeway_workers.cards.folder import Folder
+from gazeway_workers.cards.plan import CardOptions, Planned
+from gazeway_workers.client import AwayError, RefusedError
+from gazeway_workers.clips.runner import OpenFile
+from gazeway_workers.video.plan import plan_video
 
 SCAN_SECONDS = 10.0  # a clip that has not changed for this long is no longer being written
 NO_CLIP_SECONDS = 900.0  # recorders close a clip every 1 to 10 minutes
-MAX_TRIES = 5  # in a row with no progress, so that a clip which kills the decoder is passed over
 
 log = logging.getLogger(__name__)
 
 
-class _Note(Message):
-    batches: int = 0  # that are sealed
-    tries: int = 0
-    done: bool = False
+@dataclass(frozen=True)
+class _Drive:
+    """One of the cabin's clips."""
+
+    name: str  # of its note, which changes with the file
+    path: Path
+    clip: Clip
+    said: str  # as in that note, once the server is up to date
 
 
 class _StoppedError(Exception):
@@ -42,115 +58,176 @@ class Files:
     def __init__(
         self, link: Uplink, vision: Callable[[], Vision], source: Path, stop: Event
     ) -> None:
-        self._link, self._spool, self._vision = link, link.spool, vision
-        self._source, self._stop = source, stop
+        self._link, self._spool, self._vision, self._stop = link, link.spool, vision, stop
+        self._folder = Folder(source, vision, self._remembered)
         self._status: Sight = "ok"
         self._clip_at = uptime()
         self._failures: dict[str, str] = {}
+        self._told: set[str] = set()  # the clips that this run has sent or described
         self._once = False
 
     def follow(self) -> None:
         """Takes each clip once the recorder has closed it, until it is stopped."""
-        before: dict[str, Path] = {}
+        drives: list[_Drive] | None = None
         with suppress(_StoppedError):
             while True:
+                scanned = uptime()
                 try:
-                    clips, scanned = self._list(), uptime()
-                    self._take({name: clips[name] for name in clips if name in before})
-                    before = clips
-                except (OSError, SpoolError) as error:
+                    self._show(self._status)
+                    if self._folder.scan(patiently=True) or drives is None:
+                        drives = None  # so that a plan which fails is made again
+                        drives = self._plan()
+                    self._take(drives)
+                    self._correct(drives)
+                except (OSError, SpoolError, RefusedError) as error:
                     self._link.complain(f"The clips cannot be worked through ({error}).")
-                    scanned = uptime()
                 if uptime() - self._clip_at > NO_CLIP_SECONDS:
                     self._show("no_picture")
                 self._stop.wait(max(0, scanned + SCAN_SECONDS - uptime()))
                 self._alive()
 
     def send_all(self) -> None:
-        """Returns once the server has all that is there now."""
+        """Returns once the server has all that is there now, as it is now described."""
         self._once = True
-        if not (clips := self._list()):
-            raise InputError(f"No clip in {self._source} is the cabin's; see --channel.")
+        self._show(self._status)
+        self._folder.scan()
         try:
-            while self._take(clips) or self._spool.seconds("sealed"):
+            if not ((drives := self._plan()) or self._failures):
+                raise InputError(f"No clip in {self._folder.place} is the cabin's; see --channel.")
+            while self._take(drives) or self._spool.seconds("sealed") or self._correct(drives):
+                self._stop.wait(0.1)
                 self._wait_until(lambda: not self._spool.seconds("sealed"))
+                self._alive()
         except _StoppedError:
             raise GazewayError("Stopped; run this again to carry on.") from None
-        if self._source.is_file():  # whether it is a repeat next time is for the server to say
-            self._spool.drop_notes("clip", list(clips))
         if self._spool.seconds("refused"):
             self._failures[""] = "The server refused a batch, which stays in the spool."
         if self._failures:
             raise GazewayError("\n".join(self._failures.values()))
 
-    def _list(self) -> dict[str, Path]:
-        """By the name of each one's note, which changes with the file."""
-        self._source.stat()
-        self._show(self._status)
-        ours = self._link.given.channel, None
-        cabin = (f for f in list_card(self._source) if f.is_drive and f.channel in ours)
-        clips = {}
-        for each in sorted(cabin, key=lambda f: f.clock.reading if f.clock else math.inf):
-            with suppress(FileNotFoundError):  # the recorder has made room
-                status = each.path.stat()
-                about = each.path.relative_to(self._source.parent), status.st_size, status.st_mtime
-                clips[hashlib.sha256(ascii(about).encode()).hexdigest()[:24]] = each.path
-        if clips and not self._once:
-            self._spool.drop_notes("clip", list(self._spool.notes("clip").keys() - clips.keys()))
-        return clips
+    def _plan(self) -> list[_Drive]:
+        """Oldest first."""
+        given, folder, drives = self._link.given, self._folder, []
+        zone = self._link.setup.time_zone
+        options = CardOptions(given.channel, stated_zone=given.time_zone, vehicle_zone=zone)
+        planned = {self._note_name(each): each for each in folder.plan(options)}
+        for name, each in planned.items():
+            if each.fate == "not sent":
+                self._fail(name, f"{each.video.name}: {each.reason}")
+            elif each.fate == "to send" and (clip := each.clip):
+                if start := given.started_at:
+                    clip = replace(clip, claims=clip.claims.but(given=start), started_at=start)
+                said = _digest((gist(clip), start, given.seat, given.mirrored))
+                drives.append(_Drive(name, folder.path_of(each), clip, said))
+        if planned:  # or the card may just be out
+            self._spool.keep_notes("facts", folder.is_current)
+            self._spool.keep_notes("clip", lambda name: self._once or name in planned)
+        return sorted(drives, key=lambda drive: drive.clip.reading or math.inf)
 
-    def _take(self, clips: dict[str, Path]) -> bool:
-        """Whether any was still to be done."""
-        stored = self._spool.notes("clip")
-        notes = {name: _Note.model_validate_json(stored.get(name, "{}")) for name in clips}
-        due = [name for name in clips if not (notes[name].done or name in self._failures)]
-        for name in due:
-            try:
-                self._watch(name, clips[name], notes[name])
-            except (_StoppedError, SpoolError, RefusedError, ModelError):
-                with suppress(SpoolError):  # which is no fault of the clip's
-                    note = _Note.model_validate_json(self._spool.note("clip", name) or "{}")
-                    self._note(name, note.model_copy(update={"tries": 0}))
-                raise
-            except (InputError, OSError) as error:
-                self._give_up(name, f"{clips[name].name}: {error}", isinstance(error, InputError))
-            except Exception:
-                log.exception("%s met an error", clips[name].name)
-                self._give_up(name, f"{clips[name].name} could not be watched.", False)
+    def _note_name(self, planned: Planned) -> str:
+        path = self._folder.path_of(planned).relative_to(self._folder.place.parent)
+        return _digest((path, *self._folder.stamps[planned.path]))
+
+    def _remembered(self, key: str, read: Callable[[], Facts]) -> Facts:
+        self._alive()
+        return remembered(self._spool, key, read)
+
+    def _take(self, drives: list[_Drive]) -> bool:
+        """Whether any was still to be watched."""
+        due = [(drive, note) for drive, note in self._noted(drives) if not note.done]
+        for drive, note in due:
+            with self._failing_alone(drive):
+                self._watch(drive, note)
         return bool(due)
 
-    def _give_up(self, name: str, problem: str, for_good: bool) -> None:
-        if self._once:
-            self._failures[name] = problem
-            return
-        self._link.complain(problem)
-        if for_good:
-            self._note(name, _Note(done=True))
+    def _correct(self, drives: list[_Drive]) -> bool:
+        """Describes again each clip whose options or GPS have changed. Whether there was any.
 
-    def _watch(self, name: str, path: Path, note: _Note) -> None:
-        if note.tries >= MAX_TRIES:
-            raise InputError(f"It is passed over after {MAX_TRIES} tries.")
+        A run that ends asks about every clip, as `upload` does, since the server may lack it.
+        """
+        due = [
+            drive
+            for drive, note in self._noted(drives)
+            if note.done
+            and (drive.name not in self._told if self._once else note.said != drive.said)
+        ]
+        with suppress(AwayError):
+            for drive in due if self._link.is_up_to_date() else ():
+                self._alive()
+                with self._failing_alone(drive):
+                    self._describe(drive)
+        return bool(due)
+
+    def _noted(self, drives: list[_Drive]) -> list[tuple[_Drive, ClipNote]]:
+        notes, failed = clip_notes(self._spool), self._failures if self._once else ()
+        return [(d, notes.get(d.name, ClipNote())) for d in drives if d.name not in failed]
+
+    @contextmanager
+    def _failing_alone(self, drive: _Drive) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, RefusedError) as error:
+            if isinstance(error, RefusedError) and not error.of_this_one:
+                change_note(self._spool, drive.name, tries=0)
+                raise
+            self._fail(drive.name, f"{drive.clip.file.name}: {error}")
+            change_note(self._spool, drive.name, done=True, said=drive.said)
+        except (_StoppedError, SpoolError, ModelError, AwayError):  # no fault of the clip's
+            with suppress(SpoolError):
+                change_note(self._spool, drive.name, tries=0)
+            raise
+        except Exception as error:
+            if not isinstance(error, OSError):
+                log.exception("%s met an error", drive.clip.file.name)
+            self._fail(drive.name, f"{drive.clip.file.name}: {error}")
+
+    def _fail(self, name: str, problem: str) -> None:
+        if not self._once and name not in self._failures:
+            self._link.complain(problem)
+        self._failures[name] = problem
+
+    def _watch(self, drive: _Drive, before: ClipNote) -> None:
+        link, note = self._link, partial(change_note, self._spool, drive.name)
+        if before.tries >= MAX_TRIES:
+            raise InputError(PASSED_OVER)
         self._wait_for_room()
-        self._note(name, _Note(batches=note.batches, tries=note.tries + 1))
-        origin = self._link.origin().model_copy(
-            update={"clip": name, "file_name": as_text(path.name)}
-        )
-        with path.open("rb") as file:
-            clip = Clip(self._link, self._vision(), origin, path, file, self._alive)
-            for warning in clip.warnings:
-                self._link.complain(f"{path.name}: {warning}")
-            seating, self._clip_at = clip.survey.seating, uptime()
+        note(tries=before.tries + 1)
+        origin = link.origin().model_copy(update={"clip": drive.name})
+        with drive.path.open("rb") as file:
+            run = begin(link, OpenFile(file, self._vision(), self._alive), origin, drive.clip)
+            for warning in (*run.survey.warnings, *drive.clip.told.warnings):
+                link.complain(f"{drive.clip.file.name}: {warning}")
+            seating, self._clip_at = run.survey.seating, uptime()
             self._show("ok" if seating.driver else seating.absence or "no_face")
-            periods = clip.periods()
-            for index, period in list(enumerate(periods))[note.batches :]:
-                self._wait_for_room()
-                after = _Note(batches=index + 1, done=period == periods[-1])
-                progress = partial(self._note, name, _Note(batches=index, tries=1))
-                clip.watch(period, progress, partial(self._note, name, after))
-                self._link.send_soon()
+            stretches = stretches_of(drive.clip, file, run.survey.duration)
 
-    def _note(self, name: str, note: _Note) -> None:
-        self._spool.set_note("clip", name, note.model_dump_json(exclude_defaults=True))
+            def advance(index: int, sealed: bool) -> None:
+                done = index + sealed == len(stretches)
+                # What an earlier run sealed may have been described otherwise.
+                said = "" if before.batches else drive.said
+                note(batches=index + sealed, tries=int(not done), done=done, said=said)
+
+            for index, stretch in list(enumerate(stretches))[before.batches :]:
+                self._wait_for_room()
+                spool_stretch(link, run, origin, stretch, partial(advance, index))
+                link.send_soon()
+        if not before.batches:
+            self._told.add(drive.name)
+
+    def _describe(self, drive: _Drive) -> None:
+        """One that was read with another seat is watched again."""
+        with drive.path.open("rb") as file:
+            stretches = stretches_of(drive.clip, file, plan_video(file).duration)
+        size = drive.path.stat().st_size // len(stretches)
+        states = [self._link.describe(each.sha256, size, each.details) for each in stretches]
+        # A recorder's old clip that the server lacks was deleted there, or is another fleet's.
+        if any(s["state"] == "wanted" and (s["changed"] or self._once) for s in states):
+            self._spool.drop_notes("clip", [drive.name])
+            return
+        if any(state["state"] == "corrected" for state in states):
+            self._link.say(f"{drive.clip.file.name} is corrected")
+        change_note(self._spool, drive.name, said=drive.said)
+        self._told.add(drive.name)
 
     def _show(self, status: Sight) -> None:
         self._status = status
@@ -171,3 +248,7 @@ class Files:
             raise _StoppedError
         if self._once and (refusal := self._link.refusal):
             raise refusal
+
+
+def _digest(about: object) -> str:
+    return hashlib.sha256(ascii(about).encode()).hexdigest()[:24]

@@ -1,9 +1,10 @@
 """What an agent and its server tell each other. Each skips the fields that it does not know."""
 
+import json
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from gazeway_models import chunks
 from gazeway_models.attention.events import DEFINITIONS
@@ -109,3 +110,15 @@ class AgentSetup(Message):
     """How much to gather before it is sent, if nothing happens."""
     report_seconds: float = Field(default=20, ge=1)
     """Between reports, if nothing changes."""
+
+
+def read_setup(given: dict[str, Any], before: AgentSetup) -> tuple[AgentSetup, set[str]]:
+    """A newer server may say what this agent cannot read. Those fields stay, and are returned."""
+    if isinstance(policy := given.get("policy"), dict):  # its thresholds are all spelled out
+        given = given | {"policy": {name: x for name, x in policy.items() if name != "preset"}}
+    try:
+        return AgentSetup.model_validate_json(json.dumps(given), extra="ignore"), set()
+    except ValidationError as error:
+        unread = {str(each["loc"][0]) for each in error.errors()}
+    rest, _ = read_setup({name: x for name, x in given.items() if name not in unread}, before)
+    return rest.model_copy(update={name: getattr(before, name) for name in unread}), unread

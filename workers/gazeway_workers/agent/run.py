@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from threading import Event, Thread
 from typing import get_args
@@ -19,8 +20,8 @@ from gazeway_workers.agent.monitoring import Monitoring
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool, SpoolError
 from gazeway_workers.agent.uplink import Overrides, Uplink
-from gazeway_workers.offline.footage import check_video, vision_of
 from gazeway_workers.settings import Backend, WorkerSettings
+from gazeway_workers.video.container import check_video
 
 SETUP_SECONDS = 3.0  # that a first start waits for the vehicle's settings
 
@@ -63,13 +64,15 @@ def run_agent(
     wait = not source.is_live  # alerts must not wait for the phone model, and a file is seen once
     files = {backend: settings.fetch_models(backend, wait=wait) for backend in get_args(Backend)}
     with ExitStack() as stack:
-        folder = settings.data_folder() / "agent" / server.vehicle_name
+        folder = settings.data_folder() / "agent" / server.folder_name
         spool = stack.enter_context(closing(Spool(folder, spool_bytes)))
         clock = BootClock(spool, boot_id(), given.trust_clock)
         about = {"version": version, "source": "camera" if source.is_live else "files"}
         estimators = {backend: each.estimator for backend, each in files.items()}
         link = Uplink(server, spool, clock, given, estimators, about, say)
         link.ends = not is_camera(source.name) and (source.once or Path(source.name).is_file())
+
+        vision_of = cache(Vision)
 
         def vision() -> Vision:
             return vision_of(files[link.setup.backend])

@@ -22,8 +22,8 @@ from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Observation
 from gazeway_workers.agent.batch import About, Viewing, pack
+from gazeway_workers.cards.details import FileDetails
 from gazeway_workers.clips.moments import Stills
-from gazeway_workers.message import Message
 
 MAX_GAP = 30.0  # seconds without a frame that end a recording, as they end a stream
 LOCK_SECONDS = 3.0  # for which the agent before this one may still hold it
@@ -52,18 +52,17 @@ class SpoolError(GazewayError):
     """The disk is full or failing."""
 
 
-class Provenance(Message):
+class Provenance(FileDetails):
     """How a batch came about."""
 
     camera: Viewing
     key: str = ""  # the tag of the key that the agent had; 0.2.0 noted none
     fleet_id: str = ""  # that key's, if the server had ever said
-    time_zone: str | None = None  # of a file's clock
+    time_zone: str | None = None  # in which 0.2.0 dated a file, where `claims` now leave that open
     guessed: bool = (
         False  # those rest on defaults, as the server had never been heard with that key
     )
     clip: str | None = None  # the name of a file's note
-    file_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,8 @@ class Spool:
     def note(self, kind: str, name: str = "") -> str | None:
         """None too if the disk fails, so that an agent can start without it."""
         with suppress(SpoolError):
-            return self.notes(kind).get(name)
+            found = self._run("SELECT value FROM notes WHERE kind = ? AND name = ?", kind, name)
+            return str(found[0][0]) if found else None
         return None
 
     def notes(self, kind: str) -> dict[str, str]:
@@ -106,6 +106,10 @@ class Spool:
             db.executemany(
                 "DELETE FROM notes WHERE kind = ? AND name = ?", [(kind, n) for n in names]
             )
+
+    def keep_notes(self, kind: str, wanted: Callable[[str], bool]) -> None:
+        """And drop the others."""
+        self.drop_notes(kind, [name for name in self.notes(kind) if not wanted(name)])
 
     def boots(self) -> set[str]:
         """Those whose batches still need their date."""
@@ -167,11 +171,11 @@ class Spool:
     def add_chunk(self, batch: int, start: float, chunk: bytes) -> None:
         self._add(batch, start, 0, chunk)
 
-    def finish(self, batch: int, end: float, started_at: float | None, stills: Stills) -> None:
+    def finish(self, batch: int, end: float, origin: Provenance, stills: Stills) -> None:
         with self.transaction():
             self._add_stills(batch, stills)
-            change = "UPDATE batches SET state = 'sealed', end = ?, started_at = ? WHERE id = ?"
-            self._run(change, end, started_at, batch)
+            change = "UPDATE batches SET state = 'sealed', end = ?, origin = ? WHERE id = ?"
+            self._run(change, end, origin.model_dump_json(), batch)
             self._trim()
 
     def oldest(self) -> Sealed | None:
@@ -192,7 +196,7 @@ class Spool:
                     camera=origin.camera,
                     started_at=started_at and round(started_at, 3),
                     duration=round(end - start, 3),
-                    file_name=origin.file_name,
+                    **{name: getattr(origin, name) for name in FileDetails.model_fields},
                 )
                 return Sealed(batch, origin, about, start)
         return None
@@ -241,11 +245,10 @@ class Spool:
         return float(self.note("lost") or 0)
 
     def size(self) -> int:
-        """Of the pages in use. The file keeps its free ones, and fills them first."""
+        """Of the pages in use, less the notes. The file keeps its free pages for later."""
         pragmas = "pragma_page_count, pragma_freelist_count, pragma_page_size"
-        return int(
-            self._run(f"SELECT (page_count - freelist_count) * page_size FROM {pragmas}")[0][0]
-        )
+        [(used,)] = self._run(f"SELECT (page_count - freelist_count) * page_size FROM {pragmas}")
+        return int(used - self._run("SELECT total(length(value)) FROM notes")[0][0])
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

@@ -16,11 +16,20 @@ from gazeway_models.observation import Seat
 from gazeway_models.zones.profile import Profile
 from gazeway_workers.agent.batch import Viewing, as_text
 from gazeway_workers.agent.clock import BootClock, Witness, uptime
-from gazeway_workers.agent.messages import AgentHealth, AgentReport, AgentSetup, AgentState, Sight
+from gazeway_workers.agent.messages import (
+    AgentHealth,
+    AgentReport,
+    AgentSetup,
+    AgentState,
+    Sight,
+    read_setup,
+)
 from gazeway_workers.agent.owners import Owners
-from gazeway_workers.agent.server import AwayError, RefusedError, Server, read_setup
+from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Provenance, Sealed, Spool, SpoolError
+from gazeway_workers.cards.details import FileDetails
 from gazeway_workers.cards.names import Channel
+from gazeway_workers.client import AwayError, Json, RefusedError
 from gazeway_workers.settings import Backend
 
 MAX_PAUSE = 15.0  # seconds between tries, as a stream's
@@ -76,7 +85,7 @@ class Uplink:
         self.spool, self.clock, self.say = spool, clock, say
         self._server, self.given, self._estimators, self._about = server, given, estimators, about
         self.setup, _ = read_setup(json.loads(spool.note("setup") or "{}"), AgentSetup())
-        self._owners = Owners(spool, server.key, self.setup.fleet_id, given.claim_spool)
+        self._owners = Owners(spool, server.api.key, self.setup.fleet_id, given.claim_spool)
         self.tried, self.reachable = Event(), Event()
         self.refusal: RefusedError | None = None  # of the agent itself, at its last try
         self.ends = False  # whether the run waits for results, and raises a refusal at its end
@@ -91,12 +100,9 @@ class Uplink:
         mirrored = setup.mirrored if given.mirrored is None else given.mirrored
         estimator = self._estimators[setup.backend]
         camera = Viewing(estimator=estimator, seat=given.seat or setup.seat, mirrored=mirrored)
-        zone = given.time_zone or setup.time_zone
         key, fleet_id = self._owners.key, self._owners.fleet_id
         guessed = not fleet_id or fleet_id != setup.fleet_id
-        return Provenance(
-            camera=camera, key=key, fleet_id=fleet_id, time_zone=zone, guessed=guessed
-        )
+        return Provenance(camera=camera, key=key, fleet_id=fleet_id, guessed=guessed)
 
     def prior(self, camera: Viewing) -> Profile:
         profile = self.setup.profile
@@ -119,6 +125,20 @@ class Uplink:
 
     def send_soon(self) -> None:
         self._sealed.set()
+
+    def is_up_to_date(self) -> bool:
+        """Whether the server can be reached, and has every batch that is ready."""
+        return self.reachable.is_set() and not self.spool.seconds("sealed")
+
+    def describe(self, sha256: str, size: int, details: FileDetails) -> Json:
+        """Corrects the recording of a file, as `upload` does."""
+        given, about = self.given, details.as_json()
+        about |= {
+            "vehicle_id": self._server.vehicle,
+            "seat": given.seat,
+            "mirrored": given.mirrored,
+        }
+        return self._server.api.describe(sha256, about | {"size": size})
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -236,7 +256,7 @@ class Uplink:
             self.spool.set_aside(sealed.id, "held")
             self.complain(HELD_FOR_ANOTHER if fleet_id else HELD_FOR_NOBODY)
             return 0
-        if _misread(sealed.origin, self.origin()):
+        if self._was_misread(sealed.origin):
             self._discard(sealed)
             return 0
         about, now = sealed.about, self.clock.now() or math.inf
@@ -261,9 +281,16 @@ class Uplink:
         if isinstance(error, AwayError) and error.status == 500:
             self._faults[sealed.id] += 1
             return self._faults[sealed.id] >= MAX_FAULTS
-        if isinstance(error, AwayError | RefusedError):
-            return error.status in (409, 413, 422)
-        return not isinstance(error, SpoolError)
+        if isinstance(error, RefusedError):
+            return error.of_this_one
+        return not isinstance(error, AwayError | SpoolError)
+
+    def _was_misread(self, used: Provenance) -> bool:
+        """Whether the defaults of a first start have turned out wrong."""
+        sides = [(each.camera.seat, each.camera.mirrored) for each in (used, self.origin())]
+        zone = self.given.time_zone or self.setup.time_zone
+        misdated = bool(used.clip) and not used.claims and used.time_zone != zone
+        return used.guessed and (sides[0] != sides[1] or misdated)
 
     def _discard(self, sealed: Sealed) -> None:
         """It may show a passenger. A file is watched again."""
@@ -273,10 +300,3 @@ class Uplink:
             self.spool.drop_notes("clip", [clip] if clip else [])
         if not clip:
             self.complain("Time watched with the wrong seat or mirroring was dropped.")
-
-
-def _misread(used: Provenance, right: Provenance) -> bool:
-    """Whether the defaults of a first start have turned out wrong."""
-    sides = [(each.camera.seat, each.camera.mirrored) for each in (used, right)]
-    misdated = used.clip is not None and used.time_zone != right.time_zone
-    return used.guessed and (sides[0] != sides[1] or misdated)

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import PurePosixPath
 from typing import Literal, TypeVar
 
 from gazeway_models.files.clip_names import Clock, after_time, time_in_name
 from gazeway_workers.video.container import SUFFIXES
 
-Channel = Literal["cabin", "front", "rear"]
+Channel = Literal["cabin", "front", "rear", "other"]
 Kind = Literal["normal", "event", "parking", "time_lapse", "preview"]
 Name = TypeVar("Name")
+LEADS = 0, 1, -1, 2, -2  # seconds by which the names of one moment's files can differ
 
 _CHANNEL_FOLDERS: dict[Channel, str] = {
     "cabin": "interior|inside|inner|(in)?cabin(rec)?|i",
@@ -29,21 +30,26 @@ _PREFIXES: dict[Kind, str] = {
     "time_lapse": "LA|TIM",
     "event": "EV|EVT|MAN|SOS|EMER",
 }
-_LETTERS: dict[str, Channel] = {"F": "front", "R": "rear", "B": "rear", "I": "cabin", "C": "cabin"}
+_LETTERS: dict[str, Channel] = {"F": "front", "R": "rear", "I": "cabin"}
+# These mean another camera from maker to maker: B is a 70mai's rear, and an older Vantrue's cabin.
+# A BlackVue's O is whichever was added. Each has its usual meaning, for `--channel`.
+_LENSES: dict[str, Channel | None] = {"A": "front", "B": "rear", "C": "cabin", "D": None, "O": None}
+_NUMBERED = re.compile(r"(?<![A-Z])(?:CHANNEL|CHN?|CAM(?:ERA)?)[-_]?0*(\d{1,2})(?!\d)")
 _VANTRUE_LETTERS: dict[str, Channel] = {"A": "front", "B": "cabin", "C": "rear"}
 _REASONS: dict[str, Kind] = {"N": "normal", "P": "parking", "I": "parking", "T": "time_lapse"}
 # What follows the time in a name.
 _VANTRUE = re.compile(r"_\d+_([NEPT])_([ABC])")
-_BLACKVUE = re.compile(r"_([A-Z])([FRI])[LS]?")
+_BLACKVUE = re.compile(r"_([A-Z])([FRIO])[LS]?")
 _NEXTBASE = re.compile(r"_\d+_([FR])([HL])")
-_USUAL = re.compile(r"[-_]?\d*[-_]?([PET]?)([FRBIC])")  # Viofo, 70mai, Thinkware, MiVue
+_USUAL = re.compile(r"[-_]?\d*[-_]?([PET]?)([FRIABCD])")  # Viofo, 70mai, Thinkware, MiVue
 _WORD = re.compile(r"[-_\d]*(FRONT|ROAD|REAR|BACK|CABIN|INTERIOR|INSIDE)")
 
 
 @dataclass(frozen=True)
-class CardFile:
-    path: Path
+class CardVideo:
+    path: PurePosixPath  # from the card's top, since the folders above that say nothing
     channel: Channel | None  # None where nothing says
+    lens: str  # what tells its camera from the others, if that leaves `channel` in doubt
     kind: Kind
     clock: Clock | None
     number: int | None  # the camera's count, which runs on when its clock is set back
@@ -52,51 +58,52 @@ class CardFile:
     def is_drive(self) -> bool:
         return self.kind in ("normal", "event")
 
-
-def list_card(folder: Path) -> list[CardFile]:
-    """Every video under a folder. A single file is taken for the cabin, whatever its name."""
-    if folder.is_file():
-        return [CardFile(folder, None, "normal", time_in_name(folder.name), None)]
-    paths = sorted(folder.rglob("*"))
-    return [identify(path, folder) for path in paths if is_video(path, folder) and path.is_file()]
+    @property
+    def name(self) -> str:
+        """As the server takes it. A file's own can hold bytes that are no characters."""
+        return self.path.name.encode(errors="replace").decode()[-200:]
 
 
-def is_video(path: PurePath, card: PurePath) -> bool:
+def is_video(path: PurePosixPath) -> bool:
     """Cards collect hidden folders of rubbish, and macOS's ._ twin of each file."""
-    hidden = any(part.startswith((".", "$")) for part in path.relative_to(card).parts)
+    hidden = any(part.startswith((".", "$")) for part in path.parts)
     return path.suffix.lower() in SUFFIXES and not hidden
 
 
-def identify(path: Path, card: PurePath) -> CardFile:
-    """Only folders on the card count, not those that it is mounted or copied under."""
-    folders = [re.sub(r"[\W\d_]", "", part.lower()) for part in path.parent.relative_to(card).parts]
+def identify(path: PurePosixPath) -> CardVideo:
+    folders = [re.sub(r"[\W\d_]", "", part.lower()) for part in path.parent.parts]
     stem = path.stem.upper()
     ending = after_time(stem)
-    channel, kind = _by_ending(ending or "")
+    channel, lens, kind = _by_ending(ending or "")
+    channel = channel or _named(_CHANNEL_FOLDERS, folders[-1:])
+    numbered = _NUMBERED.search(stem) or _NUMBERED.fullmatch(path.parent.name.upper())
+    lens = "" if channel else lens or (numbered[1] if numbered else "")
     prefix = re.split(r"[\d_]", stem)[:1] if ending is not None else []
     kinds = {kind, _named(_KIND_FOLDERS, folders), _named(_PREFIXES, prefix)}
     order: tuple[Kind, ...] = "preview", "parking", "time_lapse", "event"
-    number = re.match(r"[-_](\d+)", ending or "")
-    return CardFile(
+    number = re.match(r"[-_](\d{1,9})(?!\d)", ending or "")
+    return CardVideo(
         path,
-        channel or _named(_CHANNEL_FOLDERS, folders[-1:]),
+        channel or _LENSES.get(lens),
+        lens,
         next((each for each in order if each in kinds), "normal"),
         time_in_name(path.name),
         int(number[1]) if number else None,
     )
 
 
-def _by_ending(ending: str) -> tuple[Channel | None, Kind]:
+def _by_ending(ending: str) -> tuple[Channel | None, str, Kind]:
+    """The channel if it is sure, and otherwise any letter for it."""
     if match := _VANTRUE.fullmatch(ending):
-        return _VANTRUE_LETTERS[match[2]], _REASONS.get(match[1], "event")
+        return _VANTRUE_LETTERS[match[2]], "", _REASONS.get(match[1], "event")
     if match := _NEXTBASE.fullmatch(ending):
-        return _LETTERS[match[1]], "normal" if match[2] == "H" else "preview"
+        return _LETTERS[match[1]], "", "normal" if match[2] == "H" else "preview"
     if match := _BLACKVUE.fullmatch(ending):  # its T is a sharp turn
-        return _LETTERS[match[2]], _REASONS.get(match[1].replace("T", "E"), "event")
+        return _LETTERS.get(match[2]), match[2], _REASONS.get(match[1].replace("T", "E"), "event")
     if match := _USUAL.fullmatch(ending):
-        return _LETTERS[match[2]], _REASONS.get(match[1] or "N", "event")
+        return _LETTERS.get(match[2]), match[2], _REASONS.get(match[1] or "N", "event")
     match = _WORD.fullmatch(ending)
-    return match and _named(_CHANNEL_FOLDERS, [match[1].lower()]), "normal"
+    return match and _named(_CHANNEL_FOLDERS, [match[1].lower()]), "", "normal"
 
 
 def _named(patterns: Mapping[Name, str], words: list[str]) -> Name | None:

@@ -9,7 +9,7 @@ from typing import BinaryIO, Self
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.second_look import periods_to_watch
-from gazeway_models.speeds import Period
+from gazeway_models.speeds import Period, Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.clips import steps
@@ -22,6 +22,13 @@ from gazeway_workers.clips.watcher import Rate
 Executor = Callable[[ClipTask], Findings]
 Judge = Callable[[Timeline], Analysis]
 THE_FILE = ""  # as a task's `video`, where there is only one
+
+
+def moving(timeline: Timeline, speeds: Speeds | None, started_at: float = 0) -> Timeline:
+    """With the speeds laid over it, as the scorer does with a recording's."""
+    if speeds is None:
+        return timeline
+    return Timeline(lambda: (speeds.apply(run, started_at) for run in timeline.runs()))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What this work needs of whoever shows it: progress, and times as a player writes them."""
+"""What this work needs of whoever shows it: a way to tell its progress."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -11,8 +11,3 @@ Progress: TypeAlias = Callable[[str], AbstractContextManager[Advance]]  # takes 
 @contextmanager
 def unseen(_: str) -> Iterator[Advance]:
     yield lambda done, total: None
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds, 1), 60)
-    return f"{minutes:.0f}:{rest:04.1f}"

@@ -12,7 +12,9 @@ from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL, ZoneSet
+from gazeway_workers.cards.folder import telemetry_of
 from gazeway_workers.clips import standing
+from gazeway_workers.clips.runner import moving
 from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.offline.footage import (
@@ -25,7 +27,7 @@ from gazeway_workers.offline.footage import (
     watched,
 )
 from gazeway_workers.settings import Backend, backend_of
-from gazeway_workers.telemetry.clip import read_with_logs
+from gazeway_workers.video.container import check_video
 
 
 def camera_for(
@@ -62,28 +64,27 @@ def analyze_drive(
 ) -> tuple[Footage, Analysis]:
     """With `auto`, the seconds of a video that accuse anyone get a second look, as in an upload.
 
-    What is given beats what the video and the GPS file beside it say. `zone` is its camera's.
+    What is given beats what the video and the files beside it say. `zone` is its camera's.
     """
     rules, start = policy or Policy(), started_at.timestamp() if started_at else None
     own, warnings = None, tuple[str, ...]()
     if not is_table(source):
-        told = read_with_logs(source)
+        check_video(source)
+        told = telemetry_of(source)
         told = told.with_log(speeds) if speeds and speeds.from_receiver else told
         start = start or told.start(str(zone) if zone else None)
         own, warnings = told.speeds(start), told.warnings
     if speeds and speeds.wall_clock and start is None:
         raise InputError("Speeds with times of day need --started-at.")
 
-    def moving(timeline: Timeline) -> Timeline:
-        for each in filter(None, (own, speeds)):
-            timeline = _with_speeds(timeline, each, start or 0)
-        return timeline
+    def with_speeds(timeline: Timeline) -> Timeline:
+        return moving(moving(timeline, own), speeds, start or 0)
 
     def judge(timeline: Timeline) -> Analysis:
         if speeds and not speeds.touches(start or 0, footage.duration):
             raise InputError("No speed in the file lies within the recording; check the time zone.")
         known = prior or Profile(estimator=footage.estimator, seat=camera.seat)
-        return analyze(moving(timeline), footage.duration, known, zones, rules)
+        return analyze(with_speeds(timeline), footage.duration, known, zones, rules)
 
     if is_table(source):
         footage = load(source, camera, fps)
@@ -93,11 +94,7 @@ def analyze_drive(
         asked = camera.survey_task(own if skipping else None)
         with watched(source, vision_for(source, camera), asked, fps, progress) as (footage, run):
             analysis = run.judged(judge)
-    observations, warnings = moving(footage.observations), footage.warnings + warnings
+    observations, warnings = with_speeds(footage.observations), footage.warnings + warnings
     return replace(
         footage, observations=observations, started_at=start, warnings=warnings
     ), analysis
-
-
-def _with_speeds(timeline: Timeline, speeds: Speeds, origin: float) -> Timeline:
-    return Timeline(lambda: (speeds.apply(run, origin) for run in timeline.runs()))

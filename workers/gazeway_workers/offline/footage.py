@@ -21,7 +21,7 @@ from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.settings import Backend, WorkerSettings
-from gazeway_workers.video.container import open_video
+from gazeway_workers.video.container import check_video
 from gazeway_workers.video.plan import Segment
 
 
@@ -71,12 +71,6 @@ def load(path: Path, camera: Camera, fps: Rate, progress: Progress = unseen) -> 
 def vision_for(path: Path, camera: Camera) -> Vision:
     check_video(path)
     return vision_of(_files(camera.backend))
-
-
-def check_video(path: Path) -> None:
-    """So that a wrong file is refused before any model is fetched."""
-    with path.open("rb") as file, open_video(file):
-        pass
 
 
 def watch(

@@ -13,12 +13,11 @@ from gazeway_models.attention.decision_log import Entry, Verdict
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.observation import Box, Observation
 from gazeway_models.zones.sets import EYES_CLOSED
-from gazeway_workers.offline.display import Progress, clock, unseen
-from gazeway_workers.offline.footage import (
-    Footage,
-)
+from gazeway_workers.offline.display import Progress, unseen
+from gazeway_workers.offline.footage import Footage
 from gazeway_workers.video.decode import pictures
 from gazeway_workers.video.evidence import write_mp4
+from gazeway_workers.video.plan import clock
 
 Colour = tuple[int, int, int]
 LONG_SIDE = 960

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from gazeway_models.zones.profile import Shape
+from gazeway_workers.cards.pieces import ReadTask
 from gazeway_workers.clips.tasks import ClipTask, Findings
 from gazeway_workers.message import Message
 
@@ -17,7 +18,7 @@ class TrainTask(Message):
     owner_id: str  # the profile or fleet forest that gets it
 
 
-Task = Annotated[ClipTask | TrainTask, Field(discriminator="kind")]
+Task = Annotated[ClipTask | ReadTask | TrainTask, Field(discriminator="kind")]
 
 
 class Job(Message):

@@ -1,14 +1,10 @@
 """All that a clip says of its time and its car's motion."""
 
-import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gazeway_models.dating import Claims, settle
-from gazeway_models.errors import InputError
 from gazeway_models.files.clip_names import Clock, time_in_name
-from gazeway_models.files.speeds import read_speeds
 from gazeway_models.speeds import Speeds
 from gazeway_workers.telemetry.embedded import SLACK, Gps, by_clock, fills, read_embedded
 from gazeway_workers.telemetry.exiftool import ExifToolError
@@ -16,8 +12,6 @@ from gazeway_workers.telemetry.tags import camera_clock
 from gazeway_workers.video.container import open_video, video_tracks
 from gazeway_workers.video.plan import plan_video
 
-LOG_SUFFIXES = (".gps", ".nmea", ".nma", ".gpx")
-MAX_LOG_BYTES = 64 * 2**20
 _WITH_GPS = ("mov", "mpegts", "avi", "matroska")  # the containers that ExifTool finds any in
 
 
@@ -81,29 +75,3 @@ def read_clip(path: Path, name: str) -> Telemetry:
     except ExifToolError as error:
         return Telemetry(duration, Gps(), clock, tracks, (str(error),), named)
     return Telemetry(duration, gps, clock, tracks, named=named)
-
-
-def read_with_logs(path: Path, logs: list[Path] | None = None) -> Telemetry:
-    """With the GPS file beside it, if it has no speed of its own."""
-    telemetry = read_clip(path, path.name)
-    if not telemetry.gps.speeds:
-        for log in logs_beside(path) if logs is None else logs:
-            with suppress(InputError):  # one with no fix yet
-                if log.stat().st_size <= MAX_LOG_BYTES:
-                    speeds = read_speeds(log.read_bytes(), log.name, clip_name=path.name)
-                    return telemetry.with_log(speeds)
-    return telemetry
-
-
-def logs_beside(clip: Path) -> list[Path]:
-    """Those of its name or its time, and the one log that a 70mai keeps at the top of its card."""
-    folder, clock = clip.absolute().parent, time_in_name(clip.name)
-    logs = [
-        path
-        for path in sorted(folder.iterdir())
-        if path.suffix.lower() in LOG_SUFFIXES and not path.name.startswith(".")
-        if path.stem.lower() == clip.stem.lower() or (clock and time_in_name(path.name) == clock)
-    ]
-    if re.match(r"[A-Z]{2}\d{8}-\d{6}-", clip.name):
-        logs += [path for above in (folder, *folder.parents[:2]) for path in above.glob("*.txt")]
-    return logs

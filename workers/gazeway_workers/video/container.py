@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 import av
@@ -68,6 +69,12 @@ def open_video(file: BinaryIO, track: int = 0) -> Iterator[tuple[InputContainer,
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         stream.codec_context.thread_count = 1
         yield container, stream
+
+
+def check_video(path: Path) -> None:
+    """So that a wrong file is refused before any model is fetched."""
+    with path.open("rb") as file, open_video(file):
+        pass
 
 
 def too_large(width: int, height: int) -> str | None:

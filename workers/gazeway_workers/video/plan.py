@@ -130,6 +130,12 @@ def plan_video(file: BinaryIO, track: int = 0) -> Plan:
     return Plan(duration, tuple(segments), keys, unit, interval, tuple(warnings), tracks, anchors)
 
 
+def clock(seconds: float) -> str:
+    """A time in a video, as a player writes it."""
+    minutes, rest = divmod(round(seconds, 1), 60)
+    return f"{minutes:.0f}:{rest:04.1f}"
+
+
 def _usual_step(stamps: Sequence[int]) -> float:
     steps = np.diff(np.unique(stamps))
     return float(np.median(steps)) if len(steps) else 0.0

@@ -5,6 +5,7 @@ import logging
 from gazeway_models.errors import InputError
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.blobs import Blobs, StoreUnavailableError
+from gazeway_workers.cards.pieces import ReadTask, read_pieces
 from gazeway_workers.clips.perform import Alive, perform
 from gazeway_workers.clips.tasks import Findings
 from gazeway_workers.queue.jobs import Job, Result, Task, TrainTask
@@ -35,4 +36,8 @@ def _findings(task: Task, vision: Vision, blobs: Blobs, alive: Alive) -> Finding
         from gazeway_models.training.forest import train_forest  # scikit-learn is slow to import
 
         return Findings(files={"forest": train_forest(task.shapes, alive).to_bytes()})
+    if isinstance(task, ReadTask):
+        with blobs.reading(task.pieces) as blob:
+            reading = read_pieces(task, blob, vision, alive)
+        return Findings(files={"reading": reading.model_dump_json().encode()})
     return perform(task, vision, blobs, alive)

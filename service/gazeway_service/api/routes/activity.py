@@ -1,25 +1,21 @@
-"""What the dashboard asks around recordings: what is under way, a card's files, a spare stream."""
+"""What the dashboard asks around recordings: what is under way, and a spare stream."""
 
 from datetime import datetime
-from pathlib import Path
-from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import Field, StringConstraints
 from sqlalchemy import SQLColumnExpression, func, select
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.attention.events import FACTOR_OF
 from gazeway_models.errors import ConflictError
 from gazeway_service.api import waits
-from gazeway_service.api.access import Calibrator, Publisher, Reader
-from gazeway_service.api.inputs import Id, Input, PathId
+from gazeway_service.api.access import Calibrator, Reader
+from gazeway_service.api.inputs import Id, PathId
 from gazeway_service.fleet import corrections
 from gazeway_service.schemas import Schema, wall_time
 from gazeway_service.store import reach, timelines
 from gazeway_service.store.tables import LISTED, Recording, StoredEvent, StoredTally, unindexed
 from gazeway_service.store.tables.timeline import UNFINISHED
-from gazeway_workers.cards import names as cards
 
 router = APIRouter(tags=["recordings"])
 # A stream's first frames can arrive before its speed does, and so count as moving.
@@ -33,23 +29,6 @@ class Activity(Schema):
     rescoring: int
     last_seen: datetime | None
     """The end of the newest recording."""
-
-
-class Card(Input):
-    paths: list[Annotated[str, StringConstraints(max_length=1000)]] = Field(max_length=5000)
-    """With forward slashes. The first folder of each is the card's own, and says nothing."""
-
-
-class CardVideo(Schema):
-    path: str
-    channel: cards.Channel | None
-    kind: cards.Kind
-    wanted: bool
-    """It is a drive, and no other camera's than the cabin's."""
-
-
-class CardVideos(Schema):
-    items: list[CardVideo]
 
 
 @router.get("/activity")
@@ -77,20 +56,6 @@ def get_activity(
             rescoring=count(rows.stale > 0, rows.is_in(["done"])),
             last_seen=wall_time(last) if last else None,
         )
-
-
-@router.post("/cards/files")
-def sort_card(card: Card, _: Publisher) -> CardVideos:
-    """Which of a dashcam card's files are videos, of which camera and why. It stores nothing."""
-    items = []
-    for text in card.paths:
-        path = Path(text.lstrip("/"))
-        folder = Path(*path.parts[:-1][:1])
-        if cards.is_video(path, folder):
-            file = cards.identify(path, folder)
-            wanted = file.is_drive and file.channel in (None, "cabin")
-            items.append(CardVideo(path=text, channel=file.channel, kind=file.kind, wanted=wanted))
-    return CardVideos(items=items)
 
 
 @router.post("/recordings/{recording_id}/discard", status_code=204)

@@ -1,147 +1,163 @@
 // Sends clips one at a time. It outlives the view, so that they go on while other pages are open.
 
-import { get, path, send, upload } from "./api.js";
+import { ApiError, path, send, session } from "./api.js";
+import { Card, patiently, sendBytes } from "./card.js";
+import { checksum } from "./checksum.js";
 
-const STORED = "gazeway-uploads",
-  MOST_KEPT = 1000,
-  MOST_PATHS = 5000;
-const LEFT_OUT = {
-  parking: "a parking clip",
-  time_lapse: "a time-lapse",
-  preview: "a small copy of another",
-};
-
-/** Clips dropped in this tab, by recording. The server keeps no video. */
-export const localVideos = new Map();
-const files = new WeakMap();
-let queue = Promise.resolve(),
-  unsent = 0;
+const STORED = "gazeway-uploads";
+const MOST_KEPT = 1000;
+const PART_BYTES = 2 ** 22;
+const UNSENT = ["waiting", "sending"];
 
 /**
- * What was dropped in this tab. Its `state` is `waiting`, `sending`, `sent`, `known`, `left` or `failed`.
- * A reload keeps the rows, but not the files.
+ * @typedef {object} Drop A video that was dropped in this tab.
+ * @property {string} name
+ * @property {Texts} target
+ * @property {"waiting" | "sending" | "sent" | "corrected" | "known" | "left" | "failed"} state
+ * @property {string} [why] It was left out, or failed.
+ * @property {boolean} [final] Whether trying again would not help.
+ * @property {number} [share] Of it that is sent.
+ * @property {string} [recording]
  */
-export const drops = JSON.parse(sessionStorage.getItem(STORED) ?? "[]").map((drop) =>
-  ["waiting", "sending"].includes(drop.state)
-    ? { ...drop, state: "failed", why: "The page was reloaded before it was sent. Drop it again." }
-    : drop,
-);
+
+/**
+ * Clips dropped in this tab, by recording. The server keeps no video.
+ * @type {Map<string, string>}
+ */
+export const localVideos = new Map();
+/** @type {WeakMap<Drop, {card: Card, planned: Api.PlannedFile}>} */
+const sources = new WeakMap();
+let queue = Promise.resolve();
+let unfinished = 0;
+
+/**
+ * A reload keeps the rows, but not the files.
+ * @type {Drop[]}
+ */
+export const drops = JSON.parse(sessionStorage.getItem(STORED) ?? "[]");
+for (const drop of drops.filter(({ state }) => UNSENT.includes(state))) {
+  drop.state = "failed";
+  drop.why = "The page was reloaded before it was sent. Drop it again.";
+}
 
 addEventListener("beforeunload", (event) => {
-  if (unsent) event.preventDefault();
+  if (unfinished) event.preventDefault();
 });
 addEventListener("pagehide", () => {
-  if (localStorage.getItem("gazeway-key"))
-    sessionStorage.setItem(STORED, JSON.stringify(drops.slice(-MOST_KEPT)));
+  if (session.key) sessionStorage.setItem(STORED, JSON.stringify(drops.slice(-MOST_KEPT)));
 });
 
+/**
+ * @param {Drop} drop
+ * @param {Partial<Drop>} change
+ */
 function update(drop, change) {
   Object.assign(drop, change);
   dispatchEvent(new Event("drops"));
 }
 
-/** Null where the browser gives no digests, as over plain HTTP. The server then still counts a repeat once. */
-async function checksum(file) {
-  const digest = await file
-    .arrayBuffer()
-    .then((bytes) => crypto.subtle.digest("SHA-256", bytes))
-    .catch(() => null);
-  return (
-    digest &&
-    Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("")
-  );
+/**
+ * Or a card that was dropped for one fleet would go on to the next.
+ * @param {string | null} key
+ */
+function checkKey(key) {
+  if (key !== session.key) throw new ApiError("You have signed in with another key.");
 }
 
-/** Cameras reuse names, so only the checksum decides. A name that is new spares reading the file for it. */
-async function earlier(file, { vehicle, driver }, mayRead) {
-  const owner = vehicle ? { vehicle_id: vehicle } : { driver_id: driver };
-  if (
-    mayRead &&
-    !(await get("recordings", { ...owner, file_name: file.name.slice(0, 255), limit: 1 })).items
-      .length
-  )
-    return null;
-  const sha256 = await checksum(file);
-  return (
-    sha256 &&
-    (await get("recordings", { ...owner, sha256 })).items.find((item) => item.status !== "failed")
-  );
-}
-
-async function deliver(drop, mayRead) {
-  const file = files.get(drop),
-    { vehicle, driver, seat, mirrored } = drop.target,
-    form = new FormData();
-  const fields = { driver_id: vehicle && driver, seat, mirrored, triggered: drop.triggered };
-  for (const [name, value] of Object.entries(fields)) if (value) form.append(name, value);
-  form.append("video", file, file.name); // or a file from a folder would be named by its whole path
-  try {
-    update(drop, { state: "sending", share: 0 });
-    const known = await earlier(file, drop.target, mayRead);
-    const url = vehicle ? path`vehicles/${vehicle}/recordings` : path`drivers/${driver}/recordings`;
-    const { id } = known || (await upload(url, form, (share) => update(drop, { share })));
-    localVideos.set(id, URL.createObjectURL(file));
-    update(drop, { state: known ? "known" : "sent", recording: id });
-  } catch (error) {
-    update(drop, { state: "failed", why: error.message.replaceAll("`", ""), final: !!error.final });
+/**
+ * As `gazeway upload` does: describe it, send what the server lacks, and describe it again.
+ * @param {Drop} drop
+ * @param {string | null} key
+ */
+async function deliver(drop, key) {
+  const source = sources.get(drop);
+  const file = source?.card.files.get(source.planned.path);
+  if (!source || !file) return;
+  update(drop, { state: "sending", share: 0 });
+  let { planned } = source;
+  if (planned.fate !== "to send") [planned] = await source.card.plan([planned.path]);
+  if (planned.fate !== "to send") throw new ApiError(planned.reason, 422);
+  const { vehicle, driver, seat, mirrored } = drop.target;
+  const about = {
+    ...planned.details,
+    file_name: planned.details?.file_name ?? file.name,
+    size: file.size,
+    vehicle_id: vehicle || null,
+    driver_id: driver || null,
+    seat: seat || null,
+    mirrored: mirrored ? true : null,
+  };
+  const url = /** @type {"imports/{}"} */ (path`imports/${await checksum(file)}`);
+  const describe = () =>
+    patiently(() => {
+      checkKey(key);
+      return send("PUT", url, about);
+    });
+  let answer = await describe();
+  if (answer.state === "wanted") {
+    for (let at = answer.received ?? 0; at < file.size; at += PART_BYTES) {
+      checkKey(key);
+      update(drop, { share: at / file.size });
+      await sendBytes("PATCH", `${url}?offset=${at}`, file.slice(at, at + PART_BYTES));
+    }
+    answer = await describe();
   }
-  unsent--;
+  if (!answer.recording) throw new ApiError("It changed while it was being sent.");
+  localVideos.set(answer.recording.id, URL.createObjectURL(file));
+  const state = answer.changed?.length ? "corrected" : answer.state === "sent" ? "sent" : "known";
+  update(drop, { state, recording: answer.recording.id });
 }
 
-export function enqueue(drop, mayRead) {
-  unsent++;
+/**
+ * One that the plan left out is sent all the same.
+ * @param {Drop} drop
+ */
+export function enqueue(drop) {
+  const { key } = session;
+  unfinished++;
   update(drop, { state: "waiting" });
-  queue = queue.then(() => deliver(drop, mayRead));
+  queue = queue
+    .then(() => deliver(drop, key))
+    .catch((error) => {
+      update(drop, { state: "failed", why: error.message.replaceAll("`", ""), final: error.final });
+    })
+    .finally(() => unfinished--);
 }
 
+/** @param {Drop} drop */
 export function canSend(drop) {
-  return files.has(drop) && !drop.final;
+  return sources.has(drop) && !drop.final;
 }
 
 export function clearDrops() {
-  drops.splice(
-    0,
-    drops.length,
-    ...drops.filter(({ state }) => ["waiting", "sending"].includes(state)),
-  );
-  update({});
+  drops.splice(0, drops.length, ...drops.filter(({ state }) => UNSENT.includes(state)));
+  dispatchEvent(new Event("drops"));
 }
 
-/** `found` are pairs of a path and a file. The server says which are the cabin's drives. Resolves to how many are no video. */
-export async function addFiles(found, target, mayRead) {
-  const loose = found.every(([place]) => !place.includes("/")),
-    sorted = new Map();
-  for (let first = 0; first < found.length; first += MOST_PATHS) {
-    const paths = found.slice(first, first + MOST_PATHS).map(([place]) => place);
-    for (const item of (await send("POST", "cards/files", { paths })).items)
-      sorted.set(item.path, item);
-  }
+/**
+ * Resolves to how many of them are videos.
+ * @param {import("./card.js").Found[]} found
+ * @param {Texts} target
+ * @param {(read: number) => void} onRead
+ */
+export async function addFiles(found, target, onRead) {
+  const { key } = session;
+  const card = new Card(found, target);
   // A file that was picked by itself is meant, whatever its name says.
-  const videos = found
-    .filter(([place]) => loose || sorted.has(place))
-    .sort(([a], [b]) => a.localeCompare(b));
-  for (const [place, file] of videos) {
-    const { wanted = true, kind, channel } = sorted.get(place) ?? {},
-      drop = { name: file.name, target, triggered: kind === "event" };
-    files.set(drop, file);
+  const only = found.length === 1 ? [...card.files.keys()] : [];
+  unfinished++;
+  const videos = await card.plan(only, onRead).finally(() => unfinished--);
+  checkKey(key);
+  for (const planned of videos) {
+    const { fate, reason } = planned;
+    /** @type {Drop} */
+    const drop = { name: card.files.get(planned.path)?.name ?? "", target, state: "left" };
+    sources.set(drop, { card, planned });
     drops.push(drop);
-    if (wanted || found.length === 1) enqueue(drop, mayRead);
-    else update(drop, { state: "left", why: LEFT_OUT[kind] ?? `the ${channel} camera` });
+    if (fate === "to send") enqueue(drop);
+    else if (fate === "not sent") update(drop, { state: "failed", why: reason, final: true });
+    else
+      update(drop, { why: fate === "used for speed" ? `${reason}, but its GPS is used` : reason });
   }
-  return found.length - videos.length;
-}
-
-/** All that lies under a dropped entry. */
-export async function walk(entry) {
-  if (entry.isFile)
-    return [[entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle))]];
-  const reader = entry.createReader(),
-    found = [];
-  for (
-    let some;
-    (some = await new Promise((...settle) => reader.readEntries(...settle))).length;
-  ) {
-    for (const child of some) found.push(...(await walk(child)));
-  }
-  return found;
+  return videos.length;
 }

@@ -1,17 +1,22 @@
 import { href, note } from "../address.js";
 import { get, path } from "../api.js";
+import { walk } from "../card.js";
 import { fill, h } from "../dom.js";
 import { count, inWords } from "../format.js";
-import { check, field, grid, select } from "../forms.js";
+import { check, field, grid, select, zoneSelect } from "../forms.js";
 import { idInput, vehicleLink } from "../names.js";
 import { badge, card, empty, heading, hint, line, link, list, small } from "../parts.js";
 import { driversOf, getRecordings, recordingResult } from "../records.js";
 import { OFTEN, paged } from "../region.js";
-import { addFiles, canSend, clearDrops, drops, enqueue, walk } from "../sender.js";
+import { addFiles, canSend, clearDrops, drops, enqueue } from "../sender.js";
 import { when } from "../time.js";
 
-const STORED = "gazeway-upload-target",
-  SHOWN = 20;
+/** @typedef {import("../sender.js").Drop} Drop */
+/** @typedef {import("../card.js").Found} Found */
+
+const STORED = "gazeway-upload-target";
+const SHOWN = 20;
+/** @type {Texts} */
 const SOURCES = {
   demo: "A demo trip",
   live: "A live stream",
@@ -20,17 +25,22 @@ const SOURCES = {
 };
 const FIRST_DRIVER = "driver-1"; // so that a fleet's very first clip needs no typing
 
-/** Whose the next clips are. It is kept in the address, and for the next visit. */
+/**
+ * Whose the next clips are. It is kept in the address, and for the next visit.
+ * @param {Context} context
+ */
 function targetForm({ id, params, can, lastSeen }) {
   const given =
     id || params.vehicle || params.driver
       ? { driver: id, ...params }
-      : JSON.parse(sessionStorage.getItem(STORED));
+      : JSON.parse(sessionStorage.getItem(STORED) ?? "null");
+  /** @type {Texts} */
   const start = given ?? (lastSeen === null ? { driver: FIRST_DRIVER } : {});
-  const vehicle = idInput("vehicle", { name: "vehicle", value: start.vehicle }, can("read")),
-    driver = idInput("driver", { name: "driver", value: start.driver }, can("read"));
+  const vehicle = idInput("vehicle", { name: "vehicle", value: start.vehicle }, can("read"));
+  const driver = idInput("driver", { name: "driver", value: start.driver }, can("read"));
+  /** @returns {Texts} */
   const read = () =>
-    Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim()]));
+    Object.fromEntries([...new FormData(element)].map(([name, text]) => [name, `${text}`.trim()]));
   let offered = start.driver === FIRST_DRIVER && !start.vehicle;
   const keep = () => {
     const values = read();
@@ -42,9 +52,10 @@ function targetForm({ id, params, can, lastSeen }) {
     note(href("upload", null, values));
     sessionStorage.setItem(STORED, JSON.stringify(values));
   };
+  /** @param {Event} event */
   const oninput = ({ target }) => {
     if (offered && target === vehicle) driver.value = "";
-    offered &&= ![vehicle, driver].includes(target);
+    offered &&= target !== vehicle && target !== driver;
     keep();
   };
   const element = h(
@@ -61,6 +72,11 @@ function targetForm({ id, params, can, lastSeen }) {
           start.seat,
         ),
       ),
+      field(
+        "Camera's time zone",
+        zoneSelect("zone", start.zone ?? "", { "": "As the vehicle or the fleet has it" }),
+        "For clips with no GPS. Drop them again to correct it.",
+      ),
     ),
     check("The video is a mirror image", "mirrored", !!start.mirrored),
   );
@@ -68,55 +84,52 @@ function targetForm({ id, params, can, lastSeen }) {
   return Object.assign(element, { read });
 }
 
-function dropZone(target, mayRead) {
+/** @param {ReturnType<typeof targetForm>} target */
+function dropZone(target) {
   const said = h("div", { role: "status" });
+  /** @param {Found[] | Promise<Found[]>} finding */
   async function accept(finding) {
     if (!target.reportValidity()) return;
     const whose = target.read();
+    const progress = h("span", { "aria-hidden": "true" }); // or each count would be read aloud
+    fill(said, hint(["Reading the clips' times and GPS… ", progress]));
     try {
-      const found = await finding,
-        others = await addFiles(found, whose, mayRead);
-      fill(
-        said,
-        others === found.length
-          ? hint("There is no video in that.")
-          : others > 0 &&
-              hint(
-                `${count(others, "file that is no video was", "files that are no video were")} passed over.`,
-              ),
+      const videos = await addFiles(await finding, whose, (read) =>
+        fill(progress, `${count(read, "file", "files")} so far`),
       );
+      fill(said, !videos && hint("There is no video in that."));
     } catch (error) {
-      fill(said, h("p.alert.alert-warning.mt-3.mb-0", `Nothing was sent. ${error.message}`));
+      const why = error instanceof Error ? error.message : error;
+      fill(said, h("p.alert.alert-warning.mt-3.mb-0", `Nothing was sent. ${why}`));
     }
   }
-  const picker = (label, look, more) =>
-    h(
-      `label.btn.${look}`,
-      label,
-      h("input.visually-hidden", {
-        type: "file",
-        multiple: true,
-        ...more,
-        onchange: ({ target: input }) => {
-          accept([...input.files].map((file) => [file.webkitRelativePath || file.name, file]));
-          input.value = "";
-        },
-      }),
-    );
+  /**
+   * @param {string} label
+   * @param {string} look
+   * @param {Properties} more
+   */
+  const picker = (label, look, more) => {
+    const onchange = () => {
+      accept([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
+      input.value = "";
+    };
+    const input = h("input.visually-hidden", { type: "file", multiple: true, ...more, onchange });
+    return h(`label.btn.${look}`, label, input);
+  };
+  /** @type {(over: boolean) => (event: DragEvent) => void} */
   const hover = (over) => (event) => {
     event.preventDefault();
     zone.classList.toggle("over", over);
   };
+  /** @param {DragEvent} event */
   const ondrop = (event) => {
     hover(false)(event);
-    const items = [...event.dataTransfer.items]
-      .filter(({ kind }) => kind === "file")
-      .map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
-    accept(
-      Promise.all(items.map(([entry, file]) => (entry ? walk(entry) : [[file.name, file]]))).then(
-        (found) => found.flat(),
-      ),
-    );
+    const walks = [...(event.dataTransfer?.items ?? [])].map((item) => {
+      const entry = item.webkitGetAsEntry();
+      const file = item.getAsFile();
+      return entry ? walk(entry) : /** @type {Found[]} */ (file ? [[file.name, file]] : []);
+    });
+    accept(Promise.all(walks).then((found) => found.flat()));
   };
   const zone = h(
     "div.drop",
@@ -129,7 +142,7 @@ function dropZone(target, mayRead) {
     h(
       "div.tools.justify-content-center",
       picker("Choose clips", "btn-primary", {
-        accept: "video/*,.mkv,.ts,.avi,.mts,.m2ts",
+        accept: "video/*,.mkv,.ts,.avi,.mts,.m2ts,.gps,.nmea,.nma,.gpx",
         "aria-label": "Drop clips here, or choose clips",
       }),
       picker("Choose a card or folder", "btn-quiet", { webkitdirectory: true }),
@@ -138,10 +151,16 @@ function dropZone(target, mayRead) {
   return [zone, said];
 }
 
-/** The files of this tab that are not, or not yet, recordings. */
+/**
+ * The files of this tab that are not, or not yet, recordings.
+ * @param {AbortSignal} signal
+ * @param {boolean} mayRead
+ * @param {() => void} onSent
+ */
 function outbox(signal, mayRead, onSent) {
-  const element = h("div"),
-    folded = h("details.mt-2");
+  const element = h("div");
+  const folded = h("details.mt-2");
+  /** @type {(drop: Drop, ...end: Child[]) => Child} */
   const row = (drop, ...end) =>
     line(
       [
@@ -150,33 +169,37 @@ function outbox(signal, mayRead, onSent) {
       ],
       ...end,
     );
+  /** @type {(drop: Drop, label: string) => Child} */
   const again = (drop, label) =>
     canSend(drop) &&
     h(
       "button.btn.btn-sm.btn-quiet",
-      { "aria-label": `${label}: ${drop.name}`, onclick: () => enqueue(drop, mayRead) },
+      { "aria-label": `${label}: ${drop.name}`, onclick: () => enqueue(drop) },
       label,
     );
-  let progress, shown;
+  const progress = h("progress", { "aria-label": "Progress of the clip" });
+  /** @type {string | undefined} */
+  let shown;
 
   function draw() {
     const {
       waiting = [],
       sending = [],
       sent = [],
+      corrected = [],
       known = [],
       left = [],
       failed = [],
     } = Object.groupBy(drops, (drop) => drop.state);
-    if (progress && sending[0]) progress.value = sending[0].share;
+    progress.value = sending[0]?.share ?? 0;
     const states = drops.map((drop) => drop.state).join();
     if (states === shown) return;
     if (shown != null && !sending.length) onSent();
     shown = states;
-    progress = h("progress", { value: 0, "aria-label": "Progress of the clip" });
     const totals = Object.entries({
       sent,
       "still to send": [...sending, ...waiting],
+      corrected,
       "there already": known,
       "left out": left,
       failed,
@@ -227,21 +250,26 @@ function outbox(signal, mayRead, onSent) {
   return element;
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {boolean} mayRead
+ */
 function received(signal, mayRead) {
   // A key that cannot read can still follow what it sent.
   const own = async () => {
-    const ids = [...new Set(drops.map((drop) => drop.recording).filter(Boolean))]
-      .slice(-SHOWN)
-      .reverse();
+    const ids = [...new Set(drops.flatMap((drop) => drop.recording ?? []))].slice(-SHOWN).reverse();
     const found = await Promise.all(
       ids.map((id) =>
-        get(path`recordings/${id}`).catch((error) => {
+        get(/** @type {"recordings/{}"} */ (path`recordings/${id}`)).catch((error) => {
           if (!error.final) throw error;
         }),
       ),
     );
-    return { items: found.filter(Boolean) };
+    return {
+      items: found.flatMap((item) => (item ? { ...item, driver_name: item.driver_id ?? "" } : [])),
+    };
   };
+  /** @param {Named<Api.Recording>} item */
   const row = (item) =>
     line(
       [
@@ -270,13 +298,14 @@ function received(signal, mayRead) {
   );
 }
 
+/** @param {Context} context */
 export default function uploads(context) {
-  const { signal, can } = context,
-    target = targetForm(context),
-    arrivals = received(signal, can("read"));
+  const { signal, can } = context;
+  const target = targetForm(context);
+  const arrivals = received(signal, can("read"));
   return [
     heading("Upload clips", { below: "From a cabin camera, one clip or a whole card at once" }),
-    card(null, target, dropZone(target, can("read"))),
+    card(null, target, dropZone(target)),
     outbox(signal, can("read"), arrivals.refresh),
     card({ title: "Received", below: "Newest first" }, arrivals),
   ];
