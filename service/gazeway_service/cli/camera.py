@@ -17,7 +17,7 @@ MAX_SIDE = 1280
 CLOCK = Fraction(1, 90_000)
 
 
-class Feed:
+class CameraFeed:
     """Reads on through a lost connection, and holds only the newest picture."""
 
     def __init__(self, source: Iterator[Frame]) -> None:
@@ -59,7 +59,7 @@ class Feed:
 class FeedTrack(MediaStreamTrack):
     kind = "video"
 
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: CameraFeed) -> None:
         super().__init__()
         self._feed = feed
 

@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 from aiortc import RTCConfiguration, RTCDataChannel, RTCPeerConnection, RTCSessionDescription
 
 from gazeway_models.errors import GazewayError, InputError
-from gazeway_service.cli.camera import Feed, FeedTrack
+from gazeway_service.cli.camera import CameraFeed, FeedTrack
 from gazeway_service.cli.terminal import out
 from gazeway_service.ingest.live import ice
 from gazeway_workers.agent.cab import Cab
@@ -91,7 +91,7 @@ def run(
         ice.offer_only(api.host.replace("localhost", "127.0.0.1"))
 
     async def main(listener: Listener) -> None:
-        feed, pause = Feed(pictures), 1.0
+        feed, pause = CameraFeed(pictures), 1.0
         signal.signal(signal.SIGTERM, lambda *_: feed.ended.set())
         commands = [json.dumps({"type": "calibrate"})] * calibrate
         while not feed.ended.is_set():
@@ -110,7 +110,7 @@ def run(
 async def _publish(
     api: Api,
     endpoint: str,
-    feed: Feed,
+    feed: CameraFeed,
     listener: Listener,
     speedometer: Speedometer,
     commands: list[str],
@@ -146,7 +146,7 @@ async def _publish(
 async def _keep_up(
     connection: RTCPeerConnection,
     channel: RTCDataChannel,
-    feed: Feed,
+    feed: CameraFeed,
     listener: Listener,
     speedometer: Speedometer,
     commands: list[str],

@@ -14,7 +14,7 @@ from gazeway_models.signals.columns import to_observations
 from gazeway_models.zones.profile import Calibration, Profile
 from gazeway_models.zones.sets import FULL, Kind, ZoneName, ZoneSet
 from gazeway_workers.agent.batch import Estimator, Text, read_chunk
-from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.decision import LiveDecision
 from gazeway_workers.message import Message
 from gazeway_workers.settings import Backend
 
@@ -57,19 +57,19 @@ class AgentState(Message):
     calibration: Calibration
 
     @classmethod
-    def of(cls, decision: Decision) -> Self:
+    def of(cls, decision: LiveDecision) -> Self:
         """Its `t` counts from the boot, within a day."""
         seen = replace(decision.seen, t=decision.t % 86400, landmarks=None)
         level, alert = decision.alert or (1, None)
         changed = {"seen": chunks.encode([seen]), "alert": alert, "level": level}
         return cls.model_validate(vars(decision) | changed)
 
-    def decision(self) -> Decision:
+    def decision(self) -> LiveDecision:
         """An alert of a type that this release does not know is left out."""
         seen = to_observations(read_chunk(self.seen)[0])[0]
         alert = (self.level, self.alert) if self.alert and self.alert in DEFINITIONS else None
         same = self.model_dump(exclude={"seen", "alert", "level", "direction"})
-        return Decision(seen.t, seen, alert=alert, direction=self.direction, **same)
+        return LiveDecision(seen.t, seen, alert=alert, direction=self.direction, **same)
 
 
 class AgentReport(Message):

@@ -23,7 +23,7 @@ from gazeway_workers.agent.spool import MAX_GAP, Provenance, SpoolError
 from gazeway_workers.agent.uplink import Shown, Uplink
 from gazeway_workers.clips.moments import Stills
 from gazeway_workers.clips.watcher import STEADY_FPS
-from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.decision import LiveDecision
 from gazeway_workers.live.pictures import Pictures, cut
 from gazeway_workers.live.tracker import Tracker
 from gazeway_workers.video.frame import Frame
@@ -116,7 +116,7 @@ class Monitoring:
         self._end_batch()
         self._writer.shutdown()
 
-    def _announce(self, seen: Observation, decision: Decision) -> None:
+    def _announce(self, seen: Observation, decision: LiveDecision) -> None:
         self._cab.show(alert := decision.alert, decision.zone)
         if bool(alert) != self._alerting:
             due = max(seen.t + EVENT_SECONDS, self._sealed_at + SPACING_SECONDS)

@@ -1,6 +1,6 @@
 """Dates a card's cabin clips, and gives them speeds, from all that lies on the card."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +20,7 @@ from gazeway_workers.telemetry.embedded import SLACK
 JOINED = 5.0  # seconds by which a loop's next file can overlap the last, or leave a gap
 DAY = 86400.0
 MAX_STEP = 4  # of the camera's count from one clip to the next: some count each channel's file
+NEIGHBOURS = 130  # to each side that are asked: a repeated hour has 120 clips of a minute
 _READING = attrgetter("reading")
 
 Reader = Callable[[PurePosixPath], Telemetry]
@@ -103,8 +104,9 @@ def _from_neighbours(clips: Sequence[Clip]) -> dict[CardVideo, dict[str, object]
 
 def _around(clips: Sequence[Clip], clip: Clip, seconds: float) -> Sequence[Clip]:
     """`clips` are in the order of their clocks, here and below."""
-    first = bisect_right(clips, clip.reading - seconds, key=_READING)
-    return clips[first : bisect_left(clips, clip.reading + seconds, key=_READING)]
+    at = bisect_left(clips, clip.reading, key=_READING)
+    near = clips[max(0, at - NEIGHBOURS) : at + NEIGHBOURS]
+    return [other for other in near if abs(other.reading - clip.reading) < seconds]
 
 
 def _nearest(clips: Sequence[Clip], clip: Clip) -> Clip:

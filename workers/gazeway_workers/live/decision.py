@@ -11,7 +11,7 @@ from gazeway_models.zones.sets import Kind
 
 
 @dataclass(frozen=True)
-class Decision:
+class LiveDecision:
     t: float
     seen: Observation
     zone: str

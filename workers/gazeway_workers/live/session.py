@@ -23,7 +23,7 @@ from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.reader import Reading
 from gazeway_models.zones.sets import UNKNOWN, ZoneSet
 from gazeway_workers.clips.watcher import STEADY_FPS
-from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.decision import LiveDecision
 from gazeway_workers.live.moments import EventKey, Moments, Wanted, key_of
 from gazeway_workers.live.speed import SpeedLog
 
@@ -94,12 +94,12 @@ class LiveSession:
     def alert(self) -> Alert | None:
         return self._monitor.rules.alert
 
-    def decision(self, silent_at: float | None = None) -> Decision:
+    def decision(self, silent_at: float | None = None) -> LiveDecision:
         """The newest, or what stands at a time when no frames come."""
         reading = self._monitor.reader.latest() if silent_at is None else None
         t = self.t if silent_at is None else silent_at
         reading = reading or Reading(Observation(t), UNKNOWN, reason=NO_FRAMES)
-        return Decision.of(t, reading, self.alert, self.fit.profile.calibration)
+        return LiveDecision.of(t, reading, self.alert, self.fit.profile.calibration)
 
     def events(self) -> list[Detection]:
         doubts = ((event, self._doubt(event)) for event in self._monitor.rules.events())

@@ -12,7 +12,7 @@ from gazeway_models.signals.schema import MAX_KMH
 from gazeway_models.zones.profile import Calibration
 from gazeway_models.zones.sets import Kind, ZoneName
 from gazeway_service.schemas import Frame, Gaze, Schema, wall_time
-from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.decision import LiveDecision
 
 
 class Alert(Schema):
@@ -35,7 +35,7 @@ class State(Frame):
     face: Box | None
 
     @classmethod
-    def of_decision(cls, decision: Decision, recording_id: str, driver_id: str) -> Self:
+    def of_decision(cls, decision: LiveDecision, recording_id: str, driver_id: str) -> Self:
         frame = Frame.of(decision.seen, decision.zone, decision.confidence, decision.reason)
         alert, direction = decision.alert, decision.direction
         return cls.model_validate(

@@ -35,7 +35,7 @@ from gazeway_service.store import keys, profiles
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.tables import Key, Recording
-from gazeway_workers.live.decision import Decision
+from gazeway_workers.live.decision import LiveDecision
 from gazeway_workers.live.pictures import KEPT_SECONDS
 from gazeway_workers.live.session import LiveSession
 from gazeway_workers.queue.base import QueueUnavailableError
@@ -148,7 +148,7 @@ class Stream:
                 self._say_state(self._live.decision(time.time() - (flow.started_at or time.time())))
         self.stop()
 
-    def _say_state(self, decision: Decision) -> None:
+    def _say_state(self, decision: LiveDecision) -> None:
         state = State.of_decision(decision, self._recording.id, self._driver_id)
         self._say(state.model_dump(mode="json"), keep=True)
 

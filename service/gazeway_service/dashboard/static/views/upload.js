@@ -66,15 +66,11 @@ function targetForm({ id, params, can, lastSeen }) {
       field("Driver id", driver, "Optional. It stands for every clip that you drop."),
       field(
         "Driver's seat",
-        select(
-          "seat",
-          { "": "As the vehicle has it, or left", left: "Left", right: "Right" },
-          start.seat,
-        ),
+        select("seat", { "": "As the vehicle has it", left: "Left", right: "Right" }, start.seat),
       ),
       field(
         "Camera's time zone",
-        zoneSelect("zone", start.zone ?? "", { "": "As the vehicle or the fleet has it" }),
+        zoneSelect("zone", start.zone ?? "", { "": "As the vehicle has it" }),
         "For clips with no GPS. Drop them again to correct it.",
       ),
     ),
