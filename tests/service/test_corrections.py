@@ -35,6 +35,32 @@ def test_one_driver_in_two_vehicles_is_shown_and_drops_nothing(api, vehicle):
     assert "also recorded elsewhere" in api.fetch(f"/recordings/{recording['id']}")["warnings"][-1]
 
 
+def test_recordings_that_need_a_correction_are_listed_until_they_have_it(service):
+    def unsettled():
+        return {item["id"] for item in service.items("/recordings", unsettled=True)}
+
+    first = service.upload(GLANCE, "ben", 0, vehicle_id="van1")["id"]
+    service.upload(GLANCE[1:], "ann")  # undated too, but it has its driver
+    assert unsettled() == set()
+    second = service.upload(GLANCE * 2, "ben", 10, vehicle_id="van2")["id"]
+    undated = service.upload(GLANCE[:2], None)["id"]
+    assert unsettled() == {first, second, undated}
+    service.patch(f"/recordings/{second}", json={"driver_id": "cy"})
+    service.patch(f"/recordings/{undated}", json={"started_at": at(900)})
+    assert unsettled() == set()
+
+
+def test_a_drivers_dispute_cannot_be_undone_for_them(api):
+    api.upload(GLANCE, "ben", 0)
+    [event] = api.items("/events")
+    path, link = f"/events/{event['id']}", bearer(api.post("/drivers/ben/links").json()["token"])
+    api.post(f"/own{path}/dispute", json={"statement": "A wasp"}, headers=link)
+    [dispute] = api.items(f"{path}/reviews")
+    assert api.delete(f"{path}/reviews/{dispute['id']}").status_code == 409
+    api.put(f"{path}/review", json={"status": "confirmed"})
+    assert api.delete(f"{path}/review").json()["review"]["statement"] == "A wasp"
+
+
 def test_a_publish_key_corrects_its_own_zone_but_moves_nothing_to_another_driver(api):
     api.assign("ann", 0, 3600)
     api.assign("ben", -7200, 0)

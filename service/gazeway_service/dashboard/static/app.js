@@ -1,116 +1,18 @@
-// Signing in, the menu, and choosing the view. A view is a function of a signal that aborts on leaving.
+// Signing in, and choosing the view. A view is a function of a `Context`.
 
-import { address, changed, decoded, href, note, picked } from "./address.js";
+import { address, carry, changed, decoded, note } from "./address.js";
 import { all, get, session } from "./api.js";
 import { fill, h } from "./dom.js";
 import { field, form } from "./forms.js";
-import { icon } from "./icons.js";
+import { allows, menu, showMenu, VIEWS } from "./menu.js";
 import { card, empty, heading, link } from "./parts.js";
 import { loaded } from "./region.js";
-import { daysUpTo, isDay, setZone } from "./time.js";
+import { daysUpTo, periodIn, setZone } from "./time.js";
 
-// For each address: its module, the scope that it needs, and its filters. With an id, `name/` comes first.
-const PERIOD = ["from", "to"],
-  BOTH = [...PERIOD, "group"];
-const VIEWS = {
-  "": ["today", "read", ["group"]],
-  fleet: ["fleet", "read", BOTH],
-  "drivers/": ["driver", "read", PERIOD],
-  review: ["review", "read", ["group"]],
-  events: ["events", "read", BOTH],
-  "recordings/": ["recording", "read"],
-  vehicles: ["vehicles", "read", ["group"]],
-  "vehicles/": ["vehicle", "read", PERIOD],
-  import: ["import", "assign"],
-  rentals: ["rentals", "read", BOTH],
-  "rentals/": ["rental", "read"],
-  upload: ["upload", "publish"],
-  live: ["live", "publish"],
-  watch: ["watch", "read"],
-  calibrate: ["wizard", "calibrate"],
-  settings: ["settings/index", "admin"],
-  audit: ["audit", "admin", PERIOD],
-  "webhooks/": ["deliveries", "admin"],
-};
-// Each entry's address, label and icon, and the other addresses that belong to it.
-const MENU = [
-  ["", "Today", "today"],
-  ["review", "Review", "review"],
-  ["fleet", "Fleet", "drivers", "drivers"],
-  ["events", "Events", "events", "recordings"],
-  ["vehicles", "Vehicles", "vehicles", "import"],
-  ["rentals", "Rentals", "rentals"],
-  ["upload", "Upload", "upload"],
-  ["live", "Live", "live", "watch", "calibrate"],
-  ["settings", "Settings", "settings", "audit", "webhooks"],
-];
-const [main, menu] = ["main", "menu"].map((id) => document.getElementById(id));
-let leaving = new AbortController(),
-  caller;
-
-const allows = (me) => (scope) =>
-  [scope, "admin", scope === "read" && "review"].some((held) => me.scopes.includes(held));
-
-function showMenu(me) {
-  const brand = h(
-    me ? "a.brand" : "span.brand",
-    { href: me && "#/" },
-    h("img", { src: "static/icon.svg", alt: "", width: 28, height: 28 }),
-    "Gazeway",
-  );
-  const theme = h(
-    "button",
-    { onclick: () => dispatchEvent(new Event("switchtheme")) },
-    "Light or dark",
-  );
-  const entry = ([name, label, picture, ...others]) => {
-    const carried = Object.fromEntries(
-      (VIEWS[name][2] ?? []).map((filter) => [filter, picked[filter]]),
-    );
-    return h(
-      "a",
-      {
-        href: href(name, null, carried),
-        "aria-current": [name, ...others].includes(address().name) && "page",
-      },
-      icon(picture),
-      label,
-    );
-  };
-  const toggle = h(
-    "button.toggle",
-    {
-      "aria-expanded": "false",
-      onclick: () => {
-        toggle.ariaExpanded = `${toggle.ariaExpanded !== "true"}`;
-      },
-    },
-    icon("menu"),
-    "Menu",
-  );
-  document.body.classList.toggle("signed-in", !!me);
-  fill(
-    menu,
-    brand,
-    me && [
-      toggle,
-      h(
-        "div.drawer",
-        h(
-          "nav",
-          { "aria-label": "Main" },
-          MENU.filter(([name]) => allows(me)(VIEWS[name][1])).map(entry),
-        ),
-        h(
-          "div.account",
-          h("div.text-truncate", `Signed in as ${me.name}`),
-          theme,
-          h("button", { onclick: session.signOut }, "Sign out"),
-        ),
-      ),
-    ],
-  );
-}
+const main = h("main", { tabindex: -1 });
+let leaving = new AbortController();
+/** @type {{key: string | null, me: Api.Key} | undefined} */
+let caller;
 
 function signIn() {
   return h(
@@ -145,13 +47,19 @@ function signIn() {
   );
 }
 
-/** What every view starts from. With no period in the address, it is the week up to the newest recording. */
-async function surroundings({ name, id, params }, [, scope, filters = []] = []) {
-  if (caller?.key !== session.key) caller = { key: session.key, me: await get("me") };
-  const { me } = caller,
-    can = allows(me);
+/**
+ * What every view starts from. With no period in the address, it is the week up to the newest
+ * recording.
+ * @param {ReturnType<typeof address>} place
+ * @param {import("./menu.js").View} view
+ */
+async function surroundings({ name, id, params }, [, scope, filters = []]) {
+  if (!caller || caller.key !== session.key) caller = { key: session.key, me: await get("me") };
+  const { me } = caller;
+  const can = allows(me);
   showMenu(me);
-  if (!can("read") || !can(scope)) return { me, groups: [] };
+  if (!can("read") || !can(scope))
+    return { me, groups: [], lastSeen: undefined, period: daysUpTo(Date.now()) };
   const about = { drivers: { driver_id: id }, vehicles: { vehicle_id: id } }[name];
   const [options, groups, activity] = await Promise.all([
     get("options"),
@@ -159,23 +67,34 @@ async function surroundings({ name, id, params }, [, scope, filters = []] = []) 
     get("activity", about),
   ]);
   setZone(options.time_zone);
-  const given = isDay(params.from) && isDay(params.to) && params.from < params.to;
-  const newest = name === "audit" ? Date.now() : (activity.last_seen ?? Date.now());
-  return {
-    me,
-    options,
-    groups,
-    lastSeen: activity.last_seen,
-    period: given ? { from: params.from, to: params.to } : daysUpTo(newest),
-  };
+  const usual = daysUpTo(name === "audit" ? Date.now() : (activity.last_seen ?? Date.now()));
+  const period = periodIn(params) ?? usual;
+  if (filters.includes("group") && (!id || params.group))
+    carry({ group: groups.find((group) => group.id === params.group)?.id });
+  // The fleet's newest week is not carried, so that the menu moves on with new recordings.
+  if (filters.includes("from") && name !== "audit") {
+    if (!id && period.from === usual.from && period.to === usual.to)
+      carry({ from: undefined, to: undefined });
+    else if (periodIn(params)) carry(period);
+  }
+  showMenu(me);
+  return { me, groups, lastSeen: activity.last_seen, period };
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {ReturnType<typeof address>} place
+ */
 function page(signal, place) {
-  const entry = [place.id && `${place.name}/`, place.name]
-    .filter((name) => Object.hasOwn(VIEWS, name))
-    .map((name) => VIEWS[name])[0];
+  const key = [...(place.id ? [`${place.name}/`] : []), place.name].find((name) =>
+    Object.hasOwn(VIEWS, name),
+  );
+  const entry = key != null && VIEWS[key];
   const load = () =>
-    Promise.all([surroundings(place, entry), entry && import(`./views/${entry[0]}.js`)]);
+    Promise.all([
+      surroundings(place, entry || ["", "read"]),
+      entry && import(`./views/${entry[0]}.js`),
+    ]);
   return loaded(signal, load, ([known, view]) => {
     const can = allows(known.me);
     if (!entry)
@@ -183,7 +102,10 @@ function page(signal, place) {
         heading("Not found"),
         card(null, empty("eye", "There is no such page", link("Go to Today", "#/"))),
       ];
-    if (!place.name && !can("read") && can("publish")) return location.replace("#/upload");
+    if (!place.name && !can("read") && can("publish")) {
+      location.replace("#/upload");
+      return null;
+    }
     if (!can(entry[1]))
       return [
         heading("Not for this key"),
@@ -201,7 +123,7 @@ function page(signal, place) {
       signal,
       can,
       ...known,
-      id: place.id || undefined,
+      id: place.id,
       params: place.params,
       group: place.params.group,
     });
@@ -214,8 +136,9 @@ function route() {
     note("#/"); // keeps the key out of the address bar
   }
   leaving.abort();
-  const { signal } = (leaving = new AbortController()),
-    place = address();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const place = address();
   session.link = (place.name === "me" && place.id) || null;
   if (session.link || !session.key) showMenu(null);
   if (session.link)
@@ -235,4 +158,5 @@ addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 });
+fill(document.body, menu, main);
 route();

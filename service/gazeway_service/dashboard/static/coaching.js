@@ -1,16 +1,20 @@
 // A talk with a driver: its note, and their driving before and after.
 
-import { href } from "./address.js";
 import { h } from "./dom.js";
 import { count, span, sum, words } from "./format.js";
 import { list, small } from "./parts.js";
 import { change, meter, scoreCell } from "./scores.js";
 import { periodName, when } from "./time.js";
 
+/**
+ * @param {string} title
+ * @param {Api.Scored} scored
+ * @param {string[]} types
+ */
 function side(title, scored, types) {
   const events = sum(types.map((type) => scored.events[type] ?? 0));
   return h(
-    "div.col-6",
+    "div",
     h("div.fw-semibold", title),
     scored.score == null
       ? h("div.mt-1", "No driving seen")
@@ -23,20 +27,43 @@ function side(title, scored, types) {
   );
 }
 
-/** A change is called one only once the likely ranges have parted. */
+/**
+ * A change is called one only once the likely ranges have parted.
+ * @param {Api.Coaching} talk
+ */
 function outcome({ before, after }) {
-  if (before.score == null || after.score == null) return "There is nothing to compare yet.";
-  const parted =
-    after.score_interval[1] < before.score_interval[0] ||
-    before.score_interval[1] < after.score_interval[0];
+  const [earlier, later] = [before.score_interval, after.score_interval];
+  if (!earlier || !later) return "There is nothing to compare yet.";
+  const parted = later[1] < earlier[0] || earlier[1] < later[0];
   return [
     change(after, before.score),
     parted ? " since the talk." : " so far. The likely ranges overlap, so it may be chance.",
   ];
 }
 
-/** With `control`, it is the manager's view, which links to the events. */
-export function coachingList(talks, control) {
+/**
+ * A talk's events, whatever period the page shows. They load once they are asked for.
+ * @param {Api.Coaching} talk
+ * @param {(ids: string[]) => Child} showEvents
+ */
+function itsEvents({ event_ids: ids }, showEvents) {
+  if (!ids.length) return small("Its events are no longer kept.");
+  const element = h(
+    "details.d-print-none",
+    h("summary.mb-2", `The ${ids.length > 1 ? `${ids.length} events` : "event"} of this talk`),
+  );
+  element.addEventListener("toggle", () => element.append(h("div", [showEvents(ids)])), {
+    once: true,
+  });
+  return element;
+}
+
+/**
+ * @param {Api.Coaching[]} talks
+ * @param {(ids: string[]) => Child} showEvents
+ * @param {(talk: Api.Coaching) => Child} [control]
+ */
+export function coachingList(talks, showEvents, control) {
   return list(
     talks.map((talk) => [
       h(
@@ -49,15 +76,9 @@ export function coachingList(talks, control) {
         control?.(talk),
       ),
       h("p.my-2", h("q", talk.note)),
-      control &&
-        small(
-          talk.event_ids.map((id, index) => [
-            index > 0 && ", ",
-            h("a", { href: href("review", id) }, `Event ${index + 1}`),
-          ]),
-        ),
+      itsEvents(talk, showEvents),
       h(
-        "div.row.my-2",
+        "div.pair.my-2",
         side("Before", talk.before, talk.types),
         side("After", talk.after, talk.types),
       ),

@@ -1,4 +1,4 @@
-import { download, query } from "../api.js";
+import { download, withQuery } from "../api.js";
 import { assign } from "../assigning.js";
 import { filterBar, groupPicker, periodPicker, searchBox, underWay } from "../filters.js";
 import { action } from "../forms.js";
@@ -6,17 +6,14 @@ import { card, empty, heading, link } from "../parts.js";
 import { rentalTable } from "../records.js";
 import { refreshAll } from "../region.js";
 
+/** @param {Context} context */
 export default function rentals(context) {
   const { signal, period, group, params, can } = context;
-  let { reference } = params;
-  const filters = () => (reference ? { reference } : { ...period, group });
+  let { search } = params;
+  const filters = () => (search ? { search } : { ...period, group });
   const nothing = () =>
-    reference
-      ? empty(
-          "rentals",
-          `No rental has the reference ${reference}`,
-          "Give it whole, as it stands in the booking.",
-        )
+    search
+      ? empty("rentals", "No shift or rental matches")
       : empty(
           "rentals",
           "No shifts or rentals in this period",
@@ -24,12 +21,10 @@ export default function rentals(context) {
           can("assign") && link("Import bookings", "#/import"),
         );
   const region = rentalTable(signal, filters, { nothing, limit: 15, main: true });
-  const search = searchBox(
-    "Find by reference",
-    "Find by reference, in any period",
-    reference,
-    (value) => region.restart({ reference: (reference = value) }),
-  );
+  const box = searchBox("Search all rentals", "Reference, driver or vehicle", search, (value) => {
+    search = value;
+    region.restart({ search });
+  });
   const add = async () => {
     if (await assign("Add a shift or rental")) await refreshAll();
   };
@@ -40,7 +35,7 @@ export default function rentals(context) {
     ],
     action(
       "Export CSV",
-      () => download(`assignments.csv${query(filters())}`, "rentals.csv"),
+      () => download(withQuery("assignments.csv", filters()), "rentals.csv"),
       "btn-quiet.btn-sm",
     ),
   ];
@@ -50,6 +45,10 @@ export default function rentals(context) {
       tools: [groupPicker(context), periodPicker(period)],
     }),
     underWay(signal),
-    card({ title: "Shifts and rentals", tools }, filterBar(search), region),
+    card(
+      { title: "Shifts and rentals", below: "A search covers every period", tools },
+      filterBar(box),
+      region,
+    ),
   ];
 }

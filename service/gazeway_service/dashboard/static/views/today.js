@@ -2,30 +2,39 @@
 
 import { href, reopen } from "../address.js";
 import { get, send } from "../api.js";
-import { cameraBadge, cameraNote } from "../cameras.js";
 import { fill, h } from "../dom.js";
 import { eventList } from "../events.js";
 import { groupPicker, underWay } from "../filters.js";
-import { words } from "../format.js";
 import { action } from "../forms.js";
 import { icon } from "../icons.js";
 import { getNamed } from "../names.js";
-import { badge, card, columns, empty, heading, hint, line, link, list, small } from "../parts.js";
-import { OFTEN, SELDOM, SOMETIMES, loaded } from "../region.js";
+import { card, columns, empty, heading, hint, line, link, list, small } from "../parts.js";
+import { loaded, SELDOM, SOMETIMES } from "../region.js";
 import { change, scoreCell } from "../scores.js";
-import { dayName, dayOf, periodName, when } from "../time.js";
+import { dayName, dayOf, periodName } from "../time.js";
 import { demoNotice, rankingTable } from "./fleet.js";
+import { failingWebhooks } from "./settings/webhooks.js";
+import { cameras, liveNow } from "./today-cameras.js";
+import { unsettledCard } from "./unsettled.js";
 
-const SHOWN = 5,
-  MOST_LIVE = 20;
+const SHOWN = 5;
+
+/** @param {Api.Count} counted */
 const tally = ({ count, more }) => count.toLocaleString("en") + (more ? "+" : "");
 
+/** @param {Context["can"]} can */
 function welcome(can) {
+  /**
+   * @param {Picture} picture
+   * @param {string} title
+   * @param {string} text
+   * @param {Child} control
+   */
   const offer = (picture, title, text, control) =>
     card(null, icon(picture), h("h2.my-2", title), h("p", text), control);
   if (!can("admin")) return card(null, empty("drivers", "This fleet has no drivers yet"));
   return [
-    h("p.fs-6", "There are no drivers yet. Start with any of these."),
+    h("p.larger", "There are no drivers yet. Start with any of these."),
     h(
       "div.offers",
       offer(
@@ -50,32 +59,42 @@ function welcome(can) {
   ];
 }
 
-/** `set` gives it its number. */
+/**
+ * `set` gives it its number.
+ * @param {string} label
+ * @param {Picture} picture
+ * @param {string} below
+ * @param {string} target
+ */
 function tile(label, picture, below, target) {
-  const number = h("div.number", "…"),
-    element = h(
-      "a.panel",
-      { href: target },
-      h("div.label", label, icon(picture)),
-      number,
-      small(below),
-    );
-  return Object.assign(element, {
-    set(value) {
-      number.textContent = value;
-      element.classList.toggle("urgent", `${value}` !== "0");
-    },
-  });
+  const number = h("div.number", "…");
+  const element = h(
+    "a.panel",
+    { href: target },
+    h("div.label", label, icon(picture)),
+    number,
+    small(below),
+  );
+  /** @param {string | number} value */
+  const set = (value) => {
+    number.textContent = `${value}`;
+    element.classList.toggle("urgent", `${value}` !== "0");
+  };
+  return Object.assign(element, { set });
 }
 
+/**
+ * @param {Context} context
+ * @param {Record<"disputed" | "pending", ReturnType<typeof tile>>} tiles
+ */
 function decisions({ signal, group }, tiles) {
-  const load = () =>
-    Promise.all(
-      ["disputed", "pending"].flatMap((review) => [
-        getNamed("events", { review, group, limit: SHOWN }),
-        get("events/count", { review, group }),
-      ]),
-    );
+  /** @param {string} review */
+  const ofKind = (review) =>
+    Promise.all([
+      getNamed("events", { review, group, limit: SHOWN }),
+      get("events/count", { review, group }),
+    ]);
+  const load = () => Promise.all([ofKind("disputed"), ofKind("pending")]);
   return card(
     {
       title: "Waiting for review",
@@ -85,7 +104,7 @@ function decisions({ signal, group }, tiles) {
     loaded(
       signal,
       load,
-      ([disputed, disputes, pending, waiting]) => {
+      ([[disputed, disputes], [pending, waiting]]) => {
         tiles.disputed.set(tally(disputes));
         tiles.pending.set(tally(waiting));
         const events = [...disputed.items, ...pending.items].slice(0, SHOWN);
@@ -98,7 +117,12 @@ function decisions({ signal, group }, tiles) {
   );
 }
 
+/**
+ * @param {Api.Highlights} found
+ * @param {Context} context
+ */
 function worsened({ worsened: drivers, worsened_total: total }, { group, period }) {
+  /** @param {Api.Driver} driver */
   const row = (driver) =>
     line(
       [
@@ -126,121 +150,7 @@ function worsened({ worsened: drivers, worsened_total: total }, { group, period 
       );
 }
 
-/** Vehicles whose camera is in trouble, and any other camera with a blind event that nobody has reviewed. */
-function cameras({ signal, group }, total) {
-  let blind;
-  const load = async () => {
-    blind ??= (await get("policy/event-types")).items
-      .filter(({ factor }) => !factor)
-      .map(({ type }) => type);
-    return Promise.all([
-      get("cameras", { group, trouble: true, limit: 10_000 }),
-      ...blind.map((type) => getNamed("events", { type, group, review: "pending", limit: 25 })),
-    ]);
-  };
-  return card(
-    "Cameras that need attention",
-    loaded(
-      signal,
-      load,
-      ([{ items }, ...pages]) => {
-        const listed = new Set(items.map((camera) => camera.vehicle_id));
-        const events = pages
-          .flatMap((page) => page.items)
-          .filter((event) => !listed.has(event.vehicle_id))
-          .sort((a, b) => b.started_at.localeCompare(a.started_at));
-        const others = [...Map.groupBy(events, (event) => event.vehicle_id ?? event.driver_name)];
-        const rows = [
-          ...items
-            .slice(0, SHOWN)
-            .map((camera) =>
-              line(
-                [
-                  h("a.name", { href: href("vehicles", camera.vehicle_id) }, camera.vehicle_id),
-                  small(cameraNote(camera)),
-                ],
-                cameraBadge(camera),
-              ),
-            ),
-          ...others
-            .slice(0, SHOWN)
-            .map(([name, [newest, ...older]]) =>
-              line(
-                [
-                  h("a.name", { href: href("review", newest.id) }, name),
-                  small(
-                    when(newest.started_at),
-                    older.length > 0 && `, and ${older.length} earlier`,
-                  ),
-                ],
-                badge(words(newest.type), "warning"),
-              ),
-            ),
-        ];
-        total.set(items.length + others.length);
-        return rows.length
-          ? [
-              list(rows),
-              items.length > SHOWN &&
-                hint(
-                  h(
-                    "a",
-                    { href: href("vehicles", null, { group, show: "trouble" }) },
-                    `See all ${items.length} vehicles`,
-                  ),
-                ),
-            ]
-          : empty("live", "No camera is silent, blocked or badly aimed");
-      },
-      3 * SOMETIMES,
-    ),
-  );
-}
-
-function liveNow({ signal, group }) {
-  const load = async () => {
-    const [streams, agents, ofGroup] = await Promise.all([
-      getNamed("live", { limit: group ? 1000 : MOST_LIVE }),
-      get("agents", { status: "ok", group, limit: MOST_LIVE }),
-      group && get("recordings", { status: "live", group, limit: MOST_LIVE }),
-    ]);
-    const wanted = streams.items.filter(
-      (stream) => !group || ofGroup.items.some(({ id }) => id === stream.recording_id),
-    );
-    return [
-      ...wanted.map(({ driver_id: id, driver_name: name, vehicle_id: vehicle, now }) => ({
-        id,
-        name: name ?? `Unassigned in ${vehicle}`,
-        vehicle,
-        zone: now?.zone ?? "connecting",
-        alert: now?.alert,
-      })),
-      ...agents.items
-        .filter(({ health }) => health.source === "camera")
-        .map(({ vehicle_id: vehicle }) => ({ name: vehicle, vehicle, zone: "agent" })),
-    ];
-  };
-  return card(
-    "Live now",
-    loaded(
-      signal,
-      load,
-      (streams) =>
-        streams.length
-          ? list(
-              streams.map(({ id, name, vehicle, zone, alert }) =>
-                line(
-                  h("a.name", { href: href("watch", id, id ? {} : { vehicle }) }, name),
-                  alert ? badge(`Alert: ${words(alert.type)}`, "danger") : badge(words(zone)),
-                ),
-              ),
-            )
-          : empty("eye", "Nobody is streaming"),
-      OFTEN,
-    ),
-  );
-}
-
+/** @param {Context} context */
 function overview(context) {
   const { signal, period, group, can } = context;
   const tiles = {
@@ -259,8 +169,8 @@ function overview(context) {
       href("vehicles", null, { group, show: "trouble" }),
     ),
   };
-  const notice = h("div"),
-    all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
+  const notice = h("div");
+  const all = link("Whole ranking", href("fleet", null, { ...period, group }), "btn-quiet.btn-sm");
   const worse = h("div", small("…"));
   const ranking = loaded(
     signal,
@@ -277,9 +187,11 @@ function overview(context) {
   );
   return [
     underWay(signal),
+    can("admin") && failingWebhooks(signal),
     h("div.tiles", Object.values(tiles)),
     columns(
       [
+        unsettledCard(context),
         decisions(context, tiles),
         card({ title: "Most distracted", below: periodName(period), tools: all }, ranking),
       ],
@@ -296,10 +208,11 @@ function overview(context) {
   ];
 }
 
+/** @param {Context} context */
 export default function today(context) {
   const { signal, can, lastSeen } = context;
   const inUse = async () =>
-    (await Promise.all(["driver-names", "vehicles"].map((kind) => get(kind, { limit: 1 })))).some(
+    (await Promise.all([get("driver-names", { limit: 1 }), get("vehicles", { limit: 1 })])).some(
       (page) => page.items.length > 0,
     );
   return [
