@@ -226,28 +226,6 @@ export async function download(url, name) {
 }
 
 /**
- * fetch cannot tell of an upload's progress.
- * @param {string} url
- * @param {FormData} form
- * @param {(share: number) => void} onProgress
- * @returns {Promise<Api.Recording>}
- */
-export function upload(url, form, onProgress) {
-  return new Promise((resolve, reject) => {
-    const call = new XMLHttpRequest();
-    call.open("POST", url);
-    call.setRequestHeader("Authorization", bearer());
-    call.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    call.onerror = () => reject(new ApiError(UNREACHABLE));
-    call.onload = () =>
-      call.status < 300
-        ? resolve(JSON.parse(call.responseText))
-        : reject(failure(call.status, call.responseText));
-    call.send(form);
-  });
-}
-
-/**
  * Server-sent events. EventSource cannot send a key.
  * @param {string} url
  * @param {AbortSignal} signal

@@ -87,7 +87,7 @@ async function deliver(drop, key) {
     seat: seat || null,
     mirrored: mirrored ? true : null,
   };
-  const url = /** @type {"imports/{}"} */ (path`imports/${await checksum(file)}`);
+  const url = path("imports/{sha256}", await checksum(file));
   const describe = () =>
     patiently(() => {
       checkKey(key);

@@ -1,5 +1,5 @@
 import { href, note } from "../address.js";
-import { get, path } from "../api.js";
+import { get, messageOf, path, unlessFinal } from "../api.js";
 import { walk } from "../card.js";
 import { fill, h } from "../dom.js";
 import { count, inWords } from "../format.js";
@@ -95,8 +95,7 @@ function dropZone(target) {
       );
       fill(said, !videos && hint("There is no video in that."));
     } catch (error) {
-      const why = error instanceof Error ? error.message : error;
-      fill(said, h("p.alert.alert-warning.mt-3.mb-0", `Nothing was sent. ${why}`));
+      fill(said, h("p.alert.alert-warning.mt-3.mb-0", `Nothing was sent. ${messageOf(error)}`));
     }
   }
   /**
@@ -255,11 +254,7 @@ function received(signal, mayRead) {
   const own = async () => {
     const ids = [...new Set(drops.flatMap((drop) => drop.recording ?? []))].slice(-SHOWN).reverse();
     const found = await Promise.all(
-      ids.map((id) =>
-        get(/** @type {"recordings/{}"} */ (path`recordings/${id}`)).catch((error) => {
-          if (!error.final) throw error;
-        }),
-      ),
+      ids.map((id) => get(path("recordings/{recording_id}", id)).catch(unlessFinal)),
     );
     return {
       items: found.flatMap((item) => (item ? { ...item, driver_name: item.driver_id ?? "" } : [])),
