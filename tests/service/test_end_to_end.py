@@ -120,7 +120,8 @@ def test_an_sd_card_can_be_uploaded_again(tmp_path):
         for vehicle, code in (("van", 0), ("cab", 1)):
             by_vehicle = "upload", card, "--vehicle", vehicle, "--url", client.base_url
             assert gazeway(*by_vehicle, GAZEWAY_API_KEY=van.stdout.strip()).returncode == code
-        assert client.get("/vehicles/van/distraction").json()["unassigned_seconds"] == 4
+        copies = client.get("/vehicles/van/recordings").json()["items"]
+        assert [copy["counted_seconds"] for copy in copies] == [0, 0]  # they count for `d 1`
         assert "valid key" in gazeway(*command, GAZEWAY_API_KEY="wrong").stderr
     assert [(r["started_at"], r["status"]) for r in stored] == [
         ("2026-05-04T09:00:00Z", "done"),

@@ -16,7 +16,7 @@ from gazeway_models.dating import Claims
 from gazeway_models.errors import InputError, describe
 from gazeway_service.api.access import Caller
 from gazeway_service.api.inputs import AnyCaseBackend, AnyCaseSeat, Id, Input, Name
-from gazeway_service.api.multipart import VIDEO, Upload
+from gazeway_service.api.multipart import VIDEO, PostedForm
 from gazeway_service.ingest.arrival import Origin, add_recording
 from gazeway_service.store import ledger, tables
 from gazeway_service.store.parts import ABANDONED_SECONDS
@@ -78,7 +78,7 @@ async def accept(
     details: Callable[[Session, Form, Recording], dict[str, Any]],
 ) -> Recording:
     """`owner` is what the path names. `details` gives the other columns, for a draft of it."""
-    upload = Upload(request, caller.gateway.settings.max_upload_bytes)
+    upload = PostedForm(request, caller.gateway.settings.max_upload_bytes)
 
     def prepare() -> Description:
         form = _parse(form_type, upload.parts)

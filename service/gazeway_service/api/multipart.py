@@ -18,7 +18,7 @@ MAX_OTHER_BYTES = 16 * 2**20  # all other parts together
 MAX_PARTS = 32
 
 
-class Upload:
+class PostedForm:
     """Iterate over `video()` to the end; its other attributes are then complete."""
 
     def __init__(self, request: Request, max_bytes: int) -> None:
