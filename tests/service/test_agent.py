@@ -316,14 +316,14 @@ def test_a_recorders_cabin_clips_are_taken_once_whatever_the_clock_says(
 def test_a_followed_card_is_read_once_corrected_by_a_new_zone_and_kept_from_another_fleet(
     server, linked, vision, rival, tmp_path, monkeypatch
 ):
-    (card := tmp_path / "card").mkdir()
+    (card := tmp_path / "card/yawn").mkdir(parents=True)
     clips.write(card / "2026_0302_090000_001I.MP4", [(3, clips.cabin(0.7))], format="mp4")
     monkeypatch.setattr(files, "SCAN_SECONDS", 0.05)
 
     def follow(**given):
         stop = Event()
         with (link := linked("followed", **given)).running():
-            work = files.Files(link, lambda: vision, card, stop)
+            work = files.Files(link, lambda: vision, card.parent, stop)
             correct = work._correct
 
             def correcting(drives):
@@ -337,6 +337,7 @@ def test_a_followed_card_is_read_once_corrected_by_a_new_zone_and_kept_from_anot
         ]
 
     assert follow(time_zone="Europe/London") == [("09:00", "left")]
+    assert recordings(server, "followed")[0]["alarm"]["type"] == "yawn"
     monkeypatch.setattr(facts, "read_clip", None)  # so that reading it again would raise
     assert follow(time_zone="Europe/Berlin") == [("08:00", "left")]
     assert follow(time_zone="Europe/Berlin", seat="right") == [("08:00", "right")]

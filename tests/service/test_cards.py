@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gazeway_service.cli import upload
 from gazeway_service.cli.upload import CardUpload
 from gazeway_workers.cards.plan import CardOptions
 from tests.support import clips
@@ -138,7 +137,7 @@ def test_it_resumes_within_a_file(server, cabin_clip, tmp_path, capsys, monkeypa
 
 
 def test_a_browser_gets_the_same_plan_and_nothing_of_its_card_is_kept(server, closure, tmp_path):
-    names = "RO/2026_0504_080000_001I.MP4", "2026_0504_080000_001F.MP4", "._a.mp4", "a.txt"
+    names = "yawn/2026_0504_080000_001I.MP4", "2026_0504_080000_001F.MP4", "._a.mp4", "a.txt"
     content = with_gps(shutil.copy(closure, tmp_path / "a"), MIDNIGHT, [50] * 4).read_bytes()
     card = {"files": dict.fromkeys(names, len(content)), "facts": []}
     [wanted] = server.post("/cards/plan", json=card).json()["wanted"]
@@ -146,6 +145,8 @@ def test_a_browser_gets_the_same_plan_and_nothing_of_its_card_is_kept(server, cl
     card["facts"].append(server.post("/cards/readings", content=body).json()["facts"])
     road, cabin = server.post("/cards/plan", json=card).json()["videos"]
     assert (road["reason"], cabin["details"]["triggered"]) == ("the front camera", True)
+    [_, stated] = server.post("/cards/plan", json=card | {"alarm": "phone"}).json()["videos"]
+    assert (cabin["details"]["alarm"], stated["details"]["alarm"]) == ("yawn", "phone")
     assert cabin["details"]["speeds"]["kmh"] == [50] * 4 and "latitude" not in card["facts"][0]
     assert "shorter" in server.post("/cards/readings", content=body[:-1]).json()["detail"]
     assert server.post("/cards/plan", json=card | {"facts": ["[3]"]}).status_code == 422
@@ -159,31 +160,6 @@ def test_parts_that_are_not_the_file_are_refused_and_dropped(server, cabin_clip)
     about = {"file_name": "a.mp4", "size": len(content), "vehicle_id": "van"}
     assert "another checksum" in server.put(path, json=about).json()["detail"]
     assert server.put(path, json=about).json()["received"] == 0
-
-
-def test_a_watched_file_is_sent_once_it_has_stopped_growing(
-    server, closure, tmp_path, capsys, monkeypatch
-):
-    content, path = closure.read_bytes(), tmp_path / "2026_0505_103000_01I.MP4"
-    sizes = iter([100, 2000, len(content), len(content), len(content)])
-
-    def pass_time(_):
-        if (size := next(sizes, None)) is None:
-            raise KeyboardInterrupt
-        if not path.exists() or path.stat().st_size != size:
-            path.write_bytes(content[:size])
-
-    monkeypatch.setattr(upload, "sleep", pass_time)
-    about = (
-        tmp_path,
-        CardOptions(),
-        str(server.base_url),
-        KEY,
-        {"vehicle_id": "w", "triggered": False},
-    )
-    CardUpload(*about, wait=False, dry_run=False, as_json=True).watch()
-    [report] = map(json.loads, capsys.readouterr().out.splitlines())
-    assert [file["action"] for file in report["files"]] == ["sent"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from gazeway_models.files.clip_names import time_in_name
 from gazeway_workers.cards import facts, pieces
 from gazeway_workers.cards.facts import Facts, Question
 from gazeway_workers.cards.folder import Folder, telemetry_of
+from gazeway_workers.cards.names import identify
 from gazeway_workers.cards.plan import CardOptions, plan
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
 from gazeway_workers.telemetry.embedded import Gps
@@ -43,6 +44,7 @@ def cabin_files(names, faces, **options):
 VANTRUE = ["2018_0301_090000_001A.MP4", "2018_0301_090001_002B.MP4"]
 BLACKVUE = [f"20260301_090000_N{letter}.mp4" for letter in "FORI"]
 RECORDER = [f"CHANNEL_0{n}_20220812145606_20220812145616.mp4" for n in (1, 3, 4)]
+ATTACHMENTS = [f"02_{channel}_6502_0_a7.mp4" for channel in ("02", "64", "65")]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +58,10 @@ RECORDER = [f"CHANNEL_0{n}_20220812145606_20220812145616.mp4" for n in (1, 3, 4)
         (BLACKVUE[:3], {}, [], 1),
         (BLACKVUE, {"NO": 0.2}, [3], 0),
         (RECORDER, {"_03_": 0.1, "_04_": 0.2}, [2], 3),
+        (RECORDER, {"_03_": 0.1}, [1], 3),
+        (RECORDER, {}, [2], 3),  # the alarm is not dropped
+        (ATTACHMENTS, {"_02_": 0.2}, [2], 0),
+        (["02_1_6502_0_a7.mp4", "02_3_6502_0_a7.mp4"], {"_1_": 0.2}, [0], 2),
         ([RECORDER[1], RECORDER[2].replace("0812", "0813")], {}, [0, 1], 0),  # two lorries' alarms
         (
             ["Back/NO20260301-090000-000001B.MP4", "Interior/NO20260301-090000-000001C.MP4"],
@@ -74,6 +80,53 @@ def test_few_pictures_are_looked_at_and_none_if_the_sender_names_the_channel():
     assert cabin_files(names, {"B.": 0.2}) == (names[1::2], 4)
     assert cabin_files(names, {}) == ([], 10)
     assert cabin_files(names, {}, channel="rear") == (names[1::2], 0)
+
+
+def alarms(count):
+    return [name.replace("145", f"{hour:02}5") for hour in range(count) for name in RECORDER]
+
+
+@pytest.mark.parametrize("seen_at", range(12))
+def test_one_clip_that_shows_the_driver_settles_the_channel_of_every_alarm(seen_at):
+    names = alarms(12)
+    assert cabin_files(names, {names[3 * seen_at + 1]: 0.2})[0] == sorted(names[1::3])
+
+
+def test_an_alarm_waits_for_its_other_channels_only_while_it_shows_nobody():
+    assert cabin_files(RECORDER[:1], {}, complete=False)[0] == []
+    assert cabin_files(RECORDER[:1], {})[0] == RECORDER[:1]
+    assert cabin_files(RECORDER[:2], {"_03_": 0.2}, complete=False)[0] == RECORDER[1:2]
+
+
+def test_an_alarm_goes_again_by_another_channel_only_if_that_alone_shows_the_driver():
+    names = alarms(2)
+    assert cabin_files(names, {names[4]: 0.2}, sent=[names[2]])[0] == [names[4]]
+    assert cabin_files(names, {"_03_": 0.2, "_04_": 0.1}, sent=[names[2]])[0] == [names[4]]
+    assert cabin_files(names, {"_03_": 0.2}, sent=[names[2]])[0] == [names[1], names[4]]
+
+
+@pytest.mark.parametrize(
+    ("path", "alarm", "triggered"),
+    [
+        (RECORDER[2], None, True),
+        ("CHANNEL_04_20220812145600_20220812150100.mp4", None, False),
+        (f"02_DSM Phone Call/2022-08-12/{RECORDER[2]}", "phone", True),
+        ("Fatigue/ch3_20220812_145606_Yawning.mp4", "yawn", True),
+        ("B123_NoSeatBelt_20220812145606.mp4", "seat_belt", True),
+        ("抽烟报警/a.mp4", "smoking", True),
+        ("distracted_driving/a.mp4", "distraction", True),
+        ("02_65_6501_3_f0e4b4.h264", "fatigue", True),
+        ("smoking/02_65_6505_0_f0e4b4.mp4", None, True),
+        ("20220812145606_phone_smoking.mp4", None, False),
+        ("20220812145606_not_smoking.mp4", None, False),
+        ("20220812145606_microphone.mp4", None, False),
+        ("from my phone/no smoking/phone.mp4", None, False),
+    ],
+)
+def test_an_alarms_kind_comes_only_from_a_recorders_own_words(path, alarm, triggered):
+    video = identify(PurePosixPath(path))
+    assert (video.alarm, video.is_triggered) == (alarm, triggered)
+    assert identify(PurePosixPath(path), "yawn").alarm == "yawn"
 
 
 def test_an_older_vantrues_cabin_is_found_and_gets_the_roads_gps(tmp_path, vision):

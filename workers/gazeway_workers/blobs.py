@@ -29,6 +29,8 @@ WRITE_SECONDS = 5  # the sender can try again
 READ_SECONDS = 20  # after that, the job is sent again later
 STORE_ID = "store-id"  # a blob by which a worker knows that it sees the gateway's store
 
+_STORAGE_URL = "GAZEWAY_STORAGE_URL must be file:///FOLDER or"
+
 T = TypeVar("T")
 
 
@@ -67,6 +69,16 @@ class Blobs:
         finally:
             if ranges.failure:
                 raise ranges.failure
+
+    def read(self, key: str, start: int, end: int) -> bytes:
+        with _reaching():
+            return bytes(obstore.get_range(self._reader, key, start=start, end=end))
+
+    def listing(self, prefix: str) -> Iterator[tuple[str, int, float]]:
+        """Each blob's key, size and time, a page at a time."""
+        with _reaching():
+            for page in obstore.list(self._reader, prefix or None, chunk_size=1000):
+                yield from ((b["path"], b["size"], b["last_modified"].timestamp()) for b in page)
 
     def path_of(self, key: str) -> Path | None:
         """None for one in S3."""
@@ -142,9 +154,8 @@ def _store(place: str | Path, patience: float) -> "ObjectStore":
         return from_url(place, retry_config=retries)
     except (ValueError, BaseError) as error:
         cause = str(error).partition("\n")[0]
-        raise GazewayError(
-            f"GAZEWAY_STORAGE_URL must be file:///FOLDER or s3://BUCKET/PREFIX ({cause})."
-        ) from error
+        form = "An address in S3 must be" if place.startswith("s3:") else _STORAGE_URL
+        raise GazewayError(f"{form} s3://BUCKET/PREFIX ({cause}).") from error
 
 
 def _flush(path: Path) -> None:

@@ -39,10 +39,11 @@ class RefusedError(GazewayError):
         return self.status in (409, 413, 422)
 
 
-def path_of(kind: str, name: str) -> str:
+def path_of(kind: str, name: str, source: str = "") -> str:
     """Such as /vehicles/van7."""
     if not (name.strip(".") and name.isprintable() and len(name) <= 128) or "/" in name:
-        raise InputError(f"--{kind} must be an id of 1 to 128 characters, with no `/`.")
+        given = source or f"--{kind}"
+        raise InputError(f"{given} must be an id of 1 to 128 characters, with no `/`.")
     return f"/{kind}s/{quote(name, safe='')}"
 
 
@@ -101,7 +102,7 @@ class Api:
     ) -> tuple[Json, float]:
         """Sends what the server lacks of it. Returns its state, and the share that was there.
 
-        `advance` gets each part's share.
+        `advance` gets the share that is sent.
         """
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         about = {**about, "size": (size := file.tell())}
@@ -112,7 +113,7 @@ class Api:
                 where = {"offset": offset}
                 self.call("PATCH", f"/imports/{sha256}", "state", params=where, content=part)
                 offset += len(part)
-                advance(len(part) / size)
+                advance(offset / size)
             if (state := self.describe(sha256, about))["state"] == "wanted":
                 raise InputError("It changed while it was being sent.")
         return state, resumed / size

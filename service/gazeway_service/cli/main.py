@@ -258,17 +258,27 @@ def train(
 
 @app.command()
 def upload(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A card, a folder or one clip.")],
+    folder: Annotated[
+        str,
+        typer.Argument(metavar="DIR", help="A card, a folder, one clip, or s3://BUCKET/PREFIX."),
+    ],
     key: Annotated[
         str | None, typer.Option(envvar="GAZEWAY_API_KEY", help="Needs publish.")
     ] = None,
     url: Annotated[str, typer.Option(envvar="GAZEWAY_URL")] = "http://127.0.0.1:8000",
     driver: Driver = None,
     vehicle: Vehicle = None,
+    vehicle_from: Annotated[
+        Literal["folder"] | None, typer.Option(help="Each subfolder's name is a vehicle's id.")
+    ] = None,
     seat: SeatOption = None,
     mirrored: Annotated[bool | None, typer.Option(help="The video is a mirror image.")] = None,
     backend: BackendOption = None,
     triggered: Annotated[bool, typer.Option("--triggered", help="All are event clips.")] = False,
+    alarm: Annotated[
+        Literal["phone", "smoking", "seat_belt", "fatigue", "yawn", "distraction"] | None,
+        typer.Option(help="All are such alarms. [default: by their names]", case_sensitive=False),
+    ] = None,
     timezone: Annotated[
         str | None,
         typer.Option(help="Of the camera's clock. [default: the vehicle's, or this machine's]"),
@@ -288,12 +298,12 @@ def upload(
     from gazeway_service.cli.upload import CardUpload
     from gazeway_workers.cards.plan import CardOptions
 
-    if not (driver or vehicle):
-        raise GazewayError("Give --vehicle, --driver, or both.")
+    if bool(driver or vehicle) == (by_vehicle := bool(vehicle_from)):
+        raise GazewayError("Give --vehicle, --driver, or both; or else --vehicle-from folder.")
     fields = {"driver_id": driver, "vehicle_id": vehicle, "triggered": triggered}
     fields |= {"seat": seat, "mirrored": mirrored, "backend": backend}
-    card = CardOptions(channel, include or (), exclude or (), stated_zone=timezone)
-    command = CardUpload(folder, card, url, key, fields, wait and not watch, dry_run, as_json)
+    card = CardOptions(channel, include or (), exclude or (), stated_zone=timezone, alarm=alarm)
+    command = CardUpload(folder, card, url, key, fields, wait, dry_run, as_json, by_vehicle)
     if watch:
         command.watch()
     else:

@@ -1,46 +1,37 @@
 """`gazeway upload`."""
 
-import json
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import sleep
 
 from gazeway_models.errors import GazewayError, InputError
 from gazeway_service.cli import options
-from gazeway_service.cli.terminal import out, progress_bar
-from gazeway_service.schemas import wall_time
-from gazeway_workers.cards.details import FileDetails, gist
-from gazeway_workers.cards.folder import Folder
-from gazeway_workers.cards.plan import CardOptions, Planned
+from gazeway_service.cli.terminal import progress_bar
+from gazeway_service.cli.upload_report import Report
+from gazeway_workers.blobs import StoreUnavailableError
+from gazeway_workers.cards.folder import digest
+from gazeway_workers.cards.inbox import Inbox, Tray
+from gazeway_workers.cards.notes import NoteFile
+from gazeway_workers.cards.places import place_at
+from gazeway_workers.cards.plan import CardOptions
+from gazeway_workers.cards.sender import Outcome, Sender
 from gazeway_workers.client import Api, AwayError, Json, RefusedError
+from gazeway_workers.settings import WorkerSettings
 
-QUIET_SECONDS = 3.0  # for which a watched file must not have grown
 RETRY_SECONDS = 15.0
 JOIN_SECONDS = 600.0  # that a gateway may take to join a large file's parts
 BUSY_TRIES = 60
-FAILED = "not sent"
-_ACTIONS = {"sent": "sent", "unchanged": "already there", "corrected": "corrected"}
-_CHANGES = {"named_driver": "driver", "vehicle_id": "vehicle", "started_at": "time", "gps": "speed"}
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Row:
-    """One file, and what became of it."""
-
-    planned: Planned
-    action: str
-    reason: str
-    recording: Json = field(default_factory=dict)
-
-
 @dataclass(frozen=True)
 class CardUpload:
-    place: Path
+    place: Path | str  # or an address in S3
     card: CardOptions
     url: str
     key: str | None
@@ -48,145 +39,128 @@ class CardUpload:
     wait: bool
     dry_run: bool
     as_json: bool
+    by_vehicle: bool = False  # whether each subfolder is a vehicle
 
     def once(self) -> None:
-        (folder := Folder(self.place)).scan()
+        report, awaited = Report(self.as_json), list[Outcome]()
         try:
-            with self._api() as api:
-                rows = self._round(api, folder, {})
-        except AwayError as error:
+            with self._sender(news_only=False) as sender:
+                for outcome in _sent(sender, sender.inbox.trays()):
+                    if self.wait and not self.dry_run and _is_under_way(outcome.recording):
+                        awaited.append(_slim(outcome))
+                    else:
+                        report.add(outcome)
+                if sender.api:
+                    _report_when_ended(sender.api, awaited, report)
+        except (AwayError, StoreUnavailableError) as error:
             raise GazewayError(f"{error} Run this again to carry on where it stopped.") from error
-        if not rows:
-            raise InputError(f"There are no video files in {self.place}.")
-        self._report(rows)
-        tried = [row for row in rows if row.planned.fate in ("to send", FAILED)]
-        if failed := sum(row.action == FAILED or bool(row.recording.get("error")) for row in tried):
-            raise GazewayError(f"{failed} of {len(tried)} clips failed.")
-        if not tried and any(row.reason.endswith(" camera") for row in rows):
+        if not report.files:
+            where = "the subfolders of " * self.by_vehicle
+            raise InputError(f"There are no video files in {where}{self.place}.")
+        report.end()
+        if report.failed:
+            raise GazewayError(f"{report.failed} of {report.tried} clips failed.")
+        if not report.tried and report.other_cameras:
             raise GazewayError("No file is the cabin's. If another camera is, give --channel.")
 
     def watch(self) -> None:
         """A card may be taken out and the gateway may be away. A wrong key ends it."""
-        folder, done, due = Folder(self.place), dict[str, object](), False
-        with suppress(KeyboardInterrupt), self._api() as api:
+        report, awaited = Report(self.as_json), deque[Outcome]()
+        with suppress(KeyboardInterrupt), self._sender(news_only=True) as sender:
             while True:
                 try:
-                    due = folder.scan(patiently=True) or due
-                    if due and (rows := self._round(api, folder, done)):
-                        self._report(rows)
-                    due = False
-                except (OSError, AwayError) as error:
+                    for tray in sender.inbox.due():
+                        for outcome in _sent(sender, [tray]):
+                            report.add(outcome)
+                            if self._awaits_verdict(outcome.recording):
+                                awaited.append(_slim(outcome))
+                        report.end()
+                    if sender.api:
+                        _report_those_ended(sender.api, awaited, report)
+                except (OSError, AwayError, StoreUnavailableError) as error:
                     log.warning("Trying again shortly: %s", error)
                     sleep(RETRY_SECONDS)
-                sleep(QUIET_SECONDS)
+                report.end()
+                sender.inbox.pause()
+
+    def _awaits_verdict(self, recording: Json) -> bool:
+        return self.wait and bool(recording.get("alarm")) and _is_under_way(recording)
 
     @contextmanager
-    def _api(self) -> Iterator[Api | None]:
+    def _sender(self, news_only: bool) -> Iterator[Sender]:
         options.time_zone(self.card.stated_zone)
-        if self.key:
-            with closing(Api(self.url, self.key, JOIN_SECONDS, BUSY_TRIES)) as api:
-                yield api
-        elif self.dry_run:
-            yield None
-        else:
+        if not (self.key or self.dry_run):
             raise GazewayError("Give a key that may publish, as --key or GAZEWAY_API_KEY.")
+        with ExitStack() as stack:
+            api = Api(self.url, self.key, JOIN_SECONDS, BUSY_TRIES) if self.key else None
+            if api:
+                stack.callback(api.close)
+            notes = stack.enter_context(closing(NoteFile(self._notes_path())))
+            terms = digest((self.key, self.card, sorted(self.fields.items())))
+            inbox = Inbox(place_at(str(self.place)), self.by_vehicle, notes, terms)
+            yield Sender(api, inbox, self.card, self.fields, self.dry_run, news_only)
 
-    def _round(self, api: Api | None, folder: Folder, done: dict[str, object]) -> list[_Row]:
-        """Of the files whose plan is not as it stands in `done`, which it brings up to date."""
-        vehicle = {name: v for name, v in self.fields.items() if name == "vehicle_id" and v}
-        settings = api.call("GET", "/imports", "positions", params=vehicle) if api else {}
-        planned = folder.plan(replace(self.card, vehicle_zone=settings.get("time_zone")))
-        ready = [each for each in planned if each.fate != "waiting"]
-        now = {p.path: (folder.stamps[p.path], p.fate, p.clip and gist(p.clip)) for p in ready}
-        new = (each for each in ready if done.get(each.path) != now[each.path])
-        rows = [_Row(each, each.fate.replace("to send", "would send"), each.reason) for each in new]
-        clips = [row for row in rows if row.planned.fate == "to send"]
-        if api:
-            self._send_all(api, folder, clips, settings["positions"])
-        if api and self.wait and not self.dry_run:
-            _wait_for(api, [row.recording for row in clips])
-        done |= now
-        for gone in done.keys() - folder.stamps.keys():
-            del done[gone]
-        return rows
-
-    def _send_all(self, api: Api, folder: Folder, rows: list[_Row], positions: bool) -> None:
-        given = {name: value for name, value in self.fields.items() if value is not None}
-        with progress_bar() as bar:
-            task = bar.add_task("Sending", total=len(rows))
-            for index, row in enumerate(rows):
-                assert row.planned.clip
-                bar.update(task, description=f"Sending {row.planned.video.name}", completed=index)
-                about = given | FileDetails.of(row.planned.clip, positions=positions).as_json()
-                about |= {"triggered": self._is_triggered(row), "dry_run": self.dry_run}
-                try:
-                    with folder.path_of(row.planned).open("rb") as file:
-                        sent = api.import_file(file, about, lambda part: bar.advance(task, part))
-                    self._note(row, *sent)
-                except (InputError, OSError, RefusedError) as error:
-                    if isinstance(error, RefusedError) and not error.of_this_one:
-                        raise
-                    row.action, row.reason = FAILED, str(error)
-
-    def _note(self, row: _Row, state: Json, resumed: float) -> None:
-        row.recording, row.action = (
-            state["recording"] or {},
-            _ACTIONS.get(state["state"], row.action),
-        )
-        notes = [f"resumed at {resumed:.0%}"] * bool(resumed)
-        if state["changed"]:
-            row.action = "would correct" if self.dry_run else "corrected"
-            notes.append("another " + ", ".join(_CHANGES.get(n, n) for n in state["changed"]))
-        row.reason = "; ".join([row.reason, *notes])
-
-    def _is_triggered(self, row: _Row) -> bool:
-        is_event = row.planned.video.kind == "event" or bool(self.fields["triggered"])
-        return row.planned.fate == "to send" and is_event
-
-    def _report(self, rows: list[_Row]) -> None:
-        files = list(map(self._shown, rows))
-        if self.as_json:
-            print(json.dumps({"files": files}), flush=True)
-            return
-        for file in files:  # not as a table, since a card's paths leave no room for one
-            parts = file["started_at"], file["reason"], _result(file["recording"])
-            out.print(f"{file['path']}: {file['action']} ({'; '.join(filter(None, parts))})")
-        sent = sum(row.action in ("sent", "corrected") for row in rows)
-        out.print(f"\nNew or changed on the gateway: {sent} of {len(rows)} files.")
-        clips = (row.planned.clip for row in rows)
-        for warning in {warning for clip in clips if clip for warning in clip.told.warnings}:
-            out.print(f"\n{warning}")
-
-    def _shown(self, row: _Row) -> Json:
-        clip, stored = row.planned.clip, row.recording
-        start = f"{wall_time(clip.started_at):%FT%TZ}" if clip and clip.started_at else None
-        return {
-            "path": row.planned.path,
-            "action": row.action,
-            "reason": row.reason,
-            "started_at": stored["started_at"] if stored.get("dated") else start,
-            "triggered": self._is_triggered(row),
-            "recording": stored or None,
-        }
+    def _notes_path(self) -> Path | None:
+        """Nothing of a single card stays on the machine that read it."""
+        if self.dry_run or not self.by_vehicle:
+            return None
+        root = str(self.place).rstrip("/")
+        where = root if root.startswith("s3://") else Path(self.place).resolve(), self.url
+        return WorkerSettings().data_folder() / f"inbox-{digest(where)}.db"
 
 
-def _wait_for(api: Api, recordings: list[Json]) -> None:
+def _sent(sender: Sender, trays: Iterable[Tray]) -> Iterator[Outcome]:
     with progress_bar() as bar:
-        task = bar.add_task("Waiting for the results", total=len(recordings))
-        for recording in recordings:
-            while recording.get("status") in ("queued", "processing") or recording.get("rescoring"):
+        task = bar.add_task("Reading", total=1)
+
+        def show(path: str, share: float) -> None:
+            bar.update(task, description=f"Sending {path}", completed=share)
+
+        for tray in trays:
+            yield from sender.send(tray, show)
+
+
+def _slim(outcome: Outcome) -> Outcome:
+    """Tens of thousands may wait."""
+    return replace(outcome, recording={"id": outcome.recording["id"]})
+
+
+def _is_under_way(recording: Json) -> bool:
+    return recording.get("status") in ("queued", "processing") or bool(recording.get("rescoring"))
+
+
+def _fetch(api: Api, outcome: Outcome, wait: int) -> Json:
+    """Empty if it has been deleted or replaced meanwhile."""
+    try:
+        return api.call("GET", f"/recordings/{outcome.recording['id']}?wait={wait}", "status")
+    except RefusedError as error:
+        if error.status != 404:
+            raise
+        return {}
+
+
+def _report_when_ended(api: Api, awaited: list[Outcome], report: Report) -> None:
+    """Each is fetched again at the end, since a later clip can change an earlier one's result."""
+    with progress_bar() as bar:
+        task = bar.add_task("Waiting for the results", total=len(awaited))
+
+        def ended(outcome: Outcome) -> Json:
+            while _is_under_way(recording := _fetch(api, outcome, 5)):
                 sleep(0.2 * recording["rescoring"])
-                recording |= api.call("GET", f"/recordings/{recording['id']}?wait=5", "status")
                 if recording["status"] == "queued" and recording["warnings"]:
                     bar.update(task, description=recording["warnings"][-1])
                 elif place := recording["queue_position"]:
                     bar.update(task, description=f"Number {place} in the fleet's queue")
+            return recording
+
+        for outcome in awaited:
+            ended(outcome)
             bar.advance(task)
+    for outcome in awaited:
+        report.add(replace(outcome, recording=ended(outcome)))
 
 
-def _result(recording: Json | None) -> str:
-    if not recording or recording["status"] != "done":
-        return recording["error"] or recording["status"] if recording else ""
-    score, interval = recording["score"], recording["score_interval"]
-    unknown = ", motion unknown" * recording["unknown_motion"]
-    return "score {} ({} to {})".format(score, *interval) + unknown if interval else "no score"
+def _report_those_ended(api: Api, awaited: deque[Outcome], report: Report) -> None:
+    """They end in about the order in which they came."""
+    while awaited and not _is_under_way(recording := _fetch(api, awaited[0], 0)):
+        report.add(replace(awaited.popleft(), action="judged", recording=recording))

@@ -28,9 +28,9 @@ class PostedBatch:
         backend = backend_of(camera.estimator)
         origin = replace(origin, seat=camera.seat, mirrored=camera.mirrored, backend=backend)
         claims = (about.claims or Claims()).but(given=columns["claims"].given)
-        triggered = about.triggered or columns["triggered"]
+        triggered, alarm = about.triggered or columns["triggered"], columns["alarm"] or about.alarm
         wanted = imports.Import(
-            about.sha256, about.file_name, origin, claims, triggered, about.speeds, columns["alarm"]
+            about.sha256, about.file_name, origin, claims, triggered, about.speeds, alarm
         )
         comparison = imports.compare(session, key, wanted)
         if not comparison.needs_video:

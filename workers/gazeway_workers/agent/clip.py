@@ -50,7 +50,7 @@ def begin(link: Uplink, execute: Executor, origin: Provenance, clip: Clip) -> Cl
         seat=origin.camera.seat,
         mirrored=origin.camera.mirrored,
         speeds=clip.speeds,
-        skip_standing=may_skip(link.setup.policy),
+        skip_standing=may_skip(link.setup.policy) and not clip.file.alarm,
     )
     return ClipRun.begin(execute, asked)
 

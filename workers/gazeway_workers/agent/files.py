@@ -1,6 +1,5 @@
 """Works through a file or a recorder's folder, as the card planner says."""
 
-import hashlib
 import logging
 import math
 from collections.abc import Callable, Iterator
@@ -15,21 +14,16 @@ from gazeway_models.vision.observer import Vision
 from gazeway_workers.agent.clip import begin, spool_stretch, stretches_of
 from gazeway_workers.agent.clock import uptime
 from gazeway_workers.agent.messages import Sight
-from gazeway_workers.agent.notes import (
-    MAX_TRIES,
-    PASSED_OVER,
-    ClipNote,
-    change_note,
-    clip_notes,
-    remembered,
-)
+from gazeway_workers.agent.notes import ClipNote, change_note, clip_notes
 from gazeway_workers.agent.spool import SpoolError
 from gazeway_workers.agent.uplink import Shown, Uplink
 from gazeway_workers.cards.dating import Clip
 from gazeway_workers.cards.details import gist
 from gazeway_workers.cards.facts import Facts
-from gazeway_workers.cards.folder import Folder
-from gazeway_workers.cards.plan import CardOptions, Planned
+from gazeway_workers.cards.folder import Folder, digest
+from gazeway_workers.cards.notes import MAX_TRIES, PASSED_OVER
+from gazeway_workers.cards.places import Disk
+from gazeway_workers.cards.plan import CardOptions
 from gazeway_workers.client import AwayError, RefusedError
 from gazeway_workers.clips.runner import OpenFile
 from gazeway_workers.video.plan import plan_video
@@ -59,7 +53,8 @@ class Files:
         self, link: Uplink, vision: Callable[[], Vision], source: Path, stop: Event
     ) -> None:
         self._link, self._spool, self._vision, self._stop = link, link.spool, vision, stop
-        self._folder = Folder(source, vision, self._remembered)
+        self._source, self._disk = source, Disk(source)
+        self._folder = Folder(self._disk, vision, self._remembered)
         self._status: Sight = "ok"
         self._clip_at = uptime()
         self._failures: dict[str, str] = {}
@@ -93,7 +88,7 @@ class Files:
         self._folder.scan()
         try:
             if not ((drives := self._plan()) or self._failures):
-                raise InputError(f"No clip in {self._folder.place} is the cabin's; see --channel.")
+                raise InputError(f"No clip in {self._source} is the cabin's; see --channel.")
             while self._take(drives) or self._spool.seconds("sealed") or self._correct(drives):
                 self._stop.wait(0.1)
                 self._wait_until(lambda: not self._spool.seconds("sealed"))
@@ -109,8 +104,11 @@ class Files:
         """Oldest first."""
         given, folder, drives = self._link.given, self._folder, []
         zone = self._link.setup.time_zone
-        options = CardOptions(given.channel, stated_zone=given.time_zone, vehicle_zone=zone)
-        planned = {self._note_name(each): each for each in folder.plan(options)}
+        options = CardOptions(
+            given.channel, stated_zone=given.time_zone, vehicle_zone=zone, positions=False
+        )
+        top = self._disk.top
+        planned = {self._note_name(top, each.path): each for each in folder.plan(options)}
         for name, each in planned.items():
             if each.fate == "not sent":
                 self._fail(name, f"{each.video.name}: {each.reason}")
@@ -118,19 +116,18 @@ class Files:
                 if start := given.started_at:
                     clip = replace(clip, claims=clip.claims.but(given=start), started_at=start)
                 said = _digest((gist(clip), start, given.seat, given.mirrored))
-                drives.append(_Drive(name, folder.path_of(each), clip, said))
+                drives.append(_Drive(name, top / each.path, clip, said))
         if planned:  # or the card may just be out
             self._spool.keep_notes("facts", folder.is_current)
             self._spool.keep_notes("clip", lambda name: self._once or name in planned)
         return sorted(drives, key=lambda drive: drive.clip.reading or math.inf)
 
-    def _note_name(self, planned: Planned) -> str:
-        path = self._folder.path_of(planned).relative_to(self._folder.place.parent)
-        return _digest((path, *self._folder.stamps[planned.path]))
+    def _note_name(self, top: Path, path: str) -> str:
+        return _digest(((top / path).relative_to(self._source.parent), *self._folder.stamps[path]))
 
     def _remembered(self, key: str, read: Callable[[], Facts]) -> Facts:
         self._alive()
-        return remembered(self._spool, key, read)
+        return self._spool.remembered("facts", key, read)
 
     def _take(self, drives: list[_Drive]) -> bool:
         """Whether any was still to be watched."""
@@ -251,4 +248,4 @@ class Files:
 
 
 def _digest(about: object) -> str:
-    return hashlib.sha256(ascii(about).encode()).hexdigest()[:24]
+    return digest(about, 24)

@@ -23,11 +23,12 @@ from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Observation
 from gazeway_workers.agent.batch import About, Viewing, pack
 from gazeway_workers.cards.details import FileDetails
+from gazeway_workers.cards.notes import DAMAGED, TABLE, Notes
 from gazeway_workers.clips.moments import Stills
 
 MAX_GAP = 30.0  # seconds without a frame that end a recording, as they end a stream
 LOCK_SECONDS = 3.0  # for which the agent before this one may still hold it
-_SCHEMA = """
+_SCHEMA = f"""
 PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
@@ -41,9 +42,8 @@ CREATE TABLE IF NOT EXISTS batches (
 CREATE TABLE IF NOT EXISTS parts (  -- a still has a zone, and a chunk's times count from `base`
     batch REFERENCES batches ON DELETE CASCADE, zone, t, base, content, UNIQUE (batch, zone, t)
 );
-CREATE TABLE IF NOT EXISTS notes (kind, name, value, PRIMARY KEY (kind, name));
+{TABLE}
 """
-_DAMAGED = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ class Sealed:
     start: float
 
 
-class Spool:
+class Spool(Notes):
     def __init__(self, folder: Path, cap_bytes: int) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path, self.cap_bytes = folder / "spool.db", cap_bytes
@@ -91,25 +91,8 @@ class Spool:
     def note(self, kind: str, name: str = "") -> str | None:
         """None too if the disk fails, so that an agent can start without it."""
         with suppress(SpoolError):
-            found = self._run("SELECT value FROM notes WHERE kind = ? AND name = ?", kind, name)
-            return str(found[0][0]) if found else None
+            return super().note(kind, name)
         return None
-
-    def notes(self, kind: str) -> dict[str, str]:
-        return dict(self._run("SELECT name, value FROM notes WHERE kind = ?", kind))
-
-    def set_note(self, kind: str, name: str, value: str) -> None:
-        self._run("REPLACE INTO notes VALUES (?, ?, ?)", kind, name, value)
-
-    def drop_notes(self, kind: str, names: Sequence[str]) -> None:
-        with self.transaction() as db:
-            db.executemany(
-                "DELETE FROM notes WHERE kind = ? AND name = ?", [(kind, n) for n in names]
-            )
-
-    def keep_notes(self, kind: str, wanted: Callable[[str], bool]) -> None:
-        """And drop the others."""
-        self.drop_notes(kind, [name for name in self.notes(kind) if not wanted(name)])
 
     def boots(self) -> set[str]:
         """Those whose batches still need their date."""
@@ -271,7 +254,7 @@ class Spool:
         self.close()  # the next use opens it afresh
         if code == sqlite3.SQLITE_BUSY:
             return GazewayError(f"Another agent is using {self._path}.")
-        if code in _DAMAGED:
+        if code in DAMAGED:
             self._path.replace(aside := self._path.with_name("damaged.db"))
             self._path.with_name("spool.db-wal").unlink(missing_ok=True)
             log.warning("The spool is damaged. It is now %s, and a new one begins.", aside)

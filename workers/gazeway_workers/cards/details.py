@@ -4,6 +4,7 @@ from typing import Self
 
 from pydantic import Field
 
+from gazeway_models.alarms import AlarmType
 from gazeway_models.dating import Claims
 from gazeway_models.speeds import Speeds
 from gazeway_workers.cards.dating import Clip
@@ -18,14 +19,21 @@ class FileDetails(Message):
     claims: Claims | None = None
     """What each source says of its start."""
     triggered: bool = False
+    alarm: AlarmType | None = None
+    """What its camera claims to have seen."""
     speeds: Speeds | None = None
     """From the camera's own GPS, with `times` in the recording's seconds."""
 
     @classmethod
     def of(cls, clip: Clip, *, positions: bool) -> Self:
         speeds = clip.speeds if positions else clip.speeds and clip.speeds.without_positions()
-        triggered = clip.file.kind == "event"
-        return cls(file_name=clip.file.name, claims=clip.claims, triggered=triggered, speeds=speeds)
+        return cls(
+            file_name=clip.file.name,
+            claims=clip.claims,
+            triggered=clip.file.is_triggered,
+            alarm=clip.file.alarm,
+            speeds=speeds,
+        )
 
     def as_json(self) -> Json:
         """For `PUT /imports`."""
@@ -35,4 +43,5 @@ class FileDetails(Message):
 def gist(clip: Clip) -> tuple[object, ...]:
     """It changes when a clip that was sent should be described again, as when its GPS turns up."""
     start = clip.started_at and round(clip.started_at, -1)  # neighbours move it by a second
-    return start, clip.claims.zone, clip.file.kind == "event", clip.speeds is not None
+    cause = clip.file.alarm or clip.file.is_triggered
+    return start, clip.claims.zone, cause, clip.speeds is not None

@@ -1,7 +1,7 @@
 """What the planner may ask of one file, and how that is read."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -14,6 +14,8 @@ from gazeway_workers.clips.survey import survey
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
 
 MAX_LOG_BYTES = 64 * 2**20
+# Gives the file on this machine. It is told whether the pictures are needed.
+Opener = Callable[[bool], AbstractContextManager[Path]]
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,9 @@ class FileReader:
     """For one file, since a single log can be asked about for every clip of a card."""
 
     def __init__(
-        self, file: Path, vision: Callable[[], Vision], alive: Callable[[], None] = lambda: None
+        self, file: Opener, vision: Callable[[], Vision], alive: Callable[[], None] = lambda: None
     ) -> None:
-        self.file, self._vision, self._alive = file, vision, alive
+        self._file, self._vision, self._alive = file, vision, alive
         self._content: bytes | None = None
 
     def answer(self, question: Question) -> Facts:
@@ -49,21 +51,22 @@ class FileReader:
         self._alive()
         try:
             if question.about == "telemetry":
-                return Facts(telemetry=read_clip(self.file, PurePosixPath(question.path).name))
+                with self._file(False) as path:
+                    return Facts(telemetry=read_clip(path, PurePosixPath(question.path).name))
             return Facts(face=self._face()) if question.about == "face" else self._log(question)
         except InputError as error:
             return Facts(error=str(error))
 
     def _face(self) -> float:
         """On either side, since the seat has no bearing on which camera this is."""
-        with self.file.open("rb") as file:
+        with self._file(True) as path, path.open("rb") as file:
             seating = survey(self._vision(), file, "left", False, self._alive).seating
         return max((face.size for face in (seating.driver, *seating.others) if face), default=0.0)
 
     def _log(self, question: Question) -> Facts:
         if self._content is None:
-            fits = self.file.stat().st_size <= MAX_LOG_BYTES
-            self._content = self.file.read_bytes() if fits else b""
+            with self._file(True) as path:
+                self._content = path.read_bytes() if path.stat().st_size <= MAX_LOG_BYTES else b""
         name, clip_name = (PurePosixPath(path).name for path in (question.path, question.clip))
         with suppress(InputError):  # one with no fix yet
             return Facts(log=read_speeds(self._content, name, clip_name=clip_name))

@@ -1,26 +1,25 @@
-"""A card, a folder or a single clip on this machine, and what has been read of it."""
+"""A card, a folder or a single clip, and what has been read of it."""
 
 import hashlib
+import math
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from gazeway_models.errors import InputError
 from gazeway_models.vision.cache import GEOMETRY
 from gazeway_models.vision.observer import Vision
-from gazeway_workers.cards import logs
 from gazeway_workers.cards.facts import Facts, FileReader, Question
+from gazeway_workers.cards.places import Disk, Listing, Place
 from gazeway_workers.cards.plan import CardOptions, Planned, plan
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.telemetry.clip import Telemetry
-from gazeway_workers.video.container import SUFFIXES
 
-Stamp = tuple[int, float]  # a file's size and time, which change when it does
 # Keeps facts beyond this process. It gets a key, and reads by the callable if it has none.
 Memory = Callable[[str, Callable[[], Facts]], Facts]
-_WANTED = {*SUFFIXES, *logs.SUFFIXES, logs.SHARED_SUFFIX}
+LULL_SECONDS = 30.0  # with no new file, after which an alarm's other channels are not awaited
 
 
 @cache
@@ -34,46 +33,55 @@ class Folder:
 
     def __init__(
         self,
-        place: Path,
+        place: Path | Place,
         vision: Callable[[], Vision] = face_finder,
         memory: Memory = lambda _, read: read(),
     ) -> None:
-        self.place, self._vision, self._memory = place, vision, memory
-        self.stamps: dict[str, Stamp] = {}  # by each file's path on the card
-        self._current: set[str] = set()  # a digest of each path with its stamp
+        self.place = Disk(place) if isinstance(place, Path) else place
+        self._vision, self._memory = vision, memory
+        self.stamps: Listing = {}
+        self.changed_at = -math.inf  # when a patient scan last found a new whole file
+        self.unreadable = False  # whether the last plan met a fault that may pass
+        self._current: set[str] = set()  # each file's id
         self._facts: dict[str, Facts] = {}
-        self._top, self._growing = place, set[str]()
-
-    def path_of(self, planned: Planned) -> Path:
-        return self._top / planned.path
+        self._growing, self._planned_complete = set[str](), True
 
     def scan(self, *, patiently: bool = False) -> bool:
         """Lists it, and says whether a plan could now be another.
 
         `patiently`, a file is not read until it has stayed the same from one scan to the next.
         """
-        self.place.stat()
-        self._top = self.place if self.place.is_dir() else self.place.parent
-        before, whole_before, self.stamps = self.stamps, self._whole(), self._listing()
+        before, whole_before, self.stamps = self.stamps, self.whole(), self.place.listing()
         changed = {path for path, stamp in self.stamps.items() if before.get(path) != stamp}
         self._growing = changed if patiently else set()
-        return self._whole() != whole_before
+        if (differs := self.whole() != whole_before) and patiently:
+            self.changed_at = time.monotonic()
+        return differs or self._is_complete() != self._planned_complete
+
+    def whole(self) -> Listing:
+        return {path: stamp for path, stamp in self.stamps.items() if path not in self._growing}
+
+    def id_of(self, path: str) -> str:
+        """It changes when the file does."""
+        return digest((path, self.stamps[path]))
 
     def is_current(self, key: str) -> bool:
-        """Whether the facts under a key of its memory are still of the files of the last plan."""
+        """Whether a key of its memory, a word and then ids, is of the last plan's files."""
         return self._current.issuperset(key.split()[1:])
 
     def plan(self, options: CardOptions) -> list[Planned]:
         """Of the last scan. A single clip is taken for the cabin's, whatever its name."""
-        ids = {path: _digest(path, stamp) for path, stamp in self.stamps.items()}
-        self._current, last = set(ids.values()), dict[str, FileReader]()
+        ids = {path: self.id_of(path) for path in self.stamps}
+        self._current, last = set(ids.values()), dict[str, tuple[str, FileReader]]()
         known = self._facts = {k: facts for k, facts in self._facts.items() if self.is_current(k)}
+        self.unreadable, complete = False, self._is_complete()
 
         def read(question: Question) -> Facts:
-            file = self._top / question.path
-            if question.about not in last or last[question.about].file != file:
-                last[question.about] = FileReader(file, self._vision)
-            return last[question.about].answer(question)
+            about, path = question.about, question.path
+            if about not in last or last[about][0] != path:
+                last[about] = path, FileReader(partial(self.place.file, path), self._vision)
+            facts = last[about][1].answer(question)
+            return facts if options.positions else facts.without_positions()
 
         def ask(question: Question) -> Facts | None:
             if question.path in self._growing:
@@ -82,36 +90,21 @@ class Folder:
             try:
                 known[key] = known.get(key) or self._memory(key, lambda: read(question))
             except OSError as error:  # which may pass, so it is not kept
+                self.unreadable = True
                 return Facts(error=str(error))
             return known[key]
 
-        only = () if self._top == self.place else [self.place.name]
-        return plan(self.stamps.keys(), ask, replace(options, only=only))
+        only = [single] if (single := self.place.single) else []
+        planned = plan(self.stamps.keys(), ask, replace(options, only=only, complete=complete))
+        self._planned_complete = complete
+        return planned
 
-    def _whole(self) -> dict[str, Stamp]:
-        return {path: stamp for path, stamp in self.stamps.items() if path not in self._growing}
-
-    def _listing(self) -> dict[str, Stamp]:
-        top, found = self._top, {}
-        files = top.rglob("*") if top == self.place else top.iterdir()
-        files = (file for file in files if file.suffix.lower() in _WANTED or file == self.place)
-        paths = {file.relative_to(top).as_posix(): file for file in files}
-        if any(logs.has_shared_log(file.name) for file in paths.values()):
-            for above in logs.SHARED_FOLDERS[1:]:
-                shared = (top / above).glob(f"*{logs.SHARED_SUFFIX}")
-                paths |= {f"{above}/{file.name}": file for file in shared}
-        for path, file in paths.items():
-            with suppress(FileNotFoundError):  # a recorder has made room
-                status = file.stat()
-                # A shared log never stops growing, but has said all of a clip that is closed.
-                shared_log = file.suffix.lower() == logs.SHARED_SUFFIX and file != self.place
-                if file.is_file():
-                    found[path] = (0, 0.0) if shared_log else (status.st_size, status.st_mtime)
-        return found
+    def _is_complete(self) -> bool:
+        return time.monotonic() - self.changed_at >= LULL_SECONDS
 
 
-def _digest(path: str, stamp: Stamp) -> str:
-    return hashlib.sha256(ascii((path, stamp)).encode()).hexdigest()[:16]
+def digest(about: object, length: int = 16) -> str:
+    return hashlib.sha256(ascii(about).encode()).hexdigest()[:length]
 
 
 def telemetry_of(clip: Path) -> Telemetry:

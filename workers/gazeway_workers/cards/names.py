@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal, TypeVar
 
+from gazeway_models.alarms import AlarmType
 from gazeway_models.files.clip_names import Clock, after_time, time_in_name
+from gazeway_workers.cards.alarm_names import ATTACHMENT, alarm_named
 from gazeway_workers.video.container import SUFFIXES
 
 Channel = Literal["cabin", "front", "rear", "other"]
-Kind = Literal["normal", "event", "parking", "time_lapse", "preview"]
+Kind = Literal["normal", "event", "alarm", "parking", "time_lapse", "preview"]
 Name = TypeVar("Name")
 LEADS = 0, 1, -1, 2, -2  # seconds by which the names of one moment's files can differ
+ALARM_SECONDS = 30  # at most, of a clip whose name has its start and end. A loop's are 60 or more
 
+_SYSTEM_FOLDERS = "lost+found", "System Volume Information", "@eaDir", "#recycle"
 _CHANNEL_FOLDERS: dict[Channel, str] = {
     "cabin": "interior|inside|inner|(in)?cabin(rec)?|i",
     "front": "front|road|f",
@@ -35,6 +39,7 @@ _LETTERS: dict[str, Channel] = {"F": "front", "R": "rear", "I": "cabin"}
 # A BlackVue's O is whichever was added. Each has its usual meaning, for `--channel`.
 _LENSES: dict[str, Channel | None] = {"A": "front", "B": "rear", "C": "cabin", "D": None, "O": None}
 _NUMBERED = re.compile(r"(?<![A-Z])(?:CHANNEL|CHN?|CAM(?:ERA)?)[-_]?0*(\d{1,2})(?!\d)")
+_MODULES: dict[str, Channel] = {"64": "front", "65": "cabin"}  # an attachment's channels
 _VANTRUE_LETTERS: dict[str, Channel] = {"A": "front", "B": "cabin", "C": "rear"}
 _REASONS: dict[str, Kind] = {"N": "normal", "P": "parking", "I": "parking", "T": "time_lapse"}
 # What follows the time in a name.
@@ -53,10 +58,21 @@ class CardVideo:
     kind: Kind
     clock: Clock | None
     number: int | None  # the camera's count, which runs on when its clock is set back
+    alarm: AlarmType | None = None
+    alarm_id: str = ""  # which the files of one alarm share, where their names have no time
 
     @property
     def is_drive(self) -> bool:
-        return self.kind in ("normal", "event")
+        return self.kind == "normal" or self.is_triggered
+
+    @property
+    def is_triggered(self) -> bool:
+        return self.kind == "event" or self.is_alarm
+
+    @property
+    def is_alarm(self) -> bool:
+        """Even if nothing says of which kind."""
+        return self.kind == "alarm"
 
     @property
     def name(self) -> str:
@@ -65,12 +81,21 @@ class CardVideo:
 
 
 def is_video(path: PurePosixPath) -> bool:
-    """Cards collect hidden folders of rubbish, and macOS's ._ twin of each file."""
-    hidden = any(part.startswith((".", "$")) for part in path.parts)
-    return path.suffix.lower() in SUFFIXES and not hidden
+    return path.suffix.lower() in SUFFIXES and not any(map(is_hidden, path.parts))
 
 
-def identify(path: PurePosixPath) -> CardVideo:
+def is_hidden(name: str) -> bool:
+    """Disks collect folders of rubbish, and macOS's ._ twin of each file."""
+    return name.startswith((".", "$")) or name in _SYSTEM_FOLDERS
+
+
+def identify(path: PurePosixPath, alarm: AlarmType | None = None) -> CardVideo:
+    """`alarm` is the sender's word, which beats the names."""
+    alarm = alarm or alarm_named(path)
+    if attachment := ATTACHMENT.search(path.stem):
+        lens = str(int(attachment["channel"]))
+        module, lens = _MODULES.get(lens), "" if lens in _MODULES else lens
+        return CardVideo(path, module, lens, "alarm", None, None, alarm, attachment["id"])
     folders = [re.sub(r"[\W\d_]", "", part.lower()) for part in path.parent.parts]
     stem = path.stem.upper()
     ending = after_time(stem)
@@ -80,15 +105,19 @@ def identify(path: PurePosixPath) -> CardVideo:
     lens = "" if channel else lens or (numbered[1] if numbered else "")
     prefix = re.split(r"[\d_]", stem)[:1] if ending is not None else []
     kinds = {kind, _named(_KIND_FOLDERS, folders), _named(_PREFIXES, prefix)}
-    order: tuple[Kind, ...] = "preview", "parking", "time_lapse", "event"
+    clock, end = time_in_name(path.name), time_in_name(ending or "")
+    if alarm or (clock and end and 0 < end.reading - clock.reading <= ALARM_SECONDS):
+        kinds.add("alarm")
+    order: tuple[Kind, ...] = "preview", "parking", "time_lapse", "alarm", "event"
     number = re.match(r"[-_](\d{1,9})(?!\d)", ending or "")
     return CardVideo(
         path,
         channel or _LENSES.get(lens),
         lens,
         next((each for each in order if each in kinds), "normal"),
-        time_in_name(path.name),
+        clock,
         int(number[1]) if number else None,
+        alarm,
     )
 
 

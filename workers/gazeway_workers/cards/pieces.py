@@ -4,7 +4,7 @@ They come as a line of JSON, which is `Pieces`, and then the bytes of its `range
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -73,7 +73,7 @@ def read_pieces(
     with outline.with_holes(pieces.size, contents()) as path:
         if pieces.questions[0].about == "telemetry" and (more := _more(path, pieces.ranges)):
             return FileReading(wanted=pieces.model_copy(update={"ranges": more}))
-        reader = FileReader(path, lambda: vision, alive)
+        reader = FileReader(lambda _: nullcontext(path), lambda: vision, alive)
         answers = [(question, reader.answer(question)) for question in pieces.questions]
     if not task.positions:
         answers = [(question, facts.without_positions()) for question, facts in answers]

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Literal
 
+from gazeway_models.alarms import AlarmType
 from gazeway_models.errors import InputError
 from gazeway_workers.cards import lenses
 from gazeway_workers.cards.dating import Clip, OtherChannels, dated
@@ -34,6 +35,10 @@ class CardOptions:
     stated_zone: str | None = None  # of the camera's clock, as the sender gives it
     vehicle_zone: str | None = None
     local_zone: tzinfo | None = None  # the guess without those; by default this machine's
+    alarm: AlarmType | None = None  # of every clip, whatever its name says
+    positions: bool = True  # whether they are kept of what is read
+    complete: bool = True  # or else more of an alarm's channels may be on their way
+    sent: Collection[str] = ()  # paths that went as the cabin's before
 
     def refusal(self, video: CardVideo) -> str | None:
         if _matches(video.path, self.exclude):
@@ -61,17 +66,20 @@ def plan(paths: Collection[str], ask: Ask, options: CardOptions) -> list[Planned
     """In the order of `paths`, which are from the card's top, with forward slashes."""
     files = [PurePosixPath(path) for path in sorted(paths)]
     only = set(map(PurePosixPath, options.only))
-    videos = [identify(file) for file in files if is_video(file) or file in only]
+    videos = [identify(file, options.alarm) for file in files if is_video(file) or file in only]
     card = _Card(ask, Logs(files))
+    early: Collection[CardVideo] = ()
     if only:
         others = [video for video in videos if video.path not in only]
         others = [video for video in others if video.channel or video.lens]
         videos = [replace(video, channel=None) for video in videos if video.path in only]
     else:
         try:
-            videos = _with_channels(videos, card, options)
+            choice = _choice(videos, card, options)
         except _NotYetError:
             return [Planned(video, "waiting") for video in videos]
+        early = () if options.complete else choice.stand_ins
+        videos = [choice.settled(video) for video in videos if video not in early]
         others = [v for v in videos if v.channel not in (None, options.channel) and v.is_drive]
     helpers = OtherChannels(others, card.telemetry)
     has_cabin = any(video.channel == options.channel for video in videos)
@@ -81,7 +89,8 @@ def plan(paths: Collection[str], ask: Ask, options: CardOptions) -> list[Planned
         found[clip.file.path] = Planned(clip.file, "to send", _why(clip), clip)
         if clip.helper and (helper := found.get(clip.helper)):
             found[clip.helper] = replace(helper, fate="used for speed")
-    return list(found.values())
+    found |= {video.path: Planned(video, "waiting") for video in early}
+    return [found[path] for path in files if path in found]
 
 
 class _NotYetError(Exception):
@@ -115,11 +124,12 @@ class _Card:
         return facts
 
 
-def _with_channels(videos: list[CardVideo], card: _Card, options: CardOptions) -> list[CardVideo]:
+def _choice(videos: list[CardVideo], card: _Card, options: CardOptions) -> lenses.Choice:
     """A sender who names the channel is taken at their word."""
+    if options.channel != "cabin":
+        return lenses.Choice()
     chosen = [video for video in videos if not options.refusal(video)]
-    cabins = lenses.cabin_lenses(chosen, card.faces) if options.channel == "cabin" else set()
-    return [lenses.settled(video, cabins) for video in videos]
+    return lenses.choose(chosen, card.faces, options.complete, options.sent)
 
 
 def _fate(
@@ -144,7 +154,8 @@ def _fate(
 def _why(clip: Clip) -> str:
     source = "GPS" if clip.claims.gps else "the camera's clock"
     when = f"dated by {source}" if clip.started_at else "no sure time, so dated at its upload"
-    kind = ["an event clip"] * (clip.file.kind == "event")
+    cause = f"a {clip.file.alarm} alarm" if clip.file.alarm else f"an {clip.file.kind} clip"
+    kind = [cause] * clip.file.is_triggered
     return "; ".join([*kind, when, *["no speed"] * (clip.speeds is None)])
 
 

@@ -14,7 +14,7 @@ from gazeway_models.dating import TimeZoneName
 from gazeway_models.errors import InputError
 from gazeway_service.api import waits
 from gazeway_service.api.access import Publisher
-from gazeway_service.api.inputs import Id, Input, TimeZone, zone_named
+from gazeway_service.api.inputs import AnyCaseAlarm, Id, Input, TimeZone, zone_named
 from gazeway_service.api.routes.imports import get_import_settings
 from gazeway_service.ingest import readings
 from gazeway_service.schemas import Schema
@@ -46,6 +46,8 @@ class CardListing(Input):
     """Of the camera's clock. By default it is the vehicle's or the fleet's."""
     local_zone: TimeZone | None = None
     """The sender's own, which is the guess while none of those is known."""
+    alarm: AnyCaseAlarm | None = None
+    """Of every clip. By default each has the kind that its name or folder gives, if any."""
 
 
 class PlannedFile(Schema):
@@ -75,6 +77,7 @@ def plan_card(card: CardListing, caller: Publisher) -> CardPlan:
         stated_zone=card.time_zone,
         vehicle_zone=settings.time_zone,
         local_zone=local,
+        alarm=card.alarm,
     )
     unread = defaultdict[str, dict[Question, None]](dict)
 

@@ -61,6 +61,7 @@ export class Card {
       only,
       vehicle_id: this.target.vehicle || null,
       time_zone: this.target.zone || null,
+      alarm: this.target.alarm || null,
       local_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     };
     for (;;) {

@@ -23,6 +23,15 @@ const SOURCES = {
   table: "An observation table",
   agent: "From the vehicle's agent",
 };
+const ALARMS = {
+  "": "As each clip's name says",
+  phone: "Phone",
+  smoking: "Smoking",
+  seat_belt: "Seat belt",
+  fatigue: "Fatigue",
+  yawn: "Yawn",
+  distraction: "Distraction",
+};
 const FIRST_DRIVER = "driver-1"; // so that a fleet's very first clip needs no typing
 
 /**
@@ -73,6 +82,7 @@ function targetForm({ id, params, can, lastSeen }) {
         zoneSelect("zone", start.zone ?? "", { "": "As the vehicle has it" }),
         "For clips with no GPS. Drop them again to correct it.",
       ),
+      field("Camera's alarm", select("alarm", ALARMS, start.alarm), "What it claims, to get a verdict."),
     ),
     check("The video is a mirror image", "mirrored", !!start.mirrored),
   );
