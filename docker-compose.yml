@@ -52,6 +52,9 @@ services:
       GAZEWAY_DATABASE_URL: postgresql://gazeway:${POSTGRES_PASSWORD:?run make secrets}@postgres/gazeway
       GAZEWAY_ICE_SERVERS: ${TURN_HOST:+turn:${TURN_HOST}:3478?transport=udp}
       GAZEWAY_TURN_SECRET: ${TURN_SECRET:?run make secrets}
+      GAZEWAY_MEDIAMTX_SECRET: ${MEDIAMTX_SECRET:?run make secrets}
+      GAZEWAY_MEDIAMTX_API: http://mediamtx:9997
+      GAZEWAY_MEDIAMTX_RTSP: rtsp://mediamtx:8554
       GAZEWAY_MAX_BACKLOG:
       GAZEWAY_MAX_REQUESTS_PER_SECOND:
       GAZEWAY_MAX_SILENCE_SECONDS:
@@ -129,6 +132,20 @@ services:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
       interval: 5s
       start_period: 60s
+
+  mediamtx:
+    <<: *service
+    image: bluenviron/mediamtx:1.17.1 # which holds no program that could check its health
+    user: "65534:65534"
+    read_only: true
+    environment:
+      MTX_AUTHHTTPADDRESS: http://mediamtx:${MEDIAMTX_SECRET:?run make secrets}@gateway:8000/mediamtx/auth
+    networks: [edge]
+    ports:
+      - ${PUSH_LISTEN:-127.0.0.1}:1935:1935 # RTMP
+      - ${PUSH_LISTEN:-127.0.0.1}:8554:8554 # RTSP
+      - ${PUSH_LISTEN:-127.0.0.1}:8890:8890/udp # SRT
+    volumes: ["./deploy/mediamtx.yml:/mediamtx.yml:ro"]
 
   turn:
     <<: *service

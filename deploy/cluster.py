@@ -22,6 +22,7 @@ from gazeway_workers.settings import WorkerSettings
 
 GAZEWAY = Path(sys.executable).with_name("gazeway")
 PORTS = [8000, 8001]
+PUSH_PORTS = 1935, 8554, 8890  # RTMP, RTSP and SRT, as is usual
 BACKENDS = ["onnx", "forest"]
 
 
@@ -29,13 +30,20 @@ BACKENDS = ["onnx", "forest"]
 class Cluster:
     gateways: list[str]
     variables: dict[str, str]  # a gateway's, which hold its key and the servers' addresses
+    push_ports: Sequence[int]
     processes: list[Process]
     folder: Path  # of the logs, and of each worker's heartbeat
 
 
 @contextmanager
-def cluster(ports: Sequence[int], backends: Sequence[str]) -> Iterator[Cluster]:
-    """A gateway on each port and a worker for each backend. They share no folder but the models."""
+def cluster(
+    ports: Sequence[int], backends: Sequence[str], push_ports: Sequence[int] = ()
+) -> Iterator[Cluster]:
+    """A gateway on each port and a worker for each backend. They share no folder but the models.
+
+    MediaMTX takes any free ports by default, and hands its streams to the first gateway.
+    """
+    push_ports = push_ports or servers.free_ports(3)
     WorkerSettings().fetch_models("onnx")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gazeway-")))
@@ -43,11 +51,17 @@ def cluster(ports: Sequence[int], backends: Sequence[str]) -> Iterator[Cluster]:
             "GAZEWAY_STORAGE_URL": "s3://gazeway",
             "GAZEWAY_REDIS_URL": stack.enter_context(servers.redis(secrets.token_hex(16))),
         }
+        pushing = stack.enter_context(servers.mediamtx(ports[0], push_ports, folder))
         database = stack.enter_context(servers.postgres(secrets.token_hex(16)))
-        variables = shared | {
-            "GAZEWAY_DATABASE_URL": f"{database}/postgres",
-            "GAZEWAY_API_KEY": os.environ.get("GAZEWAY_API_KEY") or f"gw_{secrets.token_hex(24)}",
-        }
+        variables = (
+            shared
+            | pushing
+            | {
+                "GAZEWAY_DATABASE_URL": f"{database}/postgres",
+                "GAZEWAY_API_KEY": os.environ.get("GAZEWAY_API_KEY")
+                or f"gw_{secrets.token_hex(24)}",
+            }
+        )
         # No AWS_* of the user's may lead to a real bucket, and workers get no gateway's secret.
         inherited = {
             name: value
@@ -75,7 +89,7 @@ def cluster(ports: Sequence[int], backends: Sequence[str]) -> Iterator[Cluster]:
         for worker in workers:
             worker.wait_until((folder / worker.name / "ready").exists)
         urls = [f"http://127.0.0.1:{port}" for port in ports]
-        yield Cluster(urls, variables, gateways + workers, folder)
+        yield Cluster(urls, variables, push_ports, gateways + workers, folder)
 
 
 def _serves(gateway: Process, port: int) -> bool:
@@ -87,14 +101,24 @@ def _serves(gateway: Process, port: int) -> bool:
 def main(
     port: Annotated[list[int], typer.Option(help="A gateway for each.")] = PORTS,
     backend: Annotated[list[str], typer.Option(help="A worker for each.")] = BACKENDS,
+    push_ports: Annotated[
+        tuple[int, int, int] | None,
+        typer.Option(help="For RTMP, RTSP and SRT. [default: 1935 8554 8890, or else any]"),
+    ] = None,
 ) -> None:
-    """Run gateways, workers, Redis, PostgreSQL and S3 until Ctrl-C, and then delete their data."""
+    """Run gateways, workers and the servers they need until Ctrl-C, and then delete their data."""
     stop = Event()
     for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(name, lambda *_: stop.set())
     try:
-        with cluster(port, backend) as running:
+        usual = () if any(map(servers.listening, PUSH_PORTS)) else PUSH_PORTS
+        with cluster(port, backend, push_ports or usual) as running:
             print(f"Gateways: {' '.join(running.gateways)}\nLogs: {running.folder}")
+            print(
+                "Cameras push to the ports {} (RTMP), {} (RTSP) and {} (SRT).".format(
+                    *running.push_ports
+                )
+            )
             if not os.environ.get("GAZEWAY_API_KEY"):
                 print(f"Sign in: {running.gateways[0]}/#key={running.variables['GAZEWAY_API_KEY']}")
             print("Ctrl-C stops the cluster, and deletes its data.", flush=True)

@@ -1,4 +1,4 @@
-"""Redis, PostgreSQL and S3 as plain processes on loopback, whose data goes when they stop."""
+"""Redis, PostgreSQL, S3 and MediaMTX as processes on loopback, whose data goes when they stop."""
 
 import os
 import secrets
@@ -150,6 +150,25 @@ def s3_command() -> Iterator[tuple[list[str], Path, dict[str, str]]]:
         command += [f"-{name}={port}" for name, port in ports.items()]
         stack.callback(_remove_sockets, list(ports.values()))
         yield command, folder, variables
+
+
+@contextmanager
+def mediamtx(gateway_port: int, push_ports: Sequence[int], logs: Path) -> Iterator[dict[str, str]]:
+    """It takes RTMP, RTSP and SRT on `push_ports`. Yields the variables that its gateway needs."""
+    binary, secret, [api] = program("mediamtx"), secrets.token_hex(16), free_ports(1)
+    ports = dict(zip(("RTMP", "RTSP", "SRT", "API"), (*push_ports, api), strict=True))
+    variables = {f"MTX_{name}ADDRESS": f"127.0.0.1:{port}" for name, port in ports.items()}
+    gateway = f"http://mediamtx:{secret}@127.0.0.1:{gateway_port}"
+    variables["MTX_AUTHHTTPADDRESS"] = f"{gateway}/mediamtx/auth"
+    with ExitStack() as stack:
+        server = Process("mediamtx", logs, binary, HERE / "mediamtx.yml", cwd=logs, env=variables)
+        stack.callback(stop, [server])
+        server.wait_until(lambda: listening(api))
+        yield {
+            "GAZEWAY_MEDIAMTX_SECRET": secret,
+            "GAZEWAY_MEDIAMTX_API": f"http://127.0.0.1:{api}",
+            "GAZEWAY_MEDIAMTX_RTSP": f"rtsp://127.0.0.1:{ports['RTSP']}",
+        }
 
 
 def _remove_sockets(ports: list[int]) -> None:

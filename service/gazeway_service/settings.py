@@ -26,6 +26,9 @@ class Settings(WorkerSettings):
     max_streams: int = Field(default=24, ge=0)  # about what one Python process can receive
     ice_servers: Annotated[list[IceUrl], NoDecode, BeforeValidator(_split)] = []
     turn_secret: SecretStr | None = None
+    mediamtx_secret: SecretStr | None = Field(default=None, min_length=16)
+    mediamtx_api: str = Field(default="http://127.0.0.1:9997", pattern=r"^https?://[\w.:-]+/?$")
+    mediamtx_rtsp: str = Field(default="rtsp://127.0.0.1:8554", pattern=r"^rtsp://[\w.:-]+/?$")
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     webhook_ca_file: Path | None = None

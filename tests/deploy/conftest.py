@@ -18,7 +18,7 @@ def family():
 @pytest.fixture(scope="package")
 def cluster(family):
     """What `make cluster` starts, with a second onnx worker so that two share each clip."""
-    program("weed"), program("redis-server"), postgres_program("initdb")
+    program("weed"), program("mediamtx"), program("redis-server"), postgres_program("initdb")
     before = set(psutil.Process().children())
     with launcher.cluster(free_ports(2), ["onnx", "onnx", "forest"]) as running:
         children = set(psutil.Process().children()) - before

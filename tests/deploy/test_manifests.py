@@ -61,7 +61,7 @@ def test_secrets_are_random_private_and_never_replaced(secrets):
     before = secrets.read_text()
     values = dict(line.split("=") for line in before.splitlines())
     assert (values.pop("REDIS_PASSWORD"), values.pop("TURN_HOST")) == ("mine", "turn.example")
-    assert len({value for value in values.values() if re.fullmatch("[0-9a-f]{48}", value)}) == 4
+    assert len({value for value in values.values() if re.fullmatch("[0-9a-f]{48}", value)}) == 5
     assert secrets.stat().st_mode & 0o077 == 0
     subprocess.run([ROOT / "deploy/make-secrets.sh"], cwd=secrets.parent, check=True)
     assert secrets.read_text() == before
@@ -97,12 +97,13 @@ def test_compose_confines_and_checks_every_service(services):
     published = {
         n: [p.get("host_ip") for p in s["ports"]] for n, s in services.items() if "ports" in s
     }
-    assert published == {"gateway": ["127.0.0.1"], "turn": [None]}
+    assert published == {"gateway": ["127.0.0.1"], "mediamtx": ["127.0.0.1"] * 3, "turn": [None]}
+    assert [port["target"] for port in services["mediamtx"]["ports"]] == [1935, 8554, 8890]
     for name, service in services.items():
         assert service["image"].startswith("gazeway") or service["user"] not in ("root", "0"), name
         assert service["cap_drop"] == ["ALL"], name
-        # The gateway has its image's check.
-        assert name == "gateway" or service["healthcheck"]["test"], name
+        # The gateway has its image's check, and MediaMTX's image has nothing to run one with.
+        assert name in ("gateway", "mediamtx") or service["healthcheck"]["test"], name
     assert not {"GAZEWAY_API_KEY", "GAZEWAY_DATABASE_URL"} & {
         *services["worker-gpu"]["environment"]
     }

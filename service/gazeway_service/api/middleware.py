@@ -99,7 +99,8 @@ class RequestLog:
                     "status": message["status"],
                     "recording_id": scope.get("path_params", {}).get("recording_id"),
                 }
-                routine = scope["method"] == "GET" and message["status"] < 400  # pollers
+                polls = scope["method"] == "GET" or scope["path"] == "/mediamtx/auth"
+                routine = polls and message["status"] < 400
                 log.log(logging.DEBUG if routine else logging.INFO, "Answered", extra=fields)
             await send(message)
 

@@ -11,7 +11,7 @@ from gazeway_workers.queue.frames import Codec
 from gazeway_workers.video.frame import Frame
 
 MAX_PIXELS = 3840 * 2176
-_DECODERS = {"H264": "h264", "VP8": "libvpx"}
+_DECODERS = {"H264": "h264", "H265": "hevc", "VP8": "libvpx"}
 
 
 class Decoder:

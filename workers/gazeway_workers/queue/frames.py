@@ -10,7 +10,7 @@ from gazeway_models.signals.columns import SIGNALS, SignalField
 from gazeway_models.vision.seating import Seating
 from gazeway_workers.message import Message
 
-Codec = Literal["H264", "VP8"]
+Codec = Literal["H264", "H265", "VP8"]
 Kept = Literal["off", "still", "clip"]  # the fleet's evidence
 Signals: TypeAlias = dict[str, Any]
 

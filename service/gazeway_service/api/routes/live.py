@@ -11,33 +11,27 @@ from aiortc import RTCIceServer
 from aiortc.sdp import candidate_from_sdp
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import ConflictError, InputError, NotFoundError
-from gazeway_service.api import waits
+from gazeway_service.api import streams, waits
 from gazeway_service.api.access import Calibrator, Caller, Publisher, Reader, publisher_if_any
 from gazeway_service.api.inputs import PathId, text_body
 from gazeway_service.api.intake import ForDriver, ForVehicle
 from gazeway_service.api.paging import Page, Paged
-from gazeway_service.ingest.arrival import Origin, add_stream
 from gazeway_service.ingest.live import ice
 from gazeway_service.ingest.live.bus import driver_channel, vehicle_channel
-from gazeway_service.ingest.live.hub import Hub, NoRoomError
+from gazeway_service.ingest.live.hub import Hub
 from gazeway_service.ingest.live.messages import Calibrate, State
 from gazeway_service.ingest.live.peer import MalformedSdpError, Peer
-from gazeway_service.ingest.live.schedule import Schedule
-from gazeway_service.ingest.live.stream import Stream
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import fleets, keys
-from gazeway_service.store.tables import NOBODY, Driver, Recording, Vehicle
+from gazeway_service.store import keys
+from gazeway_service.store.tables import Driver, Recording, Vehicle
 from gazeway_workers.queue.base import QueueUnavailableError
-from gazeway_workers.queue.roster import Roster, WorkerStatus
 
 router = APIRouter(tags=["live"])
 SDP, FRAGMENT = "application/sdp", "application/trickle-ice-sdpfrag"
 MAX_SDP = 64_000
-RETRY = {"Retry-After": "10"}
 KEEP_ALIVE_SECONDS = 2.0
 _SESSION = "/live/{recording_id}"
 _OFFER: dict[str, Any] = {
@@ -132,32 +126,17 @@ async def publish(
 
 
 async def _publish(given: dict[str, Any], request: Request, caller: Caller, hub: Hub) -> Response:
-    offer = await _body(request, SDP)
-    origin, workers, older = await run_in_threadpool(_prospects, caller, given)
-    servers = _ice_servers(caller)
+    offer, answer = await _body(request, SDP), ""
+    peer = Peer(servers := _ice_servers(caller))
+
+    async def connect() -> None:
+        nonlocal answer
+        answer = await peer.answer(offer)
+
     try:
-        with hub.admitted(workers, older):
-            peer = Peer(servers)
-            try:
-                answer = await peer.answer(offer)
-                begun, older = await run_in_threadpool(_begin, caller, origin)
-            except BaseException:
-                await peer.close()
-                raise
-    except NoRoomError as error:
-        raise HTTPException(503, "There is no room for another stream just now.", RETRY) from error
+        recording = await streams.start(caller, hub, given, peer, connect)
     except MalformedSdpError as error:
         raise HTTPException(400, str(error)) from error
-    recording, gateway = begun[0], caller.gateway
-
-    def hosts() -> list[WorkerStatus]:
-        return (gateway.backends.roster or Roster()).hosts(recording.estimator)
-
-    stream = Stream(gateway.database, hub.bus, hub.relay, hosts, peer, caller.key, *begun)
-    hub.start(recording.id, stream)
-    for recording_id in older:  # a vehicle that lost its connection could not say so
-        with suppress(QueueUnavailableError):
-            await hub.command(recording_id, {"type": "stop"})
     path = request.scope["raw_path"].decode().partition("?")[0]
     headers = {"Location": f"{path}/{recording.id}", "ETag": f'"{recording.id}"'}
     return _with_links(Response(answer, 201, headers, SDP), servers)
@@ -301,41 +280,6 @@ def _with_links(response: Response, servers: list[RTCIceServer]) -> Response:
     for server in servers:
         response.headers.append("Link", ice.as_link(server))
     return response
-
-
-def _prospects(
-    caller: Caller, given: dict[str, Any]
-) -> tuple[Origin, list[WorkerStatus], list[str]]:
-    """Whose stream it is, the workers that would serve it, and the streams it would replace."""
-    with caller.read() as session:
-        origin = caller.origin(session, **given)
-        estimator = caller.gateway.estimator(origin.camera(session, caller.fleet_id)["backend"])
-        older = _under_way(session, caller, origin)
-    if not (workers := caller.gateway.queue.roster().hosts(estimator)):
-        raise HTTPException(503, f"No worker runs `{estimator}` just now.", RETRY)
-    return origin, workers, older
-
-
-def _under_way(session: Session, caller: Caller, origin: Origin) -> list[str]:
-    """The same driver's, and the same vehicle's unless both streams name their drivers."""
-    return [
-        row.id
-        for row in session.scalars(caller.select(Recording).filter_by(state="live"))
-        if (
-            row.named_driver == origin.driver_id
-            if NOBODY not in (row.named_driver, origin.driver_id)
-            else row.vehicle_id == origin.vehicle_id
-        )
-    ]
-
-
-def _begin(
-    caller: Caller, origin: Origin
-) -> tuple[tuple[Recording, Schedule, fleets.Rules], list[str]]:
-    with caller.write() as session:
-        older = _under_way(session, caller, origin)
-        row = add_stream(session, caller.fleet_id, origin, caller.gateway.estimator, time.time())
-        return (row, Schedule(session, row), fleets.rules_of(session, row.fleet_id)), older
 
 
 def _stream(caller: Caller, request: Request) -> Recording:

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Collection, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 
 from prometheus_client import CollectorRegistry, Gauge
 
 from gazeway_service.ingest.live.bus import Bus, MemoryBus, Message, RedisBus, stream_channel
+from gazeway_service.ingest.live.mediamtx import MediaMtx
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.ingest.live.stream import Stream
 from gazeway_service.settings import Settings
@@ -27,6 +28,8 @@ class Hub:
         self.bus: Bus = RedisBus(url) if url else MemoryBus()
         self.metrics = CollectorRegistry()
         self.relay = Relay(frames, self.metrics)
+        secret = settings.mediamtx_secret
+        self.mediamtx = MediaMtx(settings, secret.get_secret_value()) if secret else None
         self._max_streams = settings.max_streams
         self._streams: dict[str, tuple[Stream, asyncio.Task[None]]] = {}
         self._negotiating = 0  # offers that will be streams in a moment
@@ -37,7 +40,8 @@ class Hub:
     async def open(self) -> AsyncIterator[None]:
         async with self.relay.open():
             try:
-                yield
+                async with self.mediamtx.open() if self.mediamtx else nullcontext():
+                    yield
             finally:
                 for stream, _ in self._streams.values():
                     stream.stop("The gateway was shut down.")

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
@@ -22,11 +22,11 @@ from gazeway_service.ingest.live.bus import (
     stream_channel,
     vehicle_channel,
 )
+from gazeway_service.ingest.live.codecs import Packet
 from gazeway_service.ingest.live.frames import FrameFlow
 from gazeway_service.ingest.live.guide import Guide
 from gazeway_service.ingest.live.handover import Hosts
 from gazeway_service.ingest.live.messages import Calibrate, SetSpeed, State
-from gazeway_service.ingest.live.peer import Peer
 from gazeway_service.ingest.live.recorder import Cuts, Progress, Recorder
 from gazeway_service.ingest.live.relay import Relay
 from gazeway_service.ingest.live.schedule import Schedule
@@ -51,6 +51,18 @@ _COMMANDS: TypeAdapter[SetSpeed | Calibrate] = TypeAdapter(SetSpeed | Calibrate)
 log = logging.getLogger(__name__)
 
 
+class Source(Protocol):
+    """Where a stream comes from: a WebRTC `Peer`, or a `Pull` from MediaMTX."""
+
+    on_message: Callable[[str | bytes], None]
+    ended: asyncio.Event
+
+    async def receive(self, use: Callable[[float, Packet], None]) -> None: ...
+    def ask_for_key(self) -> None: ...
+    def send(self, message: dict[str, object]) -> None: ...
+    async def close(self) -> None: ...
+
+
 class Stream:
     def __init__(
         self,
@@ -58,7 +70,7 @@ class Stream:
         bus: Bus,
         relay: Relay,
         hosts: Hosts,
-        peer: Peer,
+        peer: Source,
         key: Key,
         recording: Recording,
         schedule: Schedule,
