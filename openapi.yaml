@@ -4828,6 +4828,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /events/{event_id}/strip:
+    get:
+      tags:
+      - events
+      summary: Get Strip
+      description: A few small frames from before it to after it, with the gaze and the lids meanwhile.
+      operationId: get_strip
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Strip'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /events/{event_id}/reviews:
     get:
       tags:
@@ -5735,6 +5766,36 @@ paths:
           description: Successful Response
           content:
             video/mp4: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /own/events/{event_id}/strip:
+    get:
+      tags:
+      - links
+      summary: Get Own Strip
+      operationId: get_own_strip
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Strip'
         default:
           description: Problem details (RFC 9457)
           content:
@@ -9470,6 +9531,19 @@ components:
           - type: 'null'
           title: Local Zone
           description: The sender's own, which is the guess while none of those is known.
+        alarm:
+          anyOf:
+          - type: string
+            enum:
+            - phone
+            - smoking
+            - seat_belt
+            - fatigue
+            - yawn
+            - distraction
+          - type: 'null'
+          title: Alarm
+          description: Of every clip. By default each has the kind that its name or folder gives, if any.
       additionalProperties: false
       type: object
       required:
@@ -10405,6 +10479,12 @@ components:
           type: object
           title: Evidence
           description: The paths of its `still` and `clip`, while they are kept.
+        strip:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Strip
+          description: The path of its frames from before to after, with the gaze and the lids, likewise.
       type: object
       required:
       - id
@@ -10432,6 +10512,7 @@ components:
       - added_by
       - review
       - evidence
+      - strip
       title: Event
     EventCreated:
       properties:
@@ -10598,6 +10679,19 @@ components:
           type: boolean
           title: Triggered
           default: false
+        alarm:
+          anyOf:
+          - type: string
+            enum:
+            - phone
+            - smoking
+            - seat_belt
+            - fatigue
+            - yawn
+            - distraction
+          - type: 'null'
+          title: Alarm
+          description: What its camera claims to have seen.
         speeds:
           anyOf:
           - $ref: '#/components/schemas/Speeds'
@@ -11825,6 +11919,12 @@ components:
           type: object
           title: Evidence
           description: The paths of its `still` and `clip`, while they are kept.
+        strip:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Strip
+          description: The path of its frames from before to after, with the gaze and the lids, likewise.
         reviews:
           items:
             $ref: '#/components/schemas/PastReview'
@@ -11858,6 +11958,7 @@ components:
       - added_by
       - review
       - evidence
+      - strip
       - reviews
       title: OwnEvent
     OwnerRating:
@@ -14080,6 +14181,70 @@ components:
       - driver_id
       - assignment_id
       title: Stint
+    Strip:
+      properties:
+        duration:
+          type: number
+          title: Duration
+          description: Of the event.
+        frames:
+          items:
+            $ref: '#/components/schemas/StripFrame'
+          type: array
+          title: Frames
+        samples:
+          items:
+            $ref: '#/components/schemas/StripSample'
+          type: array
+          title: Samples
+      type: object
+      required:
+      - duration
+      - frames
+      - samples
+      title: Strip
+      description: Each `t` is in seconds from the event's start, and so negative before it.
+    StripFrame:
+      properties:
+        t:
+          type: number
+          title: T
+        jpeg:
+          type: string
+          title: Jpeg
+          description: In base64.
+      type: object
+      required:
+      - t
+      - jpeg
+      title: StripFrame
+    StripSample:
+      properties:
+        t:
+          type: number
+          title: T
+        gaze_yaw:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gaze Yaw
+        gaze_pitch:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gaze Pitch
+        eye_openness:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Eye Openness
+      type: object
+      required:
+      - t
+      - gaze_yaw
+      - gaze_pitch
+      - eye_openness
+      title: StripSample
     Telematics:
       properties:
         used:

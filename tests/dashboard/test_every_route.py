@@ -47,6 +47,10 @@ def pick(item, names):
     return {name: item[name] for name in names}
 
 
+def strip_of(fleet, event):
+    return [frame["t"] for frame in fleet.get(event["strip"]).json()["frames"]]
+
+
 def results(fleet):
     eventually(
         lambda: not any(pick(fleet.get("/activity").json(), ["analysing", "rescoring"]).values())
@@ -55,7 +59,7 @@ def results(fleet):
     for recording in sorted(fleet.items("/recordings"), key=lambda item: item["file_name"]):
         events = [
             pick(event, (*EVENT, "driver_id", "started_at", "basis"))
-            | {"shown": [*event["evidence"]]}
+            | {"shown": [*event["evidence"]], "strip": strip_of(fleet, event)}
             for event in fleet.items(f"/recordings/{recording['id']}/events")
         ]
         found.append(pick(recording, RECORDING) | {"events": events})

@@ -117,6 +117,8 @@ def test_alerts_need_no_network_and_the_drive_is_dated_later(server, linked, dri
     [event] = events(server, recording)
     assert (event["type"], round(event["start"]), event["speed_kmh"]) == ("long_glance", 28, 50)
     assert server.get(event["evidence"]["still"]).content.startswith(b"\xff\xd8")
+    frames = server.get(event["strip"]).json()["frames"]
+    assert (len(frames), round(frames[0]["t"])) == (6, -1)
     assert drive(linked("tunnel"), LAPSE, kmh=0) == []
 
 

@@ -35,7 +35,7 @@ def shown(service):
 
 def times(service, table=Still):
     with service.gateway.database.read() as session:
-        return sorted(session.scalars(select(table.t)))
+        return [*session.scalars(select(table.t).order_by(table.t))]
 
 
 def test_a_stricter_policy_finds_their_stills_which_one_job_cut(service):
@@ -99,7 +99,7 @@ def test_they_expire_by_the_age_of_the_picture(service, lent):
     cut_by, database = time.time(), service.gateway.database
     retention.expire(database, cut_by + 29 * retention.DAY)
     rescore(service, STRICT if lent else {})
-    assert (len(times(service)), len(times(service, Evidence))) == (2, 2 * lent)
+    assert (len(times(service)), len(times(service, Evidence))) == (2, 4 * lent)  # with strips
     retention.expire(database, cut_by + 30 * retention.DAY)
     assert times(service) == times(service, Evidence) == []
 

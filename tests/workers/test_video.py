@@ -13,8 +13,8 @@ from gazeway_workers.clips.tasks import StillsTask
 from gazeway_workers.queue.jobs import Job
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.container import SUFFIXES
-from gazeway_workers.video.decode import frames, pictures
-from gazeway_workers.video.evidence import cut_evidence
+from gazeway_workers.video.decode import METER, frames, pictures
+from gazeway_workers.video.evidence import cut_evidence, frames_at
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import View, plan_video
 from gazeway_workers.worker.jobs import do_job
@@ -158,6 +158,21 @@ def test_one_job_cuts_each_still_at_its_own_moment(cabin_clip):
     files = do_job(job, None, blobs, lambda: None).files
     stills = {name: cv2.imdecode(np.frombuffer(f, np.uint8), 0) for name, f in files.items()}
     assert {name: still.max() < 10 for name, still in stills.items()} == {"0": False, "2": True}
+
+
+def test_stills_and_strips_decode_no_frame_twice_and_skip_what_lies_between(cabin_clip):
+    decoded, times = [], (1.2, 1.5, 1.5, 2.2, 7.5, 8.1, 18.4)
+
+    def noting(frames):
+        return (decoded.append(round(frame.t, 1)) or frame for frame in frames)
+
+    with cabin_clip.open("rb") as file:
+        shots = [(t, [s for s in plan_video(file).segments if s.start <= t][-1]) for t in times]
+        token = METER.set(noting)
+        found = {index: round(frame.t, 1) for index, frame in frames_at(file, shots[::-1])}
+        METER.reset(token)
+    assert found == dict(enumerate(times[::-1]))
+    assert len(set(decoded)) == len(decoded) < 45
 
 
 def test_an_evidence_clip_plays_in_a_browser(tmp_path, cabin_clip):

@@ -139,7 +139,8 @@ class ETags:
             elif held:
                 headers = MutableHeaders(scope=held)
                 tag = headers.get("etag") or f'"{hashlib.sha256(message["body"]).hexdigest()[:32]}"'
-                headers.update({"etag": tag, "cache-control": "private, no-cache"})
+                headers["etag"] = tag
+                headers.setdefault("cache-control", "private, no-cache")
                 known = Headers(scope=scope).get("if-none-match", "")
                 if tag in known or known == "*":
                     held["status"], message["body"] = 304, b""

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import coaching, export_page, ranking, reviews
 from gazeway_service.fleet.assignments import Terms
-from gazeway_service.store import events, observations, standings, timelines, views
+from gazeway_service.store import events, observations, standings, strips, timelines, views
 from gazeway_service.store.minutes import Subject
 from gazeway_service.store.tables import (
     Assignment,
@@ -50,6 +50,9 @@ def write_driver(archive: ZipFile, session: Session, blobs: Blobs, driver: Drive
         for path, item in pictures[event.id].items():
             archive.writestr(path, item.content)
             session.expire(item, ["content"])
+    for event_row in rows:
+        if strip := strips.shown(session, event_row):
+            archive.writestr(f"strips/{event_row.id}.json", strip.model_dump_json())
     named = select(Recording).filter_by(fleet_id=driver.fleet_id, named_driver=driver.id)
     driven = select(Recording).where(timelines.driven_by(driver.fleet_id, [driver.id]))
     for row in {*session.scalars(named), *session.scalars(driven)}:  # calibrations are only named
@@ -59,7 +62,7 @@ def write_driver(archive: ZipFile, session: Session, blobs: Blobs, driver: Drive
 def _pictures(session: Session, row: StoredEvent) -> dict[str, Evidence]:
     return {
         f"events/{row.id}.{SUFFIXES[item.kind]}": item
-        for item in session.scalars(select(Evidence).filter_by(event_id=row.id)).all()
+        for item in events.pictures_of(session, row)
         if events.shows_only(session, item, row.driver_id)
     }
 

@@ -41,6 +41,7 @@ range.</p>"""
 _FILES = {
     "driver.json": "Your name, your latest score, coaching, and when you had which vehicle",
     "events/": "Each event with its reviews and pictures",
+    "strips/": "A few small frames around each event, with your gaze and eyelids meanwhile",
     "recordings/": "Where your head and eyes pointed, moment by moment, and any pictures or video",
     "profiles/": "What was learned of how you sit, to tell the road from the mirrors",
 }

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from gazeway_service.store import fleets, timelines
+from gazeway_service.store import fleets, stills, timelines
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import Recording, SpotCheck, Still
 
@@ -32,7 +32,7 @@ def draw(session: Session, recording: Recording) -> None:
         checks.filter_by(recording_id=recording.id)
     ):
         return
-    times = session.scalars(select(Still.t).filter_by(recording_id=recording.id)).all()
+    times = session.scalars(stills.full_size(recording).with_only_columns(Still.t)).all()
     raised = [(event.at, event.until) for event in timelines.showing_in(session, recording)]
     spare = [t for t in times if not timelines.is_within(raised, recording.started_at + t)]
     owner = {"fleet_id": recording.fleet_id, "recording_id": recording.id}

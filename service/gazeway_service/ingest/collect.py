@@ -93,8 +93,11 @@ def store_result(database: Database, result: Result) -> None:
             _store_second_look(session, recording, task, result.files["chunk"])
         elif isinstance(task, StillsTask):
             stills.add(session, recording, steps.stills_in(task, result))
+            for index, event_id in task.events.items():
+                files = {"still": still} if (still := result.files.get(str(index))) else {}
+                _store_evidence(session, recording, event_id, task.shots[index][0].t, files)
         elif isinstance(task, EvidenceTask):
-            _store_evidence(session, recording, task, result.files)
+            _store_evidence(session, recording, task.event_id, task.moment, result.files)
 
 
 def _is_gone(database: Database, blobs: Blobs, job_id: str) -> bool:
@@ -164,11 +167,11 @@ def _store_second_look(
 
 
 def _store_evidence(
-    session: Session, recording: Recording, task: EvidenceTask, files: dict[str, bytes]
+    session: Session, recording: Recording, event_id: str, t: float, files: dict[str, bytes]
 ) -> None:
-    event = session.get(StoredEvent, task.event_id)
+    event = session.get(StoredEvent, event_id)
     if event and event.recording_id:
-        events.add_evidence(session, event, recording, task.moment, files)
+        events.add_evidence(session, event, recording, t, files)
 
 
 def _store_forest(session: Session, owner_id: str, forest: bytes) -> None:

@@ -10,24 +10,27 @@ from gazeway_service.store.tables import Recording
 from gazeway_workers.clips import steps
 
 
-def ask_for_events(
-    session: Session, row: Recording, moments: Sequence[tuple[str, float]], clip: bool
+def ask_for_pictures(
+    session: Session,
+    row: Recording,
+    best: Sequence[tuple[str, float]],
+    others: Sequence[Moment],
+    clip: bool,
 ) -> None:
-    """Also for an event that began in the clip before, whose video is gone by now."""
-    if not (row.video and moments):
+    """`best` is each event's type and moment, and `others` are the near misses and the strips.
+
+    Also for an event that began in the clip before, whose video is gone by now.
+    """
+    if not (row.video and (best or others)):
         return
-    survey = ledger.survey_of(row)
-    bare = [event for event in timelines.showing_in(session, row) if not event.evidence]
-    tasks = [
-        steps.evidence_task(row.video, survey, event.id, kind, moment, clip)
-        for kind, moment in moments
-        for event in bare
-        if event.type == kind and event.at - events.SLACK <= row.started_at + moment <= event.until
+    survey, showing = ledger.survey_of(row), timelines.showing_in(session, row) if best else []
+    own = [
+        (Moment(t, kind), event.id)
+        for kind, t in best
+        for event in showing
+        if event.type == kind and "still" not in event.evidence
+        if event.at - events.SLACK <= row.started_at + t <= event.until
     ]
-    ledger.add_prompt(session, row, tasks)
-
-
-def ask_for_near_misses(session: Session, row: Recording, moments: Sequence[Moment]) -> None:
-    if row.video and moments:
-        tasks = steps.stills_tasks(row.video, ledger.survey_of(row), moments)
-        ledger.add_prompt(session, row, tasks)
+    clips = [steps.evidence_task(row.video, survey, name, at) for at, name in own if clip]
+    stills = steps.stills_tasks(row.video, survey, others, [] if clip else own)
+    ledger.add_prompt(session, row, [*clips, *stills])

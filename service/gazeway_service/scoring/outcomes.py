@@ -27,6 +27,7 @@ from gazeway_service.store.fleets import Options
 from gazeway_service.store.observations import pack
 from gazeway_service.store.tables import Chunk, Recording
 from gazeway_workers.clips.moments import moment_of
+from gazeway_workers.clips.strips import strip_moments
 
 REPEAT_WARNING = "{:.1f} s of it repeat another recording{}, and count only there."
 
@@ -39,7 +40,7 @@ class Outcome:
     minutes: list[Minute]
     findings: list[Finding]
     moments: Sequence[tuple[str, float]]  # each overlapping event's type, and when it shows best
-    near_misses: Sequence[Moment]
+    stills: Sequence[Moment]  # of its near misses, and of its events' strips
     opinion: Opinion | None  # on its alarm
 
 
@@ -84,6 +85,11 @@ def outcome_of(
         "alarm_reason": opinion and opinion.reason,
     }
     near = [] if recording.scored else near_misses(analysis.decisions, analysis.policy, start, end)
+    near += [
+        moment._replace(t=round(moment.t - start, 3))
+        for event in (() if recording.scored else analysis.events)
+        for moment in strip_moments(event, start, end)
+    ]
     return Outcome(recording, results, readings, minutes, findings, moments, near, opinion)
 
 
@@ -141,9 +147,9 @@ def store_outcomes(session: Session, outcomes: Sequence[Outcome], options: Optio
         standings.refresh_recording(session, row)
         timelines.note_new_results(session, row)
         if not row.scored and options.evidence != "off":
-            evidence.ask_for_events(session, row, outcome.moments, options.evidence == "clip")
-            shown = moments_to_show(row, outcome.opinion, options)
-            evidence.ask_for_near_misses(session, row, sorted({*outcome.near_misses, *shown}))
+            others = [*{*outcome.stills, *moments_to_show(row, outcome.opinion, options)}]
+            clip = options.evidence == "clip"
+            evidence.ask_for_pictures(session, row, outcome.moments, others, clip)
         if options.positions:
             motion.forget_positions(row)
         lifecycle.mark_scored(row, outcome.recording.stale)

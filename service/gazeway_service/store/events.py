@@ -16,6 +16,7 @@ from gazeway_service.store.tables import (
     StoredEvent,
     StoredReview,
 )
+from gazeway_service.store.tables.scores import STRIP
 
 SLACK = 0.01  # seconds by which rounding may put an event's first frame before its start
 CLIP_REACH = 8.0  # seconds: an evidence clip's length, all of it before the still in a stream's
@@ -164,6 +165,12 @@ def add_evidence(
         change(session, event, evidence=[*event.evidence, *new])
 
 
+def pictures_of(session: Session, event: StoredEvent) -> Sequence[Evidence]:
+    """Its still and its clip."""
+    query = select(Evidence).filter_by(event_id=event.id)
+    return session.scalars(query.where(~Evidence.kind.startswith(STRIP))).all()
+
+
 def shows_only(session: Session, item: Evidence, driver_id: str) -> bool:
     """Near a change of driver, or after a correction, an event's picture can be of another."""
     stints = timelines.stints_of(session, session.get_one(Recording, item.recording_id))
@@ -178,5 +185,8 @@ def shows_only(session: Session, item: Evidence, driver_id: str) -> bool:
 def drop_evidence(session: Session, **which: str) -> None:
     for item in session.scalars(select(Evidence).filter_by(**which)).all():
         event = session.get_one(StoredEvent, item.event_id)
-        change(session, event, evidence=[kind for kind in event.evidence if kind != item.kind])
         session.delete(item)
+        left = {
+            other.form for other in session.scalars(select(Evidence).filter_by(event_id=event.id))
+        }
+        change(session, event, evidence=[form for form in event.evidence if form in left])

@@ -1,19 +1,21 @@
-"""The stills of near misses, which become evidence for the events that a rescoring finds."""
+"""The stills of near misses and the frames of strips, which become events' evidence."""
 
-from collections.abc import Mapping
-
-from sqlalchemy import delete, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
-from gazeway_models.attention.near_misses import Moment
-from gazeway_service.store import events, fleets, timelines
+from gazeway_service.store import events, fleets, strips, timelines
 from gazeway_service.store.tables import Evidence, Recording, Still, StoredEvent
+from gazeway_workers.clips.moments import Stills
+from gazeway_workers.clips.strips import MARK, in_strip, one_at_a_time
 
 
-def add(session: Session, recording: Recording, pictures: Mapping[Moment, bytes]) -> None:
+def add(session: Session, recording: Recording, pictures: Stills) -> None:
     owner = {"fleet_id": recording.fleet_id, "recording_id": recording.id}
+    pictures = one_at_a_time(pictures)
+    full = [moment.t for moment in pictures if not in_strip(moment)]
+    small = delete(Still).filter_by(recording_id=recording.id).where(Still.zone.startswith(MARK))
+    session.execute(small.where(Still.t.in_(full)))
     kept = set(session.scalars(select(Still.t).filter_by(recording_id=recording.id)))
-    pictures = dict({moment.t: (moment, jpeg) for moment, jpeg in pictures.items()}.values())
     session.add_all(
         Still(**owner, t=t, zone=zone, content=content)
         for (t, zone), content in pictures.items()
@@ -21,8 +23,13 @@ def add(session: Session, recording: Recording, pictures: Mapping[Moment, bytes]
     )
 
 
+def full_size(recording: Recording) -> Select[Still]:
+    return select(Still).filter_by(recording_id=recording.id).where(~Still.zone.startswith(MARK))
+
+
 def cut_erased(session: Session, recording: Recording) -> None:
     """Also the evidence from that time which another driver's event still holds."""
+    strips.cut_erased(session, recording)
     for start, end in recording.erased or ():
         theirs = delete(Still).filter_by(recording_id=recording.id)
         session.execute(theirs.where(Still.t >= start, Still.t < end))
@@ -32,10 +39,12 @@ def cut_erased(session: Session, recording: Recording) -> None:
 
 
 def lend(session: Session, recording: Recording) -> None:
-    """Give each event that has no still of its own time the best of the recording's within it."""
-    kept = session.scalars(select(Still).filter_by(recording_id=recording.id)).all()
-    if not kept or fleets.rules_of(session, recording.fleet_id).options.evidence == "off":
+    """Give each event its strip, and if it has no still of its own time, the best within it."""
+    has_any = session.scalar(select(Still.t).filter_by(recording_id=recording.id).limit(1))
+    if has_any is None or fleets.rules_of(session, recording.fleet_id).options.evidence == "off":
         return
+    strips.gather(session, recording)
+    kept = session.scalars(full_size(recording)).all()
     for event in timelines.showing_in(session, recording):
         start, end = event.at - recording.started_at, event.until - recording.started_at
         within = [still for still in kept if start - events.SLACK <= still.t < end]

@@ -205,13 +205,13 @@ def _cut(recording: Recording, assignments: Sequence[Assignment]) -> list[Stint]
     return stints
 
 
-def showing_in(session: Session, recording: Recording) -> Sequence[StoredEvent]:
-    """Those of its timeline that hold during any of it, wherever they began."""
-    rows, start = StoredEvent, recording.started_at
+def showing_in(session: Session, recording: Recording, margin: float = 0) -> Sequence[StoredEvent]:
+    """Those of its timeline that hold during any of it, or so near it, wherever they began."""
+    rows, start = StoredEvent, recording.started_at - margin
     query = events_beside(recording).where(~rows.withdrawn)
     if recording.named_driver:
         query = query.where(rows.driver_id == recording.named_driver)
-    query = query.where(rows.at.between(start - LONGEST_EVENT, recording.ended_at))
+    query = query.where(rows.at.between(start - LONGEST_EVENT, recording.ended_at + margin))
     query = query.where(rows.at + rows.end - rows.start > start).join(Recording)
     same = Recording.dated if recording.dated else Recording.id == recording.id
     return session.scalars(query.where(same)).all()

@@ -12,6 +12,7 @@ from gazeway_models.dating import Claims
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
 from gazeway_service.store import ledger, observations, tables, timelines, unsettled
 from gazeway_service.store.dating import claims_of
+from gazeway_service.store.tables.scores import STRIP
 from gazeway_workers.settings import Backend
 
 ReviewStatus = Literal["confirmed", "dismissed", "coached", "disputed"]
@@ -222,6 +223,8 @@ class Event(ClipEvent):
     review: Review | None
     evidence: dict[str, str]
     """The paths of its `still` and `clip`, while they are kept."""
+    strip: str | None
+    """The path of its frames from before to after, with the gaze and the lids, likewise."""
 
     @classmethod
     def of(cls, row: tables.StoredEvent) -> Self:
@@ -245,7 +248,10 @@ class Event(ClipEvent):
             "position": None if row.latitude is None else _with_columns(Position, row, {}),
             "version": row.position or 0,
             "review": review,
-            "evidence": {kind: f"/events/{row.id}/{kind}" for kind in row.evidence},
+            "evidence": {
+                kind: f"/events/{row.id}/{kind}" for kind in row.evidence if kind != STRIP
+            },
+            "strip": f"/events/{row.id}/strip" if STRIP in row.evidence else None,
         }
         return cls.model_validate(_with_columns(cls, row, derived))
 

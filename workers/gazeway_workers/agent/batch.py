@@ -7,8 +7,9 @@ version.
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Annotated
 
 import numpy as np
@@ -22,6 +23,7 @@ from gazeway_models.signals.columns import Columns, declared_only
 from gazeway_models.zones.forest import POINTS
 from gazeway_models.zones.sets import ZoneName
 from gazeway_workers.cards.details import FileDetails
+from gazeway_workers.clips import strips
 from gazeway_workers.clips.moments import Stills
 from gazeway_workers.message import Message
 
@@ -35,7 +37,9 @@ MAX_CHUNK_ROWS = 15_000
 MAX_ROWS, ROWS_A_SECOND = 10_000, 60  # a batch may have the sum: a second look takes every frame
 MAX_STILL_BYTES = 200_000
 STILLS_A_MINUTE = 2 * PER_MINUTE  # near misses, and as many events
+FRAMES_A_MINUTE = 6 * PER_MINUTE  # of those events' strips
 STILLS_BYTES = 16 * 2**20  # half of the body that a gateway takes
+_A_MINUTE = {"still": STILLS_A_MINUTE, "frame": FRAMES_A_MINUTE}
 
 Estimator = Annotated[str, StringConstraints(max_length=80, pattern=r"^[\w.-]+$")]
 Text = Annotated[str, StringConstraints(max_length=300, pattern=r"^[^\x00]*$")]
@@ -60,7 +64,7 @@ class About(FileDetails):
 
 
 class _Part(Message):
-    kind: str  # `chunk` or `still`
+    kind: str  # `chunk`, `still`, or a strip's `frame`
     t: float = Field(ge=0, le=MAX_SECONDS)
     zone: ZoneName | None = None
     size: int = Field(ge=1)
@@ -76,14 +80,13 @@ def pack(about: About, observations: Iterable[Observation], stills: Stills) -> b
         ("chunk", minute * CHUNK_SECONDS, None, chunks.encode(list(run)))
         for minute, run in groupby(observations, lambda seen: seen.t // CHUNK_SECONDS)
     ]
-    fitting = [item for item in stills.items() if len(item[1]) <= MAX_STILL_BYTES]
-    fitting = fitting[: _most_stills(about)]
-    totals = accumulate(len(jpeg) for _, jpeg in fitting)
-    parts += [
-        ("still", *moment, jpeg)
-        for (moment, jpeg), total in zip(fitting, totals, strict=True)
-        if total <= STILLS_BYTES
-    ]
+    room, counts = STILLS_BYTES, Counter[str]()
+    stills = strips.one_at_a_time(stills)
+    for moment in sorted(stills, key=strips.in_strip):
+        kind, jpeg = "frame" if strips.in_strip(moment) else "still", stills[moment]
+        if len(jpeg) <= min(room, MAX_STILL_BYTES) and counts[kind] < _most(kind, about):
+            parts.append((kind, moment.t, moment.zone.removeprefix(strips.MARK), jpeg))
+            room, counts[kind] = room - len(jpeg), counts[kind] + 1
     listed = [_Part(kind=kind, t=t, zone=zone, size=len(data)) for kind, t, zone, data in parts]
     line = _Header(**dict(about), parts=listed).model_dump_json(exclude_defaults=True).encode()
     return b"".join([bytes([VERSION]), line, b"\n", *(part[-1] for part in parts)])
@@ -98,12 +101,13 @@ class Unpacked:
         self.chunks: dict[float, bytes] = {}
         self.stills: Stills = {}
         self.shows_driver = False
+        self._counts = Counter[str]()
         self._room = MAX_ROWS + ROWS_A_SECOND * header.duration
         for part in header.parts:
             data, at = content[at : at + part.size], at + part.size
             if part.kind == "chunk":
                 self._add_chunk(part.t, data)
-            elif part.kind == "still":
+            elif part.kind in _A_MINUTE:
                 self._add_still(part, data)
         if not self.chunks:
             raise InputError("The batch has no observations.")
@@ -126,9 +130,10 @@ class Unpacked:
             raise InputError(f"A still must be a JPEG of {MAX_STILL_BYTES:,} bytes at most.")
         if not part.zone or part.t > self.about.duration or part.t in {m.t for m in self.stills}:
             raise InputError("A still needs a zone, and a time of its own within the duration.")
-        if len(self.stills) == _most_stills(self.about):
-            raise InputError(f"A batch may have {STILLS_A_MINUTE} stills a minute.")
-        self.stills[Moment(part.t, part.zone)] = jpeg
+        self._counts[part.kind] += 1
+        if self._counts[part.kind] > _most(part.kind, self.about):
+            raise InputError(f"A batch may have {_A_MINUTE[part.kind]} {part.kind}s a minute.")
+        self.stills[Moment(part.t, strips.MARK * (part.kind == "frame") + part.zone)] = jpeg
 
 
 def read_chunk(content: bytes) -> tuple[Columns, dict[int, np.ndarray]]:
@@ -173,5 +178,5 @@ def _header_of(content: bytes) -> tuple[_Header, int]:
     return header, end + 1
 
 
-def _most_stills(about: About) -> int:
-    return STILLS_A_MINUTE * (int(about.duration // 60) + 2)
+def _most(kind: str, about: About) -> int:
+    return _A_MINUTE[kind] * (int(about.duration // 60) + 2)

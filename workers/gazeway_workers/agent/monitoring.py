@@ -50,11 +50,10 @@ class _Drive:
     alerts: Alerts
 
     def take_stills(self) -> Stills:
-        shots, seated = self.pictures.at_hand()
         return {
             wanted.moment: files["still"]
             for wanted in self.alerts.session.take_moments(HELD_SECONDS)
-            if (files := cut(shots, seated, wanted.moment.t, wanted.reach))
+            if (files := cut(*self.pictures.at_hand(wanted.small), wanted.moment.t, wanted.reach))
         }
 
 

@@ -197,11 +197,11 @@ class Spool(Notes):
                         yield replace(seen, t=(last := t))
 
         stills = {
-            at: (Moment(at, zone), jpeg)
+            Moment(at, zone): jpeg
             for zone, t, _, jpeg in parts
             if zone and with_stills and 0 <= (at := round(t - start, 3)) <= sealed.about.duration
         }
-        return pack(sealed.about, observations(), dict(stills.values()))
+        return pack(sealed.about, observations(), stills)
 
     def remove(self, batch: int, *, lost: bool = False) -> None:
         with self.transaction():

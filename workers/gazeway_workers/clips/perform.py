@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
 from gazeway_models.vision.observer import Vision
-from gazeway_workers.clips import standing, survey, watcher
+from gazeway_workers.clips import standing, strips, survey, watcher
 from gazeway_workers.clips.moments import shows_hands
 from gazeway_workers.clips.tasks import (
     ClipTask,
@@ -21,7 +21,7 @@ from gazeway_workers.clips.tasks import (
     WatchTask,
 )
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
-from gazeway_workers.video.evidence import cut_evidence
+from gazeway_workers.video.evidence import cut_evidence, frames_at, still_of
 from gazeway_workers.video.outline import blocks_of, outline, with_holes
 from gazeway_workers.video.plan import LEAD_IN
 from gazeway_workers.video.seek import from_nearest_key
@@ -98,10 +98,9 @@ def _chunk(run: Iterable[Observation], alive: Alive) -> Findings:
 
 def _stills(task: StillsTask, file: BinaryIO, alive: Alive) -> Findings:
     files = {}
-    for index, (moment, segment) in enumerate(task.shots):
-        if cut := cut_evidence(
-            file, segment, task.driver, moment.t, None, shows_hands(moment.zone)
-        ):
-            files[str(index)] = cut["still"]
+    for index, frame in frames_at(file, [(moment.t, segment) for moment, segment in task.shots]):
+        moment, _ = task.shots[index]
+        hands = shows_hands(moment.zone.removeprefix(strips.MARK))
+        files[str(index)] = still_of(frame, task.driver, hands, strips.in_strip(moment))
         alive()
     return Findings(files=files)

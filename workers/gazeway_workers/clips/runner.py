@@ -15,6 +15,7 @@ from gazeway_models.vision.observer import Vision
 from gazeway_workers.clips import steps
 from gazeway_workers.clips.moments import Stills, worth_a_still
 from gazeway_workers.clips.perform import Alive, perform
+from gazeway_workers.clips.strips import strip_moments
 from gazeway_workers.clips.survey import Survey
 from gazeway_workers.clips.tasks import ClipTask, Findings, SurveyTask
 from gazeway_workers.clips.watcher import Rate
@@ -98,6 +99,7 @@ class ClipRun:
 
     def stills(self, analysis: Analysis) -> Stills:
         moments, stills = worth_a_still(analysis, *self.period), Stills()
+        moments += [m for event in analysis.events for m in strip_moments(event, *self.period)]
         for task in steps.stills_tasks(self.asked.video, self.survey, moments):
             stills |= steps.stills_in(task, self.execute(task))
         return stills

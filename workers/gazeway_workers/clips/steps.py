@@ -21,11 +21,10 @@ from gazeway_workers.clips.tasks import (
     WatchTask,
 )
 from gazeway_workers.clips.watcher import Rate
-from gazeway_workers.video.evidence import STILL_REACH
 from gazeway_workers.video.plan import Segment
 
 CLIP_MARGIN = 4.0  # seconds of an evidence clip to each side of its still
-STILLS_IN_A_TASK = 60  # all that ten minutes can have, and about 2 MB in the queue
+STILLS_IN_A_TASK = 60  # ten minutes' near misses, and about 2 MB in the queue
 
 
 def watch_tasks(
@@ -81,33 +80,40 @@ def spliced(chunk: bytes, second: bytes) -> bytes:
     return chunks.encode([*before, *new, *after])
 
 
-def evidence_task(
-    video: str, survey: Survey, event_id: str, event_type: str, moment: float, clip: bool
-) -> EvidenceTask:
-    period = max(0, moment - CLIP_MARGIN), moment + CLIP_MARGIN
+def evidence_task(video: str, survey: Survey, event_id: str, moment: Moment) -> EvidenceTask:
+    period = max(0, moment.t - CLIP_MARGIN), moment.t + CLIP_MARGIN
     return EvidenceTask(
         video=video,
         event_id=event_id,
-        segment=_segment_at(survey, period[0] if clip else moment - STILL_REACH),
+        segment=_segment_at(survey, period[0]),
         driver=survey.seating.driver,
-        moment=moment,
-        clip=period if clip else None,
-        hands=shows_hands(event_type),
+        moment=moment.t,
+        clip=period,
+        hands=shows_hands(moment.zone),
     )
 
 
-def stills_tasks(video: str, survey: Survey, moments: Sequence[Moment]) -> list[StillsTask]:
-    shots = [(moment, _segment_at(survey, moment.t - STILL_REACH)) for moment in moments]
+def stills_tasks(
+    video: str, survey: Survey, moments: Sequence[Moment], events: Sequence[tuple[Moment, str]] = ()
+) -> list[StillsTask]:
+    """`events` has the moment and the id of each event that needs its own still."""
+    wanted = sorted([*((moment, "") for moment in moments), *events])
     return [
         StillsTask(
-            video=video, driver=survey.seating.driver, shots=shots[at : at + STILLS_IN_A_TASK]
+            video=video,
+            driver=survey.seating.driver,
+            shots=[(moment, _segment_at(survey, moment.t)) for moment, _ in some],
+            events={index: event_id for index, (_, event_id) in enumerate(some) if event_id},
         )
-        for at in range(0, len(shots), STILLS_IN_A_TASK)
+        for at in range(0, len(wanted), STILLS_IN_A_TASK)
+        if (some := wanted[at : at + STILLS_IN_A_TASK])
     ]
 
 
 def stills_in(task: StillsTask, findings: Findings) -> Stills:
-    return {task.shots[int(index)][0]: still for index, still in findings.files.items()}
+    """Other than the events' own."""
+    found = {int(index): still for index, still in findings.files.items()}
+    return {task.shots[n][0]: still for n, still in found.items() if n not in task.events}
 
 
 def _segment_at(survey: Survey, t: float) -> Segment:

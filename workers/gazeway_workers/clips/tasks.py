@@ -50,7 +50,7 @@ class SecondLookTask(Message):
 
 
 class EvidenceTask(Message):
-    """Cut a still, and perhaps a clip, of the driver out of a video."""
+    """Cut an event's still and its clip out of a video. Without a clip, a `StillsTask` does."""
 
     kind: Literal["evidence"] = "evidence"
     video: str
@@ -63,12 +63,13 @@ class EvidenceTask(Message):
 
 
 class StillsTask(Message):
-    """Cut the stills of a video's near misses. The result names each by its place in `shots`."""
+    """Cut stills and strips in one pass. The result names each picture by its place in `shots`."""
 
     kind: Literal["stills"] = "stills"
     video: str
     driver: Box | None
     shots: list[tuple[Moment, Segment]]  # each with the segment in which it begins
+    events: dict[int, str] = {}  # the id of the event whose own still is at each of these places
 
 
 ClipTask = SurveyTask | WatchTask | SecondLookTask | EvidenceTask | StillsTask

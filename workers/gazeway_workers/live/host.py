@@ -71,7 +71,7 @@ class Host:
         if isinstance(order, Close):
             self._streams.pop(order.stream, None)
         elif isinstance(order, Cut):
-            shots, seated = stream.pictures.at_hand() if stream else ([], False)
+            shots, seated = stream.pictures.at_hand(order.small) if stream else ([], False)
             self._cutter.submit(self._cut, order, shots, seated)
         else:
             self._take(order, stream)

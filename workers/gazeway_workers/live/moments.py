@@ -1,5 +1,6 @@
 """Which moments of a live session get a picture, while their frames are still held."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
@@ -11,6 +12,8 @@ from gazeway_models.attention.near_misses import PER_MINUTE, Moment, near_misses
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.spans import Span
 from gazeway_workers.clips.moments import subject_of
+from gazeway_workers.clips.strips import INSET, MARGIN, in_strip, strip_moments
+from gazeway_workers.live.pictures import SMALL_REACH, SMALL_SECONDS
 from gazeway_workers.video.evidence import STILL_REACH
 
 EVENT_REACH = 0.5  # seconds from an event's moment to its still, where frames were skipped
@@ -36,11 +39,15 @@ def key_of(event: _Event) -> EventKey:
 @dataclass(frozen=True)
 class Wanted:
     moment: Moment
-    event: EventKey | None = None  # or it is a near miss
+    event: EventKey | None = None  # or it is a near miss, or one of a strip
+
+    @property
+    def small(self) -> bool:
+        return in_strip(self.moment)
 
     @property
     def reach(self) -> float:
-        return EVENT_REACH if self.event else STILL_REACH
+        return EVENT_REACH if self.event else SMALL_REACH if self.small else STILL_REACH
 
 
 class Moments:
@@ -51,6 +58,7 @@ class Moments:
         self._spans: list[Span] = []  # of this minute and the last
         self._events: set[EventKey] = set()
         self._near: list[float] = []  # the times that were taken
+        self._framed: set[float] = set()  # likewise, for strips
 
     def note(self, spans: list[Span]) -> list[Span]:
         self._spans += spans
@@ -70,6 +78,19 @@ class Moments:
         return wanted + [
             Wanted(moment) for moment in self._near_misses(since) if self._fits(moment)
         ]
+
+    def take_strips(self, events: Iterable[Detection], now: float, last: bool) -> list[Wanted]:
+        """A strip's first frames are due at once, and the others when its event is over."""
+        since, wanted = now - SMALL_SECONDS, []
+        self._framed = {t for t in self._framed if t > since}
+        for event in (event for event in events if event.end > since):
+            over = last or now > event.end + MARGIN + INSET
+            for moment in strip_moments(event, last=now if last else math.inf):
+                due = over or moment.t <= round(event.start + INSET, 3)
+                if due and moment.t > since and moment.t not in self._framed:
+                    self._framed.add(moment.t)
+                    wanted.append(Wanted(moment))
+        return wanted
 
     def _near_misses(self, since: float) -> list[Moment]:
         if not self._spans:

@@ -9,9 +9,18 @@ import numpy as np
 from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.picture import Planes, shrunk
 from gazeway_workers.queue.frames import Kept
-from gazeway_workers.video.evidence import HEAD, SIDE, STILL_REACH, WITH_HANDS, evidence_from
+from gazeway_workers.video.evidence import (
+    HEAD,
+    SIDE,
+    SMALL_SIDE,
+    STILL_REACH,
+    WITH_HANDS,
+    evidence_from,
+)
 
 KEPT_SECONDS = 8.0
+SMALL_SECONDS = 40.0  # of small frames, for strips: time sharing is raised 30 s after it began
+SMALL_REACH = 0.2  # seconds from a moment to the nearest of those, at most
 _ALL_OF_IT = Box(0.5, 0.5, 2.0)  # as the driver's place in a picture that is cropped already
 
 Shot = tuple[float, Planes]
@@ -23,6 +32,7 @@ class Pictures:
     def __init__(self, kept: Kept) -> None:
         self._kept = kept
         self._shots: deque[Shot] = deque()
+        self._small: deque[Shot] = deque()
         self._seated = False
 
     def add(self, seen: Observation, picture: Planes, driver: Box | None) -> None:
@@ -30,15 +40,17 @@ class Pictures:
         if driver and not self._seated:  # those before show the whole cabin
             self._seated = True
             shots.clear()
+            self._small.clear()
         near_enough = self._kept == "still" and shots and t - shots[-1][0] < STILL_REACH
         if self._kept != "off" and not near_enough:
-            shots.append((t, _crop(picture, driver, WITH_HANDS if hands else HEAD)))
-            while shots[0][0] <= t - KEPT_SECONDS:
-                shots.popleft()
+            crop = _crop(picture, driver, WITH_HANDS if hands else HEAD, SIDE)
+            _hold(shots, (t, crop), KEPT_SECONDS)
+            if not self._small or t - self._small[-1][0] > 1.25 * SMALL_REACH:
+                _hold(self._small, (t, _crop(crop, None, HEAD, SMALL_SIDE)), SMALL_SECONDS)
 
-    def at_hand(self) -> tuple[list[Shot], bool]:
+    def at_hand(self, small: bool = False) -> tuple[list[Shot], bool]:
         """A copy for another thread, and whether they show the driver's place."""
-        return list(self._shots), self._seated
+        return list(self._small if small else self._shots), self._seated
 
 
 def cut(
@@ -53,7 +65,15 @@ def cut(
     return evidence_from(pictures, _ALL_OF_IT if seated else None, moment, clip)
 
 
-def _crop(picture: Planes, driver: Box | None, reach: tuple[float, float, float]) -> Planes:
+def _hold(shots: deque[Shot], shot: Shot, seconds: float) -> None:
+    shots.append(shot)
+    while shots[0][0] <= shot[0] - seconds:
+        shots.popleft()
+
+
+def _crop(
+    picture: Planes, driver: Box | None, reach: tuple[float, float, float], most: int
+) -> Planes:
     height, width = picture.u.shape  # in the colours' pixels, so that the planes stay aligned
     top, left, bottom, right = 0, 0, height, width
     if driver:
@@ -61,7 +81,7 @@ def _crop(picture: Planes, driver: Box | None, reach: tuple[float, float, float]
         x, y = (int(min(max(at, 0), 1) * n) for at, n in ((driver.x, width), (driver.y, height)))
         top, left = max(0, y - up), max(0, x - side)
         bottom, right = min(height, y + below), min(width, x + side)
-    scale = min(1.0, SIDE / 2 / max(bottom - top, right - left))
+    scale = min(1.0, most / 2 / max(bottom - top, right - left))
     across, down = (max(1, round(n * scale)) for n in (right - left, bottom - top))
 
     def part(plane: np.ndarray, by: int) -> np.ndarray:

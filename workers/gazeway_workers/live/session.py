@@ -52,6 +52,7 @@ class LiveSession:
         self.zones, self.policy, self.t = zones, policy, start
         self.speed = SpeedLog()
         self._fitter, self._moments = fitter, Moments(policy)
+        self._finished = False
         self._fitting: Future[_Refit] | None = None
         self._earlier: tuple[list[Detection], list[Glance]] = [], []  # of the drivers before
         self._recent: deque[Observation] = deque(maxlen=int(MEMORY_SECONDS * STEADY_FPS))
@@ -88,6 +89,7 @@ class LiveSession:
         self._use(_as_known(prior))
 
     def finish(self) -> list[Span]:
+        self._finished = True
         return self._moments.note(self._monitor.finish(self.t + 1 / STEADY_FPS))
 
     @property
@@ -111,7 +113,9 @@ class LiveSession:
 
     def take_moments(self, held_seconds: float) -> list[Wanted]:
         """Those that need a picture now, of the last seconds, whose frames are still held."""
-        return self._moments.take(self.events(), self.t - held_seconds)
+        events, moments = self.events(), self._moments
+        strips = moments.take_strips(events, self.t, self._finished)
+        return moments.take(events, self.t - held_seconds) + strips
 
     def _begin_driver(self, prior: Profile, t: float) -> None:
         self._monitor = Monitor(_as_known(prior), self.zones, self.policy, 1 / STEADY_FPS, t)

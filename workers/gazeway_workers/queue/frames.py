@@ -47,6 +47,7 @@ class Cut(Message):
     moment: float
     reach: float  # seconds that the still may be from it
     clip: bool
+    small: bool = False  # for a strip
 
 
 class Close(Message):

@@ -1,9 +1,10 @@
 """Stills and short clips of the driver, cropped so that passengers stay out of them."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 from typing import BinaryIO
 
 import av
@@ -13,15 +14,18 @@ import numpy as np
 from gazeway_models.observation import Box
 from gazeway_models.vision.hands import REACH_ACROSS, REACH_DOWN
 from gazeway_workers.video.decode import frames
+from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import Segment
-from gazeway_workers.video.seek import from_nearest_key
+from gazeway_workers.video.seek import from_nearest_key, keys_until
 
 SIDE = 480  # pixels, at most
+SMALL_SIDE = 160  # of a strip's frames
 # Face widths from its centre: to each side, up and down.
 HEAD = 1.4, 1.4, 1.4
 WITH_HANDS = REACH_ACROSS + 0.3, 1.4, REACH_DOWN + 0.5
 CLIP_FPS = 10
 STILL_REACH = 0.15  # seconds to each side of its moment, which holds a frame at that rate
+SEEK_SECONDS = 0.5  # of video, which cost about as much to decode as to seek past
 
 
 def cut_evidence(
@@ -48,12 +52,55 @@ def evidence_from(
     if not crops:
         return {}
     _, still = min(crops, key=lambda frame: abs(frame[0] - moment))
-    files = {"still": cv2.imencode(".jpg", still, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()}
+    files = {"still": _jpeg(still)}
     if clip:
         buffer = io.BytesIO()
         write_mp4(buffer, iter(crops))
         files["clip"] = buffer.getvalue()
     return files
+
+
+def still_of(frame: Frame, driver: Box | None, hands: bool, small: bool) -> bytes:
+    reach = WITH_HANDS if hands else HEAD
+    return _jpeg(_crop(frame.bgr(), driver, reach, SMALL_SIDE if small else SIDE))
+
+
+def frames_at(
+    file: BinaryIO, shots: Sequence[tuple[float, Segment]]
+) -> Iterator[tuple[int, Frame]]:
+    """The frame nearest to each time that has one, by its place in `shots`, in one pass."""
+    for segment, times in _runs(file, shots):
+        nearest: dict[int, Frame] = {}
+        for frame in frames(file, [segment], CLIP_FPS):
+            for index, t in times.items():
+                best = abs(nearest[index].t - t) if index in nearest else STILL_REACH
+                if abs(frame.t - t) <= best:
+                    nearest[index] = frame
+            for index in [index for index in nearest if frame.t >= times[index]]:
+                del times[index]
+                yield index, nearest.pop(index)
+        yield from nearest.items()
+
+
+def _runs(
+    file: BinaryIO, shots: Sequence[tuple[float, Segment]]
+) -> list[tuple[Segment, dict[int, float]]]:
+    """The stretches to decode, each from a key frame, with the times that lie in them."""
+    runs: list[tuple[Segment, dict[int, float]]] = []
+    in_order = sorted(range(len(shots)), key=lambda index: shots[index][0])
+    for segment, indexes in groupby(in_order, lambda index: shots[index][1]):
+        times = {index: shots[index][0] for index in indexes}
+        keys = keys_until(file, segment, max(times.values()))
+        for index, t in times.items():
+            at, key = max(found for found in keys if found[0] <= t)
+            goes_on = runs and (key == runs[-1][0].key or 0 <= at <= runs[-1][0].end + SEEK_SECONDS)
+            run, its = runs.pop() if goes_on else (replace(segment, key=key), {})
+            runs.append((replace(run, end=t + STILL_REACH), its | {index: t}))
+    return runs
+
+
+def _jpeg(picture: np.ndarray) -> bytes:
+    return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()
 
 
 def write_mp4(file: BinaryIO, pictures: Iterator[tuple[float, np.ndarray]]) -> None:
@@ -80,7 +127,9 @@ def _between(
     return ((frame.t, frame.bgr()) for frame in decoded if frame.t >= start)
 
 
-def _crop(picture: np.ndarray, driver: Box | None, reach: tuple[float, float, float]) -> np.ndarray:
+def _crop(
+    picture: np.ndarray, driver: Box | None, reach: tuple[float, float, float], most: int = SIDE
+) -> np.ndarray:
     height, width = picture.shape[:2]
     if driver:
         side, up, down = (widths * driver.size * width for widths in reach)
@@ -89,5 +138,5 @@ def _crop(picture: np.ndarray, driver: Box | None, reach: tuple[float, float, fl
             max(0, int(y - up)) : int(y + down), max(0, int(x - side)) : int(x + side)
         ]
     # With no driver found the whole view is kept, but too small to know anyone by.
-    scale = min(1.0, (SIDE if driver else SIDE / 5) / max(picture.shape[:2]))
+    scale = min(1.0, (most if driver else SIDE / 5) / max(picture.shape[:2]))
     return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

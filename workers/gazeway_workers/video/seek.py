@@ -1,5 +1,6 @@
 """Finds key frames, and the packets that follow them. It decodes nothing."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -26,13 +27,19 @@ def opened_at_key(
 
 def from_nearest_key(file: BinaryIO, segment: Segment, t: float) -> Segment:
     """The segment from its last key frame before `t`."""
-    key = segment.key
+    return replace(segment, key=keys_until(file, segment, t)[-1][1])
+
+
+def keys_until(file: BinaryIO, segment: Segment, t: float) -> list[tuple[float, int]]:
+    """The time and timestamp of each key frame, from the segment's own, which counts as first."""
+    keys = [(-math.inf, segment.key)]
     for stream, source in opened_at_key(file, segment):
         for packet in source:
-            if ((packet.pts or 0) - segment.origin) * float(stream.time_base or 1) > t:
+            if (at := ((packet.pts or 0) - segment.origin) * float(stream.time_base or 1)) > t:
                 break
-            key = (packet.pts or 0) if packet.is_keyframe else key
-    return replace(segment, key=key)
+            if packet.is_keyframe:
+                keys.append((at, packet.pts or 0))
+    return keys
 
 
 def key_before(file: BinaryIO, segment: Segment, stamp: int) -> int:

@@ -15,7 +15,7 @@ from gazeway_service.api.inputs import AnyOf, GroupFilter, Id, Name, PathId
 from gazeway_service.api.paging import Page, Paged, any_of, cursor_at
 from gazeway_service.api.periods import Between
 from gazeway_service.schemas import Schema
-from gazeway_service.store import views
+from gazeway_service.store import strips, views
 from gazeway_service.store.search import driver_or_vehicle
 from gazeway_service.store.tables import (
     NOBODY,
@@ -174,6 +174,18 @@ def get_still(event_id: PathId, caller: Reader) -> Response:
 @router.get("/events/{event_id}/clip", **media("clip"))
 def get_clip(event_id: PathId, caller: Reader) -> Response:
     return evidence(caller, event_id, "clip")
+
+
+@router.get("/events/{event_id}/strip")
+def get_strip(event_id: PathId, caller: Reader, response: Response) -> strips.Strip:
+    """A few small frames from before it to after it, with the gaze and the lids meanwhile."""
+    with caller.read() as session:
+        found = strips.shown(session, caller.find(session, StoredEvent, event_id))
+    if found is None:
+        raise NotFoundError("No strip is kept for this event.")
+    caller.audit_now("viewed_evidence", event_id)
+    response.headers["Cache-Control"] = "no-store"
+    return found
 
 
 def tagged(row: StoredEvent, response: Response) -> views.Event:

@@ -6,7 +6,6 @@ from typing import Annotated, Self
 
 from fastapi import APIRouter, Request, Response
 from pydantic import StringConstraints
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError, InputError
@@ -18,8 +17,9 @@ from gazeway_service.api.routes import events, scores
 from gazeway_service.fleet import reviews
 from gazeway_service.fleet.distraction import Scored
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import fleets, keys, tables, views
-from gazeway_service.store.tables import Driver, Evidence, StoredEvent
+from gazeway_service.store import fleets, keys, strips, tables, views
+from gazeway_service.store.events import pictures_of
+from gazeway_service.store.tables import Driver, StoredEvent
 
 router = APIRouter(tags=["links"])
 DAY = 86400
@@ -147,6 +147,11 @@ def get_own_clip(event_id: PathId, caller: Linked) -> Response:
     return events.evidence(caller, event_id, "clip")
 
 
+@router.get("/own/events/{event_id}/strip")
+def get_own_strip(event_id: PathId, caller: Linked, response: Response) -> strips.Strip:
+    return events.get_strip(event_id, caller, response)
+
+
 @router.post("/own/events/{event_id}/dispute")
 def dispute_event(event_id: PathId, dispute: Dispute, caller: Linked) -> OwnEvent:
     """Contest it. It is `disputed`, and keeps its evidence, until the next verdict."""
@@ -166,7 +171,8 @@ def _driver(session: Session, caller: LinkHolder) -> Driver:
 
 
 def _view(session: Session, caller: LinkHolder, row: StoredEvent) -> OwnEvent:
-    kept = session.scalars(select(Evidence).filter_by(event_id=row.id)).all()
+    kept = pictures_of(session, row)
     paths = {i.kind: f"/own/events/{row.id}/{i.kind}" for i in kept if caller.may_see(session, i)}
     event, history = reviews.as_shown_to_driver(session, row)
-    return OwnEvent(**dict(event) | {"evidence": paths}, reviews=history)
+    strip = event.strip and strips.shown(session, row) and f"/own{event.strip}"
+    return OwnEvent(**dict(event) | {"evidence": paths, "strip": strip}, reviews=history)

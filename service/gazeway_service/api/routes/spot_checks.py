@@ -15,7 +15,7 @@ from gazeway_service.api.paging import Page, Paged
 from gazeway_service.api.routes.events import media
 from gazeway_service.fleet.spot_checks import CheckKind, CheckOutcome
 from gazeway_service.schemas import Schema, wall_time
-from gazeway_service.store import reach, timelines
+from gazeway_service.store import reach, stills, timelines
 from gazeway_service.store.tables import Recording, SpotCheck, Still
 
 router = APIRouter(tags=["events"])
@@ -89,7 +89,7 @@ def _visible(caller: Caller) -> Select[SpotCheck]:
 
 
 def _pictures(session: Session, row: Recording) -> list[Picture]:
-    times = select(Still.t).filter_by(recording_id=row.id).order_by(Still.t)
+    times = stills.full_size(row).with_only_columns(Still.t).order_by(Still.t)
     if not row.alarm:
         times = times.where(Still.t.in_(select(SpotCheck.t).filter_by(recording_id=row.id)))
     withheld = timelines.withheld_in(session, row)

@@ -98,13 +98,16 @@ class FrameFlow:
             self._use = None
             del self._relay.streams[self._id]
 
-    async def cut(self, moment: float, reach: float, clip: bool) -> dict[str, bytes]:
+    async def cut(
+        self, moment: float, reach: float, clip: bool, small: bool = False
+    ) -> dict[str, bytes]:
         """Evidence from the worker's last seconds. Empty if it has none of that moment."""
         worker = self._handover.worker
         if not (worker and self._handover.answers(time.monotonic())):
             return {}
         names = {"gateway": self._relay.id, "stream": self._id, "id": new_id()}
-        return await self._relay.cut(worker, Cut(**names, moment=moment, reach=reach, clip=clip))
+        order = Cut(**names, moment=moment, reach=reach, clip=clip, small=small)
+        return await self._relay.cut(worker, order)
 
     def close(self) -> None:
         self._hand_to(None)

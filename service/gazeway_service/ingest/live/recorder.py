@@ -18,7 +18,7 @@ from gazeway_models.signals.columns import to_columns
 from gazeway_models.speeds import Speeds
 from gazeway_models.zones.fit import Fit
 from gazeway_service.fleet.writer import Finding, Minute, Writer, tally_columns
-from gazeway_service.store import events, lifecycle, profiles, standings, stills, views
+from gazeway_service.store import events, lifecycle, profiles, standings, stills, strips, views
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Rules
 from gazeway_service.store.minutes import TALLY_SECONDS
@@ -81,6 +81,8 @@ class Recorder:
             if progress.spans:
                 saved, raised = self._save(session, row, progress)
                 stills.add(session, row, near)
+                if framed := [wanted.moment.t for wanted in progress.cuts if wanted.small]:
+                    strips.gather(session, row, min(framed))
             if progress.last:
                 row.speeds = progress.speeds.model_dump() if progress.speeds else None
                 lifecycle.end_stream(session, row, progress.interruption)

@@ -229,7 +229,7 @@ class Stream:
     async def _cut_evidence(self) -> None:
         for wanted in self._live.take_moments(KEPT_SECONDS):
             clip = bool(wanted.event) and self._evidence == "clip"
-            if files := await self._flow.cut(wanted.moment.t, wanted.reach, clip):
+            if files := await self._flow.cut(wanted.moment.t, wanted.reach, clip, wanted.small):
                 self._cuts[wanted] = files
 
     def _reread(self) -> bool:

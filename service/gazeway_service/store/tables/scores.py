@@ -171,21 +171,29 @@ class ErasedEvent(WithId, Base):
     position: Mapped[int]
 
 
+STRIP = "strip"
+
+
 class Evidence(OfFleet, Base):
     __tablename__ = "evidence"
 
     event_id: Mapped[str] = mapped_column(
         ForeignKey("events.id", ondelete="CASCADE"), primary_key=True
     )
-    kind: Mapped[str] = mapped_column(primary_key=True)  # still or clip
+    kind: Mapped[str] = mapped_column(primary_key=True)  # still, clip, or strip:RECORDING_ID
     recording_id: Mapped[str] = of_recording(index=True)  # that it was cut from
     t: Mapped[float | None]  # the moment shown, in that recording; revision 1 did not keep it
     created_at: Mapped[float] = mapped_column(default=time.time, index=True)
     content: Mapped[bytes] = mapped_column(deferred=True)
 
+    @property
+    def form(self) -> str:
+        """As its event lists it. A strip has a part in each recording."""
+        return self.kind.partition(":")[0]
+
 
 class Still(OfFleet, Base):
-    """The picture of a near miss, in case a rescoring makes an event of it."""
+    """A strip's frame, or the picture of a near miss, in case a rescoring makes an event of it."""
 
     __tablename__ = "stills"
     __table_args__ = (Index(None, "fleet_id", "created_at"),)

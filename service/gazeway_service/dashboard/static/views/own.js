@@ -2,6 +2,7 @@
 
 import { address, changed, note } from "../address.js";
 import { ApiError, all, get, path, send, sendable, session, unlessFinal } from "../api.js";
+import { strip } from "../charts/strip.js";
 import { trendCard } from "../charts/trend.js";
 import { coachingList } from "../coaching.js";
 import { h } from "../dom.js";
@@ -36,12 +37,17 @@ async function dispute(event) {
     await refreshAll();
 }
 
-/** @param {Api.OwnEvent} event */
-function row(event) {
+/**
+ * @param {AbortSignal} signal
+ * @param {Api.OwnEvent} event
+ */
+function row(signal, event) {
   const open =
     standing(event) === "counts" &&
     !(event.review?.status === "disputed" && event.review.statement);
   const player = h("div.d-print-none");
+  const seconds = h("div");
+  const showStrip = () => seconds.replaceChildren(strip(signal, event.strip ?? ""));
   const play = async () =>
     player.replaceChildren(
       h("video.screen.mt-2", {
@@ -73,8 +79,10 @@ function row(event) {
             "btn-quiet.btn-sm",
             `${words(event.type)} of ${when(event.started_at)}`,
           ),
+        event.strip && action("Show before and after", showStrip, "btn-quiet.btn-sm"),
         event.evidence.clip && action("Show the video", play, "btn-quiet.btn-sm"),
       ),
+      seconds,
       player,
     ),
   );
@@ -93,7 +101,7 @@ function coachedEvents(signal, ids) {
     (events) =>
       h(
         "ul.rows.own",
-        events.map((event) => event && row(event)),
+        events.map((event) => event && row(signal, event)),
       ),
     SELDOM,
   );
@@ -139,7 +147,7 @@ export default function own({ signal }) {
       (cursor) => get("own/events", { ...period, limit: 50, cursor }),
       (items) =>
         items.length
-          ? h("ul.rows.own", items.map(row))
+          ? h("ul.rows.own", items.map((event) => row(signal, event)))
           : empty("review", "No events in this period"),
       { every: SELDOM },
     );

@@ -1,6 +1,7 @@
 // One event, with the fields and buttons for its verdict.
 
 import { href } from "../../address.js";
+import { strip } from "../../charts/strip.js";
 import { h } from "../../dom.js";
 import { keepEdits, valuesOf } from "../../drafts.js";
 import { severity, TENTATIVE, verdict } from "../../events.js";
@@ -140,6 +141,7 @@ export function judging(signal, event, { status, judge, skip }) {
           judge && [fields, hint("A dismissed event leaves the driver's score.")],
         ),
       ),
+      event.strip && card("From before to after", strip(signal, event.strip)),
       bar,
     ],
     reveal,
