@@ -3,7 +3,7 @@
 authMethod: http
 authHTTPExclude: [] # not even the API, which lists the cameras' keys
 
-# Below this level it prints SRT's stream ids, with their keys. The gateway logs each refusal.
+# Below this level it can print an SRT stream id, with its key. The gateway logs each refusal.
 logLevel: warn
 
 rtmp: true

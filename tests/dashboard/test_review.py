@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.pages import GLANCE, PHONE, button, check_layout, panel, see
+from tests.support import clips
 
 pytestmark = pytest.mark.live
 
@@ -119,3 +120,19 @@ def test_a_dispute_is_answered_and_the_driver_reads_only_the_answer(api, page):
     page.goto(api.link()["url"])
     see(page, "Answer: No wasp is in the picture")
     assert "Third time" not in page.content()
+
+
+def test_a_strip_shows_to_the_reviewer_and_to_the_driver(api, page, tmp_path):
+    api.put("/policy", json={"blocked_seconds": 1})
+    scenes = [(2, clips.cabin(0.7)), (2, clips.cabin() * 0), (2, clips.cabin(0.7))]
+    video = clips.write(tmp_path / "a.mp4", scenes).read_bytes()
+    api.post("/drivers/d1/recordings?wait=60", files={"video": video}).raise_for_status()
+    [event] = api.items("/events")
+    page.visit(f"review/{event['id']}")
+    expect(page.get_by_alt_text("The driver 1.0 s before the event")).to_be_visible()
+    check_layout(page, "The event, 2.0 s")
+    page.goto(api.link()["url"])
+    button(page, "Show before and after").click()
+    after = page.get_by_alt_text("The driver 1.0 s after the event")
+    expect(after).to_have_js_property("naturalWidth", 160)
+    check_layout(page, "Higher is more open")

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from gazeway_models import chunks
 from gazeway_service.fleet import retention
 from gazeway_service.store.tables import Chunk
+from gazeway_workers.clips.strips import strip_times
 from tests.support.servers import eventually
 from tests.support.service import film, scripted_service
 
@@ -62,7 +63,11 @@ def test_an_export_holds_one_drivers_data_and_is_audited(service):
         f"events/{event['id']}.jpg",
         f"{folder}/recording.json",
         f"{folder}/observations.jsonl",
-        f"{folder}/stills/3.700.jpg",
+        f"strips/{event['id']}.json",
+        *(
+            f"{folder}/stills/{t:.3f}.jpg"
+            for t in (3.7, *strip_times(event["start"], event["end"]))
+        ),
     }
     seen = archive.read(f"{folder}/observations.jsonl").splitlines()
     assert (len(seen), json.loads(seen[1])["t"]) == (90, 0.1)

@@ -90,13 +90,13 @@ function draw({ duration, frames, samples }) {
       ),
       lane(
         "Gaze",
-        known("gaze_yaw").length ? `${degrees}° from bottom to top` : "Not seen",
+        known("gaze_yaw").length ? `${degrees}° bottom to top` : "Not seen",
         `The gaze moves ${angles[0].turn}° sideways and ${angles[1].turn}° up or down`,
         angles.map(({ signal, middle }) => line(signal, middle, degrees)),
       ),
       lane(
         "Lids",
-        lids.length ? "Shut at the bottom, open at the top" : "Not seen",
+        lids.length ? "Higher is more open" : "Not seen",
         lids.length ? `From ${Math.min(...lids)}% to ${Math.max(...lids)}% open` : "No lids seen",
         line("eye_openness", 0.5, 1),
       ),
@@ -119,5 +119,8 @@ export function strip(signal, path) {
     request(path.slice(1))
       .then((answer) => answer.json())
       .catch(unlessFinal);
-  return loaded(signal, load, (found) => (found ? draw(found) : hint("No frames are kept.")));
+  return h(
+    "div.with-strip",
+    loaded(signal, load, (found) => (found ? draw(found) : hint("No frames are kept."))),
+  );
 }

@@ -147,7 +147,10 @@ export default function own({ signal }) {
       (cursor) => get("own/events", { ...period, limit: 50, cursor }),
       (items) =>
         items.length
-          ? h("ul.rows.own", items.map((event) => row(signal, event)))
+          ? h(
+              "ul.rows.own",
+              items.map((event) => row(signal, event)),
+            )
           : empty("review", "No events in this period"),
       { every: SELDOM },
     );

@@ -82,7 +82,11 @@ function targetForm({ id, params, can, lastSeen }) {
         zoneSelect("zone", start.zone ?? "", { "": "As the vehicle has it" }),
         "For clips with no GPS. Drop them again to correct it.",
       ),
-      field("Camera's alarm", select("alarm", ALARMS, start.alarm), "What it claims, to get a verdict."),
+      field(
+        "Camera's alarm",
+        select("alarm", ALARMS, start.alarm),
+        "What it claims, to get a verdict.",
+      ),
     ),
     check("The video is a mirror image", "mirrored", !!start.mirrored),
   );

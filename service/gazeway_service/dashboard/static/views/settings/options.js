@@ -82,7 +82,7 @@ export function retention(options) {
           "Evidence for each event",
           select(
             "evidence",
-            { off: "None", still: "A still", clip: "A still and a short clip" },
+            { off: "None", still: "A still and a strip", clip: "Those, and a short clip" },
             options.evidence,
           ),
         ),
