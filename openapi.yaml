@@ -2481,76 +2481,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /assignments/import:
-    post:
-      tags:
-      - assignments
-      summary: Import Assignments
-      description: A booking or dispatch system's CSV, as the whole body. All rows are stored, or none.
-      operationId: import_assignments
-      security:
-      - HTTPBearer: []
-      parameters:
-      - name: timezone
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            pattern: ^[\w+/-]{1,64}$
-          - type: 'null'
-          description: Of times with no offset; by default the fleet's, if set
-          title: Timezone
-        description: Of times with no offset; by default the fleet's, if set
-      - name: day_first
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          description: For dates like 04/05/2026
-          title: Day First
-        description: For dates like 04/05/2026
-      - name: preview
-        in: query
-        required: false
-        schema:
-          type: boolean
-          description: Check and count, but store nothing
-          default: false
-          title: Preview
-        description: Check and count, but store nothing
-      - name: wait
-        in: query
-        required: false
-        schema:
-          type: number
-          maximum: 3600
-          minimum: 0
-          description: Seconds to wait for the work to end
-          default: 10
-          title: Wait
-        description: Seconds to wait for the work to end
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Imported'
-        default:
-          description: Problem details (RFC 9457)
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          text/csv:
-            schema:
-              type: string
   /assignments.csv:
     get:
       tags:
@@ -2796,6 +2726,182 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /assignments/import:
+    post:
+      tags:
+      - assignments
+      summary: Import Assignments
+      description: A booking or dispatch system's CSV or .xlsx, as the whole body. A refusal stores nothing.
+      operationId: import_assignments
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Of times with no offset. By default the fleet's, or for telematics each vehicle's.
+          title: Timezone
+        description: Of times with no offset. By default the fleet's, or for telematics each vehicle's.
+      - name: default_timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Likewise, but only where the fleet has set none.
+          title: Default Timezone
+        description: Likewise, but only where the fleet has set none.
+      - name: day_first
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: For dates like 04/05/2026.
+          title: Day First
+        description: For dates like 04/05/2026.
+      - name: column
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          maxItems: 100
+          description: '`NAME:TITLE`, such as `vehicle_id:Kennzeichen`. It is remembered for this header.'
+          default: []
+          title: Column
+        description: '`NAME:TITLE`, such as `vehicle_id:Kennzeichen`. It is remembered for this header.'
+      - name: similar_ids
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - same
+            - different
+            type: string
+          - type: 'null'
+          description: For a new id that differs from a known one only by letter case, spaces or dashes.
+          title: Similar Ids
+        description: For a new id that differs from a known one only by letter case, spaces or dashes.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Of a workbook in which several have the columns.
+          title: Sheet
+        description: Of a workbook in which several have the columns.
+      - name: preview
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Give the same answer, and store nothing.
+          default: false
+          title: Preview
+        description: Give the same answer, and store nothing.
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
+      - name: driven
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          maxItems: 100
+          description: A status of a booking that takes place. It is remembered for this header.
+          default: []
+          title: Driven
+        description: A status of a booking that takes place. It is remembered for this header.
+      - name: cancelled
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          maxItems: 100
+          description: Likewise, of one that does not.
+          default: []
+          title: Cancelled
+        description: Likewise, of one that does not.
+      - name: references
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - unique
+            - reused
+            type: string
+          - type: 'null'
+          description: Whether a reference names one booking for good. It is remembered for this header.
+          title: References
+        description: Whether a reference names one booking for good. It is remembered for this header.
+      - name: skip
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: integer
+          maxItems: 1000
+          description: A line to leave out.
+          default: []
+          title: Skip
+        description: A line to leave out.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Imported'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
   /drivers:
     get:
       tags:
@@ -6074,7 +6180,7 @@ paths:
       tags:
       - vehicles
       summary: Post Telematics
-      description: A CSV of any number of vehicles, or one's GPX or NMEA, as the whole body.
+      description: A CSV or .xlsx of any number of vehicles, or one's GPX or NMEA, as the whole body.
       operationId: post_telematics
       security:
       - HTTPBearer: []
@@ -6087,9 +6193,20 @@ paths:
           - type: string
             pattern: ^[\w+/-]{1,64}$
           - type: 'null'
-          description: Of times with no offset. By default each vehicle's, or else the fleet's.
+          description: Of times with no offset. By default the fleet's, or for telematics each vehicle's.
           title: Timezone
-        description: Of times with no offset. By default each vehicle's, or else the fleet's.
+        description: Of times with no offset. By default the fleet's, or for telematics each vehicle's.
+      - name: default_timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Likewise, but only where the fleet has set none.
+          title: Default Timezone
+        description: Likewise, but only where the fleet has set none.
       - name: day_first
         in: query
         required: false
@@ -6100,6 +6217,65 @@ paths:
           description: For dates like 04/05/2026.
           title: Day First
         description: For dates like 04/05/2026.
+      - name: column
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          maxItems: 100
+          description: '`NAME:TITLE`, such as `vehicle_id:Kennzeichen`. It is remembered for this header.'
+          default: []
+          title: Column
+        description: '`NAME:TITLE`, such as `vehicle_id:Kennzeichen`. It is remembered for this header.'
+      - name: similar_ids
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - same
+            - different
+            type: string
+          - type: 'null'
+          description: For a new id that differs from a known one only by letter case, spaces or dashes.
+          title: Similar Ids
+        description: For a new id that differs from a known one only by letter case, spaces or dashes.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Of a workbook in which several have the columns.
+          title: Sheet
+        description: Of a workbook in which several have the columns.
+      - name: preview
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Give the same answer, and store nothing.
+          default: false
+          title: Preview
+        description: Give the same answer, and store nothing.
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
       - name: unit
         in: query
         required: false
@@ -6112,29 +6288,9 @@ paths:
             - knots
             type: string
           - type: 'null'
-          description: Of a column `speed` that names none.
+          description: Of a column of speeds whose title names none.
           title: Unit
-        description: Of a column `speed` that names none.
-      - name: preview
-        in: query
-        required: false
-        schema:
-          type: boolean
-          description: Say what would be used, and store nothing.
-          default: false
-          title: Preview
-        description: Say what would be used, and store nothing.
-      - name: wait
-        in: query
-        required: false
-        schema:
-          type: number
-          maximum: 3600
-          minimum: 0
-          description: Seconds to wait for the work to end
-          default: 10
-          title: Wait
-        description: Seconds to wait for the work to end
+        description: Of a column of speeds whose title names none.
       - name: vehicle_id
         in: query
         required: false
@@ -6164,6 +6320,9 @@ paths:
         required: true
         content:
           text/csv:
+            schema:
+              type: string
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
             schema:
               type: string
           application/gpx+xml:
@@ -6198,9 +6357,20 @@ paths:
           - type: string
             pattern: ^[\w+/-]{1,64}$
           - type: 'null'
-          description: Of times with no offset. By default each vehicle's, or else the fleet's.
+          description: Of times with no offset. By default the fleet's, or for telematics each vehicle's.
           title: Timezone
-        description: Of times with no offset. By default each vehicle's, or else the fleet's.
+        description: Of times with no offset. By default the fleet's, or for telematics each vehicle's.
+      - name: default_timezone
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[\w+/-]{1,64}$
+          - type: 'null'
+          description: Likewise, but only where the fleet has set none.
+          title: Default Timezone
+        description: Likewise, but only where the fleet has set none.
       - name: day_first
         in: query
         required: false
@@ -6211,6 +6381,65 @@ paths:
           description: For dates like 04/05/2026.
           title: Day First
         description: For dates like 04/05/2026.
+      - name: column
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          maxItems: 100
+          description: '`NAME:TITLE`, such as `vehicle_id:Kennzeichen`. It is remembered for this header.'
+          default: []
+          title: Column
+        description: '`NAME:TITLE`, such as `vehicle_id:Kennzeichen`. It is remembered for this header.'
+      - name: similar_ids
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - same
+            - different
+            type: string
+          - type: 'null'
+          description: For a new id that differs from a known one only by letter case, spaces or dashes.
+          title: Similar Ids
+        description: For a new id that differs from a known one only by letter case, spaces or dashes.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x1f\x7f]+$
+          - type: 'null'
+          description: Of a workbook in which several have the columns.
+          title: Sheet
+        description: Of a workbook in which several have the columns.
+      - name: preview
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Give the same answer, and store nothing.
+          default: false
+          title: Preview
+        description: Give the same answer, and store nothing.
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 3600
+          minimum: 0
+          description: Seconds to wait for the work to end
+          default: 10
+          title: Wait
+        description: Seconds to wait for the work to end
       - name: unit
         in: query
         required: false
@@ -6223,29 +6452,9 @@ paths:
             - knots
             type: string
           - type: 'null'
-          description: Of a column `speed` that names none.
+          description: Of a column of speeds whose title names none.
           title: Unit
-        description: Of a column `speed` that names none.
-      - name: preview
-        in: query
-        required: false
-        schema:
-          type: boolean
-          description: Say what would be used, and store nothing.
-          default: false
-          title: Preview
-        description: Say what would be used, and store nothing.
-      - name: wait
-        in: query
-        required: false
-        schema:
-          type: number
-          maximum: 3600
-          minimum: 0
-          description: Seconds to wait for the work to end
-          default: 10
-          title: Wait
-        description: Seconds to wait for the work to end
+        description: Of a column of speeds whose title names none.
       responses:
         '200':
           description: Successful Response
@@ -6263,6 +6472,9 @@ paths:
         required: true
         content:
           text/csv:
+            schema:
+              type: string
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
             schema:
               type: string
           application/gpx+xml:
@@ -8193,6 +8405,44 @@ components:
       - subject
       - details
       title: AuditEntry
+    Booking:
+      properties:
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        from:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+      type: object
+      required:
+      - driver_id
+      - vehicle_id
+      - from
+      - to
+      - reference
+      title: Booking
+      description: Of a row that is cancelled or skipped, only what was read.
     Box:
       prefixItems:
       - type: number
@@ -9693,26 +9943,151 @@ components:
       title: ImportState
     Imported:
       properties:
+        header:
+          items:
+            type: string
+          type: array
+          title: Header
+          description: The file's own titles.
+          default: []
+        columns:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+          title: Columns
+          description: The titles that were read as each column.
+          default: {}
         created:
           type: integer
           title: Created
-          default: 0
         corrected:
           type: integer
           title: Corrected
           description: Rows that were stored before, with other details.
-          default: 0
         removed:
           type: integer
           title: Removed
           description: Rows that were stored before, and are now cancelled.
-          default: 0
         unchanged:
           type: integer
           title: Unchanged
-          default: 0
+        left_out:
+          type: integer
+          title: Left Out
+          description: Rows with any other fate.
+        rows:
+          items:
+            $ref: '#/components/schemas/ImportedRow'
+          type: array
+          title: Rows
+        new_drivers:
+          items:
+            type: string
+          type: array
+          title: New Drivers
+        new_vehicles:
+          items:
+            type: string
+          type: array
+          title: New Vehicles
+        matched_drivers:
+          additionalProperties:
+            type: string
+          type: object
+          title: Matched Drivers
+          description: Each id that the file spells otherwise, and the fleet's own.
+        matched_vehicles:
+          additionalProperties:
+            type: string
+          type: object
+          title: Matched Vehicles
       type: object
+      required:
+      - created
+      - corrected
+      - removed
+      - unchanged
+      - left_out
+      - rows
+      - new_drivers
+      - new_vehicles
+      - matched_drivers
+      - matched_vehicles
       title: Imported
+    ImportedRow:
+      properties:
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        from:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: From
+        to:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: To
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+        line:
+          type: integer
+          title: Line
+        fate:
+          type: string
+          enum:
+          - created
+          - corrected
+          - removed
+          - unchanged
+          - repeated
+          - cancelled
+          - erased
+          - erased_driver
+          - skipped
+          title: Fate
+          description: '`repeated`: another row has its time already. `cancelled`: nothing was stored
+            to remove.
+
+            `erased`: an erased driver''s booking. `erased_driver`: another one with that driver''s id.'
+        assignment_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Assignment Id
+          description: Of the stored assignment that it is about.
+        before:
+          anyOf:
+          - $ref: '#/components/schemas/Booking'
+          - type: 'null'
+          description: That assignment as it was, if the row corrects or removes it.
+      type: object
+      required:
+      - driver_id
+      - vehicle_id
+      - from
+      - to
+      - reference
+      - line
+      - fate
+      - assignment_id
+      - before
+      title: ImportedRow
     Key:
       properties:
         id:
@@ -12235,6 +12610,22 @@ components:
       title: Stint
     Telematics:
       properties:
+        header:
+          items:
+            type: string
+          type: array
+          title: Header
+          description: The file's own titles.
+          default: []
+        columns:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+          title: Columns
+          description: The titles that were read as each column.
+          default: {}
         used:
           type: integer
           title: Used
@@ -12246,11 +12637,18 @@ components:
             $ref: '#/components/schemas/VehicleTelematics'
           type: array
           title: Vehicles
+        matched_vehicles:
+          additionalProperties:
+            type: string
+          type: object
+          title: Matched Vehicles
+          description: Each id that the file spells otherwise, and the fleet's own.
       type: object
       required:
       - used
       - left_out
       - vehicles
+      - matched_vehicles
       title: Telematics
     ThresholdInfo:
       properties:
@@ -12857,6 +13255,7 @@ components:
       - zones
       title: ZoneSet
     Problem:
+      additionalProperties: true
       properties:
         type:
           default: about:blank

@@ -1,19 +1,14 @@
-"""Measures what a large telematics export costs the gateway, and the polls beside it.
+"""Measures what a large telematics export costs another fleet, for docs/motion.md.
 
-python -m benchmarks.telematics
+    python -m benchmarks.telematics
+
+It needs PostgreSQL.
 """
 
-import os
-import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-import numpy as np
-import psutil
-
-from tests.support.servers import serving
-from tests.support.service import MORNING
+from benchmarks.bystander import measure, on_each_database
+from tests.support.service import MORNING, at
 
 
 def gpx():
@@ -35,29 +30,26 @@ def fleet_csv():
     return "Vehicle;Time;Speed (km/h)\n" + "".join(rows)
 
 
-def measure(client, name, path, content):
-    gateway, polls, peak = psutil.Process(client.process.pid), [], 0
-    before, began = gateway.memory_info().rss, time.perf_counter()
-    with ThreadPoolExecutor(1) as pool:
-        posting = pool.submit(client.post, f"{path}?timezone=Europe/Berlin", content=content)
-        while not posting.done():
-            asked = time.perf_counter()
-            client.get("/drivers/d1/distraction").raise_for_status()
-            polls.append(time.perf_counter() - asked)
-            peak = max(peak, gateway.memory_info().rss)
-            time.sleep(0.02)
-    rows = posting.result().raise_for_status().json()["used"]
-    print(
-        f"{name}: {len(content) / 1e6:.0f} MB, {rows:,} rows, {time.perf_counter() - began:.1f} s. "
-        f"The gateway went from {before >> 20} to {peak >> 20} MB, "
-        f"and polls had a p95 of {1000 * np.percentile(polls, 95):.0f} ms"
+def pairs(vehicles, hours=1):
+    """Two rows for each vehicle and hour, each of which is stored as a piece of its own."""
+    rows = (
+        f"{vehicles}v{vehicle},{at(-3600 * hour + second)},50\n"
+        for vehicle in range(vehicles)
+        for hour in range(hours)
+        for second in (0, 10)
     )
+    return "vehicle,time,speed_kmh\n" + "".join(rows)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as data:
-        os.environ["GAZEWAY_DATA_DIR"] = data
-        with serving(1, GAZEWAY_LOG_LEVEL="warning") as server:
-            server.put("/drivers/d1", json={}).raise_for_status()
-            measure(server, "GPX", "/vehicles/van/telematics", gpx())
-            measure(server, "CSV", "/telematics", fleet_csv())
+    for server in on_each_database():
+        for name, path, content in (
+            ("270,000 points of GPX", "/vehicles/van/telematics", gpx()),
+            ("576,000 rows of 200 vehicles", "/telematics", fleet_csv()),
+            ("600 vehicles of two rows", "/telematics", pairs(600)),
+            ("5,000 vehicles of two rows", "/telematics", pairs(5000)),
+            ("20,000 vehicles of two rows", "/telematics", pairs(20_000)),
+            ("100,000 hours of one vehicle", "/telematics", pairs(1, 100_000)),
+        ):
+            measure(server, name, f"{path}?timezone=Europe/Berlin", content).raise_for_status()
+        measure(server, "Commas", "/telematics", "," * 32 * 2**20)

@@ -7,6 +7,11 @@ from typing import Any
 class GazewayError(Exception):
     """A failure that one sentence explains. It is shown as it is, with no traceback."""
 
+    def __init__(self, *args: object, **members: Any) -> None:
+        """The API adds `members` to its answer, for a program or a page that can act on them."""
+        super().__init__(*args)
+        self.members = members
+
 
 class InputError(GazewayError):
     """The user's file or value cannot be used, and trying again will not help."""
@@ -14,6 +19,10 @@ class InputError(GazewayError):
 
 class NotFoundError(GazewayError):
     """The thing asked for does not exist, or belongs to another fleet."""
+
+
+class ForbiddenError(GazewayError):
+    """The key may not do this."""
 
 
 class ConflictError(GazewayError):

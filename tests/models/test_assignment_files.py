@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -7,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gazeway_models.errors import InputError
-from gazeway_models.files.assignments import MAX_ROWS, AssignmentRow, read_assignments
+from gazeway_models.files.assignments import BOOKINGS, MAX_ROWS, AssignmentRow, read_assignments
+from gazeway_models.files.escapes import escaped, unescaped
+from gazeway_models.files.export_table import Conventions, ExportTable
 
 BERLIN = ZoneInfo("Europe/Berlin")
 HEADER = "driver_id,vehicle_id,from,to,reference\n"
@@ -16,8 +19,9 @@ HOUR = 3600
 TIMES = "2026-05-04 10:30,2026-05-04 11:30"
 
 
-def read(text, zone=BERLIN, day_first=None):
-    return read_assignments(text.encode(), zone, day_first)
+def read(text, zone=BERLIN, day_first=None, **conventions):
+    table = ExportTable(text.encode(), BOOKINGS, Conventions(**conventions))
+    return read_assignments(table, zone, day_first)
 
 
 def starting(*times):
@@ -125,11 +129,40 @@ def test_a_night_shift_ends_next_day_by_the_wall_clock():
     assert [row.end - row.start for row in rows] == [8 * HOUR, 9 * HOUR]
 
 
-def test_cancelled_rows_are_left_out_unread():
-    statuses = ["Cancelled", "canceled by customer", "NO_SHOW", "No-show"]
-    rows = "".join(f",,,,{status}\n" for status in statuses)
-    kept = read(f"driver,car,from,to,Booking Status\n{rows}d1,v1,{TIMES},not cancelled")
-    assert [row.line for row in kept] == [6]
+def test_a_cancelled_row_needs_none_of_its_cells():
+    statuses = ["Cancelled", "canceled by customer", "NO_SHOW", "void", "Declined", "storniert"]
+    rows = "".join(f",,soon,,{status}\n" for status in statuses)
+    found = read(f"driver,car,from,to,Booking Status\n{rows}d1,v1,{TIMES},not cancelled")
+    assert [row.cancelled for row in found] == [True] * 6 + [False]
+    with pytest.raises(InputError, match="timezone"):  # or it would silently match nothing
+        read(f"driver,car,from,to,status\nd1,v1,{TIMES},void", None)
+
+
+@pytest.mark.parametrize(("title", "word"), [("status", "On hold"), ("cancelled", "ja")])
+def test_an_unknown_status_is_asked_about(title, word):
+    text = f"driver,car,from,to,{title}\nd1,v1,{TIMES},{word}\nd2,v2,{TIMES},"
+    with pytest.raises(InputError, match=f"`{word}`") as refusal:
+        read(text)
+    assert refusal.value.members["statuses"] == {word: 1}
+    assert [r.cancelled for r in read(text, statuses={word.upper(): "cancelled"})] == [True, False]
+
+
+def test_chosen_columns_go_before_the_usual_names():
+    text = "Mai\nWer;Kunde;car;Wagen;Tag;Von;Bis;state\nd1;x;y;v1;04.05.2026;10:30;11:30;CA"
+    times = {"from": ["Tag", "Von"], "to": ["Tag", "Bis"]}
+    columns = {"driver_id": ["Wer"], "vehicle_id": ["Wagen"], "status": [], **times}
+    assert read(text, columns=columns) == [
+        AssignmentRow(3, "d1", "v1", MORNING, MORNING + HOUR, None)
+    ]
+    with pytest.raises(InputError, match="no column `Wo`"):
+        read(text, columns=columns | {"reference": ["Wo"]})
+
+
+@settings(max_examples=300)
+@given(st.text("'-=+@;\" a1.0E", max_size=6))
+def test_what_is_escaped_for_a_spreadsheet_reads_back(text):
+    assert unescaped(escaped(text)) == text
+    assert not re.search(r'(^|;)[ "]*[=+@-]', escaped(text))
 
 
 def test_ids_stay_as_written():

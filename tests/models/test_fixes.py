@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeway_models.errors import InputError
+from gazeway_models.files.export_table import ExportTable
 from gazeway_models.files.fixes import Fixes
 from gazeway_models.files.speeds import read_speeds
 from gazeway_models.files.telematics import Reading, read_tracks
+from gazeway_models.files.telematics_columns import TELEMATICS
 
 BERLIN, NAN = ZoneInfo("Europe/Berlin"), np.nan
 MORNING = datetime(2026, 5, 14, 8, 30, tzinfo=UTC).timestamp()
@@ -59,10 +61,14 @@ def test_any_fixes_give_possible_speeds_or_none(rows):
         "Asset\tTimestamp (UTC)\tSpeed mph\nvan\t5/14/2026 8:30 AM\t31.07\n"
         "car\t5/14/2026 8:30 AM\t0".encode("utf-16"),
         b"Vehicle,GPS time,Speed,Heading\nvan,1778747400,50 km/h,NE\ncar,1778747400000,0 km/h,N",
+        b"assetId,time,speedMilesPerHour\nvan,1778747400,31.07\ncar,1778747400,0",
+        b"id,deviceId,serverTime,deviceTime,fixTime,valid,speed,address,gpsSpeedKmh\n"
+        b"1,van,2026-05-14 10:39:00,2026-05-14 10:31:00,2026-05-14 10:30:00,true,27,Ring 1, Ulm,9\n"
+        b"2,car,2026-05-14 10:39:00,2026-05-14 10:31:00,2026-05-14 10:30:00,true,0,,9",
     ],
 )
 def test_an_export_as_systems_and_spreadsheets_save_it(content):
-    tracks = read_tracks(content, "it", Reading(BERLIN))
+    tracks = read_tracks(ExportTable(content, TELEMATICS), Reading(BERLIN))
     found = {name: fixes.speeds(True) for name, fixes in tracks.items()}
     assert {name: (s.times, s.kmh) for name, s in found.items()} == {
         "van": ([MORNING], [50]),
@@ -76,7 +82,7 @@ def test_local_times_through_the_repeated_hour_are_right_or_left_out(first, coun
     moments = [night + timedelta(minutes=n) for n in range(first, first + count)]
     rows = [f"{t.astimezone(BERLIN):%F %T},{n % 100}" for n, t in enumerate(moments)]
     content = "\n".join(["time,kmh", *(rows[::-1] if newest_first else rows)]).encode()
-    [fixes] = read_tracks(content, "it", Reading(BERLIN)).values()
+    [fixes] = read_tracks(ExportTable(content, TELEMATICS), Reading(BERLIN)).values()
     if fixes.left_out["ambiguous_time"]:
         assert first >= 30 and first + count <= 150
     else:

@@ -4,6 +4,7 @@ import io
 import json
 import time
 import zipfile
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -150,14 +151,14 @@ def test_an_export_is_imported_whole_or_not_at_all_and_a_later_one_corrects_it(s
         return service.post("/assignments/import?timezone=Europe/Berlin", content=text)
 
     def counts(*rows):
-        return {name: count for name, count in post(*rows).json().items() if count}
+        return Counter(row["fate"] for row in post(*rows).json()["rows"])
 
     service.upload(GLANCE * 2, None, 0)
     one, two = "7;a;car;04.05.2026 09:00;", "8;b;car;04.05.2026 10:00:20;04.05.2026 11:00"
     clash = post(one, two)
     assert (clash.status_code, "line 3" in clash.text, "line 2" in clash.text) == (409, True, True)
     assert (service.items("/assignments"), service.items("/drivers")) == ([], [])
-    assert counts(one, f"{two};yes") == {"created": 1}
+    assert counts(one, f"{two};yes") == {"created": 1, "cancelled": 1}
     assert standing(service, "a") == (40, {"long_glance": 2})
     one += "04.05.2026 10:00:20;no"
     assert counts(one, two) == {"created": 1, "corrected": 1}

@@ -67,3 +67,26 @@ def test_a_key_held_to_a_vehicle_posts_no_others(service):
     assert service.post("/telematics", content=rows, headers=held).status_code == 403
     answer = service.post("/vehicles/car/telematics", content=rows, headers=held).json()
     assert [v["left_out"] for v in answer["vehicles"]] == [{}, {"other_vehicle": 2}]
+
+
+def test_chosen_columns_their_unit_and_the_spelling_of_ids_are_remembered(api):
+    api.put("/vehicles/60-4714", json={"time_zone": "Europe/Berlin"})
+    api.upload(STARE, None, 0, vehicle_id="60-4714")
+
+    def send(speed, **query):
+        rows = (f"604714;04.05.2026;10:00:{second:02};{speed}" for second in range(0, 40, 10))
+        content = "\n".join(["Wagen;Tag;Zeit;Tempo am Punkt", *rows])
+        return api.post("/telematics", content=content, params=query).json()
+
+    given = {"column": ["vehicle_id:Wagen", "time:Tag", "time:Zeit", "speed:Tempo am Punkt"]}
+    assert send(50)["question"] == "columns"
+    assert send(50, **given)["question"] == "unit"
+    assert send(50, **given, unit="mph", default_timezone="UTC")["question"] == "similar_ids"
+    assert send(50, **given, unit="mph", similar_ids="same")["matched_vehicles"] == {
+        "604714": "60-4714"
+    }
+    send(40)
+    assert (event_speeds(api), len(api.items("/vehicles"))) == ({"60-4714": 64.4}, 1)
+    plain = f"vehicle,time,speed\n{export(50, 50)}"
+    api.post("/telematics?unit=mph", content=plain).raise_for_status()
+    assert api.post("/telematics", content=plain).status_code == 422  # it may be another system's

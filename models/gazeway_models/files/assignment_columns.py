@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from gazeway_models.errors import InputError
+from gazeway_models.files.export_table import ExportTable
 from gazeway_models.files.sheet import Row
 from gazeway_models.files.times import TimeError, is_dated, read_zone
 
@@ -21,7 +22,7 @@ _WHEN = "(date(and)?time|date|time|timestamp|ts|at|on)?"
 _NAMES = {
     "driver_id": (
         "driverid",
-        f"driver{_NUMBER}",
+        f"driver({_NUMBER}|uuid)",
         f"{_RENTER}(id|{_NUMBER})",
         "driver",
         "drivername",
@@ -33,16 +34,17 @@ _NAMES = {
         f"{_VEHICLE}id",
         f"{_VEHICLE}{_NUMBER}",
         _PLATE,
+        f"{_VEHICLE}uuid",
         _VEHICLE,
         f"{_VEHICLE}name",
     ),
     "reference": (
         "reference",
-        f"{_BOOKING}id",
+        f"{_BOOKING}(id|uuid)",
         f"{_BOOKING}{_NUMBER}|(ref|reference)(id|{_NUMBER})?",
         _BOOKING,
     ),
-    "from": (f"(actual)?{_BOOKING}?{_WHEN}({_START}){_WHEN}",),
+    "from": (f"(actual)?{_BOOKING}?{_WHEN}({_START}){_WHEN}", f"{_BOOKING}request(ed)?{_WHEN}"),
     "to": (f"(actual)?{_BOOKING}?{_WHEN}({_END}){_WHEN}",),
     "date": ("(shift|trip|ride|service)?date",),
     "status": (f"{_BOOKING}?(status|state)",),
@@ -80,15 +82,15 @@ def column_name(title: str) -> str:
     return _match(title)[0]
 
 
-def choose_columns(rows: Sequence[Row]) -> Columns:
-    driver, vehicle = best(rows[0], "driver_id"), best(rows[0], "vehicle_id")
+def choose_columns(table: ExportTable, rows: Sequence[Row]) -> Columns:
+    driver, vehicle = best(table, "driver_id"), best(table, "vehicle_id")
     assert driver and vehicle  # or the line would not have been taken for the header
     # In a taxi the customer is the passenger, so their id does not outrank the driver's name.
-    drivers = [title for title in _titles(rows[0], "driver_id") if "driver" in title.lower()]
+    drivers = [title for title in table.candidates("driver_id") if "driver" in title.lower()]
     if drivers and driver not in drivers:
-        raise ambiguous(rows[0], "driver_id", [drivers[0], driver])
-    times = _times(rows, "from"), _times(rows, "to")
-    others = (best(rows[0], name) for name in ("reference", "date", "timezone"))
+        raise ambiguous(table, "driver_id", [drivers[0], driver])
+    times = _times(table, rows, "from"), _times(table, rows, "to")
+    others = (best(table, name) for name in ("reference", "date", "timezone"))
     return Columns(driver, vehicle, *times, *others)
 
 
@@ -102,34 +104,44 @@ def _match(title: str) -> tuple[str, int]:
     return next(((name, rank) for name, rank, p in _PATTERNS if p.fullmatch(plain)), ("", 0))
 
 
-def _titles(row: Row, name: str) -> list[str]:
-    return [title for title in row.cells if column_name(title) == name]
+def is_request(title: str) -> bool:
+    """Whether it holds when a ride was asked for, which may be during the one before."""
+    return _match(title) == ("from", 1)
 
 
-def best(row: Row, name: str) -> str | None:
-    titles = _titles(row, name)
+def best(table: ExportTable, name: str, among: Sequence[str] = ()) -> str | None:
+    titles = among or table.candidates(name)
     first = [title for title in titles if _match(title) == min(map(_match, titles))]
     if len(first) > 1:
-        raise ambiguous(row, name, first)
+        raise ambiguous(table, name, first)
+    table.columns[name] = first
     return first[0] if first else None
 
 
-def _times(rows: Sequence[Row], name: str) -> TimeColumns:
-    titles = _titles(rows[0], name)
+def _times(table: ExportTable, rows: Sequence[Row], name: str) -> TimeColumns:
+    if name not in table.conventions.columns:
+        table.columns[name] = _time_titles(table, rows, name)
+    titles = table.columns[name]
+    sources = titles[::-1] + ([] if "date" in letters(titles[0]) else table.candidates("date"))
+    return TimeColumns(titles, stated_zone(rows[0], sources))
+
+
+def _time_titles(table: ExportTable, rows: Sequence[Row], name: str) -> list[str]:
+    titles = table.candidates(name)
     if len(titles) > 1:
         # `From` or `Pickup` beside `Start time` is often a place. Only its cells can tell.
         plain = [t for t in titles if not re.search("date|time|at$", letters(t))]
         places = [t for t in plain if _holds_places(rows, t)]
         titles = [t for t in titles if t not in places] or titles
+        titles = [t for t in titles if not is_request(t)] or titles
         utc = [t for t in titles if _UTC.search(t.lower())]
         if {*map(letters, utc)} == {*map(letters, titles)}:  # the same again in local time
             titles = utc
     titles.sort(key=lambda t: ("time" in letters(t)) - ("date" in letters(t)))
     stems = {re.sub("date|time", "", letters(title)) for title in titles}
     if len(titles) > 2 or len(stems) > 1:
-        raise ambiguous(rows[0], name, titles)
-    sources = titles[::-1] + ([] if "date" in letters(titles[0]) else _titles(rows[0], "date"))
-    return TimeColumns(titles, stated_zone(rows[0], sources))
+        raise ambiguous(table, name, titles)
+    return titles
 
 
 def stated_zone(row: Row, titles: Sequence[str]) -> tzinfo | None:
@@ -145,8 +157,10 @@ def _holds_places(rows: Sequence[Row], title: str) -> bool:
     return not is_dated(next(filter(None, (row.text(title) for row in rows)), ""))
 
 
-def ambiguous(row: Row, name: str, titles: Sequence[str]) -> InputError:
+def ambiguous(table: ExportTable, name: str, titles: Sequence[str]) -> InputError:
+    table.columns.pop(name, None)
     listed = " and ".join(f"`{title}`" for title in titles[:4])
     return InputError(
-        f"In {row.what}, {listed} could each be `{name}`: keep one, and remove or rename the rest."
+        f"In {table.kind.what}, {listed} could each be `{name}`: keep one.",
+        question="columns",
     )

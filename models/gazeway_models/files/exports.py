@@ -8,12 +8,14 @@ import numpy as np
 
 from gazeway_models.errors import InputError
 from gazeway_models.files import gps_logs
+from gazeway_models.files.export_table import ExportTable
 from gazeway_models.files.fixes import Fixes
 from gazeway_models.files.speeds import read_log
 from gazeway_models.files.telematics import Reading, read_tracks
+from gazeway_models.files.telematics_columns import TELEMATICS
 from gazeway_models.speeds import MAX_GAP, Period, Speeds
 
-WHAT = "the telematics"
+WHAT = TELEMATICS.what
 PIECE_SECONDS = 3600.0
 
 
@@ -41,14 +43,21 @@ class Track:
         return (self.pieces[0].start, self.pieces[-1].end) if self.pieces else None
 
 
-def read_export(content: bytes, vehicle_id: str | None, how: Reading) -> list[Track]:
-    """With a vehicle, the rows of any other that the file names are left out."""
-    if vehicle_id and (log := read_log(content, WHAT)) is not None:
+def is_log(content: bytes) -> bool:
+    """Whether it is a receiver's own file, which has no columns."""
+    return gps_logs.is_gpx(content) or gps_logs.is_nmea(content)
+
+
+def read_export(
+    content: bytes, table: ExportTable | None, vehicle_id: str | None, how: Reading
+) -> list[Track]:
+    """`table` is None for a log. With a vehicle, the rows of any other are left out."""
+    if table:
+        found = read_tracks(table, how)
+    elif vehicle_id and (log := read_log(content, WHAT)) is not None:
         found = {vehicle_id: log}
-    elif gps_logs.is_gpx(content) or gps_logs.is_nmea(content):
-        raise InputError("A GPX or NMEA file names no vehicle: add `?vehicle_id=`.")
     else:
-        found = read_tracks(content, WHAT, how)
+        raise InputError("A GPX or NMEA file names no vehicle: add `?vehicle_id=`.")
     if "" in found and not vehicle_id:
         raise InputError(f"No column in {WHAT} names the vehicle: add one, or `?vehicle_id=`.")
     if vehicle_id and len(found) == 1:  # a tracker may know it by another name

@@ -117,15 +117,20 @@ def read_blocks(content: bytes, what: str, required: Sequence[str]) -> Iterator[
 
 
 def read_verbatim(
-    content: bytes, what: str, required: Sequence[str], name: Callable[[str], str]
+    content: bytes,
+    what: str,
+    required: Sequence[str],
+    name: Callable[[str], str],
+    ragged: bool = False,
 ) -> Iterator[Row]:
     """For exports in which every row counts, and whose reader chooses among the columns.
 
     Cells go by the header's own titles. `name` says what a title could be, or "" to ignore it.
     A stray quote, or a `# ` before a full row, is refused, since either would hide rows.
+    `ragged` rows may have more cells than the header.
     """
     known: dict[str, int] = {}
-    for line, titles, cells in _records(content, what, required, name, verbatim=True):
+    for line, titles, cells in _records(content, what, required, name, True, ragged):
         known = known or {title: index for index, title in enumerate(titles) if name(title)}
         if len(known) > _MAX_KNOWN:
             raise InputError(f"Too many columns in {what} have like names: remove the spare ones.")
@@ -140,9 +145,10 @@ def _records(
     required: Sequence[str],
     name: Callable[[str], str],
     verbatim: bool = False,
+    ragged: bool = False,
 ) -> Iterator[tuple[int, list[str], list[str]]]:
     """Each row's line, the header, and the row's cells."""
-    text = io.TextIOWrapper(io.BytesIO(_in_utf8(content)), "utf-8")
+    text = _as_text(content)
     try:
         top = list(islice(text, _HEADER_WITHIN))
         start, separator, titles = _find_header(top, what, required, name)
@@ -169,7 +175,7 @@ def _records(
                 continue
             if len(cells) == width and all(map(str.__eq__, map(name, cells), names)):
                 continue  # the header again, where files were joined
-            if any(cells[width:]):
+            if not ragged and any(cells[width:]):
                 raise line_error(
                     what,
                     line,
@@ -181,12 +187,12 @@ def _records(
         raise line_error(what, line + 1, f"check its quotation marks ({error})") from error
 
 
-def _in_utf8(content: bytes) -> bytes:
+def _as_text(content: bytes) -> io.TextIOWrapper:
     """Excel saves its CSV in Windows-1252, and its text in UTF-16."""
     from bs4 import UnicodeDammit  # slow to import
 
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return (text or "").encode()
+    return io.TextIOWrapper(io.BytesIO((text or "").encode()), "utf-8")
 
 
 def has_columns(content: bytes, columns: Sequence[str]) -> bool:
@@ -197,18 +203,29 @@ def has_columns(content: bytes, columns: Sequence[str]) -> bool:
     return True
 
 
+def possible_headers(content: bytes) -> list[list[str]]:
+    """The titles that each of the first lines would give, with each separator. There is one."""
+    top = list(islice(_as_text(content), _HEADER_WITHIN))
+    return [titles for _, _, titles in _splits(top)] or [[]]
+
+
+def _splits(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    for index, line in enumerate(lines):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            yield index, separator, [cell.strip() for cell in cells]
+
+
 def _find_header(
     lines: list[str], what: str, required: Sequence[str], name: Callable[[str], str]
 ) -> tuple[int, str, list[str]]:
     missing = list(required)
-    for index, line in enumerate(lines):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            header = set(map(name, cells))
-            absent = [column for column in required if column not in header]
-            if not absent:
-                return index, separator, [cell.strip() for cell in cells]
-            missing = min(missing, absent, key=len)
+    for index, separator, titles in _splits(lines):
+        header = set(map(name, set(titles)))
+        absent = [column for column in required if column not in header]
+        if not absent:
+            return index, separator, titles
+        missing = min(missing, absent, key=len)
     names = ", ".join(f"`{column}`" for column in missing)
     raise InputError(f"No header in {what} names the column{'s' * (len(missing) > 1)} {names}.")
 

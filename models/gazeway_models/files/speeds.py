@@ -1,11 +1,14 @@
 """Reads one vehicle's speeds from a CSV, GPX, NMEA or 70mai file."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from gazeway_models.errors import InputError
 from gazeway_models.files import gps_logs
+from gazeway_models.files.export_table import ExportTable
 from gazeway_models.files.fixes import Fixes
 from gazeway_models.files.telematics import Reading, read_tracks
+from gazeway_models.files.telematics_columns import TELEMATICS
 from gazeway_models.speeds import Speeds
 
 
@@ -18,7 +21,8 @@ def read_speeds(
     elif (log := read_log(content, what)) is not None:
         speeds = log.speeds(wall_clock=True, from_receiver=True)
     else:
-        fixes = _only(read_tracks(content, what, how or Reading(), strict=True), what)
+        table = ExportTable(content, replace(TELEMATICS, what=what))
+        fixes = _only(read_tracks(table, how or Reading(), strict=True), what)
         clocks = {t > 1e6 for t in fixes.span()}
         if len(clocks) > 1:
             raise InputError(f"Times of day and seconds into the clip are mixed in {what}.")

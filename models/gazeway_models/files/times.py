@@ -22,6 +22,7 @@ _MONTHS = {
 _EXAMPLE = "write it like 2026-05-04T08:30:00+02:00"
 
 _OFFSET = re.compile(r"(?:z|utc|gmt)|(?:utc|gmt)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?")
+_LAST_OFFSET = re.compile(rf" ?(?:{_OFFSET.pattern})$")
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?=:| ?[ap])(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?)?"
     rf"(?: ?(?P<half>[ap])\.? ?m\.?)? ?\(?(?P<offset>{_OFFSET.pattern})?\)?(?: utc)?"
@@ -54,6 +55,10 @@ class TimeError(ValueError):
     """What is wrong and how to fix it, worded to follow `… is '8 May', which`."""
 
 
+class OpenTimeError(TimeError):
+    """The time is sound, but only the caller knows its zone, or the order of its day and month."""
+
+
 class RepeatedTimeError(TimeError):
     def __init__(self, problem: str, moments: tuple[float, float]) -> None:
         super().__init__(problem)
@@ -63,6 +68,11 @@ class RepeatedTimeError(TimeError):
 def join_date(date: str, clock: str | None = None) -> str:
     """From two columns. A database writes a date with midnight after it."""
     return date if clock is None else f"{_MIDNIGHT.sub('', date)} {clock}".strip()
+
+
+def without_offset(text: str) -> str:
+    """What the clock on the wall said, in the file's own spelling."""
+    return _LAST_OFFSET.sub("", _plain(text))
 
 
 def moments_of(local: datetime, zone: tzinfo | None) -> tuple[float, float]:
@@ -155,7 +165,7 @@ def _date(text: str, day_first: bool | None) -> datetime:
     if match := _SLASHED.fullmatch(text):
         first, second, year = match.groups()
         if day_first is None and int(first) != int(second):
-            raise TimeError(
+            raise OpenTimeError(
                 "is in a file that does not settle the order of day and month: "
                 "add `?day_first=true` or `?day_first=false`"
             )
@@ -182,7 +192,9 @@ def _clock(match: re.Match[str]) -> timedelta:
 
 def _known(zone: tzinfo | None) -> tzinfo:
     if zone is None:
-        raise TimeError("has no offset from UTC: add its time zone, like `?timezone=Europe/Berlin`")
+        raise OpenTimeError(
+            "has no offset from UTC: add its time zone, like `?timezone=Europe/Berlin`"
+        )
     return zone
 
 

@@ -90,15 +90,8 @@ class Caller:
         """Given that its event is found."""
         return True
 
-    def vehicles(self, session: Session) -> set[str] | None:
-        """Those that the key is held to, or None if it is not held."""
-        if self.key.groups:
-            return set(session.scalars(reach.members(self.fleet_id, self.key.groups, "vehicles")))
-        return {self.key.vehicle_id} if self.key.vehicle_id else None
-
     def check_sending(self, session: Session, vehicle_ids: Set[str]) -> None:
-        if (own := self.vehicles(session)) is not None and (foreign := vehicle_ids - own):
-            raise HTTPException(403, f"This key is not for the vehicle `{min(foreign)}`.")
+        reach.check_sending(session, self.key, vehicle_ids)
 
     def origin(self, session: Session, **given: Any) -> Origin:
         """What a recording is sent for, if the key may. A vehicle's key need not name it."""

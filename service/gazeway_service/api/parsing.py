@@ -1,21 +1,73 @@
-"""Reads a large body in a process of its own, so that it takes neither the GIL nor our memory."""
+"""Works on a large body in a process of its own, which takes neither the GIL nor our memory."""
 
+import multiprocessing
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from threading import Semaphore
+from functools import partial
+from threading import Semaphore, Thread
 from typing import TypeVar
 
+from pydantic import BaseModel
+
+from gazeway_models.errors import InputError
+from gazeway_models.files.workbooks import is_workbook
+from gazeway_service.store.database import Database
+from gazeway_service.store.tables import Key
 from gazeway_workers.worker import processes
 
-SMALL_BYTES = 200_000  # read in less time than a process takes to start
+SMALL_BYTES = 50_000  # done in less time than a process takes to start
+MAX_MEMORY = 2 * 2**30  # bytes: one row of a workbook can unpack to millions of cells
 _turns = Semaphore(2)
 
 T = TypeVar("T")
+Import = Callable[[Database, Key, bytes], BaseModel]
 
 
 def parsed(read: Callable[[bytes], T], content: bytes) -> T:
     """It blocks. `read` and its result must pickle."""
-    if len(content) <= SMALL_BYTES:
+    if _is_small(content):
         return read(content)
-    with _turns, ProcessPoolExecutor(1, processes.context(), processes.give_way) as pool:
-        return pool.submit(read, content).result()
+    with _turns, ProcessPoolExecutor(1, processes.context(), _begin) as pool:
+        try:
+            return pool.submit(read, content).result()
+        except MemoryError:
+            raise InputError("The file takes too much memory, so send it in parts.") from None
+
+
+def imported(work: Import, database: Database, key: Key, content: bytes) -> str:
+    """The answer as JSON. Its 100,000 rows would hold up the gateway as much as the file's."""
+    if _is_small(content):
+        return work(database, key, content).model_dump_json(by_alias=True)
+    return parsed(partial(_connected, work, database.address, key), content)
+
+
+def _is_small(content: bytes) -> bool:
+    return len(content) <= SMALL_BYTES and not is_workbook(content)
+
+
+def _connected(work: Import, address: str, key: Key, content: bytes) -> str:
+    database = Database(address)
+    try:
+        return work(database, key, content).model_dump_json(by_alias=True)
+    finally:
+        database.engine.dispose()
+
+
+def _begin() -> None:
+    processes.give_way()
+    Thread(target=_end_with_gateway, daemon=True).start()
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        if hard == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
+
+
+def _end_with_gateway() -> None:
+    """Or it would go on storing beside the import that is sent again, and then wait for ever."""
+    if gateway := multiprocessing.parent_process():
+        gateway.join()
+        os._exit(1)

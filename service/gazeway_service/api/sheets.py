@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
@@ -13,16 +12,16 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import Select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from gazeway_models.files.escapes import escaped
 from gazeway_service.api.access import Caller
-from gazeway_service.store import fleets
+from gazeway_service.store import fleets, reach
+from gazeway_service.store.tables import Driver
 
 SHEET: dict[str, Any] = {
     "response_class": StreamingResponse,
     "responses": {200: {"content": {"text/csv": {}}}},
 }
 BATCH = 500
-# Also after a semicolon, tab or new line, where some spreadsheets begin a cell of their own.
-_FORMULA = re.compile(r"(^|[;\t\r\n])([ \"]*[=+@-]|^[\t\r])")
 
 Row = TypeVar("Row")
 Line = dict[str, Any]
@@ -31,14 +30,15 @@ Line = dict[str, Any]
 def sheet(
     caller: Caller, name: str, columns: Sequence[str], batches: Iterable[list[Line]]
 ) -> StreamingResponse:
-    """Each line has a `driver_id`, and gains `driver_name`."""
+    """Each line has a `driver_id`, and gains `driver_name` if the key may see that driver."""
 
     def pieces() -> Iterator[str]:
         yield "\N{BYTE ORDER MARK}" + ",".join(columns) + "\r\n"  # so that Excel reads UTF-8
         for lines in batches:
             with caller.read() as session:
                 zone = fleets.options_of(session, caller.fleet_id).zone
-                names = fleets.names_of(session, caller.fleet_id, (x["driver_id"] for x in lines))
+                ids, seen = (x["driver_id"] for x in lines), reach.visible(caller.key, Driver)
+                names = fleets.names_of(session, caller.fleet_id, ids, seen)
             writer = csv.writer(text := io.StringIO())
             for line in lines:
                 line["driver_name"] = names.get(line["driver_id"])
@@ -77,4 +77,4 @@ def _cell(value: object, zone: ZoneInfo) -> object:
     if isinstance(value, datetime):
         return to_jsonable_python(value.astimezone(zone))
     value = " ".join(value) if isinstance(value, list) else value
-    return _FORMULA.sub(r"\1'\2", value) if isinstance(value, str) else value
+    return escaped(value) if isinstance(value, str) else value

@@ -1,196 +1,145 @@
-"""Makes, corrects and removes assignments, one or thousands at a time, and refuses clashes."""
+"""Makes, corrects and removes assignments, and has the results follow."""
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from typing import Any, Self
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gazeway_models.errors import ConflictError, InputError
-from gazeway_service.schemas import wall_time
-from gazeway_service.store import fleets, lifecycle, profiles
-from gazeway_service.store.tables import FOREVER, Assignment, Driver, Vehicle, new_id
+from gazeway_service.fleet import clashes
+from gazeway_service.fleet.terms import Terms
+from gazeway_service.store import audit, fleets, lifecycle, profiles
+from gazeway_service.store.tables import Assignment, Driver, Key, Vehicle, new_id
 from gazeway_service.store.timelines import REPORT_QUIET, Period
 
 
-@dataclass(frozen=True)
-class Terms:
-    driver_id: str
-    vehicle_id: str
-    start: float
-    end: float  # FOREVER while it lasts
-    reference: str | None
-    where: str = field(default="this", compare=False)  # how a message points at it
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A change to one assignment. A new one has no `old`, and one that goes has no `new`."""
 
-    @classmethod
-    def of(cls, row: Assignment) -> Self:
-        where = f"the assignment {row.id}"
-        return cls(row.driver_id, row.vehicle_id, row.start, row.end, row.reference, where)
-
-    def shown(self) -> dict[str, Any]:
-        end = wall_time(self.end) if self.end < FOREVER else None
-        names = {"driver_id": self.driver_id, "vehicle_id": self.vehicle_id}
-        return {**names, "from": wall_time(self.start), "to": end, "reference": self.reference}
-
-    def __str__(self) -> str:
-        start = f"{wall_time(self.start):%Y-%m-%d %H:%M:%S}"
-        end = f"to {wall_time(self.end):%Y-%m-%d %H:%M:%S}" if self.end < FOREVER else "onward"
-        reference = f", reference `{self.reference}`" if self.reference else ""
-        return (
-            f"{self.where} (`{self.driver_id}` in `{self.vehicle_id}` from {start} UTC {end}"
-            f"{reference})"
-        )
+    id: str
+    old: Terms | None
+    new: Terms | None
 
 
-def add(session: Session, fleet_id: str, terms: Terms) -> tuple[Assignment, bool]:
+def add(session: Session, key: Key, terms: Terms) -> tuple[Assignment, bool]:
     """The assignment, and whether it is new. One that is sent twice is the same one."""
-    stored = _around(session, fleet_id, [terms])
-    if same := next((row for row in stored if Terms.of(row) == terms), None):
-        return same, False
-    return _store(session, fleet_id, [(None, terms)], stored)[0], True
+    stored = around(session, key.fleet_id, [terms])
+    if same := next((other for other in stored if other == terms), None):
+        return session.get_one(Assignment, same.id), False
+    _store_one(session, key, step := Step(new_id(), None, terms), stored)
+    return session.get_one(Assignment, step.id), True
 
 
-def correct(session: Session, row: Assignment, terms: Terms) -> None:
-    _store(session, row.fleet_id, [(row, terms)], _around(session, row.fleet_id, [terms]))
+def correct(session: Session, key: Key, row: Assignment, terms: Terms) -> None:
+    others = [other for other in around(session, key.fleet_id, [terms]) if other.id != row.id]
+    _store_one(session, key, Step(row.id, Terms.of(row), replace(terms, id=None)), others)
+    session.refresh(row)
 
 
-def remove(session: Session, row: Assignment) -> None:
-    session.delete(row)
-    _follow(session, row.fleet_id, [(Terms.of(row), None)])
+def remove(session: Session, key: Key, row: Assignment) -> None:
+    _store_one(session, key, Step(row.id, Terms.of(row), None), [])
 
 
-def import_all(
-    session: Session,
-    fleet_id: str,
-    rows: Sequence[Terms],
-    cancelled: Set[Terms],
-    vehicles: Set[str] | None,
-) -> tuple[Counter[str], list[tuple[str, Terms, Terms | None]]]:
-    """A row that is a stored assignment with other details corrects it, as a later export does.
-
-    One that is `cancelled` is removed. With `vehicles`, only their assignments can be corrected.
-    Returns the counts, and each stored one that it changed, with its old and new terms.
-    """
-    rows = list(dict.fromkeys(rows))
-    stored = _around(session, fleet_id, [*rows, *cancelled])
-    called_off = {replace(t, end=0) for t in cancelled} - {replace(t, end=0) for t in rows}
-    removed = {row for row in stored if replace(Terms.of(row), end=0) in called_off}
-    for row in removed:
-        remove(session, row)
-    stored = [row for row in stored if row not in removed]
-    by_start = {(row.driver_id, row.vehicle_id, row.start): row for row in stored}
-    by_reference = defaultdict(list)
-    for row in stored:
-        if vehicles is None or row.vehicle_id in vehicles:
-            by_reference[row.reference].append(row)
-    matches = [by_start.pop((t.driver_id, t.vehicle_id, t.start), None) for t in rows]
-    taken, changes = set(matches), []
-    for terms, match in zip(rows, matches, strict=True):
-        if match is None and terms.reference:
-            same = by_reference[terms.reference]
-            same = [r for r in same if r.start < terms.end and r.end > terms.start]
-            if len(same) == 1 and same[0] not in taken and _shares_a_name(same[0], terms):
-                taken.add(match := same[0])
-        if match is None or Terms.of(match) != terms:
-            changes.append((match, terms))
-    steps: list[tuple[str, Terms, Terms | None]] = [(r.id, Terms.of(r), None) for r in removed]
-    steps += [(row.id, Terms.of(row), terms) for row, terms in changes if row]
-    _store(session, fleet_id, changes, stored)
-    counts = Counter("corrected" if row else "created" for row, _ in changes)
-    counts["unchanged"] = len(rows) - len(changes)
-    counts["removed"] = len(removed)
-    return counts, steps
+def _store_one(session: Session, key: Key, step: Step, others: Sequence[Terms]) -> None:
+    if step.new:
+        if step.new.is_empty:
+            raise InputError("`to` must come after `from`.")
+        clashes.refuse(session, key, [step.new], others)
+    store(session, key.fleet_id, [step])
+    log(session, key, step)
 
 
-def _shares_a_name(row: Assignment, terms: Terms) -> bool:
-    """A reference such as `Night shift` may stand for many cars and drivers at once."""
-    return row.driver_id == terms.driver_id or row.vehicle_id == terms.vehicle_id
+def log(session: Session, key: Key, step: Step) -> None:
+    if step.old and step.new:
+        changes = audit.changes(step.old.shown(), step.new.shown())
+        audit.add(session, key, "corrected_assignment", step.id, **changes)
+    elif terms := step.old or step.new:
+        action = "created_assignment" if step.new else "deleted_assignment"
+        audit.add(session, key, action, step.id, **terms.shown())
 
 
-def _around(session: Session, fleet_id: str, wanted: Sequence[Terms]) -> list[Assignment]:
+def around(session: Session, fleet_id: str, wanted: Collection[Terms]) -> list[Terms]:
     """The stored ones that could clash."""
     if not wanted:
         return []
     start, end = min(t.start for t in wanted), max(t.end for t in wanted)
-    query = select(Assignment).filter_by(fleet_id=fleet_id)
-    query = query.where(Assignment.end > start, Assignment.start < end)
-    found = {
-        row
-        for column in (Assignment.driver_id, Assignment.vehicle_id)
-        for names in fleets.in_batches({getattr(terms, column.key) for terms in wanted})
-        for row in session.scalars(query.where(column.in_(names)))
-    }
-    return list(found)
+    during = Assignment.end > start, Assignment.start < end
+    drivers, vehicles = {t.driver_id for t in wanted}, {t.vehicle_id for t in wanted}
+    found = find(session, fleet_id, Assignment.driver_id, drivers, *during)
+    found += find(session, fleet_id, Assignment.vehicle_id, vehicles, *during)
+    return list({terms.id: terms for terms in found}.values())
 
 
-def _store(
+def find(
     session: Session,
     fleet_id: str,
-    changes: Sequence[tuple[Assignment | None, Terms]],
-    stored: Iterable[Assignment],
-) -> list[Assignment]:
-    wanted, replaced = [terms for _, terms in changes], {row for row, _ in changes}
-    if any(terms.end <= terms.start for terms in wanted):
-        raise InputError("`to` must come after `from`.")
-    _refuse_clashes([*(Terms.of(row) for row in stored if row not in replaced), *wanted])
-    cars = fleets.demo_ids(session, fleet_id, Vehicle)
-    drivers = cars and fleets.demo_ids(session, fleet_id, Driver)
-    real = [t for t in wanted if t.driver_id not in drivers or t.vehicle_id not in cars]
+    column: InstrumentedAttribute[Any],
+    values: Set[str],
+    *conditions: ColumnElement[bool],
+) -> list[Terms]:
+    """Those with any of these values in a column."""
+    query = select(*Terms.COLUMNS).where(Assignment.fleet_id == fleet_id, *conditions)
+    return [
+        Terms(*row)
+        for batch in fleets.in_batches(values)
+        for row in session.execute(query.where(column.in_(batch)))
+    ]
+
+
+def store(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:
+    """For steps that are known not to clash. Any number of them takes the same few statements."""
+    real = without_demo(session, fleet_id, [step.new for step in steps if step.new])
     fleets.add_missing(session, fleet_id, {t.driver_id for t in real}, {t.vehicle_id for t in real})
-    steps = [(Terms.of(row) if row else None, terms) for row, terms in changes]
-    rows = []
-    for row, terms in changes:
-        if row is None:  # scoring its video will ask for its webhook
-            session.add(row := Assignment(id=new_id(), fleet_id=fleet_id))
-        else:
-            row.report_at = max(terms.end, time.time() + REPORT_QUIET)
-        row.driver_id, row.vehicle_id = terms.driver_id, terms.vehicle_id
-        row.start, row.end, row.reference = terms.start, terms.end, terms.reference
-        rows.append(row)
+    connection, soon = session.connection(), time.time() + REPORT_QUIET
+    if gone := [step.id for step in steps if not step.new]:
+        connection.execute(delete(Assignment).where(Assignment.id.in_(gone)))
+    if changed := [
+        step.new.values() | {"changed_id": step.id, "report_at": max(step.new.end, soon)}
+        for step in steps
+        if step.old and step.new
+    ]:
+        which = Assignment.id == bindparam("changed_id")
+        connection.execute(update(Assignment).where(which), changed)
+    if made := [  # scoring its video will ask for its webhook
+        step.new.values() | {"id": step.id, "fleet_id": fleet_id}
+        for step in steps
+        if step.new and not step.old
+    ]:
+        connection.execute(insert(Assignment), made)
     _follow(session, fleet_id, steps)
-    return rows
 
 
-def _refuse_clashes(everything: Sequence[Terms]) -> None:
-    for name, clash in (
-        ("vehicle_id", "Two drivers cannot be in `{}` at once"),
-        ("driver_id", "`{}` cannot be in two vehicles at once"),
-    ):
-        for a, b in pairwise(sorted(everything, key=lambda t: (getattr(t, name), t.start))):
-            if getattr(a, name) == getattr(b, name) and b.start < a.end:
-                if (a.driver_id, a.vehicle_id) == (b.driver_id, b.vehicle_id):
-                    clash = "`{}` is assigned twice"
-                raise ConflictError(f"{clash.format(getattr(a, name))}: {b} overlaps {a}.")
+def without_demo(session: Session, fleet_id: str, wanted: Iterable[Terms]) -> list[Terms]:
+    """A demo driver goes only with a demo vehicle, since both are removed with the demo."""
+    drivers, cars = (fleets.demo_ids(session, fleet_id, table) for table in (Driver, Vehicle))
+    real = [t for t in wanted if t.driver_id not in drivers or t.vehicle_id not in cars]
+    if demo := {t.driver_id for t in real} & drivers or {t.vehicle_id for t in real} & cars:
+        raise ConflictError(f"`{min(demo)}` is the demo's; use another id, or remove the demo.")
+    return real
 
 
-def _follow(
-    session: Session, fleet_id: str, steps: Iterable[tuple[Terms | None, Terms | None]]
-) -> None:
-    """Have the results follow each step from old terms to new ones."""
-    changed: list[dict[str, Any]] = []
-    for old, new in steps:
-        for terms, other in ((old, new), (new, old)):
-            for first, last in _only_in(terms, other) if terms else ():
-                assert terms
-                names = {"driver": terms.driver_id, "vehicle": terms.vehicle_id}
-                changed.append(names | {"first": first, "last": last})
-                if terms is old:
-                    profiles.forget_period(
-                        session, fleet_id, terms.driver_id, terms.vehicle_id, first, last
-                    )
-    if changed:
-        lifecycle.reassign(session, fleet_id, changed)
+def _follow(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:
+    lost = [part for step in steps for part in _only_in(step.old, step.new)]
+    gained = [part for step in steps for part in _only_in(step.new, step.old)]
+    profiles.forget_periods(session, fleet_id, lost)
+    if changes := [
+        {"driver": driver_id, "vehicle": vehicle_id, "first": first, "last": last}
+        for driver_id, vehicle_id, (first, last) in (*lost, *gained)
+    ]:
+        lifecycle.reassign(session, fleet_id, changes)
 
 
-def _only_in(terms: Terms, other: Terms | None) -> Iterator[Period]:
-    if other is None or (other.driver_id, other.vehicle_id) != (terms.driver_id, terms.vehicle_id):
-        yield terms.start, terms.end
+def _only_in(terms: Terms | None, other: Terms | None) -> Iterator[tuple[str, str, Period]]:
+    if terms is None or terms.is_empty:
+        return
+    if other is None or other.names != terms.names:
+        yield *terms.names, (terms.start, terms.end)
         return
     if terms.start < other.start:
-        yield terms.start, min(terms.end, other.start)
+        yield *terms.names, (terms.start, min(terms.end, other.start))
     if terms.end > other.end:
-        yield max(terms.start, other.end), terms.end
+        yield *terms.names, (max(terms.start, other.end), terms.end)

@@ -10,8 +10,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import coaching, export_page, ranking, reviews, standings
-from gazeway_service.fleet.assignments import Terms
 from gazeway_service.fleet.minutes import Subject
+from gazeway_service.fleet.terms import Terms
 from gazeway_service.store import events, observations, timelines, views
 from gazeway_service.store.tables import (
     Assignment,

@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -10,19 +12,28 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
+from filelock import FileLock
 from sqlalchemy import Connection, create_engine, event, make_url, select, text
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
-from gazeway_models.errors import GazewayError
+from gazeway_models.errors import ConflictError, GazewayError
 from gazeway_service.store.tables import Fleet
 
 DATABASE_AWAY = OperationalError, InterfaceError, PoolTimeoutError  # and so worth another try
+TURN_SECONDS = 0.15  # after which a long run of writes lets others in
+# SQLite has no queue: a writer that waits tries again every 0.1 s (sqliteDefaultBusyCallback).
+PAUSE_SECONDS = 0.11
+
+
+class OutdatedError(Exception):
+    """What a write was worked out from has changed since."""
 
 
 class Database:
     def __init__(self, address: str) -> None:
+        self.address = address
         try:
             url = make_url(address)
             if url.drivername in ("postgres", "postgresql"):
@@ -91,6 +102,42 @@ class Database:
             yield session
         for listener in () if quietly else self.on_commit:
             listener()
+
+    def write_in_turns(self, fleet_id: str, writes: Iterable[Callable[[Session], None]]) -> None:
+        """Short writes in order, with room for others between the transactions.
+
+        Each must leave things sound, since the rest may never come. If one raises `OutdatedError`,
+        that is passed on only while nothing is stored.
+        """
+        waiting = deque(writes)
+        if waiting:
+            self._take_turn(fleet_id, waiting)
+        try:
+            while waiting:
+                with self._after_others():
+                    self._take_turn(fleet_id, waiting)
+        except OutdatedError:
+            raise ConflictError(
+                "Another call changed the same things meanwhile, so only a part of the file is "
+                "stored. Send it again."
+            ) from None
+
+    def _take_turn(self, fleet_id: str, waiting: deque[Callable[[Session], None]]) -> None:
+        with self.write(fleet_id) as session:
+            end = time.monotonic() + TURN_SECONDS
+            waiting.popleft()(session)
+            while waiting and time.monotonic() < end:
+                waiting.popleft()(session)
+
+    @contextmanager
+    def _after_others(self) -> Iterator[None]:
+        """Runs share a lock, or each would fill the other's pauses. PostgreSQL keeps a queue."""
+        if not self._sqlite:
+            yield
+            return
+        with FileLock(f"{self.engine.url.database}-turns"):
+            time.sleep(PAUSE_SECONDS)
+            yield
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

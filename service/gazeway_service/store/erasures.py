@@ -6,11 +6,12 @@ cut or encoded anew, or had not been sent yet. No row names a driver.
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gazeway_service.store.fleets import in_batches
 from gazeway_service.store.tables import NO_VEHICLE, NOBODY, Erasure, Recording
 from gazeway_service.store.timelines import LONGEST, Period
 
@@ -49,6 +50,20 @@ def in_period(session: Session, recording: Recording) -> list[Period]:
     query = query.filter_by(digest=_digest("period", recording.vehicle_id))
     query = query.where(Erasure.end > origin, Erasure.start < recording.ended_at)
     return [(round(a - origin, 3), round(b - origin, 3)) for a, b in session.execute(query)]
+
+
+def periods_of(session: Session, fleet_id: str, vehicle_ids: Set[str]) -> dict[str, list[Period]]:
+    """Each vehicle's, less those that lie within another, as a recording's does in its rental's."""
+    vehicles = {_digest("period", vehicle_id): vehicle_id for vehicle_id in vehicle_ids}
+    query = select(Erasure.digest, Erasure.start, Erasure.end).filter_by(fleet_id=fleet_id)
+    query = query.order_by(Erasure.start, Erasure.end.desc())
+    found: dict[str, list[Period]] = {}
+    for digests in in_batches(vehicles.keys()):
+        for digest, start, end in session.execute(query.where(Erasure.digest.in_(digests))):
+            periods = found.setdefault(vehicles[digest], [])
+            if not periods or end > periods[-1][1]:
+                periods.append((start, end))
+    return found
 
 
 def mark(recording: Recording, periods: Iterable[Period]) -> None:

@@ -139,8 +139,10 @@ def name_driver(row: Driver, name: str | None) -> None:
     row.name, row.search_text = name, f"{row.id}\n{name or ''}".casefold()
 
 
-def names_of(session: Session, fleet_id: str, driver_ids: Iterable[str]) -> dict[str, str | None]:
-    query = select(Driver.id, Driver.name).filter_by(fleet_id=fleet_id)
+def names_of(
+    session: Session, fleet_id: str, driver_ids: Iterable[str], *conditions: ColumnElement[bool]
+) -> dict[str, str | None]:
+    query = select(Driver.id, Driver.name).filter_by(fleet_id=fleet_id).where(*conditions)
     return {
         driver_id: name
         for batch in in_batches(set(driver_ids))

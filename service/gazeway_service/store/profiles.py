@@ -76,20 +76,22 @@ def remove_all(session: Session, driver: tables.Driver) -> None:
 
 def forget_recording(session: Session, recording: Recording, driver_ids: Collection[str]) -> None:
     """A recording that was someone else's, or is deleted, must not live on in a profile."""
-    for driver_id in driver_ids:
-        for row in _void_learning(session, recording.fleet_id, driver_id):
-            if recording.id in row.sources:
-                _forget(session, row, recording.started_at)
+    for row in _void_learning(session, recording.fleet_id, driver_ids):
+        if recording.id in row.sources:
+            _forget(session, row, recording.started_at)
 
 
-def forget_period(
-    session: Session, fleet_id: str, driver_id: str, vehicle_id: str, start: float, end: float
+def forget_periods(
+    session: Session, fleet_id: str, lost: Sequence[tuple[str, str, timelines.Period]]
 ) -> None:
-    """Likewise for time in a vehicle that was wrongly assigned to them."""
-    for row in _void_learning(session, fleet_id, driver_id):
-        tainted = Recording.id.in_(row.sources), timelines.during(start, end)
-        if row.vehicle_id == vehicle_id and session.scalar(select(exists().where(*tainted))):
-            _forget(session, row, start)
+    """Likewise for each driver's time in a vehicle that was wrongly assigned to them."""
+    for row in _void_learning(session, fleet_id, {driver_id for driver_id, _, _ in lost}):
+        theirs = [period for *pair, period in lost if pair == [row.driver_id, row.vehicle_id]]
+        for start, end in sorted(theirs):
+            tainted = Recording.id.in_(row.sources), timelines.during(start, end)
+            if session.scalar(select(exists().where(*tainted))):
+                _forget(session, row, start)
+                break
 
 
 def rescore_provisional(session: Session, row: tables.StoredProfile) -> None:
@@ -191,12 +193,15 @@ def _stop_teaching(session: Session, pair: dict[str, str]) -> None:
 
 
 def _void_learning(
-    session: Session, fleet_id: str, driver_id: str
+    session: Session, fleet_id: str, driver_ids: Collection[str]
 ) -> Sequence[tables.StoredProfile]:
-    """Voids any fit that is under way, and returns what the driver's earlier ones made."""
-    driver = update(Driver).filter_by(fleet_id=fleet_id, id=driver_id)
-    session.execute(driver.values(revision=Driver.revision + 1))
-    return session.scalars(_newest(fleet_id=fleet_id, driver_id=driver_id, origin="learned")).all()
+    """Voids any fit that is under way, and returns what the drivers' earlier ones made."""
+    if not driver_ids:
+        return []
+    drivers = update(Driver).filter_by(fleet_id=fleet_id).where(Driver.id.in_(driver_ids))
+    session.execute(drivers.values(revision=Driver.revision + 1))
+    learned = _newest(fleet_id=fleet_id, origin="learned")
+    return session.scalars(learned.where(tables.StoredProfile.driver_id.in_(driver_ids))).all()
 
 
 def _forget(session: Session, row: tables.StoredProfile, since: float) -> None:

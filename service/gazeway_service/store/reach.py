@@ -1,11 +1,12 @@
 """Groups, and what a key that is held to groups or to a vehicle can see."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from typing import Literal, Protocol
 
 from sqlalchemy import ColumnElement, Select, delete, false, or_, select, true
 from sqlalchemy.orm import Session
 
+from gazeway_models.errors import ForbiddenError
 from gazeway_service.store.fleets import check_id
 from gazeway_service.store.tables import Base, Driver, Group, Key, Member, Recording, Vehicle
 
@@ -35,6 +36,18 @@ def visible(key: Key, table: type[Base]) -> ColumnElement[bool]:
     if key.groups and table is Group:
         return Group.id.in_(key.groups)
     return in_groups(key.fleet_id, key.groups, table) if key.groups else true()
+
+
+def vehicles(session: Session, key: Key) -> set[str] | None:
+    """Those that the key is held to, or None if it is not held."""
+    if key.groups:
+        return set(session.scalars(members(key.fleet_id, key.groups, "vehicles")))
+    return {key.vehicle_id} if key.vehicle_id else None
+
+
+def check_sending(session: Session, key: Key, vehicle_ids: Set[str]) -> None:
+    if (own := vehicles(session, key)) is not None and (foreign := vehicle_ids - own):
+        raise ForbiddenError(f"This key is not for the vehicle `{min(foreign)}`.")
 
 
 def add_groups(session: Session, fleet_id: str, kind: Kind, views: Sequence[Grouped]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
 from sqlalchemy import Select
@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from gazeway_models.errors import InputError
-from gazeway_models.files.assignments import AssignmentRow, read_assignments
 from gazeway_service.api import sheets, waits
 from gazeway_service.api.access import Assigner, Caller, Reader, ReaderOrAssigner
 from gazeway_service.api.inputs import (
@@ -23,22 +22,19 @@ from gazeway_service.api.inputs import (
     Moment,
     Name,
     PathId,
-    TimeZone,
     Wait,
-    text_body,
-    zone_named,
 )
 from gazeway_service.api.paging import Page, Paged, any_of
 from gazeway_service.api.periods import Between
 from gazeway_service.api.routes.live import Live, present_state
 from gazeway_service.fleet import assignments, distraction
-from gazeway_service.fleet.assignments import Terms
 from gazeway_service.fleet.distraction import AssignmentScore
+from gazeway_service.fleet.terms import Terms
 from gazeway_service.ingest.live.bus import vehicle_channel
 from gazeway_service.ingest.live.messages import State
 from gazeway_service.schemas import Schema
-from gazeway_service.store import audit, fleets, tables
-from gazeway_service.store.tables import FOREVER, Fleet, Recording
+from gazeway_service.store import tables
+from gazeway_service.store.tables import FOREVER, Recording
 
 router = APIRouter(tags=["assignments"])
 _ORDER = tables.Assignment.start, tables.Assignment.id
@@ -86,15 +82,6 @@ class Assignment(Schema):
         return cls(id=row.id, **Terms.of(row).shown())
 
 
-class Imported(Schema):
-    created: int = 0
-    corrected: int = 0
-    """Rows that were stored before, with other details."""
-    removed: int = 0
-    """Rows that were stored before, and are now cancelled."""
-    unchanged: int = 0
-
-
 class AssignmentDistraction(AssignmentScore):
     now: State | None = None
     """Null unless it lasts and a stream is live."""
@@ -114,53 +101,13 @@ async def create_assignment(
         terms = Terms(**_terms(wanted.model_dump()))
         with caller.write() as session:
             caller.check_sending(session, {terms.vehicle_id})
-            row, created = assignments.add(session, caller.fleet_id, terms)
-            if created:
-                _audit_step(session, caller, row.id, None, terms)
-            return row, created
+            return assignments.add(session, caller.key, terms)
 
     row, created = await run_in_threadpool(store)
     response.status_code = 201 if created else 200
     response.headers["Location"] = f"/assignments/{row.id}"
     await waits.settled(caller, wait, Recording.vehicle_id == row.vehicle_id)
     return Assignment.of(row)
-
-
-@router.post("/assignments/import", openapi_extra=text_body("text/csv"))
-async def import_assignments(
-    request: Request,
-    caller: Assigner,
-    timezone: Annotated[
-        TimeZone | None,
-        Query(description="Of times with no offset; by default the fleet's, if set"),
-    ] = None,
-    day_first: Annotated[bool | None, Query(description="For dates like 04/05/2026")] = None,
-    preview: Annotated[bool, Query(description="Check and count, but store nothing")] = False,
-    wait: Wait = 10,
-) -> Imported:
-    """A booking or dispatch system's CSV, as the whole body. All rows are stored, or none."""
-
-    def store(content: bytes) -> Imported:
-        with caller.read() as session:  # UTC is only the default, and says nothing of the file
-            name = timezone or session.get_one(Fleet, caller.fleet_id).options.get("time_zone")
-        zone = zone_named(name, "timezone") if name else None
-        found = read_assignments(content, zone, day_first)
-        rows = [_row_terms(row) for row in found if not row.cancelled]
-        cancelled = {_row_terms(row) for row in found if row.cancelled}
-        with caller.write() as session:
-            caller.check_sending(session, {row.vehicle_id for row in found})
-            own = caller.vehicles(session)
-            counts, steps = assignments.import_all(session, caller.fleet_id, rows, cancelled, own)
-            caller.audit(session, "imported_assignments", None, **counts)
-            for row_id, old, new in steps:
-                _audit_step(session, caller, row_id, old, new)
-            if preview:
-                session.rollback()
-            return Imported(**counts)
-
-    imported = await run_in_threadpool(store, await request.body())
-    await waits.settled(caller, 0 if preview else wait, ~Recording.learned_from)
-    return imported
 
 
 def _matching(
@@ -216,10 +163,9 @@ async def correct_assignment(
         with caller.write() as session:
             row = _changeable(session, caller, assignment_id)
             changes = _terms(change.model_dump(exclude_unset=True))
-            terms = replace(Terms.of(row), where="this", **changes)
+            terms = replace(Terms.of(row), **changes)
             caller.check_sending(session, vehicles := {row.vehicle_id, terms.vehicle_id})
-            _audit_step(session, caller, row.id, Terms.of(row), terms)
-            assignments.correct(session, row, terms)
+            assignments.correct(session, caller.key, row, terms)
             return row, vehicles
 
     row, vehicles = await run_in_threadpool(store)
@@ -233,8 +179,8 @@ async def delete_assignment(assignment_id: PathId, caller: Assigner, wait: Wait 
 
     def store() -> str:
         with caller.write() as session:
-            assignments.remove(session, row := _changeable(session, caller, assignment_id))
-            _audit_step(session, caller, row.id, Terms.of(row), None)
+            row = _changeable(session, caller, assignment_id)
+            assignments.remove(session, caller.key, row)
             return row.vehicle_id
 
     await waits.settled(caller, wait, Recording.vehicle_id == await run_in_threadpool(store))
@@ -261,26 +207,6 @@ def _changeable(session: Session, caller: Caller, assignment_id: str) -> tables.
     row = caller.find(session, tables.Assignment, assignment_id)
     caller.check_sending(session, {row.vehicle_id})
     return row
-
-
-def _audit_step(
-    session: Session, caller: Caller, row_id: str, old: Terms | None, new: Terms | None
-) -> None:
-    if old and new:
-        changes = audit.changes(old.shown(), new.shown())
-        caller.audit(session, "corrected_assignment", row_id, **changes)
-    elif terms := old or new:
-        action = "created_assignment" if new else "deleted_assignment"
-        caller.audit(session, action, row_id, **terms.shown())
-
-
-def _row_terms(row: AssignmentRow) -> Terms:
-    period = round(row.start, 3), round(row.end or FOREVER, 3)
-    try:
-        names = [fleets.check_id(fleets.trimmed(name)) for name in (row.driver_id, row.vehicle_id)]
-    except InputError as error:
-        raise InputError(f"Line {row.line}: {error}") from error
-    return Terms(names[0], names[1], *period, row.reference, f"line {row.line}")
 
 
 def _terms(given: dict[str, Any]) -> dict[str, Any]:

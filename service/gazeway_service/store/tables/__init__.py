@@ -16,6 +16,7 @@ from gazeway_service.store.tables.base import (
     unindexed,
 )
 from gazeway_service.store.tables.coaching import Coaching
+from gazeway_service.store.tables.conventions import StoredConventions
 from gazeway_service.store.tables.fleet import (
     FOREVER,
     Assignment,
@@ -85,6 +86,7 @@ __all__ = [
     "Results",
     "Retained",
     "Still",
+    "StoredConventions",
     "StoredEvent",
     "StoredProfile",
     "StoredReview",

@@ -95,6 +95,7 @@ class Assignment(WithId, Base):
         Index(None, "fleet_id", "driver_id", "end"),
         Index(None, "fleet_id", "reference", "start", "id"),
         Index(None, "fleet_id", "start", "id"),
+        Index(None, "fleet_id", "written_start"),
     )
 
     driver_id: Mapped[str]
@@ -102,6 +103,7 @@ class Assignment(WithId, Base):
     start: Mapped[float]
     end: Mapped[float]
     reference: Mapped[str | None]
+    written_start: Mapped[str | None]  # by its export, so that another zone still finds it
     report_at: Mapped[float | None] = mapped_column(index=True)  # when to see if a webhook is due
     reported: Mapped[str | None]  # a checksum of what the last one said
 
