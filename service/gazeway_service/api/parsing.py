@@ -27,20 +27,30 @@ Import = Callable[[Database, Key, bytes], BaseModel]
 
 def parsed(read: Callable[[bytes], T], content: bytes) -> T:
     """It blocks. `read` and its result must pickle."""
+    return read(content) if _is_small(content) else _apart(partial(_behind_others, read), content)
+
+
+def imported(work: Import, database: Database, key: Key, content: bytes) -> str:
+    """The answer as JSON. Its 100,000 rows would hold up the gateway as much as the file's.
+
+    It keeps its priority: on a busy machine it would else hold SQLite's lock for all the longer.
+    """
     if _is_small(content):
-        return read(content)
+        return work(database, key, content).model_dump_json(by_alias=True)
+    return _apart(partial(_connected, work, database.address, key), content)
+
+
+def _apart(work: Callable[[bytes], T], content: bytes) -> T:
     with _turns, ProcessPoolExecutor(1, processes.context(), _begin) as pool:
         try:
-            return pool.submit(read, content).result()
+            return pool.submit(work, content).result()
         except MemoryError:
             raise InputError("The file takes too much memory, so send it in parts.") from None
 
 
-def imported(work: Import, database: Database, key: Key, content: bytes) -> str:
-    """The answer as JSON. Its 100,000 rows would hold up the gateway as much as the file's."""
-    if _is_small(content):
-        return work(database, key, content).model_dump_json(by_alias=True)
-    return parsed(partial(_connected, work, database.address, key), content)
+def _behind_others(read: Callable[[bytes], T], content: bytes) -> T:
+    processes.give_way()
+    return read(content)
 
 
 def _is_small(content: bytes) -> bool:
@@ -56,7 +66,6 @@ def _connected(work: Import, address: str, key: Key, content: bytes) -> str:
 
 
 def _begin() -> None:
-    processes.give_way()
     Thread(target=_end_with_gateway, daemon=True).start()
     if sys.platform == "linux":
         import resource

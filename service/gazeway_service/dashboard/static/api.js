@@ -31,6 +31,8 @@ export class ApiError extends Error {
   constructor(message, status = 0) {
     super(message);
     this.status = status;
+    /** The whole of the API's answer, which may say what to do about it. */
+    this.problem = {};
   }
 
   /** Asking again would not help. */
@@ -68,7 +70,8 @@ function failure(status, text) {
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
   try {
-    return new ApiError(JSON.parse(text).detail, status);
+    const problem = JSON.parse(text);
+    return Object.assign(new ApiError(problem.detail, status), { problem });
   } catch {
     return new ApiError(`The server answered with the error ${status}.`, status);
   }

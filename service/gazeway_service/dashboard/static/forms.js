@@ -65,7 +65,7 @@ function readable(message, within) {
       () => `“${labels[0].textContent}”`,
     );
   }
-  return text.replaceAll("`", "");
+  return text.replace(/, at \/assignments\/\w+/, "").replaceAll("`", "");
 }
 
 /** Runs `work` with the button disabled, and says beside it how that went. */

@@ -1,50 +1,144 @@
 // Bookings and telematics from a file. What it would do is shown first, for exactly what is then sent.
 
-import { query, send } from "../api.js";
+import { ApiError, query, request } from "../api.js";
 import { fill, h } from "../dom.js";
-import { count, span, words } from "../format.js";
 import { action, field, form, grid, select, zoneSelect } from "../forms.js";
+import { clashes } from "../importing/clashes.js";
+import { ask, columnChoices, UNITS } from "../importing/questions.js";
+import { bookings, telematics } from "../importing/results.js";
 import { idInput } from "../names.js";
-import { badge, card, figures, halves, heading, hint, small, table } from "../parts.js";
-import { stretch } from "../time.js";
+import { card, halves, heading } from "../parts.js";
+import { zone } from "../time.js";
 
-const MOST_VEHICLES = 50;
-const dayOrder = () =>
-  field(
-    "Dates such as 5/4",
-    select("day_first", { "": "As the file shows", true: "Day first", false: "Month first" }),
-  );
+/** @import { Answers, Column, Refusal } from "../importing/questions.js" */
 
-function importer(kind, url, accept, fields, describe) {
-  const result = h("div", { role: "status" });
+/**
+ * @template Result
+ * @typedef {object} Kind
+ * @property {string} name
+ * @property {string} url
+ * @property {string} accept
+ * @property {Record<string, Column>} columns
+ * @property {(result: Result) => {summary: Child, detail: Child}} describe
+ */
+
+/** @type {Kind<Api.Imported>} */
+const BOOKINGS = {
+  name: "bookings",
+  url: "assignments/import",
+  accept: ".csv,.tsv,.txt,.xlsx",
+  columns: {
+    driver_id: { label: "Driver", needed: true },
+    vehicle_id: { label: "Vehicle", needed: true },
+    from: { label: "Start", needed: true, timed: true },
+    to: { label: "End", needed: true, timed: true },
+    reference: { label: "Reference" },
+    status: { label: "Status" },
+    cancelled: { label: "Marked as cancelled" },
+    timezone: { label: "Each row's time zone" },
+  },
+  describe: bookings,
+};
+
+/** @type {Kind<Api.Telematics>} */
+const TELEMATICS = {
+  name: "telematics",
+  url: "telematics",
+  accept: ".csv,.tsv,.txt,.xlsx,.gpx,.nmea",
+  columns: {
+    vehicle_id: { label: "Vehicle" },
+    speed: { label: "Speed", needed: true },
+    time: { label: "Time", needed: true, timed: true },
+    course: { label: "Heading" },
+    valid: { label: "Marked as valid" },
+    latitude: { label: "Latitude" },
+    longitude: { label: "Longitude" },
+  },
+  describe: telematics,
+};
+
+/**
+ * Lists grow, but a column that is chosen again takes the place of its earlier choice.
+ * @param {Answers} earlier
+ * @param {Answers} more
+ */
+function joined(earlier, more) {
+  const all = { ...earlier, ...more };
+  /** @param {string} text */
+  const columnOf = (text) => text.split(":")[0];
+  for (const [name, added] of Object.entries(more)) {
+    if (!Array.isArray(added)) continue;
+    const replaced = name === "column" ? added.map(columnOf) : [];
+    const kept = [earlier[name] ?? []].flat().filter((text) => !replaced.includes(columnOf(text)));
+    all[name] = [...kept, ...added];
+  }
+  return all;
+}
+
+/**
+ * @template {Pick<Refusal, "header" | "columns">} Result
+ * @param {Kind<Result>} kind
+ * @param {Child[]} fields
+ * @param {boolean} mayRead
+ */
+function importer({ name, url, accept, columns, describe }, fields, mayRead) {
+  const result = h("div.mt-3");
+  /** @type {Answers} */
+  let answers = {};
+  let edits = 0;
+
+  /**
+   * @param {Blob} content
+   * @param {Texts} values
+   * @param {boolean} preview
+   */
+  async function run(content, values, preview) {
+    const before = ++edits;
+    /** @param {Answers} more */
+    const answer = (more) => {
+      answers = joined(answers, more);
+      return run(content, values, true);
+    };
+    // The zone that this page shows is the one meant, even while the fleet has not yet set it.
+    const given = query({ ...answers, ...filled(values), default_timezone: zone, preview });
+    let shown;
+    try {
+      /** @type {Result} */
+      const found = await (await request(url + given, { method: "POST", body: content })).json();
+      const { summary, detail } = describe(found);
+      const title = preview ? "Nothing is stored yet. The import would do this:" : "Imported";
+      const store = () => run(content, values, false);
+      shown = [
+        h("h3", { role: "status" }, title),
+        summary,
+        preview && h("div.mt-3", action(`Import the ${name}`, store, "btn-primary")),
+        h("div.mt-3", detail),
+        preview && columnChoices(columns, found, answer),
+      ];
+    } catch (error) {
+      if (!(error instanceof ApiError && error.final)) throw error;
+      const refusal = /** @type {Refusal} */ (error.problem);
+      const asked = refusal.clashes
+        ? await clashes(refusal.clashes, answer, mayRead)
+        : ask(refusal, answer);
+      shown = [asked ?? reason(refusal), columnChoices(columns, refusal, answer)];
+    }
+    if (edits === before) fill(result, shown);
+  }
+
+  const file = h("input", { type: "file", accept, required: true });
+  file.addEventListener("change", () => {
+    answers = {};
+  });
   const element = form(
-    `Preview the ${kind}`,
-    [
-      field(`File of ${kind}`, h("input", { type: "file", name: "file", accept, required: true })),
-      grid(...fields),
-    ],
-    async ({ file, ...values }) => {
-      const content = new Blob([await file.arrayBuffer()]),
-        before = edits;
-      const preview = await send("POST", url + query({ ...values, preview: true }), content);
-      const store = async () => {
-        fill(
-          result,
-          h("h3", "Imported"),
-          describe(await send("POST", url + query(values), content)),
-        );
-      };
-      if (edits === before)
-        fill(
-          result,
-          h("h3", "Nothing is stored yet. The import would do this:"),
-          describe(preview),
-          h("div.mt-3", action(`Import the ${kind}`, store, "btn-primary")),
-        );
+    `Preview the ${name}`,
+    [field(`File of ${name}`, file), grid(...fields)],
+    async (values) => {
+      const [chosen] = file.files ?? [];
+      await run(new Blob([await chosen.arrayBuffer()]), values, true);
     },
     { look: "btn-quiet" },
   );
-  let edits = 0;
   element.addEventListener("input", () => {
     edits++;
     fill(result);
@@ -52,41 +146,45 @@ function importer(kind, url, accept, fields, describe) {
   return [element, result];
 }
 
-function bookings({ created, corrected, removed, unchanged }) {
-  return [
-    figures({ New: created, Corrected: corrected, Removed: removed, Unchanged: unchanged }),
-    removed > 0 &&
-      hint(
-        `${count(removed, "cancelled booking goes", "cancelled bookings go")}, and any driving in that time becomes unassigned.`,
-      ),
-  ];
+/** @param {Texts} values */
+function filled(values) {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value));
 }
 
-function telematics({ used, left_out: left, vehicles }) {
-  return [
-    h("p", `${count(used, "row")} used, and ${left} left out.`),
-    table(
-      ["Vehicle", "Speed for", "Recordings", "Left out"],
-      vehicles
-        .slice(0, MOST_VEHICLES)
-        .map((item) => [
-          [
-            h("span.long.me-2", item.vehicle_id),
-            item.new_vehicle && badge("New vehicle", "warning"),
-            item.first && small(stretch(item.first, item.last)),
-          ],
-          span(item.seconds),
-          item.recordings,
-          Object.entries(item.left_out).map(([why, rows]) => small(`${words(why)}: ${rows}`)),
-        ]),
-    ),
-    vehicles.length > MOST_VEHICLES &&
-      hint(`The first ${MOST_VEHICLES} of ${vehicles.length} vehicles.`),
-  ];
+/**
+ * In the page's own terms, where the API's advice is to add to the query.
+ * @param {Refusal} refusal
+ */
+function reason({ detail = "The server refused the file.", question, header }) {
+  if (question === "columns" && header?.length) return null;
+  const text = detail
+    .replace(/add `\?day_first=.*/, "choose it under “Dates such as 5/4”.")
+    .replace(/(add one, or|add) `\?vehicle_id=`/, "fill in “Vehicle id”")
+    .replace(/ Say which is which .*/, "");
+  return h("p.long.text-danger-emphasis", { role: "alert" }, text.replaceAll("`", ""));
 }
 
+/** @param {Context} context */
 export default function imports({ can }) {
-  const zone = (usual) => field("Time zone", zoneSelect("timezone", "", { "": usual }));
+  const mayRead = can("read");
+  // A key that cannot read does not know the fleet's zone.
+  const fleets = mayRead ? `fleet's (${zone})` : `fleet's, or else ${zone}`;
+  /** @param {string} usual */
+  const times = (usual) => [
+    field("Time zone", zoneSelect("timezone", "", { "": usual })),
+    field(
+      "Dates such as 5/4",
+      select("day_first", { "": "As the file shows", true: "Day first", false: "Month first" }),
+    ),
+  ];
+  const speeds = [
+    ...times(`Vehicle's or ${fleets}`),
+    field("Unit of speed", select("unit", { "": "As the file says", ...UNITS })),
+    field(
+      "Vehicle id, if the file names none",
+      idInput("vehicle", { name: "vehicle_id" }, mayRead),
+    ),
+  ];
   return [
     heading("Import", {
       above: ["Vehicles", "#/vehicles"],
@@ -96,46 +194,17 @@ export default function imports({ can }) {
       card(
         {
           title: "Bookings",
-          below:
-            "A CSV with a driver, a vehicle, a start and an end. All rows are stored, or none.",
+          below: "A CSV or workbook with a driver, a vehicle, a start and an end.",
         },
-        importer(
-          "bookings",
-          "assignments/import",
-          ".csv,.tsv,.txt",
-          [zone("The fleet's"), dayOrder()],
-          bookings,
-        ),
+        importer(BOOKINGS, times(`The ${fleets}`), mayRead),
       ),
       card(
         {
           title: "Telematics",
-          below: "A CSV with a vehicle, a time and a speed, or one vehicle's GPX or NMEA file.",
+          below:
+            "A CSV or workbook with a vehicle, a time and a speed, or one vehicle's GPX or NMEA.",
         },
-        importer(
-          "telematics",
-          "telematics",
-          ".csv,.tsv,.txt,.gpx,.nmea",
-          [
-            zone("Each vehicle's"),
-            dayOrder(),
-            field(
-              "Unit of speed",
-              select("unit", {
-                "": "As the file says",
-                kmh: "km/h",
-                mph: "mph",
-                mps: "m/s",
-                knots: "knots",
-              }),
-            ),
-            field(
-              "Vehicle id, if the file names none",
-              idInput("vehicle", { name: "vehicle_id" }, can("read")),
-            ),
-          ],
-          telematics,
-        ),
+        importer(TELEMATICS, speeds, mayRead),
       ),
     ),
   ];
