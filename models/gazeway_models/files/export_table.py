@@ -59,10 +59,8 @@ class ExportTable:
         self.key, self.conventions = self._header.key, self._header.conventions
         self.titles = [title for title in self._header.titles if title]
         self.is_complete = complete is not None
-        # What is known so far. The table's reader adds what it chooses among several titles.
-        candidates = {name: self.candidates(name) for name in (*kind.required, *kind.optional)}
-        self.columns = {name: found for name, found in candidates.items() if len(found) == 1}
-        self.columns |= self.conventions.columns
+        # The table's reader narrows these to the titles that it takes.
+        self.columns = {name: self.candidates(name) for name in (*kind.required, *kind.optional)}
 
     def candidates(self, name: str) -> list[str]:
         """The titles that were chosen for a column, or else those with a usual name for it."""

@@ -33,8 +33,7 @@ def cancelled_lines(table: ExportTable, rows: Sequence[Row]) -> set[int]:
     given = {plain(text): meaning for text, meaning in table.conventions.statuses.items()}
     cancelled, unknown = set(), Counter[str]()
     for column, usual in (("status", _of_status), ("cancelled", _of_flag)):
-        table.columns[column] = table.candidates(column)
-        for title in table.columns[column]:
+        for title in table.candidates(column):
             texts = {row.text(title) for row in rows}
             meanings = {text: given.get(plain(text)) or usual(text) for text in texts}
             cancelled |= {row.line for row in rows if meanings[row.text(title)] == "cancelled"}

@@ -1,7 +1,7 @@
 """Makes, corrects and removes assignments, and has the results follow."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -113,9 +113,10 @@ def store(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:
     _follow(session, fleet_id, steps)
 
 
-def without_demo(session: Session, fleet_id: str, wanted: Iterable[Terms]) -> list[Terms]:
+def without_demo(session: Session, fleet_id: str, wanted: Sequence[Terms]) -> list[Terms]:
     """A demo driver goes only with a demo vehicle, since both are removed with the demo."""
-    drivers, cars = (fleets.demo_ids(session, fleet_id, table) for table in (Driver, Vehicle))
+    drivers = fleets.demo_ids(session, fleet_id, Driver, {t.driver_id for t in wanted})
+    cars = fleets.demo_ids(session, fleet_id, Vehicle, {t.vehicle_id for t in wanted})
     real = [t for t in wanted if t.driver_id not in drivers or t.vehicle_id not in cars]
     if demo := {t.driver_id for t in real} & drivers or {t.vehicle_id for t in real} & cars:
         raise ConflictError(f"`{min(demo)}` is the demo's; use another id, or remove the demo.")

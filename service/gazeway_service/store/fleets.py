@@ -125,8 +125,12 @@ def add_missing(
     session.flush()
 
 
-def demo_ids(session: Session, fleet_id: str, table: type[Driver] | type[Vehicle]) -> set[str]:
-    return set(session.scalars(select(table.id).filter_by(fleet_id=fleet_id, synthetic=True)))
+def demo_ids(
+    session: Session, fleet_id: str, table: type[Driver] | type[Vehicle], among: Set[str]
+) -> set[str]:
+    query = select(table.id).filter_by(fleet_id=fleet_id, synthetic=True)
+    batches = (session.scalars(query.where(table.id.in_(names))) for names in in_batches(among))
+    return {name for batch in batches for name in batch}
 
 
 def in_batches(names: Set[str]) -> Iterator[list[str]]:

@@ -146,7 +146,8 @@ export function columnChoices(wanted, { header = [], columns = {}, question: ask
         const chosen = [values[name], values[`${name}-clock`]].filter(Boolean);
         // A column that was asked about may have several candidates, which "None" must rule out.
         const open = asked === "columns" && !columns[name];
-        if (!open && `${chosen}` === `${columns[name] ?? []}`) return [];
+        const shown = (columns[name] ?? []).slice(0, wanted[name].timed ? 2 : 1);
+        if (!open && `${chosen}` === `${shown}`) return [];
         return (chosen.length ? chosen : [""]).map((title) => `${name}:${title}`);
       }),
     });

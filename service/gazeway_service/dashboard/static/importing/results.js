@@ -107,15 +107,15 @@ export function bookings(answer) {
   };
   filter.addEventListener("change", show);
   const { created, corrected, removed, unchanged, left_out: left } = answer;
+  const counts = Object.entries({
+    Corrected: corrected,
+    Removed: removed,
+    Unchanged: unchanged,
+    "Left out": left,
+  });
   return {
     summary: [
-      figures({
-        New: created,
-        Corrected: corrected,
-        Removed: removed,
-        Unchanged: unchanged,
-        "Left out": left,
-      }),
+      figures({ New: created, ...Object.fromEntries(counts.filter(([, number]) => number)) }),
       mention("New vehicles", answer.new_vehicles),
       mention("New drivers", answer.new_drivers),
       spellings({ ...answer.matched_drivers, ...answer.matched_vehicles }),
