@@ -88,7 +88,7 @@ class Caller:
 
     def may_see(self, session: Session, item: Evidence) -> bool:
         """Given that its event is found."""
-        return True
+        return not events.is_withheld(session, item)
 
     def check_sending(self, session: Session, vehicle_ids: Set[str]) -> None:
         reach.check_sending(session, self.key, vehicle_ids)

@@ -33,7 +33,7 @@ from gazeway_service.fleet.terms import Terms
 from gazeway_service.ingest.live.bus import vehicle_channel
 from gazeway_service.ingest.live.messages import State
 from gazeway_service.schemas import Schema
-from gazeway_service.store import tables
+from gazeway_service.store import dating, tables
 from gazeway_service.store.tables import FOREVER, Recording
 
 router = APIRouter(tags=["assignments"])
@@ -82,6 +82,10 @@ class Assignment(Schema):
         return cls(id=row.id, **Terms.of(row).shown())
 
 
+class MadeAssignment(Assignment):
+    warnings: list[str] = Field(default=[], exclude_if=lambda found: not found)
+
+
 class AssignmentDistraction(AssignmentScore):
     now: State | None = None
     """Null unless it lasts and a stream is live."""
@@ -94,20 +98,21 @@ class AssignmentDistraction(AssignmentScore):
 )
 async def create_assignment(
     wanted: NewAssignment, response: Response, caller: Assigner, wait: Wait = 10
-) -> Assignment:
+) -> MadeAssignment:
     """Two drivers in one vehicle at once, or one driver in two, is refused with 409."""
 
-    def store() -> tuple[tables.Assignment, bool]:
+    def store() -> tuple[tables.Assignment, bool, list[str]]:
         terms = Terms(**_terms(wanted.model_dump()))
         with caller.write() as session:
             caller.check_sending(session, {terms.vehicle_id})
-            return assignments.add(session, caller.key, terms)
+            row, created = assignments.add(session, caller.key, terms)
+            return row, created, dating.check_reach(session, row)
 
-    row, created = await run_in_threadpool(store)
+    row, created, warnings = await run_in_threadpool(store)
     response.status_code = 201 if created else 200
     response.headers["Location"] = f"/assignments/{row.id}"
     await waits.settled(caller, wait, Recording.vehicle_id == row.vehicle_id)
-    return Assignment.of(row)
+    return MadeAssignment(**dict(Assignment.of(row)), warnings=warnings)
 
 
 def _matching(

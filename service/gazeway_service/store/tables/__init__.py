@@ -45,8 +45,13 @@ from gazeway_service.store.tables.scores import (
     StoredTally,
 )
 from gazeway_service.store.tables.timeline import (
+    ENDED,
     LISTED,
+    OBSERVED,
+    SCORED,
     SENT,
+    STATUS_OF,
+    UNFINISHED,
     Chunk,
     Job,
     Recording,
@@ -57,11 +62,16 @@ from gazeway_service.store.tables.timeline import (
 )
 
 __all__ = [
+    "ENDED",
     "FOREVER",
     "LISTED",
     "NOBODY",
     "NO_VEHICLE",
+    "OBSERVED",
+    "SCORED",
     "SENT",
+    "STATUS_OF",
+    "UNFINISHED",
     "Agent",
     "Assignment",
     "AuditEntry",
