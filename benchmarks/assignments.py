@@ -108,13 +108,12 @@ def imports():
 
 
 def limits():
-    """The fleet has a profile of each driver of the last hours, which a correction makes void."""
+    """The fleet has a profile of each driver of one hour, which a correction makes void."""
     most, minute = 10 * BATCH, as_table(observe(ordinary(75), noise=1))
     for client in on_each_database():
         measure(client, "100,000 new", IMPORT, bookings(0, most))
-        for number in range(2 * VEHICLES):
-            hour, vehicle = divmod(number, VEHICLES)
-            path, query = f"/vehicles/v{vehicle}/observations", {"started_at": at(3600 * hour)}
+        for number in range(VEHICLES):
+            path, query = f"/vehicles/v{number}/observations", {"started_at": at(0)}
             client.post(path, content=minute, params=query | {"wait": 100}).raise_for_status()
         for name, content in (
             ("100,000 moved by two hours", bookings(0, most, shift=7200)),

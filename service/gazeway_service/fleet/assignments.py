@@ -30,27 +30,31 @@ def add(session: Session, key: Key, terms: Terms) -> tuple[Assignment, bool]:
     stored = around(session, key.fleet_id, [terms])
     if same := next((other for other in stored if other == terms), None):
         return session.get_one(Assignment, same.id), False
-    _store_one(session, key, step := Step(new_id(), None, terms), stored)
+    _check(session, key, terms, stored)
+    store(session, key.fleet_id, [step := Step(new_id(), None, terms)])
+    log(session, key, step)
     return session.get_one(Assignment, step.id), True
 
 
-def correct(session: Session, key: Key, row: Assignment, terms: Terms) -> None:
-    others = [other for other in around(session, key.fleet_id, [terms]) if other.id != row.id]
-    _store_one(session, key, Step(row.id, Terms.of(row), replace(terms, id=None)), others)
+def correct(session: Session, row: Assignment, terms: Terms, key: Key | None = None) -> None:
+    """With no key, it follows from another change, which the audit log has."""
+    others = [other for other in around(session, row.fleet_id, [terms]) if other.id != row.id]
+    _check(session, key, replace(terms, id=None), others)
+    store(session, row.fleet_id, [step := Step(row.id, Terms.of(row), terms)])
+    if key:
+        log(session, key, step)
     session.refresh(row)
 
 
 def remove(session: Session, key: Key, row: Assignment) -> None:
-    _store_one(session, key, Step(row.id, Terms.of(row), None), [])
-
-
-def _store_one(session: Session, key: Key, step: Step, others: Sequence[Terms]) -> None:
-    if step.new:
-        if step.new.is_empty:
-            raise InputError("`to` must come after `from`.")
-        clashes.refuse(session, key, [step.new], others)
-    store(session, key.fleet_id, [step])
+    store(session, row.fleet_id, [step := Step(row.id, Terms.of(row), None)])
     log(session, key, step)
+
+
+def _check(session: Session, key: Key | None, terms: Terms, others: Sequence[Terms]) -> None:
+    if terms.is_empty:
+        raise InputError("`to` must come after `from`.")
+    clashes.refuse(session, key, [terms], others)
 
 
 def log(session: Session, key: Key, step: Step) -> None:

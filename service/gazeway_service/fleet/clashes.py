@@ -16,12 +16,14 @@ from gazeway_service.store.tables import FOREVER, Assignment, Key
 MOST_LISTED = 50
 
 
-def refuse(session: Session, key: Key, wanted: Sequence[Terms], staying: Sequence[Terms]) -> None:
+def refuse(
+    session: Session, key: Key | None, wanted: Sequence[Terms], staying: Sequence[Terms]
+) -> None:
     """Of an assignment that the key may not see, it learns only that something is in the way."""
     if not (found := list(islice(_clashes(wanted, staying), MOST_LISTED))):
         return
     query = select(Assignment.id).where(Assignment.id.in_(other.id for _, other in found))
-    seen = {None, *session.scalars(query.where(reach.visible(key, Assignment)))}
+    seen = {None, *session.scalars(query.where(reach.visible(key, Assignment)) if key else query)}
     told = [(terms, other if other.id in seen else None) for terms, other in found]
     raise ConflictError(
         _message(*told[0]),

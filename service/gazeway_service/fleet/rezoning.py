@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.dating import Dating, GpsTime, settle
 from gazeway_models.errors import ConflictError
 from gazeway_service.fleet import assignments, corrections
-from gazeway_service.fleet.assignments import Terms
+from gazeway_service.fleet.terms import Terms
 from gazeway_service.schemas import Schema
 from gazeway_service.store import dating, timelines
 from gazeway_service.store.database import Database

@@ -64,7 +64,7 @@ def made_for(session: Session, turn: Assignment) -> list[Recording]:
 
     It was made after they came, is no booking, and begins and ends where their driving does.
     """
-    if turn.reference or turn.end == FOREVER:
+    if turn.reference or turn.written_start or turn.end == FOREVER:
         return []
     its = timelines.drives(turn.fleet_id), Recording.vehicle_id == turn.vehicle_id
     near = timelines.during(turn.start - 2 * HAND_SLACK, turn.end + 2 * HAND_SLACK)

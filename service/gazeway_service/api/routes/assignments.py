@@ -170,7 +170,7 @@ async def correct_assignment(
             changes = _terms(change.model_dump(exclude_unset=True))
             terms = replace(Terms.of(row), **changes)
             caller.check_sending(session, vehicles := {row.vehicle_id, terms.vehicle_id})
-            assignments.correct(session, caller.key, row, terms)
+            assignments.correct(session, row, terms, caller.key)
             return row, vehicles
 
     row, vehicles = await run_in_threadpool(store)

@@ -89,7 +89,7 @@ def _note(
     key: Key, table: ExportTable, options: ImportOptions, plan: Plan, session: Session
 ) -> None:
     import_files.remember(session, key, table, options.conventions)
-    audit.add(session, key, "imported_assignments", None, **+_counts(plan))
+    audit.add(session, key, "imported_assignments", None, **_counts(plan))
 
 
 def _counts(plan: Plan) -> Counter[str]:
