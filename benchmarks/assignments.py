@@ -16,7 +16,7 @@ from contextlib import ExitStack
 import numpy as np
 import psycopg
 
-from benchmarks.bystander import AFTERWARDS, another_fleet, measure, on_each_database
+from benchmarks.bystander import AFTERWARDS, another_fleet, commas, measure, on_each_database
 from tests.support import servers
 from tests.support.service import at
 from tests.support.timelines import as_table, observe, ordinary
@@ -104,7 +104,7 @@ def imports():
         client.post(IMPORT, content=bookings(0, BATCH)).raise_for_status()
         measure(client, "10,000 cancelled", IMPORT, bookings(0, BATCH, status="cancelled"))
         measure(client, "A preview of 100,000", f"{IMPORT}&preview=true", bookings(0, 10 * BATCH))
-        measure(client, "Commas", IMPORT, "," * 32 * 2**20)
+        measure(client, "Commas", IMPORT, commas("driver,car,from,to"))
 
 
 def limits():

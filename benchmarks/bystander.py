@@ -44,6 +44,11 @@ def another_fleet(client, name):
     return httpx.Client(base_url=client.base_url, headers=headers, timeout=900, trust_env=False)
 
 
+def commas(header):
+    """The largest body, with one row of empty cells."""
+    return f"{header}\n".ljust(32 * 2**20, ",")
+
+
 def measure(client, name, path, content, senders=(), afterwards=0):
     """`senders` post the file at the same time. By default the client does."""
     other, gateway, names = client.bystander, psutil.Process(client.process.pid), count()

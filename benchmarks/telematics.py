@@ -7,7 +7,7 @@ It needs PostgreSQL.
 
 from datetime import timedelta
 
-from benchmarks.bystander import measure, on_each_database
+from benchmarks.bystander import commas, measure, on_each_database
 from tests.support.service import MORNING, at
 
 
@@ -52,4 +52,4 @@ if __name__ == "__main__":
             ("100,000 hours of one vehicle", "/telematics", pairs(1, 100_000)),
         ):
             measure(server, name, f"{path}?timezone=Europe/Berlin", content).raise_for_status()
-        measure(server, "Commas", "/telematics", "," * 32 * 2**20)
+        measure(server, "Commas", "/telematics", commas("vehicle,time,speed_kmh"))

@@ -36,7 +36,7 @@ const FATES = {
  */
 function unfolding(items, show) {
   const element = h("div");
-  /** @param {number} length */
+  /** @type {(length: number) => HTMLElement} */
   const grow = (length) =>
     fill(
       element,
