@@ -63,14 +63,16 @@ def test_of_two_sheets_of_bookings_none_is_silently_left_out():
     ("old", "new", "cause"),
     [
         (b"<sheetData>", b"<sheetData>" + b" " * 2_000_000, "too large"),
+        (b"</row>", b"<c/>" * 2000 + b"</row>", "too large"),
         (b'<row r="2"', b'<row r="999999999"', "too large"),
         (b"<worksheet", b'<!DOCTYPE a [<!ENTITY a "a">]><worksheet', "cannot be read"),
         (b"</sheetData>", b"", "cannot be read"),
     ],
-    ids=["padding", "far row", "entity", "damaged"],
+    ids=["padding", "long row", "far row", "entity", "damaged"],
 )
 def test_a_bomb_or_a_damaged_workbook_is_refused(monkeypatch, old, new, cause):
     monkeypatch.setattr(workbooks, "MAX_UNPACKED", 1_000_000)
-    monkeypatch.setattr(workbooks, "MAX_CELLS", 1000)
+    monkeypatch.setattr(workbooks, "MAX_HELD", 1000)
+    monkeypatch.setattr(workbooks, "MAX_CELLS", 10_000)
     with pytest.raises(InputError, match=cause):
         read(edited(workbook({"May": [HEADER, ROW]}), old, new))

@@ -17,6 +17,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
 _BLOCK = 500  # rows: enough to spread the cost of NumPy's calls, and few enough to stay in cache
 _MAX_KNOWN = 40  # columns: short rows are filled up to these, which takes memory
+_MAX_CELLS = 16_384  # in a row, as in Excel
 _NOTHING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _UNIT = re.compile(r"[(\[](s|sec|secs|seconds|deg|degrees|°|mm:ss|utc)[)\]]")
 _UNIT_CELL = re.compile(r"[(\[]?(|-|s|sec|seconds|deg|degrees|°|mm:ss)[)\]]?")  # or an empty one
@@ -167,6 +168,8 @@ def _records(
             if key < len(raw) <= width and raw[key][-1:].isdigit() and "#" not in raw[0]:
                 yield line, header, raw
                 continue
+            if len(raw) > _MAX_CELLS:
+                raise line_error(what, line, f"it has more than {_MAX_CELLS:,} cells")
             cells = [cell.strip() for cell in raw]
             comment = bool(cells) and cells[0].startswith("# ")
             if comment and verbatim and sum(map(bool, cells)) >= len(required) - 1:

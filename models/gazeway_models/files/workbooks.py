@@ -6,15 +6,18 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, time, timedelta
 from typing import Any
+from xml.parsers import expat
 
 from gazeway_models.errors import InputError
 from gazeway_models.files.export_table import ExportTable
 
 # A small zip can unpack to any size, and one text can fill any number of cells.
 MAX_UNPACKED = 256 * 2**20  # bytes of XML: room for 100,000 rows of 50 columns
+MAX_ELEMENTS = 15_000_000  # of XML, of which a cell is two or three
+MAX_HELD = 1_000_000  # at once: openpyxl lets go of a row or a text only at its end
 MAX_CELLS = 10_000_000  # with the empty ones before each row's last
 MAX_CHARACTERS = 64 * 2**20
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # the second is also a locked .xlsx
@@ -52,21 +55,50 @@ def read_sheets(content: bytes) -> dict[str, bytes]:
     from openpyxl import load_workbook  # slow to import
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            # zipfile reads no more of a member than it declares.
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                raise InputError(_TOO_LARGE)
+        _check_size(content)
         with (
             warnings.catch_warnings(action="ignore"),  # of styles and extensions that it drops
             closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book,
         ):
             return dict(_as_csv(s for s in book.worksheets if s.sheet_state == "visible"))
-    except (InputError, MemoryError):
+    except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged file makes its parts raise
         raise InputError(
             "The workbook cannot be read: save it as .xlsx with no password, or as CSV."
         ) from error
+
+
+def _check_size(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        # zipfile reads no more of a member than it declares.
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise InputError(_TOO_LARGE)
+        elements = _Elements()
+        for member in archive.infolist():
+            parser = expat.ParserCreate()
+            parser.StartElementHandler, parser.EndElementHandler = elements.start, elements.end
+            with suppress(expat.ExpatError), archive.open(member) as part:  # a picture is no XML
+                parser.ParseFile(part)
+
+
+class _Elements:
+    """Counts them as they pass, and keeps none."""
+
+    def __init__(self) -> None:
+        self._all = self._held = 0
+        self._held_before: list[int] = []  # each element that is open
+
+    def start(self, _name: str, _attributes: object) -> None:
+        self._held_before.append(self._held)
+        self._all, self._held = self._all + 1, self._held + 1
+        if self._all > MAX_ELEMENTS or self._held > MAX_HELD:
+            raise InputError(_TOO_LARGE)
+
+    def end(self, name: str) -> None:
+        before = self._held_before.pop()
+        if not self._held_before or name.rpartition(":")[2] in ("row", "si"):
+            self._held = before
 
 
 def _as_csv(sheets: Iterable[Any]) -> Iterator[tuple[str, bytes]]:

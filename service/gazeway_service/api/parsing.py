@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -11,14 +10,12 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from gazeway_models.errors import InputError
 from gazeway_models.files.workbooks import is_workbook
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Key
 from gazeway_workers.worker import processes
 
 SMALL_BYTES = 50_000  # done in less time than a process takes to start
-MAX_MEMORY = 2 * 2**30  # bytes: one row of a workbook can unpack to millions of cells
 _turns = Semaphore(2)
 
 T = TypeVar("T")
@@ -42,10 +39,7 @@ def imported(work: Import, database: Database, key: Key, content: bytes) -> str:
 
 def _apart(work: Callable[[bytes], T], content: bytes) -> T:
     with _turns, ProcessPoolExecutor(1, processes.context(), _begin) as pool:
-        try:
-            return pool.submit(work, content).result()
-        except MemoryError:
-            raise InputError("The file takes too much memory, so send it in parts.") from None
+        return pool.submit(work, content).result()
 
 
 def _behind_others(read: Callable[[bytes], T], content: bytes) -> T:
@@ -67,12 +61,6 @@ def _connected(work: Import, address: str, key: Key, content: bytes) -> str:
 
 def _begin() -> None:
     Thread(target=_end_with_gateway, daemon=True).start()
-    if sys.platform == "linux":
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        if hard == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
 
 
 def _end_with_gateway() -> None:
