@@ -224,7 +224,8 @@ def test_a_held_key_learns_nothing_outside_its_reach(api, to):
 @pytest.fixture
 def step_by_step(monkeypatch):
     """Each step in its own transaction. What is put in the list runs before the next one."""
-    monkeypatch.setattr(steps, "AT_ONCE", 1)
+    monkeypatch.setattr(steps, "CHANGES_AT_ONCE", 1)
+    monkeypatch.setattr(steps, "NEW_AT_ONCE", 1)
     monkeypatch.setattr(database, "TURN_SECONDS", 0)
     monkeypatch.setattr(database, "PAUSE_SECONDS", 0)
     take_turn, between = database.Database._take_turn, []

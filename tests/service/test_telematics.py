@@ -29,7 +29,7 @@ def test_it_lands_on_each_vehicles_timeline_before_or_after_the_video(service):
     car, van = post(service, rows)["vehicles"]
     assert (car["seconds"], car["recordings"], car["new_vehicle"]) == (60, 1, False)
     assert (van["used"], van["left_out"], van["new_vehicle"]) == (31, {"impossible_speed": 1}, True)
-    recording = service.upload([*STARE, (1, "road")], None, 0, vehicle_id="van")
+    recording = service.upload([(19, "road"), *STARE[1:]], None, 0, vehicle_id="van")
     assert event_speeds(service) == {"van": 70}
     assert {f["speed_kmh"] for f in service.items(f"/recordings/{recording['id']}/frames")} == {70}
     service.patch(f"/recordings/{recording['id']}", json={"speed_kmh": 40})

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, exists, insert, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_service.fleet import clashes
 from gazeway_service.fleet.terms import Terms
-from gazeway_service.store import audit, fleets, lifecycle, profiles
-from gazeway_service.store.tables import Assignment, Driver, Key, Vehicle, new_id
+from gazeway_service.store import audit, fleets, lifecycle, profiles, timelines
+from gazeway_service.store.tables import Assignment, Driver, Key, Recording, Vehicle, new_id
 from gazeway_service.store.timelines import REPORT_QUIET, Period
 
 
@@ -98,16 +98,15 @@ def store(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:
     """For steps that are known not to clash. Any number of them takes the same few statements."""
     real = without_demo(session, fleet_id, [step.new for step in steps if step.new])
     fleets.add_missing(session, fleet_id, {t.driver_id for t in real}, {t.vehicle_id for t in real})
-    connection, soon = session.connection(), time.time() + REPORT_QUIET
+    connection = session.connection()
     if gone := [step.id for step in steps if not step.new]:
         connection.execute(delete(Assignment).where(Assignment.id.in_(gone)))
     if changed := [
-        step.new.values() | {"changed_id": step.id, "report_at": max(step.new.end, soon)}
-        for step in steps
-        if step.old and step.new
+        step.new.values() | {"changed_id": step.id} for step in steps if step.old and step.new
     ]:
         which = Assignment.id == bindparam("changed_id")
         connection.execute(update(Assignment).where(which), changed)
+        _ask_for_webhooks(session, [step.id for step in steps if step.old and step.new])
     if made := [  # scoring its video will ask for its webhook
         step.new.values() | {"id": step.id, "fleet_id": fleet_id}
         for step in steps
@@ -125,6 +124,19 @@ def without_demo(session: Session, fleet_id: str, wanted: Sequence[Terms]) -> li
     if demo := {t.driver_id for t in real} & drivers or {t.vehicle_id for t in real} & cars:
         raise ConflictError(f"`{min(demo)}` is the demo's; use another id, or remove the demo.")
     return real
+
+
+def _ask_for_webhooks(session: Session, ids: Sequence[str]) -> None:
+    """Each costs a transaction later, so one with no video that was never announced is spared."""
+    its = Recording.fleet_id == Assignment.fleet_id, Recording.vehicle_id == Assignment.vehicle_id
+    filmed = exists().where(*its, timelines.during(Assignment.start, Assignment.end))
+    soon = time.time() + REPORT_QUIET
+    due = update(Assignment).values(
+        report_at=case((Assignment.end > soon, Assignment.end), else_=soon)
+    )
+    session.connection().execute(
+        due.where(Assignment.id.in_(ids), Assignment.reported.is_not(None) | filmed)
+    )
 
 
 def _follow(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:

@@ -14,16 +14,22 @@ from gazeway_service.fleet.terms import Rota, Terms
 from gazeway_service.store.database import OutdatedError
 from gazeway_service.store.tables import Assignment, Driver, Key, new_id
 
-AT_ONCE = 100  # steps: a few hundredths of a second
+# Steps in one write, which takes a tenth of a second at most. A change may void a driver's profile.
+CHANGES_AT_ONCE, NEW_AT_ONCE = 20, 100
 
 
 def writes_of(plan: Plan, key: Key) -> list[Callable[[Session], None]]:
-    steps, writer = list(_in_order(plan)), _Writer(plan, key)
-    return [partial(writer.store, steps[at : at + AT_ONCE]) for at in range(0, len(steps), AT_ONCE)]
+    writer = _Writer(plan, key)
+    new = [Step(new_id(), None, row.terms) for row in plan.rows if row.fate == "created"]
+    return [
+        partial(writer.store, steps[at : at + size])
+        for steps, size in ((list(_changes(plan)), CHANGES_AT_ONCE), (new, NEW_AT_ONCE))
+        for at in range(0, len(steps), size)
+    ]
 
 
-def _in_order(plan: Plan) -> Iterator[Step]:
-    """Those that go, those that change, and then the new ones."""
+def _changes(plan: Plan) -> Iterator[Step]:
+    """Those that go, and then those that are corrected, each once there is room for it."""
     for row in plan.rows:
         if row.fate == "removed" and row.stored and row.stored.id:
             yield Step(row.stored.id, row.stored, None)
@@ -43,7 +49,6 @@ def _in_order(plan: Plan) -> Iterator[Step]:
                 yield replace(waiting, new=aside)
                 pending[waiting.id] = replace(waiting, old=aside)
         yield step
-    yield from (Step(new_id(), None, row.terms) for row in plan.rows if row.fate == "created")
 
 
 def _turn(step: Step) -> tuple[bool, float]:
