@@ -227,7 +227,6 @@ def step_by_step(monkeypatch):
     monkeypatch.setattr(steps, "CHANGES_AT_ONCE", 1)
     monkeypatch.setattr(steps, "NEW_AT_ONCE", 1)
     monkeypatch.setattr(database, "TURN_SECONDS", 0)
-    monkeypatch.setattr(database, "PAUSE_SECONDS", 0)
     take_turn, between = database.Database._take_turn, []
 
     def interrupted(*arguments):

@@ -1,14 +1,13 @@
 import json
 import sys
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import av
 import pytest
 
-from gazeway_service.cli.card import Selection, plan
 from gazeway_service.cli.main import main
-from gazeway_workers.cards.names import list_card
+from gazeway_workers.cards.folder import Folder
+from gazeway_workers.cards.plan import CardOptions
 from tests.support import clips
 from tests.support.timelines import as_csv, ordinary
 
@@ -139,8 +138,14 @@ def test_bad_input_gets_one_sentence(cli, command, cause):
 )
 def test_start_times_in_file_names(tmp_path, name, expected):
     clip = clips.write(tmp_path / f"{name}.mp4", [(0.2, clips.cabin())])
-    [entry] = plan(Selection(clip), list_card(clip), ZoneInfo("Europe/Berlin"))
+    (folder := Folder(clip)).scan()
+    [entry] = folder.plan(CardOptions(stated_zone="Europe/Berlin"))
     assert entry.clip.started_at == (expected and datetime.fromisoformat(expected).timestamp())
+
+
+def test_bench_counts_the_second_look(cli, data):
+    stages = json.loads(cli(f"bench {data}/clips/desk-eyes-closed.mp4 --json"))["stages"]
+    assert stages["second_look"] > stages["survey"]
 
 
 def test_bench_reports_stages_that_add_up(cli, tmp_path):

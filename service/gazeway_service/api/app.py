@@ -26,6 +26,7 @@ from gazeway_service.api.routes import (
     audit,
     bookings,
     cameras,
+    cards,
     coaching,
     demo,
     drivers,
@@ -92,6 +93,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     for routes in (
         uploads,
         imports,
+        cards,
         recording_lists,
         recordings,
         activity,

@@ -1,6 +1,5 @@
 """Notices a new id that differs from a known one only by letter case, spaces or dashes."""
 
-import re
 from collections import defaultdict
 
 from sqlalchemy import select
@@ -9,10 +8,10 @@ from sqlalchemy.orm import Session
 from gazeway_models.errors import InputError
 from gazeway_models.files.export_table import SimilarIds
 from gazeway_service.store import fleets, reach
+from gazeway_service.store.slips import folded
 from gazeway_service.store.tables import Assignment, Driver, Key, Vehicle
 
 MOST_ASKED = 50
-_SEPARATORS = re.compile(r"[\s\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}-]")
 
 
 class Spellings:
@@ -33,14 +32,14 @@ class Spellings:
         self._ids = {name: name for name in self.known}
         self._alike: dict[str, list[str]] = defaultdict(list)
         for name in sorted(self.known):
-            self._alike[_folded(name)].append(name)
+            self._alike[folded(name)].append(name)
         self.matched: dict[str, str] = {}  # each other spelling, and the id that it was taken for
         self.doubts: list[dict[str, object]] = []
 
     def id_of(self, written: str) -> str:
         if written not in self._ids:
             name = fleets.check_id(fleets.trimmed(written))
-            alike = self._alike[_folded(name)]
+            alike = self._alike[folded(name)]
             if not alike:
                 alike.append(name)  # the file itself may spell it in two ways
             elif name not in alike and self._similar != "different":
@@ -68,7 +67,3 @@ def ask_about(*spellings: Spellings) -> None:
             question="similar_ids",
             similar_ids=doubts,
         )
-
-
-def _folded(name: str) -> str:
-    return _SEPARATORS.sub("", name.casefold())

@@ -1,7 +1,9 @@
 """Connections, transactions and migrations, for SQLite and PostgreSQL alike."""
 
 import json
+import os
 import sqlite3
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +14,6 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from filelock import FileLock
 from sqlalchemy import Connection, create_engine, event, make_url, select, text
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
@@ -23,8 +24,7 @@ from gazeway_service.store.tables import Fleet
 
 DATABASE_AWAY = OperationalError, InterfaceError, PoolTimeoutError  # and so worth another try
 TURN_SECONDS = 0.15  # after which a long run of writes lets others in
-# SQLite has no queue: a writer that waits tries again every 0.1 s (sqliteDefaultBusyCallback).
-PAUSE_SECONDS = 0.11
+LOCK_SECONDS = 30  # that a writer waits for SQLite
 
 
 class OutdatedError(Exception):
@@ -39,7 +39,7 @@ class Database:
             if url.drivername in ("postgres", "postgresql"):
                 url = url.set(drivername="postgresql+psycopg")
             self._sqlite = url.get_backend_name() == "sqlite"
-            options = {"timeout": 30} if self._sqlite else {"connect_timeout": 5}
+            options = {"timeout": LOCK_SECONDS} if self._sqlite else {"connect_timeout": 5}
             self.engine = create_engine(
                 url,
                 connect_args=options,
@@ -104,7 +104,7 @@ class Database:
             listener()
 
     def write_in_turns(self, fleet_id: str, writes: Iterable[Callable[[Session], None]]) -> None:
-        """Short writes in order, with room for others between the transactions.
+        """Short writes in order, in transactions between which others get their turn.
 
         Each must leave things sound, since the rest may never come. If one raises `OutdatedError`,
         that is passed on only while nothing is stored.
@@ -114,8 +114,7 @@ class Database:
             self._take_turn(fleet_id, waiting)
         try:
             while waiting:
-                with self._after_others():
-                    self._take_turn(fleet_id, waiting)
+                self._take_turn(fleet_id, waiting)
         except OutdatedError:
             raise ConflictError(
                 "Another call changed the same things meanwhile, so only a part of the file is "
@@ -129,16 +128,6 @@ class Database:
             while waiting and time.monotonic() < end:
                 waiting.popleft()(session)
 
-    @contextmanager
-    def _after_others(self) -> Iterator[None]:
-        """Runs share a lock, or each would fill the other's pauses. PostgreSQL keeps a queue."""
-        if not self._sqlite:
-            yield
-            return
-        with FileLock(f"{self.engine.url.database}-turns"):
-            time.sleep(PAUSE_SECONDS)
-            yield
-
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # so that `_begin_sqlite` decides
@@ -146,9 +135,36 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # page_size, for a new file: a chunk of 2.5 KB would leave much of a 4 KB page empty.
     for pragma in ("page_size=16384", "journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    # For searches. SQLite's own knows only ASCII.
+    connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
 
 def _begin_sqlite(connection: Connection) -> None:
     # A reader that turns writer fails at once if another wrote since, so writers say so first.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    if connection.get_execution_options().get("writes"):
+        with _first_in_line(connection.engine.url.database):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql("BEGIN")
+
+
+@contextmanager
+def _first_in_line(path: str | None) -> Iterator[None]:
+    """SQLite has no queue. Its writers try again now and then, and a busy one starves the rest.
+
+    So only the holder of this lock asks, and one that has just written goes to the back. The kernel
+    wakes its waiters in order, which `filelock` could not do, since it polls as well.
+    """
+    if sys.platform == "win32" or path in (None, "", ":memory:"):
+        yield
+        return
+    import fcntl
+
+    asked, line = time.monotonic(), os.open(f"{path}-line", os.O_RDONLY | os.O_CREAT, 0o644)
+    try:
+        fcntl.flock(line, fcntl.LOCK_EX)
+        if time.monotonic() - asked > LOCK_SECONDS:  # or each in line would wait that long in turn
+            raise PoolTimeoutError("The database is locked")
+        yield
+    finally:
+        os.close(line)

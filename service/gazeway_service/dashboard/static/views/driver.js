@@ -1,19 +1,20 @@
-import { href, hrefInPeriod, reopen } from "../address.js";
-import { download, get, path, query, send } from "../api.js";
+import { href, hrefCarrying, reopen } from "../address.js";
+import { all, get, path, send } from "../api.js";
 import { trendCard } from "../charts/trend.js";
-import { coachingList } from "../coaching.js";
+import { groupChoice } from "../choosing.js";
 import { fill, h } from "../dom.js";
-import { eventList, standing } from "../events.js";
 import { periodPicker, underWay } from "../filters.js";
-import { NONE, commas, count, words } from "../format.js";
-import { action, check, dialog, field, remover } from "../forms.js";
+import { NONE, words } from "../format.js";
+import { action, check, dialog, field } from "../forms.js";
 import { badge, card, columns, empty, heading, hint, link, list, small } from "../parts.js";
 import { driverLinks, eraseDriver, exportDriver } from "../privacy.js";
-import { recordingTable, rentalTable } from "../records.js";
-import { OFTEN, SELDOM, SOMETIMES, loaded, paged, refreshAll } from "../region.js";
+import { recordingsOutside, recordingTable, rentalTable } from "../records.js";
+import { loaded, OFTEN, SELDOM, SOMETIMES, silent } from "../region.js";
 import { change, factorList, flags, noScore, scoreSummary } from "../scores.js";
 import { periodName, when } from "../time.js";
+import { coachingCard, eventsCard } from "./talks.js";
 
+/** @param {Api.ProfileSummary[]} profiles */
 function calibration(profiles) {
   const newest = [...Map.groupBy(profiles, (p) => `${p.vehicle_id} ${p.estimator}`).values()].map(
     ([first]) => first,
@@ -25,7 +26,7 @@ function calibration(profiles) {
           profile.vehicle_id ?? "No vehicle given",
           small(
             `Version ${profile.version}, ${when(profile.updated_at)}`,
-            profile.quality?.redo.length > 0 &&
+            !!profile.quality?.redo.length &&
               `. Redo: ${profile.quality.redo.map(words).join(", ")}`,
           ),
         ]),
@@ -33,124 +34,32 @@ function calibration(profiles) {
     : small("Provisional. It is learned after a minute of driving.");
 }
 
-function eventsCard({ signal, id, period, can }) {
-  const chosen = new Map(),
-    filters = { ...period, driver_id: id };
-  const coachable = (event) => standing(event) === "counts" && event.review?.status !== "disputed";
-  const tick = (event) =>
-    h("input.form-check-input", {
-      type: "checkbox",
-      checked: chosen.has(event.id),
-      disabled: !coachable(event),
-      "aria-label": `Pick ${words(event.type)} of ${when(event.started_at)}`,
-      onchange: ({ target }) =>
-        target.checked ? chosen.set(event.id, event) : chosen.delete(event.id),
-    });
-  const coach = async () => {
-    if (!chosen.size) return "Tick the events to talk about first.";
-    const note = h("textarea", { name: "note", rows: 4, required: true, maxlength: 2000 });
-    const content = [
-      h(
-        "ul",
-        [...chosen.values()].map((event) =>
-          h("li", `${words(event.type)}, ${when(event.started_at)}`),
-        ),
-      ),
-      field(
-        "What you agreed",
-        note,
-        "The driver can read this on their own page, and in their export.",
-      ),
-    ];
-    if (
-      !(await dialog(`Coach on ${count(chosen.size, "event")}`, "Save the talk", content, () =>
-        send("POST", path`drivers/${id}/coachings`, {
-          event_ids: [...chosen.keys()],
-          note: note.value,
-        }),
-      ))
-    )
-      return "";
-    chosen.clear();
-    for (const box of region.querySelectorAll("input")) box.checked = false;
-    return refreshAll();
-  };
-  const region = paged(
-    signal,
-    (cursor) => get("events", { ...filters, limit: 8, cursor }),
-    (items) =>
-      items.length
-        ? eventList(items, {
-            who: false,
-            before: can("review") ? tick : null,
-            params: { driver: id },
-          })
-        : empty("review", "No events in this period"),
-  );
-  const exported = action(
-    "Export CSV",
-    () => download(`events.csv${query(filters)}`, `events-${id}-${period.from}.csv`),
-    "btn-quiet.btn-sm",
-  );
-  return card(
-    {
-      title: "Events",
-      below: periodName(period),
-      tools: [can("review") && action("Coach on these", coach, "btn-primary.btn-sm"), exported],
-    },
-    region,
-  );
-}
-
-function coachingCard({ signal, id, can }) {
-  const remove = (talk) =>
-    can("review") &&
-    remover(
-      "Delete",
-      `the note of ${when(talk.at)}`,
-      () => "The note goes for good. Its events keep their verdicts.",
-      () => send("DELETE", path`coachings/${talk.id}`),
-    );
-  return card(
-    "Coaching",
-    paged(
-      signal,
-      (cursor) => get(path`drivers/${id}/coachings`, { limit: 3, cursor }),
-      (talks) =>
-        talks.length
-          ? coachingList(talks, remove)
-          : empty(
-              "drivers",
-              "No talks yet",
-              "Tick some events and write a note. The driving before and after it will show here.",
-            ),
-      { every: SELDOM },
-    ),
-  );
-}
-
+/** @param {Api.Driver} who */
 async function edit(who) {
+  const groups = groupChoice("Groups", await all("groups"), who.groups);
   const content = [
     field("Name", h("input", { name: "name", value: who.name, maxlength: 200 })),
-    field(
-      "Groups",
-      h("input", { name: "groups", value: who.groups.join(", ") }),
-      "Their ids, with commas between.",
-    ),
+    groups,
     check("Retired: out of the ranking, with their records kept", "retired", who.retired),
   ];
-  const save = ({ name, groups, retired }) =>
-    send("PUT", path`drivers/${who.id}`, {
+  /** @param {Texts} values */
+  const save = ({ name, retired }) =>
+    send("PUT", path("drivers/{driver_id}", who.id), {
       name: name.trim() || null,
-      groups: commas(groups),
+      groups: groups.read(),
       retired: !!retired,
     });
   if (await dialog(`Edit ${who.name ?? who.id}`, "Save", content, save)) reopen();
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {string} id
+ * @param {string | null} name
+ */
 function recordsCard(signal, id, name) {
   const erase = async () => {
-    if (await eraseDriver(id, name)) location.hash = "#/fleet";
+    if (await eraseDriver(id, name)) location.hash = hrefCarrying("fleet");
   };
   return card(
     "The driver's own page",
@@ -164,35 +73,37 @@ function recordsCard(signal, id, name) {
   );
 }
 
+/** @param {Context} context */
 export default function driver(context) {
-  const { signal, id, can, period, lastSeen } = context,
-    base = path`drivers/${id}`;
+  const { signal, id, can, period, lastSeen } = context;
 
+  /** @param {Api.DriverName} who */
   function body({ name }) {
-    const badges = h("span"),
-      editor = h("span"),
-      standings = { Trend: h("span", NONE), Rank: h("span", NONE) },
-      factors = h("div"),
-      live = h("div");
+    const badges = h("span");
+    const editor = h("span");
+    const standings = { Trend: h("span", NONE), Rank: h("span", NONE) };
+    const factors = h("div");
+    const live = h("div");
     // The rank needs the whole fleet's scores, so it comes by itself and is seldom asked for.
     const ranked = loaded(
       signal,
-      () => get(base, period),
+      () => get(path("drivers/{driver_id}", id), period),
       (who) => {
         fill(
           badges,
           flags(who),
-          who.groups.map((group) => badge(group)),
+          who.groups?.map((group) => badge(group)),
         );
         fill(editor, can("admin") && action("Edit", () => edit(who)));
         fill(standings.Trend, change(who, who.previous_score));
         fill(standings.Rank, who.rank ?? NONE);
+        return null;
       },
       SELDOM,
     );
-    ranked.classList.add("silent");
+
     const load = async () => {
-      const found = await get(`${base}/distraction`, period);
+      const found = await get(path("drivers/{driver_id}/distraction", id), period);
       return { ...found, now: !!found.now };
     };
     const summary = loaded(
@@ -210,7 +121,7 @@ export default function driver(context) {
         );
         return scored.score == null
           ? noScore(scored, lastSeen, "This driver has not been seen driving yet")
-          : scoreSummary(scored, standings);
+          : scoreSummary(scored, periodName(scored), standings);
       },
       OFTEN,
     );
@@ -220,16 +131,17 @@ export default function driver(context) {
     });
     return [
       heading(name ?? id, {
-        above: ["Fleet", hrefInPeriod("fleet")],
+        above: ["Fleet", hrefCarrying("fleet")],
         badges,
         below: name && `Id ${id}`,
         tools: [editor, periodPicker(period)],
       }),
       underWay(signal, { driver_id: id }),
-      card(null, summary, live, ranked),
+      recordingsOutside(signal, period, { driver_id: id }),
+      card(null, summary, live, silent(ranked)),
       columns(
         [
-          trendCard(signal, `${base}/series`, period),
+          trendCard(signal, path("drivers/{driver_id}/series", id), period),
           eventsCard(context),
           card("Shifts and rentals", shifts),
           card("Recordings", recordingTable(signal, { ...period, driver_id: id })),
@@ -246,7 +158,7 @@ export default function driver(context) {
             },
             loaded(
               signal,
-              async () => (await get(`${base}/profiles`)).items,
+              async () => (await get(path("drivers/{driver_id}/profiles", id))).items,
               calibration,
               SOMETIMES,
             ),
@@ -269,7 +181,7 @@ export default function driver(context) {
               empty(
                 "drivers",
                 `There is no driver with the id ${id}`,
-                link("See the fleet", "#/fleet"),
+                link("See the fleet", hrefCarrying("fleet")),
               ),
             ),
           ],

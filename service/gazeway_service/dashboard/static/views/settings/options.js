@@ -1,18 +1,10 @@
 // The fleet's options: its time zone, what a rank needs, and retention.
 
-import { send } from "../../api.js";
+import { send, withQuery } from "../../api.js";
 import { h } from "../../dom.js";
-import {
-  check,
-  confirmed,
-  field,
-  form,
-  grid,
-  losses,
-  number,
-  select,
-  zoneSelect,
-} from "../../forms.js";
+import { check, field, form, grid, number, numbers, select, zoneSelect } from "../../forms.js";
+import { confirmed, losses } from "../../removal.js";
+import { saveClock } from "../../rezoning.js";
 import { setZone } from "../../time.js";
 
 const EXPIRY = {
@@ -31,6 +23,7 @@ const EXPIRY = {
   landmarks: ["recording's face landmarks", "recordings' face landmarks"],
 };
 
+/** @param {Api.Options} options */
 export function timeAndRanking(options) {
   return form(
     "Save these",
@@ -53,19 +46,32 @@ export function timeAndRanking(options) {
       ),
     ),
     async ({ time_zone: zone, minutes, coverage }) => {
-      // A zone that is merely the default stays unset, so that clocks read in it keep their warning.
-      options = await send("PATCH", "options", {
+      // A zone that is only the default stays unset, so that clocks read in it keep a warning.
+      const change = {
         ...(zone !== options.time_zone && { time_zone: zone }),
-        min_ranked_seconds: 60 * minutes,
-        min_ranked_coverage: coverage / 100,
+        min_ranked_seconds: 60 * +minutes,
+        min_ranked_coverage: +coverage / 100,
+      };
+      const { moved } = await send("POST", "options/preview", change);
+      return saveClock(moved, async (moveClips) => {
+        const saved = await send("PATCH", withQuery("options", { move_clips: moveClips }), change);
+        options = saved;
+        setZone(zone);
+        return saved;
       });
-      setZone(zone);
-      return "Saved.";
     },
+    { draft: "Time and ranking" },
   );
 }
 
+/** @param {Api.Options} options */
 export function retention(options) {
+  /**
+   * @param {string} label
+   * @param {keyof Api.Options & `${string}_days`} name
+   * @param {string} [help]
+   * @param {boolean} [required]
+   */
   const days = (label, name, help, required = true) =>
     field(label, number(name, options[name], { required, max: 3650 }), help);
   return form(
@@ -97,14 +103,10 @@ export function retention(options) {
       ),
       check("Keep the position of each event", "positions", options.positions),
     ],
-    async (values) => {
-      const change = {
-        ...values,
-        event_days: values.event_days || null,
-        positions: !!values.positions,
-      };
-      const lost = losses(await send("POST", "options/preview", change), EXPIRY),
-        unplaced = options.positions && !change.positions;
+    async ({ evidence, positions, ...periods }) => {
+      const change = { ...numbers(periods), evidence, positions: !!positions };
+      const lost = losses(await send("POST", "options/preview", change), EXPIRY);
+      const unplaced = options.positions && !change.positions;
       const save = async () => {
         options = await send("PATCH", "options", change);
       };
@@ -117,5 +119,6 @@ export function retention(options) {
         ? "Saved."
         : "Nothing was changed.";
     },
+    { draft: "Retention" },
   );
 }
