@@ -1,8 +1,12 @@
 """Connections, transactions and migrations, for SQLite and PostgreSQL alike."""
 
 import json
+import os
 import sqlite3
-from collections.abc import Callable, Iterator
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,20 +19,27 @@ from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
-from gazeway_models.errors import GazewayError
+from gazeway_models.errors import ConflictError, GazewayError
 from gazeway_service.store.tables import Fleet
 
 DATABASE_AWAY = OperationalError, InterfaceError, PoolTimeoutError  # and so worth another try
+TURN_SECONDS = 0.15  # after which a long run of writes lets others in
+LOCK_SECONDS = 30  # that a writer waits for SQLite
+
+
+class OutdatedError(Exception):
+    """What a write was worked out from has changed since."""
 
 
 class Database:
     def __init__(self, address: str) -> None:
+        self.address = address
         try:
             url = make_url(address)
             if url.drivername in ("postgres", "postgresql"):
                 url = url.set(drivername="postgresql+psycopg")
             self._sqlite = url.get_backend_name() == "sqlite"
-            options = {"timeout": 30} if self._sqlite else {"connect_timeout": 5}
+            options = {"timeout": LOCK_SECONDS} if self._sqlite else {"connect_timeout": 5}
             self.engine = create_engine(
                 url,
                 connect_args=options,
@@ -92,6 +103,31 @@ class Database:
         for listener in () if quietly else self.on_commit:
             listener()
 
+    def write_in_turns(self, fleet_id: str, writes: Iterable[Callable[[Session], None]]) -> None:
+        """Short writes in order, in transactions between which others get their turn.
+
+        Each must leave things sound, since the rest may never come. If one raises `OutdatedError`,
+        that is passed on only while nothing is stored.
+        """
+        waiting = deque(writes)
+        if waiting:
+            self._take_turn(fleet_id, waiting)
+        try:
+            while waiting:
+                self._take_turn(fleet_id, waiting)
+        except OutdatedError:
+            raise ConflictError(
+                "Another call changed the same things meanwhile, so only a part of the file is "
+                "stored. Send it again."
+            ) from None
+
+    def _take_turn(self, fleet_id: str, waiting: deque[Callable[[Session], None]]) -> None:
+        with self.write(fleet_id) as session:
+            end = time.monotonic() + TURN_SECONDS
+            waiting.popleft()(session)
+            while waiting and time.monotonic() < end:
+                waiting.popleft()(session)
+
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # so that `_begin_sqlite` decides
@@ -105,5 +141,30 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 def _begin_sqlite(connection: Connection) -> None:
     # A reader that turns writer fails at once if another wrote since, so writers say so first.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    if connection.get_execution_options().get("writes"):
+        with _first_in_line(connection.engine.url.database):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql("BEGIN")
+
+
+@contextmanager
+def _first_in_line(path: str | None) -> Iterator[None]:
+    """SQLite has no queue. Its writers try again now and then, and a busy one starves the rest.
+
+    So only the holder of this lock asks, and one that has just written goes to the back. The kernel
+    wakes its waiters in order, which `filelock` could not do, since it polls as well.
+    """
+    if sys.platform == "win32" or path in (None, "", ":memory:"):
+        yield
+        return
+    import fcntl
+
+    asked, line = time.monotonic(), os.open(f"{path}-line", os.O_RDONLY | os.O_CREAT, 0o644)
+    try:
+        fcntl.flock(line, fcntl.LOCK_EX)
+        if time.monotonic() - asked > LOCK_SECONDS:  # or each in line would wait that long in turn
+            raise PoolTimeoutError("The database is locked")
+        yield
+    finally:
+        os.close(line)

@@ -119,8 +119,12 @@ def add_missing(
     session.flush()
 
 
-def demo_ids(session: Session, fleet_id: str, table: type[Driver] | type[Vehicle]) -> set[str]:
-    return set(session.scalars(select(table.id).filter_by(fleet_id=fleet_id, synthetic=True)))
+def demo_ids(
+    session: Session, fleet_id: str, table: type[Driver] | type[Vehicle], among: Set[str]
+) -> set[str]:
+    query = select(table.id).filter_by(fleet_id=fleet_id, synthetic=True)
+    batches = (session.scalars(query.where(table.id.in_(names))) for names in in_batches(among))
+    return {name for batch in batches for name in batch}
 
 
 def in_batches(names: Set[str]) -> Iterator[list[str]]:
@@ -133,8 +137,10 @@ def name_driver(row: Driver, name: str | None) -> None:
     row.name, row.search_text = name, f"{row.id}\n{name or ''}".casefold()
 
 
-def names_of(session: Session, fleet_id: str, driver_ids: Iterable[str]) -> dict[str, str | None]:
-    query = select(Driver.id, Driver.name).filter_by(fleet_id=fleet_id)
+def names_of(
+    session: Session, fleet_id: str, driver_ids: Iterable[str], *conditions: ColumnElement[bool]
+) -> dict[str, str | None]:
+    query = select(Driver.id, Driver.name).filter_by(fleet_id=fleet_id).where(*conditions)
     return {
         driver_id: name
         for batch in in_batches(set(driver_ids))
