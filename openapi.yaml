@@ -9049,6 +9049,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -9087,6 +9091,15 @@ components:
         vehicle_id:
           type: string
           title: Vehicle Id
+        alarm_camera:
+          anyOf:
+          - type: string
+            enum:
+            - working
+            - silent
+          - type: 'null'
+          title: Alarm Camera
+          description: Of one that sends only alarms. While it is `silent`, their lack says nothing.
         now:
           anyOf:
           - $ref: '#/components/schemas/State'
@@ -9100,6 +9113,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -9109,6 +9123,7 @@ components:
       - reference
       - driver_id
       - vehicle_id
+      - alarm_camera
       title: AssignmentDistraction
     AssignmentScore:
       properties:
@@ -9143,6 +9158,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -9181,6 +9200,15 @@ components:
         vehicle_id:
           type: string
           title: Vehicle Id
+        alarm_camera:
+          anyOf:
+          - type: string
+            enum:
+            - working
+            - silent
+          - type: 'null'
+          title: Alarm Camera
+          description: Of one that sends only alarms. While it is `silent`, their lack says nothing.
       type: object
       required:
       - from
@@ -9189,6 +9217,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -9198,6 +9227,7 @@ components:
       - reference
       - driver_id
       - vehicle_id
+      - alarm_camera
       title: AssignmentScore
       description: While it lasts, `to` is the end of its newest recording.
     AssignmentScored:
@@ -9365,6 +9395,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -9402,6 +9436,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -10314,6 +10349,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -10354,6 +10393,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -10586,6 +10626,17 @@ components:
           - type: string
           - type: 'null'
           title: Vehicle Id
+        assignment_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Assignment Id
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+          description: Of that rental or shift.
         started_at:
           type: string
           format: date-time
@@ -10670,6 +10721,8 @@ components:
       - recording_id
       - driver_id
       - vehicle_id
+      - assignment_id
+      - reference
       - started_at
       - ended_at
       - updated_at
@@ -12131,6 +12184,17 @@ components:
           - type: string
           - type: 'null'
           title: Vehicle Id
+        assignment_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Assignment Id
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+          description: Of that rental or shift.
         started_at:
           type: string
           format: date-time
@@ -12221,6 +12285,8 @@ components:
       - recording_id
       - driver_id
       - vehicle_id
+      - assignment_id
+      - reference
       - started_at
       - ended_at
       - updated_at
@@ -14205,6 +14271,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -14237,6 +14307,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -14605,6 +14676,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -14643,6 +14718,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -14819,6 +14895,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -14863,6 +14943,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors

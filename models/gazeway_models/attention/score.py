@@ -46,7 +46,7 @@ def score(
 ) -> Score:
     """The first three are of continuous recordings, whose score `triggered` can only raise."""
     triggered = triggered or Triggered()
-    if observed + triggered.observed < MIN_OBSERVED:
+    if observed + triggered.observed + triggered.lead_up < MIN_OBSERVED:
         return Score(None, {}, None)
     continuous, more = _burdens(off_road, events), _burdens(triggered.off_road, triggered.events)
     burdens = {name: burden + more[name] for name, burden in continuous.items()}

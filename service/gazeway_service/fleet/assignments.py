@@ -11,7 +11,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_service.fleet import clashes
 from gazeway_service.fleet.terms import Terms
-from gazeway_service.store import audit, fleets, lifecycle, profiles, timelines
+from gazeway_service.store import audit, fleets, lifecycle, profiles, timelines, watches
 from gazeway_service.store.tables import Assignment, Driver, Key, Recording, Vehicle, new_id
 from gazeway_service.store.timelines import REPORT_QUIET, Period
 
@@ -143,6 +143,11 @@ def _follow(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:
     lost = [part for step in steps for part in _only_in(step.old, step.new)]
     gained = [part for step in steps for part in _only_in(step.new, step.old)]
     profiles.forget_periods(session, fleet_id, lost)
+    for step in steps:
+        if new := step.new:
+            watches.touch(session, fleet_id, new.vehicle_id, new.start, new.end)
+        if step.old and new and step.old.reference != new.reference:  # its events carry that
+            gained += _only_in(new, None)
     if changes := [
         {"driver": driver_id, "vehicle": vehicle_id, "first": first, "last": last}
         for driver_id, vehicle_id, (first, last) in (*lost, *gained)

@@ -17,6 +17,7 @@ from gazeway_service.store import (
     standings,
     stills,
     timelines,
+    watches,
 )
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import NOBODY, Recording, StoredEvent, Trash
@@ -119,6 +120,7 @@ def _leave(session: Session, recording: Recording) -> set[str]:
     """Takes it off its timeline. Returns all who drove in it."""
     lifecycle.rescore_around(session, recording)
     timelines.note_new_results(session, recording)
+    watches.touch_around(session, recording)
     stints = timelines.stints_of(session, recording)
     return blocks.drop_tallies(session, recording) | {stint.driver_id for stint in stints}
 

@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 from gazeway_models.attention.score import Triggered, score
 from gazeway_models.attention.tally import rests_on_unknown_motion
 from gazeway_service.schemas import Schema, ScoreInterval, UnknownMotion, wall_time
-from gazeway_service.store import blocks, fleets
+from gazeway_service.store import blocks, fleets, watches
 from gazeway_service.store.blocks import Sums
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.minutes import Drivers
+from gazeway_service.store.standings import unseen_seconds
 from gazeway_service.store.tables import Driver, StoredTally
 from gazeway_service.store.timelines import Period
 
@@ -54,13 +55,20 @@ class Standing(Schema):
 def newest(session: Session, fleet_id: str) -> float | None:
     """The end of the fleet's last minute of driving."""
     ends = select(StoredTally.end).filter_by(fleet_id=fleet_id)
-    return session.scalar(ends.order_by(StoredTally.start.desc()).limit(1))
+    seen = session.scalar(ends.order_by(StoredTally.start.desc()).limit(1))
+    return max(filter(None, (seen, watches.last_watched(session, fleet_id))), default=None)
 
 
 def lines(session: Session, fleet_id: str, ids: Collection[str], period: Period) -> dict[str, Line]:
     options, unseen = fleets.options_of(session, fleet_id), Line()
-    sums = blocks.sums_in(session, Drivers(fleet_id, ids if len(ids) <= FEW else None), *period)
-    return {name: _line(sums[name], options) if name in sums else unseen for name in ids}
+    drivers = Drivers(fleet_id, ids if len(ids) <= FEW else None)
+    sums = blocks.sums_in(session, drivers, *period)
+    driven = watches.seconds_driven(session, drivers, *period)
+    found = {
+        name: _line(sums.get(name) or Sums(), driven.get(name, 0.0), options)
+        for name in sums.keys() | driven.keys()
+    }
+    return {name: found.get(name, unseen) for name in ids}
 
 
 def before(period: Period) -> Period:
@@ -112,8 +120,10 @@ def standings(
     }
 
 
-def _line(sums: Sums, options: Options) -> Line:
-    flags: list[Flag] = ["little_observed"] if sums.ranked < options.min_ranked_seconds else []
+def _line(sums: Sums, driven: float, options: Options) -> Line:
+    flags: list[Flag] = (
+        ["little_observed"] if sums.ranked + driven < options.min_ranked_seconds else []
+    )
     # Time with the lens covered is provisional too, and must still count against coverage.
     seen, moving = sums.observed, sums.moving
     if not moving:
@@ -122,7 +132,8 @@ def _line(sums: Sums, options: Options) -> Line:
     if coverage is not None and coverage < options.min_ranked_coverage:
         flags.append("low_coverage")
     # The score rests on the sum of the burdens alone, whichever factor each belongs to.
-    triggered = Triggered(sums.triggered_observed, sums.lead_up, sums.triggered_burden)
+    unseen = round(unseen_seconds(driven, sums.triggered_observed, sums.lead_up), 3)
+    triggered = Triggered(sums.triggered_observed, unseen, sums.triggered_burden)
     scored, key = score(sums.observed, sums.burden, (), triggered), 1.0
     if scored.value is not None and scored.interval:  # by the interval's low end, then the score
         key = -RANKED_FIRST * (not flags) - scored.interval[0] - scored.value / 1000

@@ -3,9 +3,9 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
-from gazeway_service.store import blocks, standings
+from gazeway_service.store import blocks, standings, watches
 from gazeway_service.store.database import Database
-from gazeway_service.store.tables import Fleet, Results
+from gazeway_service.store.tables import FOREVER, Fleet, Results, Vehicle
 
 BATCH = 500  # recordings held at a time
 
@@ -20,6 +20,8 @@ def recount_outdated(database: Database) -> None:
             if fleet := session.scalar(outdated.where(Fleet.id == fleet_id)):  # or a replica did it
                 _recount_recordings(session, fleet_id)
                 blocks.rebuild(session, fleet_id)
+                for vehicle_id in session.scalars(select(Vehicle.id).filter_by(fleet_id=fleet_id)):
+                    watches.touch(session, fleet_id, vehicle_id, 0, FOREVER)
                 fleet.outdated_scores = False
 
 

@@ -1,4 +1,4 @@
-"""Announces a rental or shift once it has ended and its video is scored, and if that changes."""
+"""Announces a rental or shift once it has ended and any video is scored, and if that changes."""
 
 import hashlib
 import time
@@ -34,7 +34,7 @@ def _announce(session: Session, row: Assignment) -> None:
     minutes = select(StoredTally.start).filter_by(fleet_id=row.fleet_id, driver_id=row.driver_id)
     minutes = minutes.filter_by(vehicle_id=row.vehicle_id)
     minutes = minutes.where(StoredTally.start.between(row.start - 0.001, row.end - 0.001))
-    if row.reported or session.scalar(select(minutes.exists())):
+    if row.reported or row.watched_until is not None or session.scalar(select(minutes.exists())):
         score = distraction.of_assignment(session, row)
         said = hashlib.sha256(score.model_dump_json().encode()).hexdigest()[:16]
         if said != row.reported:

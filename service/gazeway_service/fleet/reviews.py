@@ -71,6 +71,7 @@ def add_missed(
         fleet_id=recording.fleet_id,
         vehicle_id=recording.vehicle_id,
         driver_id=stint.driver_id,
+        **stint.booking,
         at=round(start, 3),
         seconds=round(missed.end - missed.start, 3),
         basis=recording.basis(recording.results.calibration or "provisional"),

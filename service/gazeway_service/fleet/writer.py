@@ -13,7 +13,16 @@ from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.tally import Tally
 from gazeway_service.fleet import reviews
 from gazeway_service.schemas import event_values
-from gazeway_service.store import blocks, events, fleets, motion, repeats, timelines, unsettled
+from gazeway_service.store import (
+    blocks,
+    events,
+    fleets,
+    motion,
+    repeats,
+    timelines,
+    unsettled,
+    watches,
+)
 from gazeway_service.store.minutes import TALLY_SECONDS
 from gazeway_service.store.tables import Recording, StoredEvent, StoredTally, new_id, unindexed
 from gazeway_service.store.timelines import Period, Stint
@@ -68,6 +77,7 @@ class Writer:
         session, origin = self._session, recording.started_at
         blocks.drop_tallies(session, recording, 0 if since is None else round(origin + since, 3))
         if since is None:
+            watches.touch_around(session, recording)
             drove = (stint.driver_id for stint in self.stints[recording.id])
             fleets.end_retirement(session, recording, drove)
         for minute in minutes:
@@ -90,7 +100,13 @@ class Writer:
         found = [values for finding in findings if (values := self._values(finding))]
         for row in added:  # a reviewer's stands, in place of any that is now found there
             stint = self._stint(self._recordings[row.recording_id or ""], row.start)
-            events.change(self._session, row, driver_id=stint.driver_id, withdrawn=stint.erased)
+            events.change(
+                self._session,
+                row,
+                driver_id=stint.driver_id,
+                withdrawn=stint.erased,
+                **stint.booking,
+            )
         taken = _match(added, found)
         found = [values for index, values in enumerate(found) if index not in taken]
         matched = _match(stored, found)
@@ -157,6 +173,7 @@ class Writer:
             return None
         return {
             **_owner(recording, stint),
+            **stint.booking,
             **event_values(detection),
             **motion.position_at(recording, detection.start),
             "at": round(recording.started_at + detection.start, 3),

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, insert, select
 from sqlalchemy.orm import Session
 
 from gazeway_models.files.exports import Piece, Track
-from gazeway_service.store import audit, fleets, lifecycle, motion, timelines
+from gazeway_service.store import audit, fleets, lifecycle, motion, timelines, watches
 from gazeway_service.store.tables import Key, Recording, Vehicle, VehicleSpeeds, new_id
 from gazeway_service.store.timelines import Period
 
@@ -114,4 +114,5 @@ def _rescore(session: Session, fleet_id: str, vehicle_id: str, periods: Sequence
             start, end = spans[-1][0], max(end, spans.pop()[1])
         spans.append((start, end))
     for span in spans:
+        watches.touch(session, fleet_id, vehicle_id, *span)
         lifecycle.rescore(session, recordings_in(fleet_id, vehicle_id, *span))

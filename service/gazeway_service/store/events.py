@@ -20,7 +20,7 @@ from gazeway_service.store.tables import (
 SLACK = 0.01  # seconds by which rounding may put an event's first frame before its start
 CLIP_REACH = 8.0  # seconds: an evidence clip's length, all of it before the still in a stream's
 # A change to these is worth a message. An event's end is not, since a live one grows every second.
-_ANNOUNCED = {"driver_id", "vehicle_id", "type", "severity", "at", "review"}
+_ANNOUNCED = {"driver_id", "vehicle_id", "type", "severity", "at", "review", "reference"}
 # The event's copy of each column of the verdict in force.
 _VERDICT = {
     "review": "status",
@@ -129,7 +129,9 @@ def follow_stints(session: Session, recording: Recording) -> None:
             "at": round(recording.started_at + event.start, 3),
         }
         hidden = event.withdrawn or stint.erased
-        change(session, event, driver_id=stint.driver_id, withdrawn=hidden, **place)
+        change(
+            session, event, driver_id=stint.driver_id, withdrawn=hidden, **place, **stint.booking
+        )
 
 
 def is_withheld(session: Session, item: Evidence) -> bool:

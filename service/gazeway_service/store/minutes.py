@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, SQLColumnExpression, and_, case, select
 from sqlalchemy.orm import Session
 
-from gazeway_service.store.tables import Block, StoredEvent, StoredTally, unindexed
+from gazeway_service.store.tables import Assignment, Block, StoredEvent, StoredTally, unindexed
 
 TALLY_SECONDS = 60.0
 ROUNDING = 0.0005  # times are kept to the millisecond, and sums of them are not exact
@@ -25,11 +25,13 @@ class Subject:
     driver_id: str | None = None
     vehicle_id: str | None = None
 
-    def key(self, table: type[StoredTally | StoredEvent]) -> SQLColumnExpression[str]:
+    def key(self, table: type[StoredTally | StoredEvent | Assignment]) -> SQLColumnExpression[str]:
         """What its sums are kept apart by."""
         return table.fleet_id
 
-    def rows(self, table: type[StoredTally | StoredEvent]) -> list[ColumnElement[bool]]:
+    def rows(
+        self, table: type[StoredTally | StoredEvent | Assignment]
+    ) -> list[ColumnElement[bool]]:
         own = [table.fleet_id == self.fleet_id]
         if self.vehicle_id is None:
             return [*own, table.driver_id == self.driver_id]
@@ -46,10 +48,12 @@ class Drivers:
     fleet_id: str
     ids: Collection[str] | None = None
 
-    def key(self, table: type[StoredTally | StoredEvent]) -> SQLColumnExpression[str]:
+    def key(self, table: type[StoredTally | StoredEvent | Assignment]) -> SQLColumnExpression[str]:
         return table.driver_id
 
-    def rows(self, table: type[StoredTally | StoredEvent | Block]) -> list[ColumnElement[bool]]:
+    def rows(
+        self, table: type[StoredTally | StoredEvent | Assignment | Block]
+    ) -> list[ColumnElement[bool]]:
         own = [table.fleet_id == self.fleet_id]
         return own if self.ids is None else [*own, table.driver_id.in_(self.ids)]
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.attention.score import Burden, Score, Triggered, score
 from gazeway_models.attention.tally import Tally
-from gazeway_service.store import timelines
+from gazeway_service.store import timelines, watches
 from gazeway_service.store.minutes import (
     Drivers,
     Subject,
@@ -21,6 +21,7 @@ from gazeway_service.store.minutes import (
 )
 from gazeway_service.store.tables import (
     NOBODY,
+    Assignment,
     Recording,
     Results,
     StoredEvent,
@@ -39,6 +40,7 @@ class Totals:
     tentative: int = 0  # events, which are in neither of those
     unassigned: float = 0.0  # of the seconds observed
     lead_up: float = 0.0  # the seconds of driving that are taken to precede the triggered clips
+    driven: float = 0.0  # seconds before a camera that sends only alarms, where those are known
 
     @property
     def tally(self) -> Tally:
@@ -47,8 +49,9 @@ class Totals:
     @property
     def score(self) -> Score:
         steady, clips = self._sum("ranked", "provisional"), self.by_basis["triggered"]
+        unseen = unseen_seconds(self.driven, clips.observed, self.lead_up)
         # To the millisecond, like the ranking's, which are added up in another order.
-        times = steady.observed, steady.off_road, clips.observed, self.lead_up, clips.off_road
+        times = steady.observed, steady.off_road, clips.observed, unseen, clips.off_road
         observed, off_road, clip_observed, before, clip_off_road = (round(t, 3) for t in times)
         triggered = Triggered(clip_observed, before, clip_off_road, self.burdens["triggered"])
         burdens = self.burdens["ranked"] + self.burdens["provisional"]
@@ -66,6 +69,17 @@ class Totals:
         for basis in bases:
             tally.add(self.by_basis[basis])
         return tally
+
+
+def unseen_seconds(driven: float, seen: float, lead_up: float) -> float:
+    """The driving that triggered clips stand for. Their lead-up is only a guess at it."""
+    return max(0.0, driven - seen) if driven else lead_up
+
+
+def newest(session: Session, subject: Subject) -> float | None:
+    """The end of the last driving that has a score, whether or not it was seen."""
+    watched = watches.last_watched(session, subject.fleet_id, *subject.rows(Assignment))
+    return max(filter(None, (watched, last_seen(session, subject))), default=None)
 
 
 def last_seen(session: Session, subject: Subject) -> float | None:
@@ -102,7 +116,9 @@ def totals(
 
 
 def total(session: Session, subject: Subject, start: float, end: float) -> Totals:
-    return totals(session, subject, start, end).get(subject.fleet_id) or Totals()
+    found = totals(session, subject, start, end).get(subject.fleet_id) or Totals()
+    found.driven = watches.seconds_driven(session, subject, start, end).get(subject.fleet_id, 0.0)
+    return found
 
 
 def stretches(

@@ -4,7 +4,7 @@ import heapq
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -40,6 +40,12 @@ class Stint:
     assignment_id: str | None = None
     erased: bool = False  # it counts for nothing
     withheld: bool = False  # it is only taken as erased, and may come back
+    reference: str | None = field(default=None, compare=False)  # of that assignment
+
+    @property
+    def booking(self) -> dict[str, str | None]:
+        """As an event's columns."""
+        return {"assignment_id": self.assignment_id, "reference": self.reference}
 
 
 def drives(fleet_id: str) -> ColumnElement[bool]:
@@ -200,8 +206,9 @@ def _cut(recording: Recording, assignments: Sequence[Assignment]) -> list[Stint]
         elif not driver_id and any(first <= start < last for first, last in withheld):
             stints.append(Stint(start, end, NOBODY, erased=True, withheld=True))
         else:
-            own = found.id if found and found.driver_id == driver_id else None
-            stints.append(Stint(start, end, driver_id, own))
+            own = found if found and found.driver_id == driver_id else None
+            name, reference = (own.id, own.reference) if own else (None, None)
+            stints.append(Stint(start, end, driver_id, name, reference=reference))
     return stints
 
 

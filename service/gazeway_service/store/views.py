@@ -202,6 +202,9 @@ class Event(ClipEvent):
     driver_id: str | None
     """Null if nobody is assigned to its time."""
     vehicle_id: str | None
+    assignment_id: str | None
+    reference: str | None
+    """Of that rental or shift."""
     started_at: datetime
     ended_at: datetime
     updated_at: datetime

@@ -34,7 +34,7 @@ _CSV_COLUMNS = (
     *("ended_at", "start", "end", "speed_kmh", "basis", "explanation"),
     *("review_status", "review_note", "review_by", "review_at", "tentative"),
     *("review_statement", "driver_name", "evidence_url", "page_url"),
-    "review_reason",
+    *("review_reason", "reference"),
 )
 
 

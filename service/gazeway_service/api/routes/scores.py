@@ -168,7 +168,7 @@ def _subject(session: Session, caller: Caller, kind: Kind, name: str) -> tuple[S
     """With the end of its newest recording."""
     row: Driver | Vehicle = caller.find(session, kind, name)
     subject = Subject(caller.fleet_id, *((name, None) if kind is Driver else (None, name)))
-    return subject, standings.last_seen(session, subject) or row.created_at
+    return subject, standings.newest(session, subject) or row.created_at
 
 
 def _edges(start: float, end: float, by: Step, zone: ZoneInfo) -> list[float]:

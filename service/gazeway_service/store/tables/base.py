@@ -65,6 +65,7 @@ class Fleet(Base):
     zones: Mapped[Json | None]
     options: Mapped[Json] = mapped_column(default=dict)
     feed_position: Mapped[int] = mapped_column(default=0)
+    sends_alarms: Mapped[bool] = mapped_column(default=False)  # it has had a triggered clip
     outdated_scores: Mapped[bool] = mapped_column(default=False)  # made by an earlier formula
 
 

@@ -98,6 +98,7 @@ class Assignment(WithId, Base):
         Index(None, "fleet_id", "driver_id", "end"),
         Index(None, "fleet_id", "reference", "start", "id"),
         Index(None, "fleet_id", "start", "id"),
+        Index(None, "fleet_id", "watched_until"),
         Index(None, "fleet_id", "written_start"),
     )
 
@@ -107,6 +108,10 @@ class Assignment(WithId, Base):
     end: Mapped[float]
     reference: Mapped[str | None]
     written_start: Mapped[str | None]  # by its export, so that another zone still finds it
+    # With a camera that sends only alarms: up to when it was on watch, and for how much of the time
+    # telematics has the vehicle moving.
+    watched_until: Mapped[float | None]
+    moving_share: Mapped[float | None]
     report_at: Mapped[float | None] = mapped_column(index=True)  # when to see if a webhook is due
     reported: Mapped[str | None]  # a checksum of what the last one said
 

@@ -85,6 +85,8 @@ class StoredEvent(WithId, Base):
     file_sha256: Mapped[str | None]  # of that deleted recording, in case its file comes again
     driver_id: Mapped[str]
     vehicle_id: Mapped[str]
+    assignment_id: Mapped[str | None]
+    reference: Mapped[str | None]  # of that assignment
     type: Mapped[EventType]
     zone: Mapped[str | None]
     start: Mapped[float]  # in its recording

@@ -4,10 +4,17 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "verdicts"
-down_revision = "unsettled"
+down_revision = "bookings"
 
 _TEXTS = {
-    "events": ("found_type", "added_by", "review_reason", "review_type"),
+    "events": (
+        "found_type",
+        "added_by",
+        "review_reason",
+        "review_type",
+        "assignment_id",
+        "reference",
+    ),
     "reviews": ("reason", "type"),
     "recordings": ("alarm",),
     "results": ("alarm_verdict", "alarm_reason"),
@@ -16,6 +23,7 @@ _FLAGS = {
     "events": ("doubted",),
     "recordings": ("seat_given", "misread"),
     "vehicles": ("seat_given",),
+    "fleets": ("sends_alarms",),
 }
 
 
@@ -30,6 +38,20 @@ def upgrade() -> None:
             )
     names = "fleet_id", "alarm", "ended_at"
     op.create_index(op.f(f"ix_recordings_{'_'.join(names)}"), "recordings", names)
+    for name in ("watched_until", "moving_share"):
+        op.add_column("assignments", sa.Column(name, sa.Double()))
+    op.create_index(
+        op.f("ix_assignments_fleet_id_watched_until"), "assignments", ["fleet_id", "watched_until"]
+    )
+    op.execute(
+        """UPDATE events SET assignment_id = a.id, reference = a.reference FROM assignments AS a
+        WHERE a.fleet_id = events.fleet_id AND a.driver_id = events.driver_id
+        AND a.vehicle_id = events.vehicle_id AND a.start <= events.at AND events.at < a."end" """
+    )
+    op.execute(
+        "UPDATE fleets SET outdated_scores = true, sends_alarms = true "
+        "WHERE id IN (SELECT fleet_id FROM recordings WHERE triggered)"
+    )
     # `left` was also what a vehicle got when nobody said anything.
     for table in ("recordings", "vehicles"):
         op.execute(f"UPDATE {table} SET seat_given = true WHERE seat = 'right'")
