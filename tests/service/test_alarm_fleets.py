@@ -55,5 +55,7 @@ def test_the_silence_of_a_dead_or_covered_camera_is_no_good_news(api):
     assert rating(api, late) == rating(api, other) == ("silent", 0, None)
     api.upload(GLANCE[:1], None, 20 * DAY, triggered=True)
     assert rating(api, late) == ("working", DAY, 0)
+    api.patch(late, json={"to": at(12 * DAY)})
+    assert rating(api, late) == ("working", 2 * DAY, 0)
     api.upload([(10, "camera_blocked")], None, 9 * DAY, triggered=True)
     assert rating(api, late) == ("silent", 0, None)

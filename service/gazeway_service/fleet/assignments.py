@@ -148,6 +148,7 @@ def _follow(session: Session, fleet_id: str, steps: Sequence[Step]) -> None:
             watches.touch(session, fleet_id, new.vehicle_id, new.start, new.end)
         if step.old and new and step.old.reference != new.reference:  # its events carry that
             gained += _only_in(new, None)
+    watches.refresh(session)
     if changes := [
         {"driver": driver_id, "vehicle": vehicle_id, "first": first, "last": last}
         for driver_id, vehicle_id, (first, last) in (*lost, *gained)

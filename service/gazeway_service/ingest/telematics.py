@@ -116,3 +116,4 @@ def _rescore(session: Session, fleet_id: str, vehicle_id: str, periods: Sequence
     for span in spans:
         watches.touch(session, fleet_id, vehicle_id, *span)
         lifecycle.rescore(session, recordings_in(fleet_id, vehicle_id, *span))
+    watches.refresh(session)

@@ -132,7 +132,10 @@ def assignments_in(
     session: Session, fleet_id: str, vehicle_id: str, start: float, end: float
 ) -> Sequence[Assignment]:
     query = select(Assignment).where(*_overlapping(fleet_id, vehicle_id, start, end))
-    return session.scalars(query.order_by(Assignment.end)).all()
+    # They are changed by statements, which leave a loaded one as it was.
+    return session.scalars(
+        query.order_by(Assignment.end).execution_options(populate_existing=True)
+    ).all()
 
 
 def stints_by_recording(session: Session, rows: Iterable[Recording]) -> dict[str, list[Stint]]:

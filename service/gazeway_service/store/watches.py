@@ -84,7 +84,8 @@ def touch_around(session: Session, recording: Recording) -> None:
 
 
 @event.listens_for(Session, "before_commit")
-def _refresh(session: Session) -> None:
+def refresh(session: Session) -> None:
+    """A long run of writes calls it as it goes, so that this counts in the length of its turn."""
     for fleet_id, periods in session.info.pop("watches", {}).items():
         if not session.get_one(Fleet, fleet_id).sends_alarms:
             continue
@@ -113,11 +114,21 @@ def _watched_until(session: Session, turn: Assignment) -> float | None:
         _alarm_before(session, *where, turn.end),
         _alarm_after(session, *where, turn.end),
     )
+    if not (before or after or _sends_only_alarms(session, turn.fleet_id)):
+        return None  # its card may be still to come
     if before and before.moving and not before.observed:  # its lens was covered, or it is misaimed
         return max(turn.start, before.start)
     if after and (after - turn.start <= QUIET or (before and after - before.start <= BRIDGED)):
         return turn.end
     return min(turn.end, max(turn.start, before.end + QUIET)) if before else turn.start
+
+
+def _sends_only_alarms(session: Session, fleet_id: str) -> bool:
+    """Going by the fleet's newest minutes."""
+    bases = (
+        select(StoredTally.basis).filter_by(fleet_id=fleet_id).order_by(StoredTally.start.desc())
+    )
+    return set(session.scalars(bases.limit(50))) == {"triggered"}
 
 
 def _its(fleet_id: str, vehicle_id: str) -> tuple[ColumnElement[bool], ...]:
@@ -139,7 +150,7 @@ def _alarm_after(session: Session, fleet_id: str, vehicle_id: str, t: float) -> 
 
 
 def _moving_share(session: Session, turn: Assignment) -> float | None:
-    """None without telematics. With any, a gap is time in which the tracker was off with the car."""
+    """None without telematics. With any, a gap is time in which the car was switched off."""
     end = min(turn.end, time.time(), turn.start + LONGEST_READ)
     query = select(VehicleSpeeds.content).order_by(VehicleSpeeds.created_at)
     query = query.where(motion.touching(turn.fleet_id, turn.vehicle_id, turn.start, end))
