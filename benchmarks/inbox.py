@@ -2,8 +2,8 @@
 
     python -m benchmarks.inbox [ALARM_CLIP] [VEHICLES]
 
-One vehicle in 50 has ALARM_CLIP beside a road camera's clip of 720p. The others have a small
-synthetic clip. The gateway has no workers, since only what arrives is counted.
+One vehicle in 50 has ALARM_CLIP beside a road camera's clip of 720p, so that its channel must be
+found. The others have a tiny synthetic clip. The gateway has no workers, since only what arrives is counted.
 """
 
 import os
@@ -21,32 +21,34 @@ import psutil
 
 from tests.support import clips, servers
 
-ALARMS = "phone", "fatigue"
-OTHER_FILES = 98  # of each vehicle: a rear camera's, which are listed and left out
+OTHER_FILES = 99  # of each vehicle: a rear camera's, which are listed and left out
 IDLE_SECONDS = 120
 PATIENCE = 120  # seconds with no new clip, after which the rest count as lost
 
 
 def lay_out(root, vehicles, others, real=None):
     """Returns the vehicle, name and alarm of each clip that must arrive."""
-    small = clips.write(root / ".small.mp4", [(1, clips.cabin(0.3))]).read_bytes()
     scenery = np.tile(clips.cabin()[:80, :80], (9, 16, 1))
     road = clips.write(root / ".road.mp4", [(10, scenery)]) if real else None
-    wanted = set()
+    wanted, times = set(), "20220812145606_20220812145616"
     for number in range(vehicles):
-        vehicle, is_real = f"lorry{number}", real and number % 50 == 0
-        for hour, alarm in enumerate(ALARMS, 10):
-            (folder := root / vehicle / alarm).mkdir(parents=True)
-            times = f"20220812{hour}5606_20220812{hour}5616.mp4"
-            name = f"CHANNEL_0{3 + number % 3}_{times}"
-            unique = (24).to_bytes(4) + b"free" + f"{number} {alarm}".encode().ljust(16)
-            (folder / name).write_bytes((real.read_bytes() if is_real else small) + unique)
-            wanted.add((vehicle, name, alarm))
-            if is_real:
-                os.link(road, folder / f"CHANNEL_01_{times}")
+        vehicle, alarm = f"lorry{number}", ("phone", "fatigue")[number % 2]
+        (folder := root / vehicle / alarm).mkdir(parents=True)
+        if real and number % 50 == 0:
+            name = f"CHANNEL_0{3 + number % 3}_{times}.mp4"
+            unique = (24).to_bytes(4) + b"free" + vehicle.encode().ljust(16)
+            (folder / name).write_bytes(real.read_bytes() + unique)
+            os.link(road, folder / f"CHANNEL_01_{times}.mp4")
+        else:
+            tiny_clip(folder / (name := f"{times}_CABIN.flv"))
+        wanted.add((vehicle, name, alarm))
         for other in range(others):
             (root / vehicle / f"2022_0813_0900{other % 60:02}_{other:03}R.MP4").touch()
     return wanted
+
+
+def tiny_clip(path):
+    clips.write(path, [(0.3, np.zeros((64, 64, 3), np.uint8))], tags={"title": str(path)})
 
 
 def arrived(client):
@@ -84,7 +86,7 @@ def send_with_kills(root, client, clip_count, kills):
         with watching(root, client, subprocess.DEVNULL) as process:
             waiting, since = 0, time.monotonic()
             while waiting < count and time.monotonic() - since < PATIENCE:
-                time.sleep(chance.uniform(0, 0.3))
+                time.sleep(chance.uniform(0, 0.02 + clip_count / 500))
                 before, waiting = waiting, client.get("/activity").json()["analysing"]
                 since = since if waiting == before else time.monotonic()
             peak = max(peak, peak_megabytes(process))
@@ -103,13 +105,13 @@ def main(real=None, vehicles=1000):
         with servers.serving(workers=0, log=subprocess.DEVNULL) as client:
             peak = send_with_kills(root, client, len(wanted), kills := 10)
             found = arrived(client)
-            print(f"{vehicles} folders of {OTHER_FILES + len(ALARMS)} files, {kills} kills")
+            print(f"{vehicles} folders of {OTHER_FILES + 1} files, {kills} kills")
             print(f"Lost {len(wanted - found.keys())} of {len(wanted)}")
             print(f"Doubled or stray {found.total() - len(wanted & found.keys())}")
             print(f"Peak memory {peak:.0f} MB")
             with watching(root, client, subprocess.PIPE) as process:
                 (root / "a-new-lorry").mkdir()
-                os.link(root / ".small.mp4", root / "a-new-lorry/clip.mp4")
+                tiny_clip(root / "a-new-lorry/clip.flv")
                 process.stdout.readline()
                 print(f"From a restart to a new clip: {(began := cpu_seconds(process)):.1f} core-s")
                 time.sleep(IDLE_SECONDS)

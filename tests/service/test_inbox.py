@@ -162,7 +162,7 @@ def test_a_vehicle_out_of_reach_fails_alone_and_a_wrong_key_ends_it(server, watc
 
 
 def test_a_killed_inbox_loses_and_doubles_nothing(root):
-    wanted = benchmark.lay_out(root, vehicles=4, others=2)
+    wanted = benchmark.lay_out(root, vehicles=20, others=2)
     with serving(workers=0) as client:
         peak = benchmark.send_with_kills(root, client, len(wanted), kills=2)
         assert (benchmark.arrived(client), peak < 300) == (dict.fromkeys(wanted, 1), True)

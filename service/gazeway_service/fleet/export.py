@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import coaching, export_page, ranking, reviews
-from gazeway_service.fleet.assignments import Terms
+from gazeway_service.fleet.terms import Terms
 from gazeway_service.store import events, observations, standings, strips, timelines, views
 from gazeway_service.store.minutes import Subject
 from gazeway_service.store.tables import (

@@ -119,7 +119,7 @@ function readable(message, within) {
       () => `“${label.textContent}”`,
     );
   }
-  return text.replaceAll("`", "");
+  return text.replace(/, at \/assignments\/\w+/, "").replaceAll("`", "");
 }
 
 /**
