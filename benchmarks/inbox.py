@@ -3,7 +3,8 @@
     python -m benchmarks.inbox [ALARM_CLIP] [VEHICLES]
 
 One vehicle in 50 has ALARM_CLIP beside a road camera's clip of 720p, so that its channel must be
-found. The others have a tiny synthetic clip. The gateway has no workers, since only what arrives is counted.
+found. The others have a tiny synthetic clip. The gateway has no workers, since only what
+arrives is counted.
 """
 
 import os

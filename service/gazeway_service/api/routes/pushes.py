@@ -81,13 +81,13 @@ def _publisher(request: Request, attempt: Attempt) -> tuple[Caller, str]:
         raise HTTPException(error.status_code, detail) from None
     assert caller
     with caller.read() as session:
-        fleet, own = session.get_one(Fleet, caller.fleet_id).name, caller.vehicles(session)
-    try:
-        vehicle_id = _ID.validate_python(vehicle_in(attempt.path))
-    except ValidationError:
-        vehicle_id = ""
-    in_reach = vehicle_id and (own is None or vehicle_id in own)
-    if not in_reach or attempt.path != path_of(fleet, vehicle_id):
+        fleet = session.get_one(Fleet, caller.fleet_id).name
+        try:
+            vehicle_id = _ID.validate_python(vehicle_in(attempt.path))
+            caller.check_sending(session, {vehicle_id})
+        except (ValidationError, HTTPException):
+            vehicle_id = ""
+    if not vehicle_id or attempt.path != path_of(fleet, vehicle_id):
         path = path_of(fleet, caller.key.vehicle_id or "VEHICLE")
         raise HTTPException(403, f"The key {caller.key.id} pushes only to `{path}`, in its reach.")
     return caller, vehicle_id

@@ -53,6 +53,9 @@ class Pull:
         while frame := await frames.get():
             use(clock.time_of(frame[0], time.monotonic()), frame[1])
 
+    async def add_candidates(self, lines: list[str]) -> None:
+        """Only WebRTC has any."""
+
     def ask_for_key(self) -> None:
         """These protocols have no way to."""
 
