@@ -96,7 +96,7 @@ def test_a_key_publishes_only_to_its_own_fleet_and_reach(server):
     assert (answer(server.rival, "default/bus"), answer(reader, "default/bus")) == (403, 403)
     assert answer("wrong", "default/bus") == answer(own, "default/bus", secret=KEY) == 401
     assert {answer(KEY, "default/bus", action) for action in ("read", "api", "playback")} == {401}
-    assert own not in server.logs()
+    assert own not in server.logs() and server.logs().count("pushes only to `default/bus`") == 6
 
 
 @given(st.text(min_size=1), st.text(min_size=1))

@@ -192,7 +192,8 @@ def answer(job, blobs):
         clip = {"clip": b"mp4"} if task.clip else {}
         return Result(job_id=job.id, files={"still": _still(seen, task.moment)} | clip)
     if isinstance(task, StillsTask):
-        stills = {str(n): _still(seen, moment.t) for n, (moment, _) in enumerate(task.shots)}
+        times = enumerate(moment.t for moment, _ in task.shots)
+        stills = {str(n): _still(seen, t) for n, t in times if t <= seen[-1].t}
         return Result(job_id=job.id, files=stills)
     seen = [o for o in seen if task.segment.start <= o.t < task.segment.end]
     if job.estimator == "forest-mesh":

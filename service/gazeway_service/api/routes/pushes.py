@@ -11,7 +11,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBasic, HTTPBasicC
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from gazeway_models.errors import GazewayError
+from gazeway_models.errors import ForbiddenError, GazewayError
 from gazeway_service.api import streams
 from gazeway_service.api.access import Caller, publisher_if_any
 from gazeway_service.api.inputs import Id
@@ -85,7 +85,7 @@ def _publisher(request: Request, attempt: Attempt) -> tuple[Caller, str]:
         try:
             vehicle_id = _ID.validate_python(vehicle_in(attempt.path))
             caller.check_sending(session, {vehicle_id})
-        except (ValidationError, HTTPException):
+        except (ValidationError, ForbiddenError):
             vehicle_id = ""
     if not vehicle_id or attempt.path != path_of(fleet, vehicle_id):
         path = path_of(fleet, caller.key.vehicle_id or "VEHICLE")
