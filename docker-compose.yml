@@ -57,6 +57,7 @@ services:
       GAZEWAY_MAX_SILENCE_SECONDS:
       GAZEWAY_MAX_STREAMS:
       GAZEWAY_MAX_UPLOAD_BYTES:
+      GAZEWAY_SIGN_IN_ALLOW:
       GAZEWAY_WEBHOOK_ALLOW:
     networks: [inside, edge]
     ports: ["${LISTEN:-127.0.0.1:8000}:8000"] # plain HTTP, for a proxy that adds TLS

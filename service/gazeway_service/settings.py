@@ -28,6 +28,7 @@ class Settings(WorkerSettings):
     turn_secret: SecretStr | None = None
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
+    sign_in_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     webhook_ca_file: Path | None = None
 
     @property
@@ -37,6 +38,10 @@ class Settings(WorkerSettings):
     @property
     def fetch_guard(self) -> Guard:
         return Guard(self.fetch_allow, "GAZEWAY_FETCH_ALLOW")
+
+    @property
+    def sign_in_guard(self) -> Guard:
+        return Guard(self.sign_in_allow, "GAZEWAY_SIGN_IN_ALLOW")
 
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.data_folder() / 'gazeway.db'}"

@@ -8,7 +8,7 @@ import zipfile
 from gazeway_service.fleet import retention
 from gazeway_service.store.tables import Link
 from tests.support.released import bearer
-from tests.support.service import at
+from tests.support.service import KEYLESS, at
 
 GLANCE = [(8, "road"), (4, "lap"), (8, "road")]
 
@@ -117,7 +117,7 @@ def test_a_link_opens_nothing_of_another_driver_on_any_route(api):
                 assert answer.status_code == 404, template
             elif template.startswith("/own"):
                 assert (answer.status_code < 405, foreign["id"] in answer.text) == (True, False)
-            elif template not in ("/healthz", "/readyz", "/metrics"):
+            elif template not in KEYLESS:
                 assert answer.status_code == 401, template
 
     archive = zipfile.ZipFile(io.BytesIO(api.get("/drivers/own/export").content))

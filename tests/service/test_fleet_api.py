@@ -13,7 +13,7 @@ from gazeway_service.api.app import openapi_yaml
 from gazeway_service.fleet import retention
 from gazeway_service.store import keys
 from gazeway_service.store.tables import Base
-from tests.support.service import at
+from tests.support.service import KEYLESS, at
 from tests.support.timelines import ordinary
 
 GLANCE = [(8, "road"), (4, "lap"), (8, "road")]
@@ -226,7 +226,7 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
     file = {"file_name": recording["file_name"], "size": 1, "vehicle_id": "theirs"}
     bodies["{sha256}"] = {"json": file}
     for template, methods in service.fetch("/openapi.json")["paths"].items():
-        for method in methods if template not in ("/healthz", "/readyz", "/metrics") else ():
+        for method in methods if template not in KEYLESS else ():
             path, body = template.format(**ids), bodies.get(template.split("/")[-1], {"json": {}})
             assert (
                 service.request(method, path, headers={"Authorization": ""}, **body).status_code

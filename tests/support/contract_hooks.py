@@ -12,5 +12,6 @@ def before_call(context, case, **_):
     if (case.path_parameters or {}).get("key_id") == os.environ["OWN_KEY_ID"]:
         case.path_parameters["key_id"] = "another"
     # A made-up host name would be looked up.
-    if isinstance(case.body, dict) and isinstance(case.body.get("url"), str):
-        case.body["url"] = os.environ["WEBHOOK_URL"]
+    for name in ("url", "issuer"):
+        if isinstance(case.body, dict) and isinstance(case.body.get(name), str):
+            case.body[name] = os.environ["WEBHOOK_URL"]

@@ -44,6 +44,7 @@ from tests.support.servers import KEY, eventually
 from tests.support.timelines import FACE, length, observe
 
 MORNING = datetime(2026, 5, 4, 8, tzinfo=UTC)
+KEYLESS = "/healthz", "/readyz", "/metrics", "/sign-in", "/sign-in/key"
 ESTIMATORS = ["geometry", "forest-mesh"]
 WORKER = WorkerStatus(id="scripted", estimators=ESTIMATORS)
 _SKULL = np.random.default_rng(0).random((56, 3)) * 0.2

@@ -58,7 +58,8 @@ def create_key(
 def list_keys() -> None:
     """Each on lines of its own, since a table of this much would not fit a terminal."""
     with _existing_database().read() as session:
-        rows = session.execute(select(Key, Fleet.name).join(Fleet).order_by(Key.created_at)).all()
+        listed = select(Key, Fleet.name).join(Fleet).where(keys.LISTED)
+        rows = session.execute(listed.order_by(Key.created_at)).all()
     for key, fleet in rows:
         times = key.created_at, key.expires_at, key.last_used_at
         made, expires, used = (wall_time(at).date() if at else "never" for at in times)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Literal
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -18,6 +18,7 @@ from gazeway_service.store.tables import Driver, Fleet, Group, Key, Link, Vehicl
 
 Scope = Literal["admin", "read", "review", "publish", "calibrate", "assign"]
 DEFAULT_FLEET = "default"
+LISTED = Key.person.is_(None)  # all but people's sign-ins
 
 
 def find(session: Session, secret: str) -> Key | None:
@@ -77,6 +78,18 @@ def create(
     """It can be held to one vehicle, or to groups."""
     _check_expiry(expires_at)
     vehicle_id = vehicle_id and fleets.check_id(fleets.trimmed(vehicle_id))
+    check_terms(session, fleet_id, scopes, vehicle_id, groups)
+    key = Key(fleet_id=fleet_id, name=name, vehicle_id=vehicle_id, expires_at=expires_at)
+    return _issue(session, key, scopes, groups)
+
+
+def check_terms(
+    session: Session,
+    fleet_id: str,
+    scopes: Sequence[Scope],
+    vehicle_id: str | None,
+    groups: Sequence[str] | None,
+) -> None:
     if vehicle_id and groups:
         raise InputError("A key can be held to a vehicle or to groups, but not to both.")
     if (vehicle_id or groups) and "admin" in scopes:
@@ -86,13 +99,26 @@ def create(
     for group_id in groups or ():
         if not session.get(Group, (fleet_id, group_id)):
             raise InputError(f"There is no group with the id {group_id!r}.")
-    secret = f"gw_{secrets.token_urlsafe(32)}"
-    key = Key(fleet_id=fleet_id, name=name, digest=_digest(secret), scopes=sorted(set(scopes)))
-    key.vehicle_id, key.groups = vehicle_id, sorted(set(groups)) if groups else None
-    key.expires_at = expires_at
-    session.add(key)
-    session.flush()
-    return key, secret
+
+
+def sign_in(
+    session: Session,
+    fleet_id: str,
+    person: str,
+    name: str,
+    scopes: Sequence[Scope],
+    groups: Sequence[str] | None,
+    until: float,
+) -> tuple[Key, str]:
+    """A person's sign-in is a key that soon expires, and that no list shows."""
+    sign_out(session, fleet_id, Key.expires_at <= time.time())
+    key = Key(fleet_id=fleet_id, name=name, person=person, vehicle_id=None, expires_at=until)
+    return _issue(session, key, scopes, groups)
+
+
+def sign_out(session: Session, fleet_id: str, *which: ColumnElement[bool]) -> None:
+    """All of its people, or those of `which`."""
+    session.execute(delete(Key).filter_by(fleet_id=fleet_id).where(~LISTED, *which))
 
 
 def terms(key: Key) -> dict[str, object]:
@@ -129,7 +155,7 @@ def ensure_first(database: Database, given: str | None) -> str | None:
     fleet = fleet_named(database, DEFAULT_FLEET)
     with database.write(fleet.id) as session:
         if given is None:
-            if session.scalar(select(Key.id).limit(1)):
+            if session.scalar(select(Key.id).where(LISTED).limit(1)):
                 return None
             return create(session, fleet.id, "admin", ["admin"])[1]
         # Changing the variable is how an operator replaces a leaked key.
@@ -139,6 +165,17 @@ def ensure_first(database: Database, given: str | None) -> str | None:
             admin = {"name": "admin", "scopes": ["admin"], "from_environment": True}
             session.add(Key(fleet_id=fleet.id, digest=digest, **admin))
     return None
+
+
+def _issue(
+    session: Session, key: Key, scopes: Sequence[Scope], groups: Sequence[str] | None
+) -> tuple[Key, str]:
+    secret = f"gw_{secrets.token_urlsafe(32)}"
+    key.digest = _digest(secret)
+    key.scopes, key.groups = sorted(set(scopes)), sorted(set(groups)) if groups else None
+    session.add(key)
+    session.flush()
+    return key, secret
 
 
 def _check_vehicle(session: Session, fleet_id: str, vehicle_id: str) -> None:

@@ -36,6 +36,8 @@ class Key(Schema):
     expires_at: datetime | None
     last_used_at: datetime | None
     """Up to 10 s behind."""
+    person: str | None = None
+    """The identity provider's id for them, if this is a person's sign-in."""
 
     @classmethod
     def of(cls, row: tables.Key, **more: str) -> Self:
@@ -56,11 +58,11 @@ def get_own_key(caller: AnyKey) -> Key:
 
 @router.get("/keys")
 def list_keys(caller: Admin, pager: Paged) -> Page[Key]:
-    """With those that have expired."""
+    """With those that have expired, and without people's sign-ins."""
     caller.gateway.key_uses.store()
     order = tables.Key.created_at, tables.Key.id
     with caller.read() as session:
-        return pager.query(session, caller.select(tables.Key), order, Key.of)
+        return pager.query(session, caller.select(tables.Key).where(keys.LISTED), order, Key.of)
 
 
 @router.post("/keys", status_code=201)

@@ -64,6 +64,7 @@ class Fleet(Base):
     policy: Mapped[Json] = mapped_column(default=dict)
     zones: Mapped[Json | None]
     options: Mapped[Json] = mapped_column(default=dict)
+    provider: Mapped[Json | None]  # that its people sign in through
     feed_position: Mapped[int] = mapped_column(default=0)
     outdated_scores: Mapped[bool] = mapped_column(default=False)  # made by an earlier formula
 

@@ -31,6 +31,7 @@ class Key(WithId, Base):
     groups: Mapped[list[str] | None]  # likewise
     expires_at: Mapped[float | None]
     last_used_at: Mapped[float | None]
+    person: Mapped[str | None]  # the provider's id for them, if it is a person's sign-in
 
 
 class Link(WithId, Base):

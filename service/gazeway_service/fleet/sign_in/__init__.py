@@ -1,0 +1,1 @@
+"""People sign in through the fleet's own OpenID Connect provider."""
