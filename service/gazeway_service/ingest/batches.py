@@ -11,7 +11,7 @@ from gazeway_service.ingest.arrival import Origin, add_observed, add_recording
 from gazeway_service.store import fleets, stills
 from gazeway_service.store.tables import Key, Recording
 from gazeway_workers.agent.batch import Unpacked
-from gazeway_workers.settings import Backend
+from gazeway_workers.settings import backend_of
 
 
 class PostedBatch:
@@ -25,12 +25,12 @@ class PostedBatch:
     def add(self, session: Session, key: Key, origin: Origin, **columns: Any) -> Recording:
         """One that is sent again gives the recording that it made, perhaps corrected."""
         batch, about, camera = self._batch, self._batch.about, self._batch.about.camera
-        backend: Backend = "forest" if camera.estimator.startswith("forest-") else "onnx"
+        backend = backend_of(camera.estimator)
         origin = replace(origin, seat=camera.seat, mirrored=camera.mirrored, backend=backend)
         claims = (about.claims or Claims()).but(given=columns["claims"].given)
         triggered = about.triggered or columns["triggered"]
         wanted = imports.Import(
-            about.sha256, about.file_name, origin, claims, triggered, about.speeds
+            about.sha256, about.file_name, origin, claims, triggered, about.speeds, columns["alarm"]
         )
         comparison = imports.compare(session, key, wanted)
         if not comparison.needs_video:

@@ -17,8 +17,9 @@ from gazeway_service.store import fleets
 from gazeway_service.store.tables import NO_VEHICLE, Job, Recording, Upload
 from gazeway_workers.clips.standing import may_skip
 from gazeway_workers.clips.survey import Cabin, Survey
+from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.queue.base import Ticket
-from gazeway_workers.queue.jobs import SurveyTask, Task
+from gazeway_workers.queue.jobs import Task
 
 TURN_SEGMENTS = 32  # over ten minutes of video, the longest file that dashcams usually write
 TASKS: TypeAdapter[Task] = TypeAdapter(Task)
@@ -46,7 +47,7 @@ def enqueue(session: Session, recording: Recording) -> None:
             "last": _last_cabin(session, recording),
             "positions": rules.options.positions,
             # A stated speed can be corrected when the video is gone, so it spares nothing.
-            "skip_standing": may_skip(rules.policy) and not recording.speeds,
+            "skip_standing": may_skip(rules.policy) and not (recording.speeds or recording.alarm),
         }
         task = task.model_copy(update=reading)
     job = new_job(recording.fleet_id, recording.estimator, task)

@@ -1,7 +1,8 @@
 """Keeps what is still to be sent, within a cap. A power cut loses only the write under way.
 
     open (a camera's, still growing) ─┬► sealed ─► sent, and gone
-    watching (a file's) ──────────────┘    └─────► refused, until the next start
+    watching (a file's) ──────────────┘    ├─────► refused, until the next start
+                                           └─────► held for another fleet, likewise
 
 A camera's times count from its boot, and get their date only as they are sent.
 """
@@ -9,18 +10,20 @@ A camera's times count from its boot, and get their date only as they are sent.
 import logging
 import secrets
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, Literal
 
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.errors import GazewayError
 from gazeway_models.observation import Observation
-from gazeway_workers.agent.batch import About, Camera, Message, Pictures, pack
+from gazeway_workers.agent.batch import About, Viewing, pack
+from gazeway_workers.cards.details import FileDetails
+from gazeway_workers.clips.moments import Stills
 
 MAX_GAP = 30.0  # seconds without a frame that end a recording, as they end a stream
 LOCK_SECONDS = 3.0  # for which the agent before this one may still hold it
@@ -49,18 +52,23 @@ class SpoolError(GazewayError):
     """The disk is full or failing."""
 
 
-class Origin(Message):
-    camera: Camera
-    time_zone: str | None = None  # of a file's clock
-    guessed: bool = False  # those rest on defaults, as the server had never been heard
+class Provenance(FileDetails):
+    """How a batch came about."""
+
+    camera: Viewing
+    key: str = ""  # the tag of the key that the agent had; 0.2.0 noted none
+    fleet_id: str = ""  # that key's, if the server had ever said
+    time_zone: str | None = None  # in which 0.2.0 dated a file, where `claims` now leave that open
+    guessed: bool = (
+        False  # those rest on defaults, as the server had never been heard with that key
+    )
     clip: str | None = None  # the name of a file's note
-    file_name: str | None = None
 
 
 @dataclass(frozen=True)
 class Sealed:
     id: int
-    origin: Origin
+    origin: Provenance
     about: About
     start: float
 
@@ -72,7 +80,7 @@ class Spool:
         self._lock = RLock()
         self._db: sqlite3.Connection | None = None
         with suppress(SpoolError):  # alerts need no disk
-            self._run("UPDATE batches SET state = 'sealed' WHERE state = 'refused'")
+            self._run("UPDATE batches SET state = 'sealed' WHERE state IN ('refused', 'held')")
 
     def close(self) -> None:
         with self._lock:
@@ -83,7 +91,8 @@ class Spool:
     def note(self, kind: str, name: str = "") -> str | None:
         """None too if the disk fails, so that an agent can start without it."""
         with suppress(SpoolError):
-            return self.notes(kind).get(name)
+            found = self._run("SELECT value FROM notes WHERE kind = ? AND name = ?", kind, name)
+            return str(found[0][0]) if found else None
         return None
 
     def notes(self, kind: str) -> dict[str, str]:
@@ -98,12 +107,16 @@ class Spool:
                 "DELETE FROM notes WHERE kind = ? AND name = ?", [(kind, n) for n in names]
             )
 
+    def keep_notes(self, kind: str, wanted: Callable[[str], bool]) -> None:
+        """And drop the others."""
+        self.drop_notes(kind, [name for name in self.notes(kind) if not wanted(name)])
+
     def boots(self) -> set[str]:
         """Those whose batches still need their date."""
         return {boot for (boot,) in self._run("SELECT boot FROM batches WHERE boot NOT NULL")}
 
     def extend(
-        self, origin: Origin, boot: str, run: Sequence[Observation], end: float, stills: Pictures
+        self, origin: Provenance, boot: str, run: Sequence[Observation], end: float, stills: Stills
     ) -> float:
         """Adds a camera's newest seconds. Returns the length of the open batch."""
         start, source = run[0].t, origin.model_dump_json()
@@ -141,7 +154,9 @@ class Spool:
                     end = cut
                 self._run("UPDATE batches SET state = 'sealed', end = ? WHERE id = ?", end, batch)
 
-    def watching(self, origin: Origin, sha256: str, start: float) -> tuple[int, dict[float, bytes]]:
+    def watching(
+        self, origin: Provenance, sha256: str, start: float
+    ) -> tuple[int, dict[float, bytes]]:
         """A file's batch, with the chunks that an earlier try has left. Any other is given up."""
         with self.transaction():
             key, watching = (
@@ -156,11 +171,11 @@ class Spool:
     def add_chunk(self, batch: int, start: float, chunk: bytes) -> None:
         self._add(batch, start, 0, chunk)
 
-    def finish(self, batch: int, end: float, started_at: float | None, stills: Pictures) -> None:
+    def finish(self, batch: int, end: float, origin: Provenance, stills: Stills) -> None:
         with self.transaction():
             self._add_stills(batch, stills)
-            change = "UPDATE batches SET state = 'sealed', end = ?, started_at = ? WHERE id = ?"
-            self._run(change, end, started_at, batch)
+            change = "UPDATE batches SET state = 'sealed', end = ?, origin = ? WHERE id = ?"
+            self._run(change, end, origin.model_dump_json(), batch)
             self._trim()
 
     def oldest(self) -> Sealed | None:
@@ -175,13 +190,13 @@ class Spool:
             )
             query = "SELECT origin, sha256, start, end, started_at FROM batches WHERE id = ?"
             for source, sha256, start, end, started_at in self._run(query, batch):
-                origin = Origin.model_validate_json(source)
+                origin = Provenance.model_validate_json(source)
                 about = About(
                     sha256=sha256,
                     camera=origin.camera,
                     started_at=started_at and round(started_at, 3),
                     duration=round(end - start, 3),
-                    file_name=origin.file_name,
+                    **{name: getattr(origin, name) for name in FileDetails.model_fields},
                 )
                 return Sealed(batch, origin, about, start)
         return None
@@ -211,8 +226,16 @@ class Spool:
             if lost and gone:
                 self.set_note("lost", "", str(self.lost_seconds() + gone[0][0]))
 
-    def refuse(self, batch: int) -> None:
-        self._run("UPDATE batches SET state = 'refused' WHERE id = ?", batch)
+    def set_aside(self, batch: int, state: Literal["refused", "held"]) -> None:
+        self._run("UPDATE batches SET state = ? WHERE id = ?", state, batch)
+
+    def amend(self, change: Callable[[Provenance], Provenance]) -> None:
+        with self.transaction():
+            for batch, source in self._run("SELECT id, origin FROM batches"):
+                if (new := change(old := Provenance.model_validate_json(source))) != old:
+                    self._run(
+                        "UPDATE batches SET origin = ? WHERE id = ?", new.model_dump_json(), batch
+                    )
 
     def seconds(self, *states: str) -> float:
         totals = self._run("SELECT state, total(end - start) FROM batches GROUP BY state")
@@ -222,11 +245,10 @@ class Spool:
         return float(self.note("lost") or 0)
 
     def size(self) -> int:
-        """Of the pages in use. The file keeps its free ones, and fills them first."""
+        """Of the pages in use, less the notes. The file keeps its free pages for later."""
         pragmas = "pragma_page_count, pragma_freelist_count, pragma_page_size"
-        return int(
-            self._run(f"SELECT (page_count - freelist_count) * page_size FROM {pragmas}")[0][0]
-        )
+        [(used,)] = self._run(f"SELECT (page_count - freelist_count) * page_size FROM {pragmas}")
+        return int(used - self._run("SELECT total(length(value)) FROM notes")[0][0])
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -271,14 +293,16 @@ class Spool:
     def _add(self, batch: int, t: float, base: float, content: bytes, zone: str = "") -> None:
         self._run("REPLACE INTO parts VALUES (?, ?, ?, ?, ?)", batch, zone, t, base, content)
 
-    def _add_stills(self, batch: int, stills: Pictures) -> None:
+    def _add_stills(self, batch: int, stills: Stills) -> None:
         for moment, jpeg in stills.items():
             self._add(batch, moment.t, 0, jpeg, moment.zone)
 
     def _trim(self) -> None:
         """The oldest stills go first: each takes the room of a minute's observations."""
         still = "SELECT rowid FROM parts WHERE zone != '' ORDER BY batch LIMIT 1"
-        ended = "SELECT id FROM batches WHERE state IN ('refused', 'sealed') ORDER BY state, id"
+        ended = (
+            "SELECT id FROM batches WHERE state IN ('held', 'refused', 'sealed') ORDER BY state, id"
+        )
         while self.size() > self.cap_bytes:
             if not self._run(f"DELETE FROM parts WHERE rowid = ({still}) RETURNING 1"):
                 if not (oldest := self._run(f"{ended} LIMIT 1")):
