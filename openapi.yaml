@@ -5244,6 +5244,70 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /accuracy/outliers:
+    get:
+      tags:
+      - accuracy
+      summary: Get Outliers
+      description: Only the cameras and drivers that stand out, which is quicker to work out.
+      operationId: get_outliers
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: from
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: A time, or a date in the fleet's time zone
+          title: From
+        description: A time, or a date in the fleet's time zone
+      - name: to
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: string
+            format: date
+          - type: 'null'
+          description: Likewise. The period ends just before it
+          title: To
+        description: Likewise. The period ends just before it
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Outliers'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /alarms/summary:
     get:
       tags:
@@ -7571,7 +7635,7 @@ paths:
       tags:
       - fleet
       summary: List Keys
-      description: With those that have expired.
+      description: With those that have expired, and without people's sign-ins.
       operationId: list_keys
       security:
       - HTTPBearer: []
@@ -7659,6 +7723,177 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /identity-provider:
+    get:
+      tags:
+      - sign-in
+      summary: Get Provider
+      operationId: get_provider
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/IdentityProvider'
+                - type: 'null'
+                title: Response Get Provider
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+    put:
+      tags:
+      - sign-in
+      summary: Put Provider
+      description: Any change signs all people out. Keys are not touched.
+      operationId: put_provider
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewProvider'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IdentityProvider'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+    delete:
+      tags:
+      - sign-in
+      summary: Delete Provider
+      description: It signs all people out.
+      operationId: delete_provider
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
+  /sign-in:
+    get:
+      tags:
+      - sign-in
+      summary: Get Sign In
+      description: Whether this fleet, or else the first one, has a provider. It needs no key.
+      operationId: get_sign_in
+      parameters:
+      - name: fleet_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00-\x1f\x7f/]+$
+          - type: 'null'
+          title: Fleet Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Offer'
+                - type: 'null'
+                title: Response Get Sign In
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - sign-in
+      summary: Start Sign In
+      description: It needs no key.
+      operationId: start_sign_in
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignInStart'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Departure'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /sign-in/key:
+    post:
+      tags:
+      - sign-in
+      summary: Finish Sign In
+      description: A key in the person's name, for the provider's `hours`. `GET /keys` does not list it.
+      operationId: finish_sign_in
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignInEnd'
+        required: true
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyWithSecret'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /sign-out:
+    post:
+      tags:
+      - sign-in
+      summary: Sign Out
+      description: Ends a person's sign-in. Any other key stays as it is.
+      operationId: sign_out
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
   /demo:
     post:
       tags:
@@ -10018,6 +10253,21 @@ components:
       - created_at
       - attempts
       title: Delivery
+    Departure:
+      properties:
+        url:
+          type: string
+          title: Url
+          description: Send the browser here.
+        ticket:
+          type: string
+          title: Ticket
+          description: The browser keeps it, and shows it to nobody but `POST /sign-in/key`.
+      type: object
+      required:
+      - url
+      - ticket
+      title: Departure
     Dispute:
       properties:
         statement:
@@ -10745,6 +10995,52 @@ components:
       - start
       - end
       title: Glance
+    Grant:
+      properties:
+        claim:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Claim
+          description: Such as `groups`, `email` or `realm_access.roles`.
+        value:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Value
+        scopes:
+          items:
+            type: string
+            enum:
+            - admin
+            - read
+            - review
+            - publish
+            - calibrate
+            - assign
+          type: array
+          minItems: 1
+          title: Scopes
+        groups:
+          anyOf:
+          - items:
+              type: string
+              maxLength: 500
+              pattern: ^[^\x00-\x1f\x7f]+$
+            type: array
+            maxItems: 100
+            minItems: 1
+          - type: 'null'
+          title: Groups
+          description: Holds them to the drivers and vehicles of these groups.
+      additionalProperties: false
+      type: object
+      required:
+      - claim
+      - value
+      - scopes
+      title: Grant
+      description: For those whose `claim` is `value`, or is a list that holds it.
     Group:
       properties:
         id:
@@ -10966,6 +11262,66 @@ components:
           default: 0
       type: object
       title: Holdings
+    IdentityProvider:
+      properties:
+        issuer:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Issuer
+          description: Its discovery document is at this address, under `/.well-known/openid-configuration`.
+        client_id:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Client Id
+        dashboard_url:
+          type: string
+          maxLength: 2083
+          minLength: 1
+          format: uri
+          title: Dashboard Url
+          description: Where people open the dashboard.
+        scope:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Scope
+          description: What is asked of the provider. Some give a claim only for a scope of its name.
+          default: openid profile email
+        hours:
+          type: number
+          maximum: 168.0
+          minimum: 0.1
+          title: Hours
+          description: How long a sign-in lasts.
+          default: 12
+        grants:
+          items:
+            $ref: '#/components/schemas/Grant'
+          type: array
+          maxItems: 200
+          title: Grants
+          description: The first that covers a person gives their scopes. Whom none covers is not let
+            in.
+        redirect_uri:
+          type: string
+          title: Redirect Uri
+          description: To register with the provider.
+        link:
+          type: string
+          title: Link
+          description: Where the fleet's people sign in.
+      additionalProperties: false
+      type: object
+      required:
+      - issuer
+      - client_id
+      - dashboard_url
+      - grants
+      - redirect_uri
+      - link
+      title: IdentityProvider
     ImportSettings:
       properties:
         time_zone:
@@ -11039,6 +11395,9 @@ components:
         id:
           type: string
           title: Id
+        fleet_id:
+          type: string
+          title: Fleet Id
         name:
           type: string
           title: Name
@@ -11083,9 +11442,16 @@ components:
           - type: 'null'
           title: Last Used At
           description: Up to 10 s behind.
+        person:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Person
+          description: The identity provider's id for them, if this is a person's sign-in.
       type: object
       required:
       - id
+      - fleet_id
       - name
       - scopes
       - vehicle_id
@@ -11099,6 +11465,9 @@ components:
         id:
           type: string
           title: Id
+        fleet_id:
+          type: string
+          title: Fleet Id
         name:
           type: string
           title: Name
@@ -11143,6 +11512,12 @@ components:
           - type: 'null'
           title: Last Used At
           description: Up to 10 s behind.
+        person:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Person
+          description: The identity provider's id for them, if this is a person's sign-in.
         key:
           type: string
           title: Key
@@ -11150,6 +11525,7 @@ components:
       type: object
       required:
       - id
+      - fleet_id
       - name
       - scopes
       - vehicle_id
@@ -11523,6 +11899,67 @@ components:
       additionalProperties: false
       type: object
       title: NewLink
+    NewProvider:
+      properties:
+        issuer:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Issuer
+          description: Its discovery document is at this address, under `/.well-known/openid-configuration`.
+        client_id:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Client Id
+        dashboard_url:
+          type: string
+          maxLength: 2083
+          minLength: 1
+          format: uri
+          title: Dashboard Url
+          description: Where people open the dashboard.
+        scope:
+          type: string
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f]+$
+          title: Scope
+          description: What is asked of the provider. Some give a claim only for a scope of its name.
+          default: openid profile email
+        hours:
+          type: number
+          maximum: 168.0
+          minimum: 0.1
+          title: Hours
+          description: How long a sign-in lasts.
+          default: 12
+        grants:
+          items:
+            $ref: '#/components/schemas/Grant'
+          type: array
+          maxItems: 200
+          title: Grants
+          description: The first that covers a person gives their scopes. Whom none covers is not let
+            in.
+        client_secret:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            format: password
+            writeOnly: true
+          - type: 'null'
+          title: Client Secret
+          description: It is never shown again. Left out, it stays, unless the issuer or the client is
+            another.
+      additionalProperties: false
+      type: object
+      required:
+      - issuer
+      - client_id
+      - dashboard_url
+      - grants
+      title: NewProvider
     NewWebhook:
       properties:
         url:
@@ -11556,6 +11993,19 @@ components:
       required:
       - url
       title: NewWebhook
+    Offer:
+      properties:
+        fleet_id:
+          type: string
+          title: Fleet Id
+        issuer:
+          type: string
+          title: Issuer
+      type: object
+      required:
+      - fleet_id
+      - issuer
+      title: Offer
     Options:
       properties:
         evidence:
@@ -11687,6 +12137,23 @@ components:
       - observations
       - landmarks
       title: OptionsPreview
+    Outliers:
+      properties:
+        vehicles:
+          items:
+            $ref: '#/components/schemas/OwnerRating'
+          type: array
+          title: Vehicles
+        drivers:
+          items:
+            $ref: '#/components/schemas/OwnerRating'
+          type: array
+          title: Drivers
+      type: object
+      required:
+      - vehicles
+      - drivers
+      title: Outliers
     OwnEvent:
       properties:
         id:
@@ -13868,6 +14335,50 @@ components:
       - events
       - tentative_events
       title: Scored
+    SignInEnd:
+      properties:
+        fleet_id:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Fleet Id
+        ticket:
+          type: string
+          maxLength: 8000
+          minLength: 43
+          pattern: ^[ -~]+$
+          title: Ticket
+        state:
+          type: string
+          maxLength: 8000
+          pattern: ^[ -~]+$
+          title: State
+        code:
+          type: string
+          maxLength: 8000
+          pattern: ^[ -~]+$
+          title: Code
+      additionalProperties: false
+      type: object
+      required:
+      - fleet_id
+      - ticket
+      - state
+      - code
+      title: SignInEnd
+      description: '`fleet_id` is the one in the address that the browser came back to.'
+    SignInStart:
+      properties:
+        fleet_id:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Fleet Id
+      additionalProperties: false
+      type: object
+      required:
+      - fleet_id
+      title: SignInStart
     Speeds:
       properties:
         kmh:

@@ -25,7 +25,8 @@ HURRY = """{
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dashboard")
-    with serving(1, GAZEWAY_DATA_DIR=str(folder), GAZEWAY_WEBHOOK_ALLOW="127.0.0.1/32") as client:
+    allowed = dict.fromkeys(("GAZEWAY_WEBHOOK_ALLOW", "GAZEWAY_SIGN_IN_ALLOW"), "127.0.0.1/32")
+    with serving(1, GAZEWAY_DATA_DIR=str(folder), **allowed) as client:
         client.database = Database(f"sqlite:///{folder}/gazeway.db")
         yield client
         client.database.engine.dispose()

@@ -30,6 +30,7 @@ def test_the_demo_fills_the_views_and_leaves_nothing(api, page):
     expect(panel(page, "Cameras that need attention").locator(".badge")).to_have_text(
         ["Blocked", "Badly aimed", "Silent"]
     )
+    expect(panel(page, "Often wrongly accused")).to_contain_text(["demo-car-3"])
     check_layout(page, "I was in a queue")
     page.get_by_label("Group").select_option(label="Demo depot south")
     page.get_by_role("link", name="Fleet").click()
@@ -37,9 +38,8 @@ def test_the_demo_fills_the_views_and_leaves_nothing(api, page):
     assert "group=demo-south" in page.url
     check_layout(page, "Low coverage")
 
-    [dismissed], [tentative] = (
-        api.items("/events", **q) for q in ({"review": "dismissed"}, {"tentative": True})
-    )
+    [dismissed] = api.items("/events", review="dismissed", driver_id="demo-3")
+    [tentative] = api.items("/events", tentative=True)
     for event, look in ((tentative, "tentative"), (dismissed, "dismissed")):
         for place in (f"vehicles/{event['vehicle_id']}", f"recordings/{event['recording_id']}"):
             page.visit(place)
@@ -54,6 +54,12 @@ def test_the_demo_fills_the_views_and_leaves_nothing(api, page):
             for p, q in ((a, b), (b, a))
             for x, y in (("right", "left"), ("bottom", "top"))
         )
+    page.visit("alarms")
+    check_layout(page, "Phone alarm")
+    expect(page.locator(".tiles .number")).to_have_text(["4", "2", "6", "57 s"])
+    expect(page.locator(".inset .event .name")).to_contain_text(["Phone in hand"])
+    page.get_by_role("link", name="Watching saved").click()
+    see(page, "in plain view, and held no phone")
     page.visit("vehicles?show=trouble")
     check_layout(page, "Badly aimed")
 

@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.pages import GLANCE, PHONE, button, check_layout, panel, see
+from gazeway_service.ingest.demo import UNCERTAIN
+from tests.dashboard.pages import GLANCE, PHONE, button, check_layout, figure, panel, see
+from tests.support.timelines import as_table, observe
 
 pytestmark = pytest.mark.live
 
@@ -15,6 +17,11 @@ def verdicts(api):
 def ready(page, event):
     page.wait_for_url(f"**/review/{event['id']}")
     expect(button(page, "Confirm")).to_be_enabled()
+
+
+def dismiss(page, reason):
+    button(page, "Dismiss").click()
+    button(page, reason).click()
 
 
 def test_only_an_event_that_was_seen_is_judged_and_any_verdict_can_be_undone(api, page):
@@ -37,15 +44,19 @@ def test_only_an_event_that_was_seen_is_judged_and_any_verdict_can_be_undone(api
 
     api.put(f"/events/{events[2]['id']}/review", json={"status": "coached", "note": "First"})
     page.allowed = "412"
-    button(page, "Dismiss").click()
+    dismiss(page, "Excused")
     check_layout(page, "It is now coached by manager. Nothing was stored")
     expect(page.get_by_label("Note for managers")).to_have_value("called to coach")
     ready(page, events[2])
     before = api.get("/drivers/d1/distraction").json()["score"]
-    page.keyboard.press("d")
+    for key in ("d", "Enter", "Enter"):  # no reason is given by itself
+        page.keyboard.press(key)
+    expect(page.get_by_role("group", name="Why dismiss it?")).to_be_focused()
+    page.keyboard.press("r")
     page.keyboard.press("Enter")
     page.wait_for_url(f"**/review/{events[3]['id']}")
     assert api.get("/drivers/d1/distraction").json()["score"] < before
+    see(page, "Dismissed: wrong driver")
     for event in events[3:]:
         ready(page, event)
         button(page, "Skip").click()
@@ -86,9 +97,9 @@ def test_a_phone_takes_a_verdict_and_refuses_one_only_in_sight(api, page):
 
     api.put(f"/events/{first['id']}/review", json={"status": "confirmed"})
     page.allowed = "412"
-    button(page, "Dismiss").click()
+    dismiss(page, "Excused")
     expect(page.get_by_text("Nothing was stored")).to_be_in_viewport(ratio=1)
-    button(page, "Dismiss").click()
+    dismiss(page, "Excused")
     ready(page, second)
     expect(evidence).to_be_in_viewport(ratio=1)
     assert verdicts(api) == ["dismissed", None]
@@ -119,3 +130,42 @@ def test_a_dispute_is_answered_and_the_driver_reads_only_the_answer(api, page):
     page.goto(api.link()["url"])
     see(page, "Answer: No wasp is in the picture")
     assert "Third time" not in page.content()
+
+
+def test_a_reviewer_overrules_the_analysis_and_the_accuracy_shows_it(api, page):
+    recording = api.drive(GLANCE * 3, speed_kmh=50)
+    third, second, first = api.items("/events")
+    page.visit("review")
+    ready(page, third)
+    page.keyboard.press("w")
+    page.keyboard.press("Enter")
+    ready(page, second)
+    page.get_by_label("Its kind").select_option("phone_in_hand")
+    button(page, "Confirm").click()
+    ready(page, first)
+    button(page, "Confirm").click()
+    see(page, "Nothing is waiting")
+
+    page.visit(f"recordings/{recording['id']}?t=2")
+    see(page, "Raised as long glance")
+    button(page, "Add a missed event").click()
+    page.get_by_label("What happened").select_option("eyes_closed")
+    check_layout(page, "It counts against the driver")
+    button(page, "Add it").click()
+    see(page, "added by manager")
+    assert [(e["start"], e["end"]) for e in api.items("/events", type="eyes_closed")] == [(2, 5)]
+
+    page.visit("accuracy")
+    check_layout(page, "By camera")
+    names = "Share of events that were right", "Likely range", "Wrong", "Missed"
+    assert [figure(page, name).inner_text() for name in names] == ["33%", "6% to 79%", "2", "2"]
+    expect(panel(page, "By week")).to_contain_text("33%, likely 6% to 79%")
+
+    table = as_table(observe(UNCERTAIN, camera=(-2, -2), noise=1))
+    api.post("/drivers/d2/observations?wait=60&speed_kmh=50", content=table).raise_for_status()
+    [tentative] = api.items("/events", tentative=True)
+    page.visit(f"review/{tentative['id']}")
+    see(page, "or a reviewer confirms it")
+    button(page, "Confirm").click()
+    see(page, "Nothing is waiting")
+    assert api.get("/drivers/d2").json()["score"] > 0

@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
-from tests.dashboard.pages import GLANCE, PHONE, button, check_layout, see
+from tests.dashboard.pages import GLANCE, HOSTILE, PHONE, button, check_layout, see
+from tests.support.providers import providing
 from tests.support.receivers import receiving
 from tests.support.released import bearer
 from tests.support.servers import eventually
@@ -122,3 +123,66 @@ def test_a_webhook_that_fails_every_message_says_so_on_today(api, page):
         page.get_by_role("link", name="See why").click()
         check_layout(page, "Failing since")
         expect(page.get_by_text("The last try")).to_contain_text("500")
+
+
+def test_a_seat_is_set_for_the_fleet_and_corrected_for_a_recording(api, page):
+    recording = api.drive(GLANCE)
+    page.visit("vehicles/car")
+    button(page, "Save the vehicle").click()  # which must not fix its seat
+    see(page, "Saved.")
+    page.visit("settings")
+    page.get_by_label("Share to check").fill("10")
+    button(page, "Save the share").click()
+    page.get_by_label("The driver sits on the").select_option("right")
+    button(page, "Save the seat").click()
+    see(page, "Saved. Recordings judged again for this seat: 1.")
+    assert api.get("/options").json()["spot_check_share"] == 0.1
+    page.visit(f"recordings/{recording['id']}")
+    button(page, "Correct").click()
+    expect(page.get_by_label("Driver's seat")).to_contain_text("As it was read: right")
+    page.get_by_label("Driver's seat").select_option("left")
+    button(page, "Save").click()
+    eventually(lambda: api.get(f"/recordings/{recording['id']}").json()["seat"] == "left")
+
+
+def test_a_person_signs_in_through_the_provider_that_an_admin_has_set(api, page):
+    api.put("/groups/north", json={"name": "North depot"})
+    page.allowed = "403"
+    page.route("**/*.min.css", lambda route: route.fulfill(content_type="text/css"))  # the mock's
+    with providing() as provider:
+        provider.add("ann", name=HOSTILE, groups=["leads"])
+        page.visit("settings/people")
+        client = provider.register(page.locator("#people kbd").inner_text())
+        page.get_by_label("Issuer").fill(provider.issuer)
+        page.get_by_label("Client id").fill(client["client_id"])
+        page.get_by_label("Client secret").fill(client["client_secret"])
+        button(page, "Add a grant").click()
+        page.get_by_label("Has the value").fill("leads")
+        page.locator("#people").get_by_label("North depot").check()
+        button(page, "Save the sign-in").click()
+        check_layout(page, "People sign in at")
+        link = page.locator("#people kbd").first.inner_text()
+        assert client["client_secret"] not in page.evaluate("JSON.stringify(sessionStorage)")
+        button(page, "Sign out").click()
+        see(page, "paste a key")
+
+        def sign_in(subject):
+            button(page, "Sign in with your account").click()
+            page.get_by_placeholder("sub").fill(subject)
+            button(page, "Authorize").click()
+
+        page.goto(link)
+        check_layout(page, "Use your own account")
+        sign_in("eve")
+        see(page, "Someone (eve) has no access")
+        page.get_by_role("link", name="Begin again").click()
+        page.visit("accuracy")
+        sign_in("ann")
+        see(page, f"Signed in as {HOSTILE} (ann)")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Accuracy")
+    key = bearer(page.evaluate("localStorage.getItem('gazeway-key')"))
+    me = api.get("/me", headers=key).json()
+    assert (me["scopes"], me["groups"]) == (["review"], ["north"])
+    button(page, "Sign out").click()
+    see(page, "Use your own account")
+    assert api.get("/me", headers=key).status_code == 401

@@ -83,5 +83,6 @@ def test_an_alarm_that_cannot_be_analysed_is_left_to_a_person(api):
     api.answer = lambda job, _: Result(job_id=job.id, error="The file is not a video.")
     try:
         assert api.upload(ROAD, alarm="phone")["alarm"]["verdict"] == "unclear"
+        assert api.fetch("/alarms/summary")["items"][0]["unclear"] == 1
     finally:
         api.answer = answer

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count, cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
+from gazeway_models.alarms import AlarmType
 from gazeway_models.errors import ConflictError
 from gazeway_models.observation import Absence, Angles, Observation
 from gazeway_models.speeds import Speeds
@@ -27,6 +28,7 @@ from gazeway_service.store.tables import (
     Member,
     Recording,
     Results,
+    SpotCheck,
     StoredEvent,
     Vehicle,
     new_id,
@@ -56,6 +58,26 @@ DRIVERS: list[tuple[int, list[Step], float, float]] = [
     (3, SLEEPY, 0.04, 0.05),
     (4, [(40, "camera_blocked")], 0.01, 0.15),
 ]
+# Why a driver's events are dismissed, in turn. None confirms one.
+REASONS: dict[str, list[str | None]] = {
+    "demo-2": [None, None, "excused", None, None, None, "unclear", None, "wrong_driver"],
+    "demo-4": ["wrong", "wrong", "wrong", None],  # narrow eyes, so this driver stands out
+}
+# What a camera claimed, and what the middle of its clip shows. Most such alarms are false.
+ALARMS: list[tuple[AlarmType, Step]] = [
+    ("distraction", (4, "lap")),
+    ("distraction", (0.7, "left_mirror")),
+    ("fatigue", (0.8, "instrument_cluster")),
+    ("phone", (5, "call")),
+    ("phone", (2, "road")),
+    ("fatigue", (2.5, "no_face")),
+    ("yawn", (2, "road")),
+    ("fatigue", (1.8, "shut")),
+    ("phone", (1, "road")),
+    ("distraction", (2, "center_stack")),
+    ("fatigue", (2, "road")),
+    ("yawn", (4, "yawn")),
+]
 
 
 class Trip(NamedTuple):
@@ -64,6 +86,7 @@ class Trip(NamedTuple):
     start: float
     seconds: float
     chunk: bytes
+    alarm: AlarmType | None = None
 
 
 def trips() -> Iterator[Trip]:
@@ -76,15 +99,21 @@ def trips() -> Iterator[Trip]:
         names = f"demo-{driver}" if driver else NOBODY, f"demo-car-{car}"
         return Trip(*names, start, len(seen) / 10, chunks.encode(seen))
 
+    latest = {}  # each car's last start
     for driver, (car, habit, before, after) in enumerate(DRIVERS, 1):
         for days in DAYS_AGO:
             hours = random.uniform(2, 3) + 5 * (driver == 2)  # the first two share a car
             steps = _drive(random, habit, before if days > TURNING_DAY else after)
-            yield trip(driver, car, round(now - DAY * days - HOUR * hours), steps)
+            latest[car] = round(now - DAY * days - HOUR * hours)
+            yield trip(driver, car, latest[car], steps)
     yield trip(0, 1, now - 3 * DAY - 4 * HOUR, _drive(random, RADIO, 0.1))
     yield trip(0, 5, now - DAY, _drive(random, [(6, "no_face")], 0.9))  # a badly aimed camera
     yield trip(0, 6, now - 11 * DAY, _drive(random, [], 0))  # and a silent one
     yield trip(1, 7, now - 3 * DAY, UNCERTAIN)
+    for number, (alarm, step) in enumerate(ALARMS):
+        car = 1 + number % 2
+        start = latest[car] + 300 * (1 + number)  # within that rental
+        yield trip(0, car, start, [(4, "road"), step, (4, "road")])._replace(alarm=alarm)
 
 
 def add_fleet(session: Session, fleet_id: str, made: Sequence[Trip]) -> bool:
@@ -109,6 +138,8 @@ def add_fleet(session: Session, fleet_id: str, made: Sequence[Trip]) -> bool:
             results=Results(fleet_id=fleet_id),
             vehicle_id=trip.vehicle_id,
             source="demo",
+            alarm=trip.alarm,
+            triggered=trip.alarm is not None,
             started_at=trip.start,
             ended_at=trip.start + trip.seconds,
             dated=True,
@@ -129,7 +160,7 @@ def add_fleet(session: Session, fleet_id: str, made: Sequence[Trip]) -> bool:
 
 
 def add_reviews(session: Session, fleet_id: str) -> None:
-    """Once it is scored: a manager's last two weeks, with a talk, a dispute and a dismissal."""
+    """Once it is scored: a manager's last two weeks, with a talk, a dispute and dismissals."""
     turn = time.time() - TURNING_DAY * DAY
     for driver in session.scalars(
         select(Driver).filter_by(fleet_id=fleet_id, synthetic=True)
@@ -141,11 +172,20 @@ def add_reviews(session: Session, fleet_id: str) -> None:
             note = "Set the radio and the route before moving off."
             coaching.add(session, driver, old[-3:], BY, note).created_at = turn
         if driver.id == "demo-3" and len(events) > 2:
-            reviews.add(session, events[-2], BY, status="dismissed", note="A seat belt, no phone.")
+            belt = {"reason": "wrong", "note": "A seat belt, no phone."}
+            reviews.add(session, events[-2], BY, status="dismissed", **belt)
             reviews.add(session, events[-1], BY, status="disputed", statement="I was in a queue.")
-        for event in events:
-            if event.review is None and event.at < turn + 4 * DAY:
-                reviews.add(session, event, BY, status="confirmed")
+        waiting = [event for event in events if event.review is None and event.at < turn + 6 * DAY]
+        for event, reason in zip(waiting, cycle(REASONS.get(driver.id, [None]))):
+            reviews.add(
+                session, event, BY, status="dismissed" if reason else "confirmed", reason=reason
+            )
+    # With no video there are no stills, so no spot check could wait for a reviewer.
+    refuted = select(Recording.id).filter_by(fleet_id=fleet_id, source="demo")
+    refuted = refuted.where(Recording.results.has(alarm_verdict="refuted"))
+    checked = {"kind": "refuted_alarm", "outcome": "nothing", "checked_by": BY}
+    for recording_id in session.scalars(refuted.except_(select(SpotCheck.recording_id))).all():
+        session.add(SpotCheck(fleet_id=fleet_id, recording_id=recording_id, **checked))
 
 
 def remove_fleet(session: Session, fleet_id: str) -> None:

@@ -59,6 +59,11 @@ class Accuracy(Schema):
     """By spot checks: right if nothing had happened."""
 
 
+class Outliers(Schema):
+    vehicles: list[OwnerRating]
+    drivers: list[OwnerRating]
+
+
 class AlarmCount(Schema):
     type: AlarmType
     confirmed: int = 0
@@ -79,8 +84,7 @@ def get_accuracy(caller: Reader, between: Between, group: GroupFilter = None) ->
     """Confirmed, coached, `excused` and `wrong_driver` count as right, and `wrong` as wrong."""
     rows = StoredEvent
     with caller.read() as session:
-        events = caller.select(rows, session, group)
-        events = events.where(*between.where(session, caller.fleet_id, rows.at))
+        events = _events(session, caller, between, group)
         recordings = _recordings(session, caller, between, group)
         by_type = accuracy.count_by(session, events, func.coalesce(rows.found_type, rows.type))
         missed, judged = accuracy.missed(session, events), events.where(rows.review.is_not(None))
@@ -100,13 +104,32 @@ def get_accuracy(caller: Reader, between: Between, group: GroupFilter = None) ->
         )
 
 
+@router.get("/accuracy/outliers")
+def get_outliers(caller: Reader, between: Between, group: GroupFilter = None) -> Outliers:
+    """Only the cameras and drivers that stand out, which is quicker to work out."""
+    rows = StoredEvent
+    with caller.read() as session:
+        judged = _events(session, caller, between, group).where(rows.review.is_not(None))
+        vehicles, drivers = (
+            [
+                owner
+                for owner in _owners(accuracy.count_by(session, judged, key))
+                if owner.stands_out
+            ]
+            for key in (rows.vehicle_id, rows.driver_id)
+        )
+    return Outliers(vehicles=vehicles, drivers=drivers)
+
+
 @router.get("/alarms/summary")
 def get_alarm_summary(caller: Reader, between: Between, group: GroupFilter = None) -> AlarmSummary:
     """The verdicts on cameras' alarms. `GET /recordings?alarm_verdict=` lists the clips."""
     kinds = Recording.alarm, Results.alarm_verdict
     with caller.read() as session:
         query = _recordings(session, caller, between, group).join(Results)
-        query = query.where(Recording.alarm.in_(get_args(AlarmType)), Results.counted_seconds > 0)
+        # A repeat counts no seconds. A clip that failed has no such number, and is unclear.
+        no_repeat = Results.counted_seconds.is_distinct_from(0)
+        query = query.where(Recording.alarm.in_(get_args(AlarmType)), no_repeat)
         sums = query.with_only_columns(*kinds, func.count(), func.sum(Recording.duration))
         found = session.execute(
             sums.where(Results.alarm_verdict.is_not(None)).group_by(*kinds)
@@ -119,6 +142,13 @@ def get_alarm_summary(caller: Reader, between: Between, group: GroupFilter = Non
         seconds=round(sum(seconds or 0 for *_, seconds in found), 1),
         saved_seconds=round(sum(row[3] or 0 for row in found if row[1] == "refuted"), 1),
     )
+
+
+def _events(
+    session: Session, caller: Caller, between: Between, group: Sequence[str] | None
+) -> Select[StoredEvent]:
+    during = between.where(session, caller.fleet_id, StoredEvent.at)
+    return caller.select(StoredEvent, session, group).where(*during)
 
 
 def _recordings(

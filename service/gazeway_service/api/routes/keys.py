@@ -28,6 +28,7 @@ class NewKey(Input):
 
 class Key(Schema):
     id: str
+    fleet_id: str
     name: str
     scopes: list[keys.Scope]
     vehicle_id: str | None

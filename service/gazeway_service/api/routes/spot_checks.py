@@ -79,7 +79,7 @@ def get_recording_still(recording_id: PathId, t: float, caller: Reviewer) -> Res
         if all(picture.t != t for picture in _pictures(session, row)):
             raise NotFoundError("No such still is kept.")
         content = session.get_one(Still, (row.id, t)).content
-    caller.audit_now("viewed_evidence", recording_id)
+    caller.audit_now("viewed_still", recording_id, t=t)
     return Response(content, media_type="image/jpeg", headers={"Cache-Control": "no-store"})
 
 

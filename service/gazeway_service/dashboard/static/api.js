@@ -25,7 +25,9 @@ export const session = {
     else localStorage.setItem(STORED, key);
   },
   /** It loads the page afresh, so that nothing of this fleet stays in memory. */
-  signOut() {
+  async signOut() {
+    const ending = { method: "POST", signal: AbortSignal.timeout(3000) };
+    await request("sign-out", ending).catch(() => {}); // it then ends with its time
     localStorage.removeItem(STORED);
     sessionStorage.clear();
     history.replaceState(null, "", "#/");

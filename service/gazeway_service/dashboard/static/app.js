@@ -1,51 +1,18 @@
-// Signing in, and choosing the view. A view is a function of a `Context`.
+// Choosing the view. A view is a function of a `Context`.
 
 import { address, carry, changed, decoded, note } from "./address.js";
 import { all, get, session } from "./api.js";
 import { fill, h } from "./dom.js";
-import { field, form } from "./forms.js";
 import { allows, menu, showMenu, VIEWS } from "./menu.js";
 import { card, empty, heading, link } from "./parts.js";
 import { loaded } from "./region.js";
+import { comingBack, signInPage } from "./sign-in.js";
 import { daysUpTo, periodIn, setZone } from "./time.js";
 
 const main = h("main", { tabindex: -1 });
 let leaving = new AbortController();
 /** @type {{key: string | null, me: Api.Key} | undefined} */
 let caller;
-
-function signIn() {
-  return h(
-    "div.narrow",
-    heading("Sign in"),
-    card(
-      null,
-      session.refused &&
-        h(
-          "p.alert.alert-warning",
-          { role: "alert" },
-          "That key is not valid. It may be mistyped, revoked or expired.",
-        ),
-      h(
-        "p",
-        "Open the link that Gazeway printed when it first started, or paste a key. ",
-        h("kbd", "gazeway keys create NAME"),
-        " makes a new one.",
-      ),
-      form(
-        "Sign in",
-        field(
-          "API key",
-          h("input", { name: "key", type: "password", required: true, autocomplete: "off" }),
-        ),
-        ({ key }) => {
-          session.signIn(key);
-          route();
-        },
-      ),
-    ),
-  );
-}
 
 /**
  * What every view starts from. With no period in the address, it is the week up to the newest
@@ -140,7 +107,8 @@ function route() {
   const { signal } = leaving;
   const place = address();
   session.link = (place.name === "me" && place.id) || null;
-  if (session.link || !session.key) showMenu(null);
+  const entering = ["sign-in", "signed-in"].includes(place.name);
+  if (session.link || entering || !session.key) showMenu(null);
   if (session.link)
     fill(
       main,
@@ -150,7 +118,9 @@ function route() {
         (view) => view.default({ signal }),
       ),
     );
-  else fill(main, session.key ? page(signal, place) : signIn());
+  else if (place.name === "signed-in") fill(main, comingBack(place.id, place.params));
+  else if (entering || !session.key) fill(main, signInPage(signal, entering ? place.id : ""));
+  else fill(main, page(signal, place));
 }
 
 addEventListener("hashchange", () => {

@@ -55,7 +55,7 @@ export async function meant(kind, text, aNewOne = "ask") {
 /**
  * A box to tick for each group that exists. `read` gives the ids of those that are ticked.
  * @param {string} label
- * @param {Api.Group[]} groups
+ * @param {{id: string, name?: string | null}[]} groups
  * @param {string[]} [chosen]
  */
 export function groupChoice(label, groups, chosen = []) {

@@ -1,4 +1,4 @@
-// The dialog that corrects a recording's time, vehicle or driver.
+// The dialog that corrects a recording's time, vehicle, driver or seat.
 
 import { all, get, path, send } from "./api.js";
 import { meant } from "./choosing.js";
@@ -7,6 +7,7 @@ import { action, check, dialog, field, grid, select } from "./forms.js";
 import { idInput } from "./names.js";
 import { hint, line, list, small } from "./parts.js";
 import { refreshAll } from "./region.js";
+import { SEATS } from "./rezoning.js";
 import { instants, wallClock, zone } from "./time.js";
 
 /**
@@ -101,6 +102,11 @@ export async function correctRecording(id) {
         idInput("driver", { name: "driver_id", value: named }),
         "Empty leaves it to the vehicle's shifts and rentals.",
       ),
+      field(
+        "Driver's seat",
+        select("seat", { "": `As it was read: ${item.seat}`, ...SEATS }),
+        "If another face sits there, it counts for nobody until it is sent again.",
+      ),
     ),
     h("div.mb-3", hint("Its events move with it and keep their verdicts. Nothing is deleted.")),
   ];
@@ -119,9 +125,10 @@ export async function correctRecording(id) {
       started_at: start.read(values),
       vehicle_id: await changed("vehicle", values.vehicle_id, item.vehicle_id),
       driver_id: await changed("driver", values.driver_id, named),
+      seat: values.seat || undefined,
     };
     if (Object.values(change).every((value) => value === undefined))
-      throw new Error("Give a new start, vehicle or driver.");
+      throw new Error("Give a new start, vehicle, driver or seat.");
     await send("PATCH", url, change);
   };
   if (await dialog(`Correct ${item.file_name ?? "the recording"}`, "Save", content, save))

@@ -11,7 +11,14 @@ import { when } from "./time.js";
 
 export const TENTATIVE =
   "A tentative event would not hold under another road centre that still fits. " +
-  "It counts for no driver until that is settled.";
+  "It counts for no driver until that is settled, or a reviewer confirms it.";
+/** Why an event was dismissed. */
+export const REASONS = {
+  wrong: "Wrong",
+  excused: "Excused",
+  wrong_driver: "Wrong driver",
+  unclear: "Cannot tell",
+};
 /** @type {Partial<Record<Api.Event["type"], Picture>>} */
 const PICTURES = {
   eyes_closed: "shut",
@@ -61,7 +68,17 @@ export function severity(event) {
 
 /** @param {Api.Review | null} review */
 export function verdict(review) {
-  return review && badge(words(review.status), TONES[review.status]);
+  const why = review?.reason ? `: ${REASONS[review.reason].toLowerCase()}` : "";
+  return review && badge(words(review.status) + why, TONES[review.status]);
+}
+
+/**
+ * Where a reviewer has overruled the analysis.
+ * @param {Api.Event} event
+ */
+export function origin({ added_by: by, found_type: found }) {
+  if (by) return small(`Missed by the analysis, and added by ${by}`);
+  return found && small(`Raised as ${words(found).toLowerCase()}, and corrected by a reviewer`);
 }
 
 /** @param {string} path */
@@ -77,6 +94,20 @@ export function evidenceUrl(path) {
 }
 
 /**
+ * @param {Element} element
+ * @param {() => void} work
+ */
+export function onceInView(element, work) {
+  const watcher = new IntersectionObserver((entries) => {
+    if (entries.some((entry) => entry.isIntersecting)) {
+      watcher.disconnect();
+      work();
+    }
+  });
+  watcher.observe(element);
+}
+
+/**
  * Fetched once it is in view, unless `eager`.
  * @param {Api.Event} event
  * @param {boolean} [eager]
@@ -88,13 +119,7 @@ export function thumbnail(event, eager = false) {
       (src) => fill(box, h("img", { src, alt: "The driver during the event" })),
       () => {},
     );
-  const watcher = new IntersectionObserver((entries) => {
-    if (entries.some((entry) => entry.isIntersecting)) {
-      watcher.disconnect();
-      show();
-    }
-  });
-  if (event.evidence.still) eager ? show() : watcher.observe(box);
+  if (event.evidence.still) eager ? show() : onceInView(box, show);
   return box;
 }
 
@@ -121,6 +146,7 @@ export function eventList(events, { who = true, explain = true, before, after, p
             verdict(event.review),
           ),
           explain && h("div.explanation", event.explanation),
+          explain && origin(event),
           small(who && [whoAndWhere(event), " · "], h("span.text-nowrap", when(event.started_at))),
           event.review?.statement && small("The driver: ", h("q", event.review.statement)),
           explain &&
@@ -149,6 +175,7 @@ export function reviewHistory(reviews, control) {
           when(review.at),
           review.undone_at && `. Undone by ${review.undone_by} on ${when(review.undone_at)}`,
         ),
+        review.type && h("div", `Its kind: ${words(review.type)}`),
         review.answer && h("div", "Answer: ", h("q", review.answer)),
         review.note && h("div", "Note for managers: ", h("q", review.note)),
         review.statement && h("div", "The driver: ", h("q", review.statement)),

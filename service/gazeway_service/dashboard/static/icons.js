@@ -13,6 +13,8 @@ export const LINES = {
   drivers: `${ring(9, 8, 3.5)}M2.5 20c0-8 13-8 13 0M16 5c3.5 1 3.5 5 0 6M18.5 15c2 1 3 3 3 5`,
   review: `${ring(12, 12, 9)}M8 12.5l3 3 5-6.5`,
   events: "M5 21V4h14l-3 4.5 3 4.5H5",
+  alarms: "M4 18h16l-2-3v-5a6 6 0 0 0-12 0v5zM10 21h4",
+  accuracy: ring(12, 12, 9) + ring(12, 12, 5) + ring(12, 12, 1),
   vehicles: "M3 17v-5l2.5-6h13l2.5 6v5zM3 12h18M6 17v2.5M18 17v2.5M7 14.5h1M16 14.5h1",
   rentals: "M4 6h16v14H4zM4 11h16M8 3v5M16 3v5",
   upload: "M12 15V4M7.5 8.5L12 4l4.5 4.5M4 15v5h16v-5",

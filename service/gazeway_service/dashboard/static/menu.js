@@ -19,6 +19,9 @@ export const VIEWS = {
   fleet: ["fleet", "read", BOTH],
   "drivers/": ["driver", "read", PERIOD],
   review: ["review/index", "read", ["group"]],
+  "spot-checks": ["review/spot-checks", "review"],
+  alarms: ["alarms", "read", BOTH],
+  accuracy: ["accuracy", "read", BOTH],
   events: ["events", "read", BOTH],
   recordings: ["unsettled", "read", ["group"]],
   "recordings/": ["recording", "read"],
@@ -39,9 +42,11 @@ export const VIEWS = {
 /** @type {[string, string, Picture, ...string[]][]} */
 const MENU = [
   ["", "Today", "today"],
-  ["review", "Review", "review"],
+  ["review", "Review", "review", "spot-checks"],
+  ["alarms", "Alarms", "alarms"],
   ["fleet", "Fleet", "drivers", "drivers"],
   ["events", "Events", "events", "recordings"],
+  ["accuracy", "Accuracy", "accuracy"],
   ["vehicles", "Vehicles", "vehicles", "import"],
   ["rentals", "Rentals", "rentals"],
   ["upload", "Upload", "upload"],
@@ -116,7 +121,7 @@ export function showMenu(me) {
         ),
         h(
           "div.account",
-          h("div", `Signed in as ${me.name}`),
+          h("div", { title: me.name }, `Signed in as ${me.name}`),
           theme,
           h("button", { onclick: session.signOut }, "Sign out"),
         ),

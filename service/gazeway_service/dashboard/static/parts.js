@@ -110,6 +110,31 @@ export function bar(share) {
   );
 }
 
+/**
+ * `set` gives it a number that calls for work, unless it is 0.
+ * @param {string} label
+ * @param {Picture} picture
+ * @param {string} below
+ * @param {string} target
+ * @param {string} [first]
+ */
+export function tile(label, picture, below, target, first = "…") {
+  const number = h("div.number", first);
+  const element = h(
+    "a.panel",
+    { href: target },
+    h("div.label", label, icon(picture)),
+    number,
+    small(below),
+  );
+  /** @param {string | number} value */
+  const set = (value) => {
+    number.textContent = `${value}`;
+    element.classList.toggle("urgent", `${value}` !== "0");
+  };
+  return Object.assign(element, { set });
+}
+
 /** @param {Record<string, Child>} pairs */
 export function figures(pairs) {
   return h(

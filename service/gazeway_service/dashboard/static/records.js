@@ -4,7 +4,7 @@ import { href } from "./address.js";
 import { get, path } from "./api.js";
 import { h } from "./dom.js";
 import { outsidePeriod } from "./filters.js";
-import { percent, span, sum } from "./format.js";
+import { percent, span, sum, words } from "./format.js";
 import { driverLink, getNamed, vehicleLink } from "./names.js";
 import { badge, empty, small, table } from "./parts.js";
 import { paged, SELDOM } from "./region.js";
@@ -133,7 +133,11 @@ export function recordingTable(signal, filters) {
             items.map((item) => [
               [
                 h("a.name", { href: href("recordings", item.id) }, when(item.started_at)),
-                item.triggered && badge("Triggered"),
+                item.alarm
+                  ? badge(
+                      `${words(item.alarm.type)} alarm: ${item.alarm.verdict ?? "no verdict yet"}`,
+                    )
+                  : item.triggered && badge("Triggered"),
                 item.file_name && small(item.file_name),
               ],
               filters.driver_id ? vehicleLink(item.vehicle_id) : driversOf(item),

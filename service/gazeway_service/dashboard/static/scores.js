@@ -26,7 +26,7 @@ export function motion({ score, unknown_motion: unknown }) {
 
 /**
  * From 0 to 100: a dot for the score, on a band for its likely range.
- * @param {Score} scored
+ * @param {Pick<Score, "score" | "score_interval">} scored
  */
 export function meter({ score, score_interval: interval }) {
   const [low, high] = interval ?? [0, 0];
@@ -115,7 +115,7 @@ export function scoreSummary(scored, period, more = {}) {
       hint(
         h("span.badge.tentative", "Tentative"),
         count(tentative, "more event waits", "more events wait"),
-        " for the road centre to be known, outside this score.",
+        " for the road centre to be known or for a reviewer, outside this score.",
       ),
   ];
 }

@@ -18,6 +18,50 @@ export function legend(entries) {
 }
 
 /**
+ * @typedef {Pick<Score, "score" | "score_interval"> & {label: string, said: string, look?: string}}
+ *   Column
+ */
+
+/**
+ * @param {string} name
+ * @param {Column[]} steps
+ * @param {number} top
+ */
+export function columnChart(name, steps, top) {
+  /** @param {number} points */
+  const height = (points) => `${(100 * points) / top}%`;
+  const labelled = Math.ceil(steps.length / 4);
+  /**
+   * @param {Column} step
+   * @param {number} index
+   */
+  const column = ({ score, score_interval: interval, label, said, look }, index) => {
+    const [low, high] = interval ?? [0, 0];
+    return h(
+      "li",
+      { title: said, class: look },
+      h("span.visually-hidden", said),
+      score != null && [
+        h("span.column", { style: { height: height(score) } }),
+        h("span.whisker", { style: { bottom: height(low), height: height(high - low) } }),
+        steps.length <= 16 &&
+          h("span.value", { "aria-hidden": "true", style: { bottom: height(high) } }, score),
+      ],
+      index % labelled === 1 % labelled && h("span.day", { "aria-hidden": "true" }, label),
+    );
+  };
+  return h(
+    "div.trend",
+    h(
+      "div.axis",
+      { "aria-hidden": "true" },
+      [top, top / 2, 0].map((points) => h("span", points)),
+    ),
+    h("ol", { "aria-label": name }, steps.map(column)),
+  );
+}
+
+/**
  * @param {Api.Bucket[]} steps
  * @param {string} by
  * @param {Period} period
@@ -25,48 +69,22 @@ export function legend(entries) {
 function scoreColumns(steps, by, period) {
   const top =
     20 * Math.ceil(Math.max(20, ...steps.map((step) => step.score_interval?.[1] ?? 0)) / 20);
-  /** @param {number} points */
-  const height = (points) => `${(100 * points) / top}%`;
   /** @type {Intl.DateTimeFormatOptions} */
   const style = by === "month" ? { month: "short" } : { day: "numeric", month: "short" };
-  const labelled = Math.ceil(steps.length / 4);
-  /**
-   * @param {Api.Bucket} step
-   * @param {number} index
-   */
-  const column = (step, index) => {
-    const [low, high] = step.score_interval ?? [0, 0];
+  /** @param {Api.Bucket} step */
+  const column = (step) => {
     const day = dayOf(step.from);
     const unsure = step.unknown_motion ? ", speed unknown" : "";
     const said =
       step.score == null
         ? "no driving"
         : `${step.score}, likely ${range(step.score_interval)}${unsure}`;
-    return h(
-      `li${day < period.from ? ".earlier" : ""}${step.unknown_motion ? ".unsure" : ""}`,
-      { title: `${periodName(step)}: ${said}` },
-      h("span.visually-hidden", `${periodName(step)}: ${said}`),
-      step.score != null && [
-        h("span.column", { style: { height: height(step.score) } }),
-        h("span.whisker", { style: { bottom: height(low), height: height(high - low) } }),
-        steps.length <= 16 &&
-          h("span.value", { "aria-hidden": "true", style: { bottom: height(high) } }, step.score),
-      ],
-      index % labelled === 1 % labelled &&
-        h("span.day", { "aria-hidden": "true" }, dayName(day, style)),
-    );
+    const look = `${day < period.from ? "earlier" : ""} ${unsure && "unsure"}`;
+    return { ...step, label: dayName(day, style), said: `${periodName(step)}: ${said}`, look };
   };
   const scored = steps.filter((step) => step.score != null);
   return [
-    h(
-      "div.trend",
-      h(
-        "div.axis",
-        { "aria-hidden": "true" },
-        [top, top / 2, 0].map((points) => h("span", points)),
-      ),
-      h("ol", { "aria-label": `Score by ${by}` }, steps.map(column)),
-    ),
+    columnChart(`Score by ${by}`, steps.map(column), top),
     legend({
       column: "Score",
       whisker: "Likely range",

@@ -9,7 +9,8 @@ import { paged } from "../region.js";
 import { when } from "../time.js";
 
 const OF_DRIVERS = /_(driver|link|coaching)$/;
-const OF_EVENTS = /review|evidence/;
+const OF_EVENTS = /review|evidence|_event$/;
+const OF_RECORDINGS = /spot_check|viewed_still/;
 
 /** @param {unknown} value */
 function plain(value) {
@@ -19,6 +20,8 @@ function plain(value) {
 
 /** @param {Named<Api.AuditEntry>} entry */
 function subject({ action, subject: id, driver_name: name }) {
+  if (id && OF_RECORDINGS.test(action))
+    return h("a", { href: href("recordings", id) }, `Recording ${id.slice(0, 8)}`);
   return id && OF_EVENTS.test(action)
     ? h("a", { href: href("review", id) }, `Event ${id.slice(0, 8)}`)
     : name || id;
@@ -80,7 +83,7 @@ export default function audit({ signal, period, params }) {
   return [
     heading("Audit log", {
       above: ["Settings", "#/settings"],
-      below: "Which key saw or changed what, newest first",
+      below: "Who saw or changed what, newest first",
       tools: periodPicker(period),
     }),
     card(

@@ -1,4 +1,5 @@
-import { changed, href, note } from "../address.js";
+import { changed, href, note, reopen } from "../address.js";
+import { alarmGrounds, alarmVerdict, loadGrounds } from "../alarms.js";
 import { all, get, path, send } from "../api.js";
 import { cabin } from "../charts/cabin.js";
 import { timeline, withPlacesOf } from "../charts/timeline.js";
@@ -7,6 +8,7 @@ import { h } from "../dom.js";
 import { eventList, TENTATIVE } from "../events.js";
 import { clock, inWords, percent, span, words } from "../format.js";
 import { action } from "../forms.js";
+import { addMissed } from "../missed.js";
 import { driverLink, named, oneNamed, vehicleLink, whoAndWhere } from "../names.js";
 import { badge, card, empty, halves, heading, hint, link, table } from "../parts.js";
 import { endOf, startOf, whyNoScore, workOn } from "../records.js";
@@ -64,7 +66,7 @@ function loadResults(id) {
  * @param {Api.Recording} recording
  * @param {Awaited<ReturnType<typeof loadResults>>} parts
  */
-function results({ signal, params }, recording, [reported, events, map, measured, yawns]) {
+function results({ signal, params, can }, recording, [reported, events, map, measured, yawns]) {
   const duration = recording.duration ?? 0;
   const diagram = cabin(map, recording.seat);
   const source = localVideos.get(recording.id);
@@ -72,8 +74,12 @@ function results({ signal, params }, recording, [reported, events, map, measured
   const video =
     source &&
     h("video.screen", { src: source, controls: true, playsinline: true, "aria-label": "The clip" });
+  let now = 0;
   /** @param {number} t */
-  const show = (t) => diagram.light(line.showTime(t));
+  const show = (t) => {
+    now = t;
+    diagram.light(line.showTime(t));
+  };
   /** @param {number} t */
   const seek = (t) => {
     if (video) video.currentTime = t;
@@ -120,8 +126,16 @@ function results({ signal, params }, recording, [reported, events, map, measured
           `${words(zone)} counts as ${words(countedAs).toLowerCase()} in your zone set. `,
       ),
   );
+  const add = async () => {
+    if (!(await addMissed(recording, now))) return;
+    note(changed({ t: now }));
+    reopen();
+  };
   const listed = card(
-    "Events",
+    {
+      title: "Events",
+      tools: can("review") && action("Add a missed event", add, "btn-quiet.btn-sm"),
+    },
     events.length
       ? eventList(events.slice(0, MOST_EVENTS), { who: false, after: jump })
       : empty("review", "No events"),
@@ -238,13 +252,14 @@ export default function recording(context) {
       get(path("recordings/{recording_id}", id)).then(oneNamed),
       all(path("recordings/{recording_id}/stints", id)).then(named),
     ]);
-    return { item, stints, rivals: await rivalsOf(item, stints) };
+    const [rivals, grounds] = await Promise.all([rivalsOf(item, stints), loadGrounds(item, can)]);
+    return { item, stints, rivals, grounds };
   }
 
   return loaded(
     signal,
     load,
-    ({ item, stints, rivals }) => [
+    ({ item, stints, rivals, grounds }) => [
       heading(`Recording of ${when(item.started_at)}`, {
         badges: [item.source === "demo" && badge("Synthetic", "info"), marks(item)],
         below: [drivers(item, stints), item.file_name && ` · ${item.file_name}`],
@@ -255,6 +270,14 @@ export default function recording(context) {
       }),
       item.warnings.map((warning) => h("p.alert.alert-warning", inWords(warning))),
       settling(item, rivals, can),
+      item.alarm &&
+        card(
+          {
+            title: `The camera's alarm: ${words(item.alarm.type)}`,
+            tools: alarmVerdict(item.alarm),
+          },
+          alarmGrounds(item.alarm, grounds),
+        ),
       details(item),
     ],
     OFTEN,

@@ -8,10 +8,11 @@ import { groupPicker, underWay } from "../filters.js";
 import { action } from "../forms.js";
 import { icon } from "../icons.js";
 import { getNamed } from "../names.js";
-import { card, columns, empty, heading, hint, line, link, list, small } from "../parts.js";
+import { card, columns, empty, heading, hint, line, link, list, small, tile } from "../parts.js";
 import { loaded, SELDOM, SOMETIMES } from "../region.js";
 import { change, scoreCell } from "../scores.js";
 import { dayName, dayOf, periodName } from "../time.js";
+import { standingOut } from "./accuracy.js";
 import { demoNotice, rankingTable } from "./fleet.js";
 import { failingWebhooks } from "./settings/webhooks.js";
 import { cameras, liveNow } from "./today-cameras.js";
@@ -57,30 +58,6 @@ function welcome(can) {
       ),
     ),
   ];
-}
-
-/**
- * `set` gives it its number.
- * @param {string} label
- * @param {Picture} picture
- * @param {string} below
- * @param {string} target
- */
-function tile(label, picture, below, target) {
-  const number = h("div.number", "…");
-  const element = h(
-    "a.panel",
-    { href: target },
-    h("div.label", label, icon(picture)),
-    number,
-    small(below),
-  );
-  /** @param {string | number} value */
-  const set = (value) => {
-    number.textContent = `${value}`;
-    element.classList.toggle("urgent", `${value}` !== "0");
-  };
-  return Object.assign(element, { set });
 }
 
 /**
@@ -201,6 +178,7 @@ function overview(context) {
           worse,
         ),
         cameras(context, tiles.cameras),
+        standingOut(context),
         liveNow(context),
       ],
     ),

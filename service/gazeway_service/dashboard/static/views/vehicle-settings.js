@@ -16,7 +16,7 @@ import {
   zoneSelect,
 } from "../forms.js";
 import { confirmed } from "../removal.js";
-import { saveClock } from "../rezoning.js";
+import { SEATS, saveClock } from "../rezoning.js";
 
 const GPS_TIMES = {
   "": "Not known: each clip is judged",
@@ -66,7 +66,11 @@ export function settings(vehicle, known, onSaved) {
   return form(
     "Save the vehicle",
     [
-      field("Driver's seat", select("seat", { left: "Left", right: "Right" }, vehicle.seat)),
+      field(
+        "Driver's seat",
+        select("seat", SEATS, vehicle.seat),
+        "A change corrects its earlier recordings too.",
+      ),
       field("Where the camera sits", mount),
       angles,
       field(
@@ -105,7 +109,8 @@ export function settings(vehicle, known, onSaved) {
       // A new place rescores, so one that has not changed is left out.
       const moved = JSON.stringify(where) !== JSON.stringify(vehicle.camera);
       const change = {
-        seat,
+        // A seat that is sent no longer follows the fleet's, and overrules each recording's own.
+        ...(seat !== vehicle.seat && { seat }),
         backend,
         ...(moved && { camera: where }),
         time_zone: zone || null,

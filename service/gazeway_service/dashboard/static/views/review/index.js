@@ -9,7 +9,7 @@ import { count, words } from "../../format.js";
 import { action } from "../../forms.js";
 import { oneNamed, whoAndWhere } from "../../names.js";
 import { card, empty, heading, line, link, list, small } from "../../parts.js";
-import { loaded } from "../../region.js";
+import { loaded, SELDOM, silent } from "../../region.js";
 import { shortcuts } from "../../shortcuts.js";
 import { when } from "../../time.js";
 import { judging } from "./judging.js";
@@ -19,6 +19,11 @@ import { judging } from "./judging.js";
  * @type {Named<Api.Event>[]}
  */
 const judged = [];
+
+/** @param {Api.Check[]} checks */
+function spotCheckLink({ length }) {
+  return length > 0 && link(count(length, "spot check"), "#/spot-checks");
+}
 
 /** @param {Context} context */
 export default function review(context) {
@@ -37,8 +42,11 @@ export default function review(context) {
   let leaving = new AbortController();
   let busy = false;
   let steps = 0;
+  /** @type {string[]} */
+  let types = [];
 
   async function load() {
+    if (!types.length) types = (await all("policy/event-types")).map(({ type }) => type);
     const [disputes, pending] = await Promise.all(
       ["disputed", "pending"].map((review) => get("events/count", { ...filters, review })),
     );
@@ -172,6 +180,7 @@ export default function review(context) {
       status,
       judge: can("review") && event.counted ? judge : null,
       skip,
+      types,
     });
     return [current.content, reviews.length > 0 && card("History", reviewHistory(reviews, undoer))];
   }
@@ -203,7 +212,10 @@ export default function review(context) {
   return [
     heading("Review", {
       below: [waiting, last],
-      tools: groupPicker(context, (values) => href("review", null, values)),
+      tools: [
+        can("review") && silent(loaded(signal, () => all("spot-checks"), spotCheckLink, SELDOM)),
+        groupPicker(context, (values) => href("review", null, values)),
+      ],
     }),
     region,
   ];

@@ -12,7 +12,7 @@ import { loaded, paged, refreshAll, SELDOM } from "../../region.js";
 import { remover } from "../../removal.js";
 import { instant, plusDays, when } from "../../time.js";
 
-const SCOPES = {
+export const SCOPES = {
   read: "Read",
   review: "Read and review",
   publish: "Publish, for a vehicle",

@@ -5,7 +5,8 @@ import { h } from "../../dom.js";
 import { card, heading, link } from "../../parts.js";
 import { loaded } from "../../region.js";
 import { groups, keys, oneDriver } from "./access.js";
-import { retention, timeAndRanking } from "./options.js";
+import { retention, spotChecks, timeAndRanking, usualSeat } from "./options.js";
+import { people } from "./people.js";
 import { policy, zones } from "./rules.js";
 import { webhooks } from "./webhooks.js";
 
@@ -29,6 +30,11 @@ export default function settings({ signal, me, id }) {
           "The zone of every date here, and how much driving a rank needs.",
           timeAndRanking(options),
         ],
+        seat: [
+          "Driver's seat",
+          "For each vehicle with none of its own. A change corrects earlier recordings too.",
+          usualSeat(options),
+        ],
         policy: [
           "Policy",
           "When a look away, shut eyes or a phone becomes an event.",
@@ -38,6 +44,11 @@ export default function settings({ signal, me, id }) {
           "Zones",
           "The places that glances are counted under. The rules always know every place.",
           zones(zoneSet),
+        ],
+        checks: [
+          "Spot checks",
+          "A random few of refuted alarms and near misses go to review, to measure what is missed.",
+          spotChecks(options),
         ],
         retention: [
           "Retention",
@@ -54,10 +65,14 @@ export default function settings({ signal, me, id }) {
           "Depots, cities or teams. Put drivers and vehicles in them on their own pages.",
           groups(signal),
         ],
+        people: [
+          "Sign-in",
+          "People sign in through your OpenID Connect provider, and verdicts bear their names.",
+          people(signal, me),
+        ],
         keys: [
           "Keys",
-          "Each person, vehicle and program should have its own, since the audit log " +
-            "names the key.",
+          "Each vehicle and program should have its own, since the audit log names the key.",
           keys(signal, me),
         ],
         webhooks: ["Webhooks", "Signed messages to your own systems.", webhooks(signal)],

@@ -1,10 +1,10 @@
-// The fleet's options: its time zone, what a rank needs, and retention.
+// The fleet's options: its time zone, what a rank needs, its seat, spot checks and retention.
 
 import { send, withQuery } from "../../api.js";
 import { h } from "../../dom.js";
 import { check, field, form, grid, number, numbers, select, zoneSelect } from "../../forms.js";
 import { confirmed, losses } from "../../removal.js";
-import { saveClock } from "../../rezoning.js";
+import { SEATS, saveClock } from "../../rezoning.js";
 import { setZone } from "../../time.js";
 
 const EXPIRY = {
@@ -61,6 +61,36 @@ export function timeAndRanking(options) {
       });
     },
     { draft: "Time and ranking" },
+  );
+}
+
+/** @param {Api.Options} options */
+export function usualSeat(options) {
+  return form(
+    "Save the seat",
+    grid(field("The driver sits on the", select("seat", SEATS, options.seat))),
+    ({ seat }) => saveClock(null, () => send("PATCH", "options", { seat })),
+    { draft: "Seat" },
+  );
+}
+
+/** @param {Api.Options} options */
+export function spotChecks(options) {
+  const share = +(100 * options.spot_check_share).toFixed(4);
+  return form(
+    "Save the share",
+    grid(
+      field(
+        "Share to check, in percent",
+        number("share", share, { required: true, max: 100 }),
+        "With 0 there are none. They need evidence to be kept.",
+      ),
+    ),
+    async (values) => {
+      await send("PATCH", "options", { spot_check_share: +values.share / 100 });
+      return "Saved.";
+    },
+    { draft: "Spot checks" },
   );
 }
 
