@@ -167,7 +167,10 @@ def add_reviews(session: Session, fleet_id: str) -> None:
     ).all():
         theirs = select(StoredEvent).filter_by(fleet_id=fleet_id, driver_id=driver.id, review=None)
         theirs = theirs.filter_by(counted=True, withdrawn=False, tentative=False)
-        events = session.scalars(theirs.order_by(StoredEvent.at)).all()
+        alarms = StoredEvent.basis == "triggered"
+        for event in session.scalars(theirs.where(alarms)).all():
+            reviews.add(session, event, BY, status="confirmed")
+        events = session.scalars(theirs.where(~alarms).order_by(StoredEvent.at)).all()
         if driver.id == "demo-2" and (old := [event for event in events if event.at < turn]):
             note = "Set the radio and the route before moving off."
             coaching.add(session, driver, old[-3:], BY, note).created_at = turn

@@ -17,13 +17,15 @@ let caller;
 /**
  * What every view starts from. With no period in the address, it is the week up to the newest
  * recording.
+ * @param {AbortSignal} signal
  * @param {ReturnType<typeof address>} place
  * @param {import("./menu.js").View} view
  */
-async function surroundings({ name, id, params }, [, scope, filters = []]) {
+async function surroundings(signal, { name, id, params }, [, scope, filters = []]) {
   if (!caller || caller.key !== session.key) caller = { key: session.key, me: await get("me") };
   const { me } = caller;
   const can = allows(me);
+  signal.throwIfAborted(); // or the menu would show on the next page, which may have none
   showMenu(me);
   if (!can("read") || !can(scope))
     return { me, groups: [], lastSeen: undefined, period: daysUpTo(Date.now()) };
@@ -33,6 +35,7 @@ async function surroundings({ name, id, params }, [, scope, filters = []]) {
     filters.includes("group") ? all("groups") : [],
     get("activity", about),
   ]);
+  signal.throwIfAborted();
   setZone(options.time_zone);
   const usual = daysUpTo(name === "audit" ? Date.now() : (activity.last_seen ?? Date.now()));
   const period = periodIn(params) ?? usual;
@@ -59,7 +62,7 @@ function page(signal, place) {
   const entry = key != null && VIEWS[key];
   const load = () =>
     Promise.all([
-      surroundings(place, entry || ["", "read"]),
+      surroundings(signal, place, entry || ["", "read"]),
       entry && import(`./views/${entry[0]}.js`),
     ]);
   return loaded(signal, load, ([known, view]) => {

@@ -31,7 +31,7 @@ export function stillStrip(paths, onShown) {
     large,
     h(
       "div.strip",
-      { hidden: !!onShown && paths.length < 2 },
+      { hidden: paths.length < (onShown ? 2 : 1) },
       stills.map(({ button }) => button),
     ),
     !paths.length && hint("No picture is kept."),

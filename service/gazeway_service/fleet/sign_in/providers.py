@@ -23,7 +23,7 @@ class ProviderTerms(BaseModel):
     hours: float = Field(default=12, ge=0.1, le=7 * 24)
     """How long a sign-in lasts."""
     grants: list[Grant] = Field(max_length=200)
-    """The first that covers a person gives their scopes. Whom none covers is not let in."""
+    """The first that covers a person gives their scopes. With none, they are not let in."""
 
 
 class Provider(ProviderTerms):

@@ -76,8 +76,8 @@ function overall({ overall: all, items }) {
       }),
     ),
     hint(
-      "Confirmed, coached, excused and the wrong driver's count as right. Wrong, or of another ",
-      "kind, count as wrong. It speaks for the rest only if reviewers do not pick what they judge.",
+      "An event was right if it was confirmed, coached, excused or another driver's. It was wrong ",
+      "if it did not happen, or was of another kind. Events with no verdict may differ.",
     ),
   ];
 }

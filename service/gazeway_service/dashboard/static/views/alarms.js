@@ -36,7 +36,7 @@ function tiles({ items, seconds, saved_seconds: saved }) {
     counted("confirmed", "alarms", "The picture shows it"),
     counted("unclear", "eye", "A person must look"),
     counted("refuted", "review", "Plainly not so"),
-    tile("Watching saved", "today", share, changed({ verdict: "refuted" }), span(saved)),
+    tile("Watching saved", "live", share, changed({ verdict: "refuted" }), span(saved)),
   );
 }
 
@@ -109,7 +109,7 @@ export default function alarms(context) {
       fill(
         controls,
         filterBar(
-          filter("Verdict", "verdict", "Confirmed or unclear", VERDICTS),
+          filter("Verdict", "verdict", "Not refuted", VERDICTS),
           filter("Alarm", "alarm", "Any alarm", types),
         ),
       );
@@ -119,7 +119,7 @@ export default function alarms(context) {
   );
   return [
     heading("Alarms", {
-      below: `A second opinion on the cameras' own, ${periodName(period)}`,
+      below: `A second opinion on your cameras' alarms, ${periodName(period)}`,
       tools: [groupPicker(context), periodPicker(period)],
     }),
     underWay(signal),

@@ -44,7 +44,7 @@ function grantRow(grant, known) {
   /** @type {HTMLElement} */
   const row = h(
     "li",
-    grid(field("Whose claim", claim), field("Has the value", value), field("May", scopes)),
+    grid(field("Anyone whose claim", claim), field("Has the value", value), field("May", scopes)),
     boxes,
     h(
       "div.tools",
@@ -139,7 +139,7 @@ function providerForm(signal, me, provider) {
         "div.mb-2",
         small(
           "The first that covers a person says what they may do. Later ones that allow the same ",
-          "add their groups. Whom none covers is not let in.",
+          "add their groups. A person with no grant is not let in.",
         ),
       ),
       grants.content,
