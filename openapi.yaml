@@ -11302,7 +11302,7 @@ components:
           type: array
           maxItems: 200
           title: Grants
-          description: The first that covers a person gives their scopes. Whom none covers is not let
+          description: The first that covers a person gives their scopes. With none, they are not let
             in.
         redirect_uri:
           type: string
@@ -11939,7 +11939,7 @@ components:
           type: array
           maxItems: 200
           title: Grants
-          description: The first that covers a person gives their scopes. Whom none covers is not let
+          description: The first that covers a person gives their scopes. With none, they are not let
             in.
         client_secret:
           anyOf:

@@ -53,7 +53,7 @@ def test_settings_reach_the_api_and_say_what_is_wrong_or_would_go(api, page):
     page.get_by_label("Name of the new key").fill("Morning shift")
     page.get_by_role("group", name="Only for the groups").get_by_label("north").check()
     button(page, "Make a key").click()
-    key = bearer(page.locator("kbd.user-select-all").inner_text())
+    key = bearer(page.locator("#keys kbd.user-select-all").inner_text())
     assert api.get("/me", headers=key).json()["groups"] == ["north"]
     button(page, "Revoke the key Morning shift").click()
     button(page.get_by_role("dialog"), "Revoke").click()
@@ -75,7 +75,7 @@ def test_a_webhook_that_is_gone_is_enabled_rotated_and_replayed(api, page):
         for name in ("Enable", "Rotate the secret", "Make it", "Stop the old secret"):
             button(page, name).click()
         expect(page.get_by_text("The old secret signs too")).to_have_count(0)
-        secret = page.locator("kbd.user-select-all").inner_text()
+        secret = page.locator("#webhooks kbd.user-select-all").inner_text()
         page.get_by_role("link", name="Deliveries").click()
         check_layout(page, "1 try. The last")
         button(page, "Replay recording.ended").click()
@@ -139,8 +139,9 @@ def test_a_seat_is_set_for_the_fleet_and_corrected_for_a_recording(api, page):
     assert api.get("/options").json()["spot_check_share"] == 0.1
     page.visit(f"recordings/{recording['id']}")
     button(page, "Correct").click()
-    expect(page.get_by_label("Driver's seat")).to_contain_text("As it was read: right")
-    page.get_by_label("Driver's seat").select_option("left")
+    seat = page.get_by_role("dialog").get_by_label("Driver's seat")
+    expect(seat).to_contain_text("As it was read: right")
+    seat.select_option("left")
     button(page, "Save").click()
     eventually(lambda: api.get(f"/recordings/{recording['id']}").json()["seat"] == "left")
 

@@ -75,7 +75,7 @@ export function verdictBar(signal, draw, choices, status) {
       answers.map((answer) => button(answer)),
       back,
     );
-    row.onkeydown = ({ key }) => key === "Escape" && close();
+    row.addEventListener("keydown", ({ key }) => key === "Escape" && close());
     rows.push(row);
     /** @param {boolean} clicked */
     return (clicked) => {
