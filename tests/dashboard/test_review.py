@@ -162,7 +162,9 @@ def test_a_reviewer_overrules_the_analysis_and_the_accuracy_shows_it(api, page):
     expect(panel(page, "By week")).to_contain_text("33%, likely 6% to 79%")
 
     table = as_table(observe(UNCERTAIN, camera=(-2, -2), noise=1))
-    api.post("/drivers/d2/observations?wait=60&speed_kmh=50", content=table).raise_for_status()
+    api.post(
+        "/vehicles/van/observations?wait=60&speed_kmh=50&driver_id=d2", content=table
+    ).raise_for_status()
     [tentative] = api.items("/events", tentative=True)
     page.visit(f"review/{tentative['id']}")
     see(page, "or a reviewer confirms it")
