@@ -214,7 +214,8 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "profile_id": service.items("/drivers/secret/profiles")[0]["id"],
         "key_id": service.items("/keys")[0]["id"],
         "webhook_id": service.post("/webhooks", json={"url": "http://127.0.0.1:1/"}).json()["id"],
-        **dict.fromkeys(("delivery_id", "review_id"), "secret"),
+        **dict.fromkeys(("delivery_id", "review_id", "check_id"), "secret"),
+        "t": "987654.321",
         "link_id": service.post("/drivers/secret/links").json()["id"],
         "assignment_id": service.assign("secret", 0, 9, "secret").rpartition("/")[2],
         "group_id": service.put("/groups/secret", json={}).json()["id"],
@@ -225,6 +226,7 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
     bodies = {"review": {"json": {"status": "dismissed"}}, "speed": {"content": "t,kmh\n0,0"}}
     file = {"file_name": recording["file_name"], "size": 1, "vehicle_id": "theirs"}
     bodies["{sha256}"] = {"json": file}
+    bodies["{check_id}"] = {"json": {"outcome": "nothing"}}
     for template, methods in service.fetch("/openapi.json")["paths"].items():
         for method in methods if template not in KEYLESS else ():
             path, body = template.format(**ids), bodies.get(template.split("/")[-1], {"json": {}})

@@ -61,6 +61,8 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         "event_id": service.items("/events", group="secret")[0]["id"],
         "profile_id": service.items("/drivers/secret-driver/profiles")[0]["id"],
         **dict.fromkeys(("key_id", "webhook_id", "delivery_id", "review_id", "link_id"), "secret"),
+        "check_id": "secret",
+        "t": "987654.321",
     }
     talk = {"event_ids": [ids["event_id"]], "note": "A talk"}
     ids["coaching_id"] = service.post("/drivers/secret-driver/coachings", json=talk).json()["id"]
@@ -72,6 +74,8 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         "health": {"version": "1", "source": "files", "estimator": "geometry"},
     }
     bodies = {"review": {"status": "dismissed"}, "agent": report, "coachings": talk}
+    bodies["events"] = {"type": "long_glance", "start": 0, "end": 1}
+    bodies["{check_id}"] = {"outcome": "nothing"}
     for template, methods in service.fetch("/openapi.json")["paths"].items():
         body = bodies.get(template.split("/")[-1], {})
         path = template.format(**ids) + "?estimator=geometry" * template.endswith("setup")

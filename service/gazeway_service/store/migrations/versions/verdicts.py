@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "verdicts"
-down_revision = "unsettled"
+down_revision = "bookings"
 
 _TEXTS = {
     "events": ("found_type", "added_by", "review_reason", "review_type"),
