@@ -9284,6 +9284,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -9322,6 +9326,15 @@ components:
         vehicle_id:
           type: string
           title: Vehicle Id
+        alarm_camera:
+          anyOf:
+          - type: string
+            enum:
+            - working
+            - silent
+          - type: 'null'
+          title: Alarm Camera
+          description: Of one that sends only alarms. While it is `silent`, their lack says nothing.
         now:
           anyOf:
           - $ref: '#/components/schemas/State'
@@ -9335,6 +9348,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -9344,6 +9358,7 @@ components:
       - reference
       - driver_id
       - vehicle_id
+      - alarm_camera
       title: AssignmentDistraction
     AssignmentScore:
       properties:
@@ -9378,6 +9393,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -9416,6 +9435,15 @@ components:
         vehicle_id:
           type: string
           title: Vehicle Id
+        alarm_camera:
+          anyOf:
+          - type: string
+            enum:
+            - working
+            - silent
+          - type: 'null'
+          title: Alarm Camera
+          description: Of one that sends only alarms. While it is `silent`, their lack says nothing.
       type: object
       required:
       - from
@@ -9424,6 +9452,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -9433,6 +9462,7 @@ components:
       - reference
       - driver_id
       - vehicle_id
+      - alarm_camera
       title: AssignmentScore
       description: While it lasts, `to` is the end of its newest recording.
     AssignmentScored:
@@ -9600,6 +9630,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -9637,6 +9671,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -10564,6 +10599,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -10604,6 +10643,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -10836,6 +10876,17 @@ components:
           - type: string
           - type: 'null'
           title: Vehicle Id
+        assignment_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Assignment Id
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+          description: Of that rental or shift.
         started_at:
           type: string
           format: date-time
@@ -10920,6 +10971,8 @@ components:
       - recording_id
       - driver_id
       - vehicle_id
+      - assignment_id
+      - reference
       - started_at
       - ended_at
       - updated_at
@@ -12598,6 +12651,17 @@ components:
           - type: string
           - type: 'null'
           title: Vehicle Id
+        assignment_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Assignment Id
+        reference:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reference
+          description: Of that rental or shift.
         started_at:
           type: string
           format: date-time
@@ -12688,6 +12752,8 @@ components:
       - recording_id
       - driver_id
       - vehicle_id
+      - assignment_id
+      - reference
       - started_at
       - ended_at
       - updated_at
@@ -14672,6 +14738,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -14704,6 +14774,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -15116,6 +15187,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -15154,6 +15229,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
@@ -15330,6 +15406,10 @@ components:
           type: number
           title: Provisional Seconds
           description: The part of `observed_seconds` from before the road centre was known.
+        driven_seconds:
+          type: number
+          title: Driven Seconds
+          description: 'Before a working camera that sends only alarms: by telematics, or else the assignments.'
         coverage:
           anyOf:
           - type: number
@@ -15374,6 +15454,7 @@ components:
       - score_interval
       - observed_seconds
       - provisional_seconds
+      - driven_seconds
       - coverage
       - unknown_motion
       - factors
