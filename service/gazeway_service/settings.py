@@ -31,6 +31,7 @@ class Settings(WorkerSettings):
     mediamtx_rtsp: str = Field(default="rtsp://127.0.0.1:8554", pattern=r"^rtsp://[\w.:-]+/?$")
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
+    sign_in_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     webhook_ca_file: Path | None = None
 
     @property
@@ -40,6 +41,10 @@ class Settings(WorkerSettings):
     @property
     def fetch_guard(self) -> Guard:
         return Guard(self.fetch_allow, "GAZEWAY_FETCH_ALLOW")
+
+    @property
+    def sign_in_guard(self) -> Guard:
+        return Guard(self.sign_in_allow, "GAZEWAY_SIGN_IN_ALLOW")
 
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.data_folder() / 'gazeway.db'}"

@@ -1,12 +1,12 @@
-// Signing in, and choosing the view. A view is a function of a `Context`.
+// Choosing the view. A view is a function of a `Context`.
 
 import { address, carry, changed, decoded, note } from "./address.js";
 import { all, get, session } from "./api.js";
 import { fill, h } from "./dom.js";
-import { field, form } from "./forms.js";
 import { allows, menu, showMenu, VIEWS } from "./menu.js";
 import { card, empty, heading, link } from "./parts.js";
 import { loaded } from "./region.js";
+import { comingBack, signInPage } from "./sign-in.js";
 import { daysUpTo, periodIn, setZone } from "./time.js";
 
 const main = h("main", { tabindex: -1 });
@@ -14,49 +14,18 @@ let leaving = new AbortController();
 /** @type {{key: string | null, me: Api.Key} | undefined} */
 let caller;
 
-function signIn() {
-  return h(
-    "div.narrow",
-    heading("Sign in"),
-    card(
-      null,
-      session.refused &&
-        h(
-          "p.alert.alert-warning",
-          { role: "alert" },
-          "That key is not valid. It may be mistyped, revoked or expired.",
-        ),
-      h(
-        "p",
-        "Open the link that Gazeway printed when it first started, or paste a key. ",
-        h("kbd", "gazeway keys create NAME"),
-        " makes a new one.",
-      ),
-      form(
-        "Sign in",
-        field(
-          "API key",
-          h("input", { name: "key", type: "password", required: true, autocomplete: "off" }),
-        ),
-        ({ key }) => {
-          session.signIn(key);
-          route();
-        },
-      ),
-    ),
-  );
-}
-
 /**
  * What every view starts from. With no period in the address, it is the week up to the newest
  * recording.
+ * @param {AbortSignal} signal
  * @param {ReturnType<typeof address>} place
  * @param {import("./menu.js").View} view
  */
-async function surroundings({ name, id, params }, [, scope, filters = []]) {
+async function surroundings(signal, { name, id, params }, [, scope, filters = []]) {
   if (!caller || caller.key !== session.key) caller = { key: session.key, me: await get("me") };
   const { me } = caller;
   const can = allows(me);
+  signal.throwIfAborted(); // or the menu would show on the next page, which may have none
   showMenu(me);
   if (!can("read") || !can(scope))
     return { me, groups: [], lastSeen: undefined, period: daysUpTo(Date.now()) };
@@ -66,6 +35,7 @@ async function surroundings({ name, id, params }, [, scope, filters = []]) {
     filters.includes("group") ? all("groups") : [],
     get("activity", about),
   ]);
+  signal.throwIfAborted();
   setZone(options.time_zone);
   const usual = daysUpTo(name === "audit" ? Date.now() : (activity.last_seen ?? Date.now()));
   const period = periodIn(params) ?? usual;
@@ -92,7 +62,7 @@ function page(signal, place) {
   const entry = key != null && VIEWS[key];
   const load = () =>
     Promise.all([
-      surroundings(place, entry || ["", "read"]),
+      surroundings(signal, place, entry || ["", "read"]),
       entry && import(`./views/${entry[0]}.js`),
     ]);
   return loaded(signal, load, ([known, view]) => {
@@ -140,7 +110,8 @@ function route() {
   const { signal } = leaving;
   const place = address();
   session.link = (place.name === "me" && place.id) || null;
-  if (session.link || !session.key) showMenu(null);
+  const entering = ["sign-in", "signed-in"].includes(place.name);
+  if (session.link || entering || !session.key) showMenu(null);
   if (session.link)
     fill(
       main,
@@ -150,7 +121,9 @@ function route() {
         (view) => view.default({ signal }),
       ),
     );
-  else fill(main, session.key ? page(signal, place) : signIn());
+  else if (place.name === "signed-in") fill(main, comingBack(place.id, place.params));
+  else if (entering || !session.key) fill(main, signInPage(signal, entering ? place.id : ""));
+  else fill(main, page(signal, place));
 }
 
 addEventListener("hashchange", () => {
