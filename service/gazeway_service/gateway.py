@@ -8,7 +8,7 @@ from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import GEOMETRY, ModelFiles
 from gazeway_service.fleet import recount, retention
 from gazeway_service.fleet.webhooks.sender import Sender
-from gazeway_service.ingest import cleanup, collect, dispatch
+from gazeway_service.ingest import cleanup, collect, dispatch, readings
 from gazeway_service.ingest.backends import Backends
 from gazeway_service.loops import Loops, Steps
 from gazeway_service.scoring.process import ScorerProcess
@@ -20,7 +20,7 @@ from gazeway_workers.queue.live import FrameQueue, MemoryFrameQueue, RedisFrameQ
 from gazeway_workers.queue.memory import MemoryQueue
 from gazeway_workers.queue.roster import Roster
 from gazeway_workers.queue.streams import RedisQueue
-from gazeway_workers.settings import Backend
+from gazeway_workers.settings import Backend, backend_of
 from gazeway_workers.worker.pool import gpu_batcher, working
 
 
@@ -56,9 +56,10 @@ class Gateway:
     def estimator(self, backend: Backend) -> str:
         if backend in self._models:
             return self._models[backend].estimator
-        forest = backend == "forest"
-        default = self.settings.estimator("forest").estimator if forest else catalog.GAZE.name
-        offered = [name for name in self.running if name.startswith("forest-") == forest]
+        default = (
+            catalog.GAZE.name if backend == "onnx" else self.settings.estimator(backend).estimator
+        )
+        offered = [name for name in self.running if backend_of(name) == backend]
         return min(offered, key=lambda n: (n != default, n == GEOMETRY, n), default=default)
 
     def finish_erasing(self, tickets: list[Ticket]) -> None:
@@ -84,6 +85,7 @@ class Gateway:
             partial(dispatch.recover_lost, database, queue): 2.0,
             partial(cleanup.end_orphaned_streams, database, set()): 10.0,
             partial(retention.expire, database): 60.0,
+            partial(readings.drop_abandoned, database): 600.0,
             self.key_uses.store: 10.0,
             self.backends.check_queue: 0.25,
             self.backends.check_blobs: 5.0,

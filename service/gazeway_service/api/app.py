@@ -26,6 +26,7 @@ from gazeway_service.api.routes import (
     assignments,
     audit,
     cameras,
+    cards,
     coaching,
     demo,
     drivers,
@@ -93,6 +94,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     for routes in (
         uploads,
         imports,
+        cards,
         recording_lists,
         recordings,
         activity,
