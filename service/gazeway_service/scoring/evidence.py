@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from gazeway_models.attention.near_misses import Moment
-from gazeway_service.store import events, ledger
+from gazeway_service.store import events, ledger, timelines
 from gazeway_service.store.tables import Recording
 from gazeway_workers.clips import steps
 
@@ -17,7 +17,7 @@ def ask_for_events(
     if not (row.video and moments):
         return
     survey = ledger.survey_of(row)
-    bare = [event for event in events.showing_in(session, row) if not event.evidence]
+    bare = [event for event in timelines.showing_in(session, row) if not event.evidence]
     tasks = [
         steps.evidence_task(row.video, survey, event.id, kind, moment, clip)
         for kind, moment in moments
