@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
+from math import remainder
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -12,8 +13,10 @@ from gazeway_models.files.clip_names import Clock
 from gazeway_models.files.fixes import is_past, is_plausible
 
 FURTHEST_ZONE = 14 * 3600.0  # seconds from UTC, in Kiribati
+ZONE_STEP = 900  # seconds: every zone is a whole number of these from UTC
 LONGEST_FILE = 600.0  # seconds that dashcams write to one; a tag may be from its other end
 SAME_READING = 120.0  # seconds: a clock that is set by GPS drifts less, and a zone is 900 or more
+SAME_START = 3.0  # seconds between a file's name and the clock in its first frame
 LATEST = 1e10  # Unix seconds, in 2286
 
 REPEATED_HOUR = "The camera's clock could mean two moments, as the clocks change: give its time."
@@ -23,8 +26,10 @@ GPS_AGAINST_ZONE = (
     "Its GPS and its name both say {}, though the camera's clock is meant to be in {}. Set the "
     "vehicle's `gps_time` to `local` if that was the time there, or to `utc` if not."
 )
+OVERLAY_AGAINST_FILE = "Its picture says {}, but its {} says {}: give the clip's time."
+DAY_OR_MONTH = "The date in its picture could mean {}: give the clip's time."
 
-DatedBy = Literal["gps", "clock"]
+DatedBy = Literal["gps", "clock", "overlay"]
 GpsTime = Literal["utc", "local"]  # some cameras write local time where GPS time belongs
 
 
@@ -56,6 +61,8 @@ class Claims(BaseModel):
     """As its camera wrote it, in this file or in one beside it."""
     tag: Clock | None = None
     name: Clock | None = None
+    overlay: tuple[Clock, ...] = Field(default=(), max_length=3)
+    """The clock in its picture: one for each way in which that date can be read."""
     zone: TimeZoneName | None = None
     """Of the camera's clock, if the sender stated one. It beats the vehicle's."""
     guessed_offset: float = Field(default=0, ge=-FURTHEST_ZONE, le=FURTHEST_ZONE)
@@ -67,7 +74,8 @@ class Claims(BaseModel):
 
     @model_validator(mode="after")
     def _clocks_in_range(self) -> Self:
-        if not all(0 <= clock.reading < LATEST for clock in (self.tag, self.name) if clock):
+        clocks = self.tag, self.name, *self.overlay
+        if not all(0 <= clock.reading < LATEST for clock in clocks if clock):
             raise ValueError("a clock's reading must be a Unix time")
         return self
 
@@ -80,14 +88,19 @@ class Claims(BaseModel):
 
     def read_here(self, zone: str | None, here: tzinfo | None = None) -> Self:
         """With its sender's zone. Without one the guess is `here`, or this machine's."""
-        if zone or not self.clock:
+        if zone or not (clock := next(iter(self.overlay), self.clock)):
             return self.but(zone=zone)
-        return self.but(guessed_offset=self.clock.reading - self.clock.moments(here)[0])
+        return self.but(guessed_offset=clock.reading - clock.moments(here)[0])
+
+    def without_future(self) -> Self:
+        """A date that has not come settles the order of day and month, and that must last."""
+        past = tuple(c for c in self.overlay if is_plausible(c.reading) and is_past(c.reading))
+        return self.but(overlay=past or self.overlay)
 
     def filled_from(self, file: "Claims") -> Self:
         """A sender who has read the clock has seen the whole card, so that reading stays."""
         clocks = {} if self.clock else {"tag": file.tag, "name": file.name}
-        return self.but(gps=self.gps or file.gps, **clocks)
+        return self.but(gps=self.gps or file.gps, overlay=file.overlay or self.overlay, **clocks)
 
 
 @dataclass(frozen=True)
@@ -104,12 +117,46 @@ class Dating:
 
 
 def settle(claims: Claims, zone: str | None, gps_time: GpsTime | None = None) -> Dating:
-    """A person beats GPS, and GPS the clock. `zone` and `gps_time` are the vehicle's."""
+    """A person beats GPS, and GPS the clocks. `zone` and `gps_time` are the vehicle's."""
     if (stated := claims.corrected or claims.given) is not None:
         return Dating(stated)
     zone = claims.zone or zone
     if claims.gps and is_past(claims.gps):
         return _by_gps(claims, claims.gps, zone, gps_time)
+    by_file = _by_file(claims, zone)
+    return _by_overlay(claims.without_future(), zone, by_file) if claims.overlay else by_file
+
+
+def _by_overlay(claims: Claims, zone: str | None, by_file: Dating) -> Dating:
+    """No copying changes the picture, while an export has the tag and name of its own hour."""
+    own = [clock for clock in (claims.name, claims.tag) if clock and is_plausible(clock.reading)]
+    borne_out = [shown for shown in claims.overlay if any(_agree(shown, c) for c in own)]
+    shown, *others = borne_out or claims.overlay
+    dating = _read(claims.but(run=None, fold=None), shown, zone, "overlay")
+    if dating.start is None:  # that clock is lost
+        return by_file if claims.clock else dating
+    if others:
+        return Dating(doubt=DAY_OR_MONTH.format(" or ".join(map(_shown, (shown, *others)))))
+    if claims.clock and by_file.sure_start is not None:
+        # The file's clock knows more: the clips around it, or perhaps its zone.
+        same = abs(by_file.sure_start - dating.start) <= SAME_START
+        if same or (dating.guessed and not by_file.guessed and _zones_apart(shown, claims.clock)):
+            return by_file
+    for source, clock in ("name", claims.name), ("tag", claims.tag):
+        of_a_copy = clock and source == "tag" and clock.reading > shown.reading
+        if clock and clock in own and not _agree(shown, clock) and not of_a_copy:
+            doubt = OVERLAY_AGAINST_FILE.format(_shown(shown), source, _shown(clock))
+            return replace(dating, doubt=doubt)
+    return dating
+
+
+def _zones_apart(one: Clock, other: Clock) -> bool:
+    return (
+        _agree(one, other) and abs(remainder(one.reading - other.reading, ZONE_STEP)) <= SAME_START
+    )
+
+
+def _by_file(claims: Claims, zone: str | None) -> Dating:
     if not claims.clock:
         return Dating()
     dating = _read(claims, claims.clock, zone, "clock")

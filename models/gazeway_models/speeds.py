@@ -15,10 +15,21 @@ from gazeway_models.signals.schema import MAX_KMH
 
 MAX_GAP = 15.0  # seconds between two points, beyond which the speed between them is unknown
 EDGE = 1.0  # seconds for which a point holds beside a gap
+KMH_IN_MPH = 1.609344
 STANDING_KMH = 3.0  # a parked receiver wanders by up to this
 _COLUMNS = "times", "kmh", "course", "latitude", "longitude"
 
 Period = tuple[float, float]
+
+
+def with_overlay_speed(run: Sequence[Observation]) -> list[Observation]:
+    """The speed in the picture is the weakest source, so this comes after all the others."""
+    return [
+        replace(seen, speed_kmh=seen.overlay_kmh)
+        if seen.speed_kmh is None and seen.overlay_kmh is not None
+        else seen
+        for seen in run
+    ]
 
 
 class Speeds(BaseModel):

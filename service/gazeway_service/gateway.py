@@ -46,6 +46,7 @@ class Gateway:
             self._models["forest"] = settings.estimator("forest")
         if workers:
             settings.models().fetch_face_models()
+            settings.models().fetch_text_models()
         self.batcher = gpu_batcher("auto", self._models["onnx"]) if workers else None
 
     @property

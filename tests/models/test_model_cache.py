@@ -42,7 +42,7 @@ def test_two_processes_can_fill_an_empty_cache_at_once(tmp_path):
 
 def test_fetching_fails_without_a_model_that_is_wanted(tmp_path, vision):
     """An image is built by this command, and its containers can fetch nothing."""
-    for model in catalog.FACE_MODELS:
+    for model in (*catalog.FACE_MODELS, *catalog.TEXT_MODELS):
         (tmp_path / model.filename).symlink_to(WorkerSettings().model_dir / model.filename)
     settings = {"GAZEWAY_MODEL_DIR": str(tmp_path), "GAZEWAY_GAZE_MODEL": "geometry"}
     done = gazeway("models", "--fetch", **settings, GAZEWAY_DETECT="all", HF_HUB_OFFLINE="1")
@@ -50,7 +50,9 @@ def test_fetching_fails_without_a_model_that_is_wanted(tmp_path, vision):
 
 
 def test_an_offline_machine_is_filled_from_a_folder(tmp_path, monkeypatch):
-    download.wheel(catalog.WHEEL, tmp_path / "stick", download.Progress(disable=True))
+    download.wheel(
+        catalog.WHEEL, "face models", tmp_path / "stick", download.Progress(disable=True)
+    )
     cache = ModelCache(tmp_path / "cache")
     assert cache.fill_from(tmp_path / "stick") == list(catalog.FACE_MODELS)
     monkeypatch.delattr(subprocess, "Popen")  # so pip cannot run

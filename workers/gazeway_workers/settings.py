@@ -59,6 +59,7 @@ class WorkerSettings(BaseSettings):
         """What runs for long should not `wait` for the phone model, which is large."""
         files = self.estimator(backend)
         self.models().fetch_face_models()
+        self.models().fetch_text_models()
         self.fetch_phone_model(wait=wait)
         return files
 

@@ -24,10 +24,11 @@ from gazeway_models.files.times import (
     read_time,
 )
 from gazeway_models.signals.schema import MAX_KMH
+from gazeway_models.speeds import KMH_IN_MPH
 
 Unit = Literal["kmh", "mph", "mps", "knots"]
 MAX_VEHICLES = 20_000
-_KMH: dict[Unit, float] = {"kmh": 1.0, "mph": 1.609344, "mps": 3.6, "knots": KNOT}
+_KMH: dict[Unit, float] = {"kmh": 1.0, "mph": KMH_IN_MPH, "mps": 3.6, "knots": KNOT}
 _UNITS: dict[Unit, str] = {
     "kmh": "kmh|kph|kmph|kmhr",
     "mph": "mph|mih",

@@ -139,3 +139,7 @@ class Observation:
     phone_at_ear: Annotated[bool, Signal(steps=1, interpolation="nearest")] = False
     # Phones were to be looked for, and could not be.
     phone_model_missing: Annotated[bool, Signal(steps=1, interpolation="nearest")] = False
+    # As the camera wrote it into the picture. It counts only where `speed_kmh` stays unknown.
+    overlay_kmh: Annotated[
+        float | None, Signal(unit="km/h", range=(0, MAX_KMH), steps=10, interpolation="linear")
+    ] = None

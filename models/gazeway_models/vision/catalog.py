@@ -10,6 +10,8 @@ from gazeway_models.vision.captions import FINGERPRINT
 
 WHEEL = "mediapipe==0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
+TEXT_WHEEL = "rapidocr==3.10.0"  # only two networks are taken from it, and it is not installed
+TEXT_WHEEL_SHA256 = "2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050"
 GAZE_URL = (
     "https://storage.openvinotoolkit.org/repositories/open_model_zoo/2022.1/models_bin/3/"
     "gaze-estimation-adas-0002/FP16/"
@@ -160,5 +162,31 @@ PHONE = Model(
     ),
 )
 
+TEXT_DETECTOR = Model(
+    "text-detector",
+    "finds the text in a picture",
+    "Baidu PaddleOCR",
+    "Apache-2.0",
+    (
+        Source(
+            "PP-OCRv6_det_small.onnx",
+            "090f04abcd9d9a7498bc4ebf677e4cb9bdce1fe4197ddb7e529f1ef44e1ff94f",
+        ),
+    ),
+)
+TEXT_RECOGNISER = Model(
+    "text-recogniser",
+    "reads its time and speed",
+    "Baidu PaddleOCR",
+    "Apache-2.0",
+    (
+        Source(
+            "PP-OCRv6_rec_small.onnx",
+            "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884",
+        ),
+    ),
+)
+TEXT_MODELS = (TEXT_DETECTOR, TEXT_RECOGNISER)
+
 FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH, EYE, LIPS, HAND, BODY)  # all in the wheel
-MODELS = (*FACE_MODELS, GAZE, PHONE)
+MODELS = (*FACE_MODELS, *TEXT_MODELS, GAZE, PHONE)

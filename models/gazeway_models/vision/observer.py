@@ -26,6 +26,7 @@ from gazeway_models.vision.picture import Flipped, Picture, light_of
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating
+from gazeway_models.vision.text import TextReader
 from gazeway_models.vision.uncertainty import gaze_error
 
 SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in face widths
@@ -39,6 +40,7 @@ class Vision:
         self.estimator = files.estimator
         self.faces = FaceFinder(files, load)
         self.eyelids = Eyelids(load(files.path(catalog.EYE)))
+        self.text = TextReader(*map(files.path, catalog.TEXT_MODELS))
         self.gaze: GazeEstimator = iris_gaze
         self.face_gaze: FaceGaze | None = None
         if files.gaze_network:

@@ -23,7 +23,8 @@ def apply(session: Session, recording: Recording, found: Survey, told: Telemetry
         recording.gps = motion.column(told.gps.speeds, options.positions)
     stated = Speeds.model_validate(recording.speeds) if recording.speeds else None
     told = told.with_log(stated) if stated else told
-    dating.date(session, recording, dating.claims_of(recording).filled_from(told.claims))
+    read = told.claims.but(overlay=found.overlay.clocks)
+    dating.date(session, recording, dating.claims_of(recording).filled_from(read))
     if stated and stated.wall_clock and recording.dated:
         if stated.touches(recording.started_at, told.duration):
             own = part_for(stated, recording.started_at, told.duration)

@@ -156,7 +156,8 @@ def _claims(row: Recording, said: Claims) -> Claims:
     new = said.filled_from(old).but(gps=old.gps if keeps_gps else said.gps)
     new = new.but(corrected=old.corrected, given=said.given or old.given)
     if not said.clock:
-        return new.but(zone=old.zone, guessed_offset=old.guessed_offset, run=old.run, fold=old.fold)
+        kept = {name: getattr(old, name) for name in ("guessed_offset", "run", "fold")}
+        return new.but(zone=said.zone or old.zone, **kept)
     return new.but(fold=old.fold) if said.fold is None else new
 
 
@@ -179,7 +180,8 @@ def _check(session: Session, key: Key, row: Recording, comparison: Comparison) -
         return
     old, new, changed = dating.claims_of(row), comparison.claims, comparison.changed.keys()
     # Whoever sent it may say which zone its clock was in, or bring its GPS, and no more.
-    same_readings = (old.given, old.clock) == (new.given, new.clock) and old.gps in (None, new.gps)
+    same_readings = (old.given, old.clock, old.overlay) == (new.given, new.clock, new.overlay)
+    same_readings &= old.gps in (None, new.gps)
     retimed = "started_at" in changed and not (same_readings and row.sent_by == key.name)
     if "named_driver" in changed or (not row.named_driver and (retimed or "vehicle_id" in changed)):
         raise ConflictError(

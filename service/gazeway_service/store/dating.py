@@ -35,7 +35,7 @@ def settled(session: Session, fleet_id: str, vehicle_id: str, claims: Claims) ->
 def date(session: Session, recording: Recording, claims: Claims) -> None:
     """With no time of its own, it stands at that of its upload."""
     found = settled(session, recording.fleet_id, recording.vehicle_id, claims)
-    recording.claims = claims.model_dump(mode="json", exclude_defaults=True)
+    recording.claims = claims.without_future().model_dump(mode="json", exclude_defaults=True)
     recording.started_at = start_by(found, recording)
     recording.ended_at = recording.started_at + (recording.duration or 0)
     recording.dated, recording.doubt = found.sure_start is not None, found.doubt

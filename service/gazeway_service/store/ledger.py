@@ -12,11 +12,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, func, select, tuple_, update
 from sqlalchemy.orm import Session
 
+from gazeway_models.dating import Claims
 from gazeway_models.speeds import Speeds
 from gazeway_service.store import fleets
 from gazeway_service.store.tables import NO_VEHICLE, Job, Recording, Upload
+from gazeway_workers.cards.dating import from_picture
 from gazeway_workers.clips.standing import may_skip
-from gazeway_workers.clips.survey import Cabin, Survey
+from gazeway_workers.clips.survey import Survey
 from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.queue.base import Ticket
 from gazeway_workers.queue.jobs import Task
@@ -41,10 +43,14 @@ def enqueue(session: Session, recording: Recording) -> None:
     if recording.source != "calibration":
         rules = fleets.rules_of(session, recording.fleet_id)
         own = Speeds.model_validate(recording.gps).without_positions() if recording.gps else None
+        before = _last_survey(session, recording)
+        claims = Claims.model_validate(recording.claims or {})
+        has_speed = bool(own or recording.speeds)
         reading = {
             "file_name": None if own and recording.dated_by == "gps" else recording.file_name or "",
             "speeds": own,
-            "last": _last_cabin(session, recording),
+            "last": before and before.cabin,
+            "overlay": from_picture(claims, recording.file_name, has_speed, before),
             "positions": rules.options.positions,
             # A stated speed can be corrected when the video is gone, so it spares nothing.
             "skip_standing": may_skip(rules.policy) and not (recording.speeds or recording.alarm),
@@ -64,15 +70,15 @@ def enqueue(session: Session, recording: Recording) -> None:
     session.add(job)
 
 
-def _last_cabin(session: Session, recording: Recording) -> Cabin | None:
-    """Where the driver sat in the vehicle's newest clip."""
+def _last_survey(session: Session, recording: Recording) -> Survey | None:
+    """Of the vehicle's newest clip, which shows where the driver sits and where the text is."""
     if recording.vehicle_id == NO_VEHICLE:
         return None
     alike = {n: getattr(recording, n) for n in ("fleet_id", "vehicle_id", "seat", "mirrored")}
     query = select(Recording).filter_by(**alike, shows_driver=True)
     query = query.join(Upload).with_only_columns(Upload.survey)
     found = session.scalar(query.order_by(Recording.ended_at.desc()).limit(1))
-    return SURVEYS.validate_python(found).cabin if found else None
+    return SURVEYS.validate_python(found) if found else None
 
 
 def add_segments(session: Session, survey: Job, tasks: Sequence[Task]) -> None:

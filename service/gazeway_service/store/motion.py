@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.files.exports import PIECE_SECONDS
 from gazeway_models.observation import Observation
-from gazeway_models.speeds import Speeds
+from gazeway_models.speeds import Speeds, with_overlay_speed
 from gazeway_service.store.tables import NO_VEHICLE, Json, Recording, StoredEvent, VehicleSpeeds
 
 
 @dataclass(frozen=True)
 class Motion:
-    """A speed that was stated for it beats its own, and its own beats the vehicle's telematics."""
+    """The first that knows it counts: a stated speed, its GPS, telematics, and its picture."""
 
     started_at: float
     own: Sequence[Speeds]  # the weakest first
@@ -28,7 +28,7 @@ class Motion:
         for speeds in self.telematics if run else ():
             if speeds.touches(self.started_at + run[0].t - shift, run[-1].t - run[0].t):
                 run = speeds.apply(run, self.started_at, overrule=False, shift=shift)
-        return run
+        return with_overlay_speed(run)
 
 
 def of_recordings(session: Session, rows: Sequence[Recording]) -> dict[str, Motion]:

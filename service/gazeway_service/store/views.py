@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.alarms import EVENTS_OF, AlarmType, AlarmVerdict
 from gazeway_models.attention.events import EventType
-from gazeway_models.dating import Claims
+from gazeway_models.dating import Claims, DatedBy
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
 from gazeway_service.store import ledger, observations, tables, timelines, unsettled
 from gazeway_service.store.dating import claims_of
@@ -49,7 +49,7 @@ class Recording(ClipResult):
     backend: Backend
     dated: bool
     """False if `started_at` is in `doubt`, or only the time of the upload."""
-    dated_by: Literal["gps", "clock"] | None
+    dated_by: DatedBy | None
     """Where in the file its time was found. Null if it was given."""
     time_zone: str | None
     """That its camera's clock was read in."""
@@ -130,7 +130,7 @@ def _troubles(row: tables.Recording) -> Iterator[str]:
         yield row.error
     if row.doubt:
         yield row.doubt
-    elif row.unzoned and row.dated_by == "clock":
+    elif row.unzoned and row.dated_by != "gps":
         hours = claims_of(row).guessed_offset / 3600
         zone = f"UTC{hours:+g}" if hours else "UTC"
         yield f"Its camera's clock was read as {zone}. Set the vehicle's `time_zone`."

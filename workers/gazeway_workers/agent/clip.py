@@ -13,10 +13,11 @@ from gazeway_models.timeline import Timeline
 from gazeway_workers.agent.batch import MAX_SECONDS
 from gazeway_workers.agent.spool import Provenance
 from gazeway_workers.agent.uplink import Uplink
-from gazeway_workers.cards.dating import Clip
+from gazeway_workers.cards.dating import Clip, from_picture
 from gazeway_workers.cards.details import FileDetails
 from gazeway_workers.clips.runner import THE_FILE, ClipRun, Executor, moving
 from gazeway_workers.clips.standing import may_skip
+from gazeway_workers.clips.survey import Survey
 from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.video.plan import clock
 
@@ -44,13 +45,16 @@ def stretches_of(clip: Clip, file: BufferedReader, duration: float) -> list[Stre
     ]
 
 
-def begin(link: Uplink, execute: Executor, origin: Provenance, clip: Clip) -> ClipRun:
+def begin(
+    link: Uplink, execute: Executor, origin: Provenance, clip: Clip, last: Survey | None
+) -> ClipRun:
     asked = SurveyTask(
         video=THE_FILE,
         seat=origin.camera.seat,
         mirrored=origin.camera.mirrored,
         speeds=clip.speeds,
         skip_standing=may_skip(link.setup.policy),
+        overlay=from_picture(clip.claims, clip.file.name, bool(clip.speeds), last),
     )
     return ClipRun.begin(execute, asked)
 
@@ -94,8 +98,10 @@ def _within(whole: FileDetails, period: Period) -> FileDetails:
         for name in ("tag", "name")
         if (shown := getattr(claims, name))
     }
+    overlay = tuple(replace(shown, reading=shown.reading + start) for shown in claims.overlay)
+    claims = claims.but(**times, **clocks, overlay=overlay)
     speeds = speeds and speeds.counted_from(start).cut(0, end - start)
-    return whole.model_copy(update={"claims": claims.but(**times, **clocks), "speeds": speeds})
+    return whole.model_copy(update={"claims": claims, "speeds": speeds})
 
 
 def _digest(text: str) -> str:

@@ -32,6 +32,7 @@ from gazeway_workers.cards.folder import Folder
 from gazeway_workers.cards.plan import CardOptions, Planned
 from gazeway_workers.client import AwayError, RefusedError
 from gazeway_workers.clips.runner import OpenFile
+from gazeway_workers.clips.survey import Survey
 from gazeway_workers.video.plan import plan_video
 
 SCAN_SECONDS = 10.0  # a clip that has not changed for this long is no longer being written
@@ -65,6 +66,7 @@ class Files:
         self._failures: dict[str, str] = {}
         self._told: set[str] = set()  # the clips that this run has sent or described
         self._once = False
+        self._last: Survey | None = None
 
     def follow(self) -> None:
         """Takes each clip once the recorder has closed it, until it is stopped."""
@@ -194,12 +196,15 @@ class Files:
         note(tries=before.tries + 1)
         origin = link.origin().model_copy(update={"clip": drive.name})
         with drive.path.open("rb") as file:
-            run = begin(link, OpenFile(file, self._vision(), self._alive), origin, drive.clip)
+            execute = OpenFile(file, self._vision(), self._alive)
+            run = begin(link, execute, origin, drive.clip, self._last)
+            self._last = run.survey
             for warning in (*run.survey.warnings, *drive.clip.told.warnings):
                 link.complain(f"{drive.clip.file.name}: {warning}")
             seating, self._clip_at = run.survey.seating, uptime()
             self._show("ok" if seating.driver else seating.absence or "no_face")
-            stretches = stretches_of(drive.clip, file, run.survey.duration)
+            claims = drive.clip.claims.but(overlay=run.survey.overlay.clocks)
+            stretches = stretches_of(replace(drive.clip, claims=claims), file, run.survey.duration)
 
             def advance(index: int, sealed: bool) -> None:
                 done = index + sealed == len(stretches)

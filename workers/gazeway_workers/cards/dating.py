@@ -13,9 +13,11 @@ from gazeway_models.dating import Claims, settle
 from gazeway_models.errors import InputError
 from gazeway_models.files.fixes import is_plausible
 from gazeway_models.speeds import Speeds
-from gazeway_workers.cards.names import LEADS, CardVideo
+from gazeway_workers.cards.names import LEADS, CardVideo, identify
+from gazeway_workers.clips.survey import Survey
 from gazeway_workers.telemetry.clip import Telemetry
 from gazeway_workers.telemetry.embedded import SLACK
+from gazeway_workers.telemetry.overlay import Wanted
 
 JOINED = 5.0  # seconds by which a loop's next file can overlap the last, or leave a gap
 DAY = 86400.0
@@ -84,6 +86,14 @@ def dated(
         claims = clip.told.claims.but(**from_card.get(clip.file, {})).read_here(stated, here)
         found.append(replace(clip, claims=claims, started_at=settle(claims, zone).sure_start))
     return found
+
+
+def from_picture(claims: Claims, name: str | None, has_speed: bool, last: Survey | None) -> Wanted:
+    """What to read there. A name with a channel or a count is the camera's, by that same clock."""
+    video = identify(PurePosixPath(name or ""))
+    of_camera = video.clock and (video.channel or video.lens or video.number is not None)
+    has_time = claims.given or claims.gps or of_camera
+    return Wanted(not has_time, not has_speed, last.overlay.layout if last else None)
 
 
 def _from_neighbours(clips: Sequence[Clip]) -> dict[CardVideo, dict[str, object]]:

@@ -143,9 +143,9 @@ def _fate(
 
 def _why(clip: Clip) -> str:
     source = "GPS" if clip.claims.gps else "the camera's clock"
-    when = f"dated by {source}" if clip.started_at else "no sure time, so dated at its upload"
+    when = f"dated by {source}" if clip.started_at else "no sure time, unless its picture shows one"
     kind = ["an event clip"] * (clip.file.kind == "event")
-    return "; ".join([*kind, when, *["no speed"] * (clip.speeds is None)])
+    return "; ".join([*kind, when, *["no GPS speed"] * (clip.speeds is None)])
 
 
 def _matches(path: PurePosixPath, patterns: Sequence[str]) -> bool:

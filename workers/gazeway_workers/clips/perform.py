@@ -21,6 +21,7 @@ from gazeway_workers.clips.tasks import (
     WatchTask,
 )
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
+from gazeway_workers.telemetry.overlay_speed import SpeedReadings
 from gazeway_workers.video.evidence import cut_evidence
 from gazeway_workers.video.outline import blocks_of, outline, with_holes
 from gazeway_workers.video.plan import LEAD_IN
@@ -45,7 +46,9 @@ def perform(task: ClipTask, vision: Vision, videos: Videos, alive: Alive) -> Fin
                 return _survey(task, vision, file, _telemetry(task, videos, file, alive), alive)
             case WatchTask():
                 where = task.segment, task.seating, task.mirrored
-                return _chunk(standing.watch(vision, file, *where, task.fps, task.stops), alive)
+                speeds = SpeedReadings(vision.text, task.speed, alive) if task.speed else None
+                run = standing.watch(vision, file, *where, task.fps, task.stops, speeds)
+                return _chunk(run, alive)
             case SecondLookTask():
                 part = from_nearest_key(file, task.segment, task.segment.start - LEAD_IN)
                 run = watcher.watch_closely(vision, file, part, task.seating, task.mirrored)
@@ -84,7 +87,8 @@ def _survey(
     speeds = task.speeds or (told.gps.speeds if told else None)
     parked = standing.survey_if_parked(file, speeds) if task.skip_standing else None
     alive()
-    found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive, task.last)
+    text = task.overlay.beside(told.gps) if told else task.overlay
+    found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive, task.last, text)
     return Findings(survey=found, telemetry=told)
 
 

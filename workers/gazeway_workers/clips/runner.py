@@ -1,6 +1,6 @@
 """Takes a clip through its steps in this process, as the service does through its ledger."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import BinaryIO, Self
 from gazeway_models import chunks
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.second_look import periods_to_watch
-from gazeway_models.speeds import Period, Speeds
+from gazeway_models.observation import Observation
+from gazeway_models.speeds import Period, Speeds, with_overlay_speed
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.clips import steps
@@ -26,9 +27,11 @@ THE_FILE = ""  # as a task's `video`, where there is only one
 
 def moving(timeline: Timeline, speeds: Speeds | None, started_at: float = 0) -> Timeline:
     """With the speeds laid over it, as the scorer does with a recording's."""
-    if speeds is None:
-        return timeline
-    return Timeline(lambda: (speeds.apply(run, started_at) for run in timeline.runs()))
+
+    def laid(run: Sequence[Observation]) -> list[Observation]:
+        return with_overlay_speed(speeds.apply(run, started_at) if speeds else run)
+
+    return Timeline(lambda: map(laid, timeline.runs()))
 
 
 @dataclass(frozen=True)

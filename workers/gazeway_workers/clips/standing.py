@@ -12,6 +12,7 @@ from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.seating import Seating
 from gazeway_workers.clips import watcher
 from gazeway_workers.clips.survey import Survey
+from gazeway_workers.telemetry.overlay_speed import SpeedReadings
 from gazeway_workers.video.plan import LEAD_IN, Segment, plan_video
 from gazeway_workers.video.seek import from_nearest_key
 
@@ -49,6 +50,7 @@ def watch(
     mirrored: bool,
     fps: watcher.Rate,
     stops: Sequence[Period],
+    speeds: SpeedReadings | None = None,
 ) -> Iterator[Observation]:
     inside = sorted(t for stop in stops for t in stop if segment.start < t < segment.end - 1)
     for start, end in pairwise([segment.start, *inside, segment.end]):
@@ -57,4 +59,4 @@ def watch(
             yield from watcher.watch(vision, file, part, UNWATCHED, mirrored, "auto")
         else:
             part = from_nearest_key(file, part, start - LEAD_IN) if inside else part
-            yield from watcher.watch(vision, file, part, seating, mirrored, fps)
+            yield from watcher.watch(vision, file, part, seating, mirrored, fps, speeds)

@@ -41,6 +41,7 @@ def watch_tasks(
             mirrored=asked.mirrored,
             fps=fps,
             stops=[stop for stop in stops if stop[0] < segment.end and stop[1] > segment.start],
+            speed=survey.overlay.speed,
         )
         for segment in survey.segments
     ]
@@ -75,7 +76,8 @@ def spliced(chunk: bytes, second: bytes) -> bytes:
     if not new:
         return chunk
     if old:
-        firsts = (old[max(0, bisect_right(old, o.t, key=attrgetter("t")) - 1)] for o in new)
+        firsts = [old[max(0, bisect_right(old, o.t, key=attrgetter("t")) - 1)] for o in new]
+        new = [replace(o, overlay_kmh=f.overlay_kmh) for f, o in zip(firsts, new, strict=True)]
         new = [Sighting.of(first).on(seen) for first, seen in zip(firsts, new, strict=True)]
     before, after = [o for o in old if o.t < new[0].t], [o for o in old if o.t > new[-1].t]
     return chunks.encode([*before, *new, *after])

@@ -15,10 +15,11 @@ from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating, find_seating, is_plain, room_beyond
+from gazeway_workers.telemetry.overlay import NOT_WANTED, UNREAD, Overlay, Wanted, read_overlay
 from gazeway_workers.video.frame import seen_as
 from gazeway_workers.video.layout import Inset, find_inset, is_two_cameras
 from gazeway_workers.video.plan import Plan, Segment, View, plan_video
-from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample, spread
+from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, opening, sample, spread
 
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
@@ -46,6 +47,7 @@ class Survey:
     segments: tuple[Segment, ...]
     seating: Seating
     warnings: tuple[str, ...]
+    overlay: Overlay = UNREAD
 
     @property
     def cabin(self) -> Cabin | None:
@@ -103,6 +105,7 @@ def survey(
     mirrored: bool,
     alive: Callable[[], None] = lambda: None,
     last: Cabin | None = None,
+    text: Wanted = NOT_WANTED,
 ) -> Survey:
     """`last` is only a hint, which spares the search where the video bears it out."""
     plans = [plan_video(file)]
@@ -118,7 +121,8 @@ def survey(
             f"The only faces are on the passenger's side for a driver on the {seat}: "
             "check `seat` and `mirrored`.",
         )
-    return Survey(plan.duration, plan.segments, seating, warnings)
+    overlay = read_overlay(vision.text, text, best.sample.shots, opening(file, best.sample.plan))
+    return Survey(plan.duration, plan.segments, seating, warnings, overlay)
 
 
 @dataclass(frozen=True)

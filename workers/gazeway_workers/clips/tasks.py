@@ -10,6 +10,7 @@ from gazeway_workers.clips.survey import Cabin, Survey
 from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.message import Message
 from gazeway_workers.telemetry.clip import Telemetry
+from gazeway_workers.telemetry.overlay import Field, Wanted
 from gazeway_workers.video.plan import Segment
 
 
@@ -25,6 +26,7 @@ class SurveyTask(Message):
     positions: bool = False  # whether they may leave the worker
     skip_standing: bool = False
     last: Cabin | None = None  # from the survey of this camera's last clip
+    overlay: Wanted = Wanted()  # of the text in its picture, unless its own GPS gives that
 
 
 class WatchTask(Message):
@@ -37,6 +39,7 @@ class WatchTask(Message):
     mirrored: bool
     fps: Rate
     stops: list[Period] = []  # that are not watched
+    speed: Field | None = None  # where the picture shows it, if it is to be read
 
 
 class SecondLookTask(Message):

@@ -12,6 +12,7 @@ from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.pacing import Look, Pacer
 from gazeway_models.vision.seating import Seating
+from gazeway_workers.telemetry.overlay_speed import SpeedReadings
 from gazeway_workers.video.decode import frames
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import Segment
@@ -24,9 +25,19 @@ RUN = 8  # frames
 
 
 def watch(
-    vision: Vision, file: BinaryIO, segment: Segment, seating: Seating, mirrored: bool, fps: Rate
+    vision: Vision,
+    file: BinaryIO,
+    segment: Segment,
+    seating: Seating,
+    mirrored: bool,
+    fps: Rate,
+    speeds: SpeedReadings | None = None,
 ) -> Iterator[Observation]:
-    return observe(vision, decode(file, segment, fps), segment, seating, mirrored, fps)
+    def watched(decoded: Iterator[Frame]) -> Iterator[Observation]:
+        return observe(vision, decoded, segment, seating, mirrored, fps)
+
+    decoded = decode(file, segment, fps)
+    return speeds.alongside(watched, decoded) if speeds else watched(decoded)
 
 
 def watch_closely(

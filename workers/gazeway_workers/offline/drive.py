@@ -6,12 +6,14 @@ from pathlib import Path
 
 from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
+from gazeway_models.dating import settle
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Seat
 from gazeway_models.speeds import Speeds
 from gazeway_models.timeline import Timeline
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL, ZoneSet
+from gazeway_workers.cards.dating import from_picture
 from gazeway_workers.cards.folder import telemetry_of
 from gazeway_workers.clips import standing
 from gazeway_workers.clips.runner import moving
@@ -68,19 +70,13 @@ def analyze_drive(
     """
     rules, start = policy or Policy(), started_at.timestamp() if started_at else None
     own, warnings = None, tuple[str, ...]()
-    if not is_table(source):
-        check_video(source)
-        told = telemetry_of(source)
-        told = told.with_log(speeds) if speeds and speeds.from_receiver else told
-        start = start or told.start(str(zone) if zone else None)
-        own, warnings = told.speeds(start), told.warnings
-    if speeds and speeds.wall_clock and start is None:
-        raise InputError("Speeds with times of day need --started-at.")
 
     def with_speeds(timeline: Timeline) -> Timeline:
         return moving(moving(timeline, own), speeds, start or 0)
 
     def judge(timeline: Timeline) -> Analysis:
+        if speeds and speeds.wall_clock and start is None:
+            raise InputError("Speeds with times of day need --started-at.")
         if speeds and not speeds.touches(start or 0, footage.duration):
             raise InputError("No speed in the file lies within the recording; check the time zone.")
         known = prior or Profile(estimator=footage.estimator, seat=camera.seat)
@@ -90,9 +86,20 @@ def analyze_drive(
         footage = load(source, camera, fps)
         analysis = judge(footage.observations)
     else:
+        check_video(source)
+        told = telemetry_of(source)
+        told = told.with_log(speeds) if speeds and speeds.from_receiver else told
+        claims, zone_name = told.claims.but(given=start), str(zone) if zone else None
+        own = told.speeds(start or told.start(zone_name))
         skipping = fps == "auto" and not speeds and standing.may_skip(rules)
-        asked = camera.survey_task(own if skipping else None)
+        text = from_picture(claims, source.name, bool(own or speeds), None)
+        asked = camera.survey_task(own if skipping else None, text)
         with watched(source, vision_for(source, camera), asked, fps, progress) as (footage, run):
+            dating = settle(
+                claims.but(overlay=run.survey.overlay.clocks).read_here(zone_name), None
+            )
+            start, warnings = dating.sure_start, (*told.warnings, *filter(None, [dating.doubt]))
+            own = told.speeds(start)
             analysis = run.judged(judge)
     observations, warnings = with_speeds(footage.observations), footage.warnings + warnings
     return replace(

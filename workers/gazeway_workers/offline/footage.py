@@ -21,6 +21,7 @@ from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.offline.display import Progress, unseen
 from gazeway_workers.settings import Backend, WorkerSettings
+from gazeway_workers.telemetry.overlay import NOT_WANTED, Wanted
 from gazeway_workers.video.container import check_video
 from gazeway_workers.video.plan import Segment
 
@@ -31,7 +32,7 @@ class Camera:
     seat: Seat
     mirrored: bool
 
-    def survey_task(self, speeds: Speeds | None = None) -> SurveyTask:
+    def survey_task(self, speeds: Speeds | None = None, overlay: Wanted = NOT_WANTED) -> SurveyTask:
         """The video is not watched where `speeds` has the car standing."""
         return SurveyTask(
             video=THE_FILE,
@@ -39,6 +40,7 @@ class Camera:
             mirrored=self.mirrored,
             speeds=speeds,
             skip_standing=True,
+            overlay=overlay,
         )
 
 

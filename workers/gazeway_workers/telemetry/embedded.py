@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
+from gazeway_models.dating import ZONE_STEP
 from gazeway_models.files.clip_names import Clock
 from gazeway_models.files.fixes import Fixes, is_plausible
 from gazeway_models.files.gps_logs import KNOT
@@ -18,7 +19,6 @@ from gazeway_models.speeds import Speeds
 from gazeway_workers.telemetry import exiftool
 
 SLACK = 2.0  # seconds by which a fix and its frame can differ: cameras keep one a second
-ZONE_STEP = 900  # seconds: every zone is a whole number of these from UTC
 _KMH = {"M": 1.609344, "N": KNOT}
 _SAMPLE = re.compile(rb"Type='gps ', Sample (\d+) of (\d+) .*\n[ |]*GPSDateTime = (.+)")
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from gazeway_models.dating import FURTHEST_ZONE
+from gazeway_models.dating import FURTHEST_ZONE, ZONE_STEP
 from gazeway_models.files.clip_names import Clock, time_in_name
 from gazeway_models.files.fixes import is_plausible
-from gazeway_workers.telemetry.embedded import SLACK, ZONE_STEP
+from gazeway_workers.telemetry.embedded import SLACK
 
 
 def camera_clock(tags: Mapping[str, str], name: str, duration: float) -> Clock | None:

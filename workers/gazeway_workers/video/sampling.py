@@ -15,6 +15,7 @@ SURVEY_FRAMES = 24
 ENOUGH_KEY_FRAMES = 10  # in place of those
 GLIMPSE_FRAMES = 3
 GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
+OPENING_SECONDS = 4.5
 
 
 def glimpse(file: BinaryIO, plan: Plan, most: int = SURVEY_FRAMES) -> list[Shot]:
@@ -36,6 +37,11 @@ def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
     if whole < enough / 2:  # too few key frames, or too few that can be decoded
         seconds = min(max(SURVEY_FRAMES, plan.duration), 4 * plan.duration)
         yield from _steady(file, plan, count / seconds, plan.duration)
+
+
+def opening(file: BinaryIO, plan: Plan) -> Iterator[Shot]:
+    """One for each of its first seconds. Nothing is decoded until it is asked for."""
+    return _steady(file, plan, 1, OPENING_SECONDS)
 
 
 def spread(length: int, count: int) -> list[int]:

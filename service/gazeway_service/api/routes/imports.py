@@ -9,7 +9,7 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from gazeway_models.dating import Claims, DatedBy
+from gazeway_models.dating import Claims
 from gazeway_models.errors import ConflictError, InputError
 from gazeway_models.files.clip_names import Clock
 from gazeway_models.speeds import Speeds
@@ -43,7 +43,7 @@ class CardFile(ForDriver, ForVehicle):
     """What each source says of its start, so that a later change of zone can move it."""
     started_at: Moment | None = None
     """In place of `claims`, from a sender that has worked it out."""
-    dated_by: DatedBy = "clock"
+    dated_by: Literal["gps", "clock"] = "clock"
     """Where `started_at` comes from. GPS in the video beats a clock."""
     triggered: bool = False
     alarm: AnyCaseAlarm | None = None

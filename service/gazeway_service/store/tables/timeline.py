@@ -132,7 +132,7 @@ class Recording(_Lifecycle, WithId, Base):
     ended_at: Mapped[float]
     claims: Mapped[Json | None]  # what each source said; `store.dating` makes the next five of it
     dated: Mapped[bool]  # False if `started_at` is in doubt, or only the time of the upload
-    dated_by: Mapped[str | None]  # gps or clock, where nobody gave the time
+    dated_by: Mapped[str | None]  # gps, clock or overlay, where nobody gave the time
     time_zone: Mapped[str | None]  # that a clock was read in
     unzoned: Mapped[bool] = mapped_column(default=False)  # a clock was read by a guess at its zone
     doubt: Mapped[str | None]
