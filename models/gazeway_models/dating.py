@@ -151,9 +151,8 @@ def _by_overlay(claims: Claims, zone: str | None, by_file: Dating) -> Dating:
 
 
 def _zones_apart(one: Clock, other: Clock) -> bool:
-    return (
-        _agree(one, other) and abs(remainder(one.reading - other.reading, ZONE_STEP)) <= SAME_START
-    )
+    beyond_zones = remainder(one.reading - other.reading, ZONE_STEP)
+    return _agree(one, other) and abs(beyond_zones) <= SAME_START
 
 
 def _by_file(claims: Claims, zone: str | None) -> Dating:

@@ -32,9 +32,10 @@ _DATES = (
     re.compile(rf"(?<!\d)(\d{{4}}|\d\d?)[-/. ]*{_MONTH}[-/., ]*{_LAST}"),
     re.compile(rf"{_MONTH}[-/. ]*(\d\d?)[-/., ]+(\d{{4}})(?!\d)"),
 )
-# A lone digit before it may be its own first, which a false space has cut off.
+# A space is easily dropped or made up, so the number must not follow a letter, as in "CH2 7km/h",
+# nor a lone digit, which may be its own first.
 _SPEED = re.compile(
-    r"(?<![\d.,])(?<!\d:)(?<!\b\d )(?P<number>\d{1,3}(?:[.,]\d\d?)?) ?"
+    r"(?<![\da-z.,])(?<!\d:)(?<!\b\d )(?P<number>\d{1,3}(?:[.,]\d\d?)?) ?"
     r"(?:k ?m ?/? ?h|km?ph|км/ч|(?P<miles>mph|mi/h))"
 )
 _NOT_ITS_SPEED = re.compile(r"(limit|max|avg|average)\W*$")
@@ -49,7 +50,6 @@ class TimeStamp:
 @dataclass(frozen=True)
 class SpeedStamp:
     span: Span
-    digits: int  # before any decimal point
     kmh: float
 
 
@@ -82,13 +82,13 @@ def speeds_in(text: str) -> list[SpeedStamp]:
         number = match["number"].replace(",", ".")
         kmh = float(number) * (KMH_IN_MPH if match["miles"] else 1)
         if kmh <= FASTEST_KMH and not _NOT_ITS_SPEED.search(text[: match.start()]):
-            stamps.append(SpeedStamp(match.span(), len(number.partition(".")[0]), round(kmh, 1)))
+            stamps.append(SpeedStamp(match.span(), round(kmh, 1)))
     return stamps
 
 
 def _plain(text: str) -> str:
     """With each character in its place."""
-    return "".join(each.lower()[0] for each in text).replace("\N{FULLWIDTH COLON}", ":")
+    return "".join(each.lower()[0] for each in text).replace("0ct", "oct")
 
 
 def _seconds_of_day(time: re.Match[str]) -> int | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
+from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 import cv2
@@ -16,9 +17,9 @@ BAND = 0.2  # of a picture's height: cameras write along its top and its bottom
 SEARCH_WIDTH = 832  # pixels, at which the smallest stamps of 1080p are still found
 STRIDE = 32  # the detector's input is a multiple of this
 INK, SURE_INK = 0.3, 0.5  # its thresholds for a pixel and for a line, as PaddleOCR sets them
-MARGIN = 0.7  # the detector marks a line's core, and this many of its heights lie around that
-WORD_GAP = 3.0  # heights of a line within which the next box carries it on
-NARROWEST, TALLEST = 1.7, 0.12  # a line: in its own heights, and as a share of the picture's
+MARGIN = 0.8  # the detector marks a line's core, and this many of its heights lie around that
+WORD_GAP = 2.0  # heights of a line within which the next box carries it on
+NARROWEST, TALLEST = 2.2, 0.12  # a line: in its own heights, and as a share of the picture's
 LINE_HEIGHT, STEP = 48, 8  # pixels of the recogniser's input, and of each answer along it
 
 
@@ -33,7 +34,7 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True)
 class Line:
-    text: str
+    text: str  # with Latin letters in lower case
     places: list[float]  # of each character, as a share of what was read
     chances: list[float]  # that each is right, and that nothing was missed beside it
 
@@ -68,6 +69,9 @@ class TextReader:
     def read(self, crop: np.ndarray) -> Line:
         """Of a crop that `cut` gave. The network answers as CTC does: see Graves et al., 2006."""
         [chances] = self._recogniser(x=_normalised(crop)).values()
+        twins, plain = self._twins
+        chances[:, plain] += chances[:, twins]
+        chances[:, twins] = 0
         best = chances.argmax(1)
         runs = [[*steps] for label, steps in groupby(range(len(best)), best.__getitem__) if label]
         labels = [int(best[steps[0]]) for steps in runs]
@@ -96,6 +100,12 @@ class TextReader:
         """CTC's blank comes first and the space last, as in RapidOCR's `CTCLabelDecode`."""
         return ["", *self._recogniser.signature.metadata["character"].splitlines(), " "]
 
+    @cached_property
+    def _twins(self) -> tuple[list[int], list[int]]:
+        """Labels that mean the same as others, so that a doubt between the two is no doubt."""
+        twins, plain = f"{ascii_uppercase}\N{FULLWIDTH COLON}", f"{ascii_lowercase}:"
+        return [*map(self._alphabet.index, twins)], [*map(self._alphabet.index, plain)]
+
 
 def cut(picture: Picture, area: Area, width: float | None = None) -> np.ndarray:
     """For the recogniser: so many pixels wide, or else in its own shape."""
@@ -121,7 +131,8 @@ def _boxes(ink: np.ndarray) -> list[list[float]]:
         core = np.s_[y : y + height, x : x + width]
         if mark and width >= height > 1 and ink[core][marks[core] == mark].mean() >= SURE_INK:
             margin = MARGIN * height * width / (width + height)
-            boxes.append([x - margin, y - margin, x + width + margin, y + height + margin])
+            ends = margin + height  # a faint first or last character is often left unmarked
+            boxes.append([x - ends, y - margin, x + width + ends, y + height + margin])
     return sorted(boxes)
 
 

@@ -95,9 +95,8 @@ def analyze_drive(
         text = from_picture(claims, source.name, bool(own or speeds), None)
         asked = camera.survey_task(own if skipping else None, text)
         with watched(source, vision_for(source, camera), asked, fps, progress) as (footage, run):
-            dating = settle(
-                claims.but(overlay=run.survey.overlay.clocks).read_here(zone_name), None
-            )
+            claims = claims.but(overlay=run.survey.overlay.clocks)
+            dating = settle(claims.read_here(zone_name), None)
             start, warnings = dating.sure_start, (*told.warnings, *filter(None, [dating.doubt]))
             own = told.speeds(start)
             analysis = run.judged(judge)

@@ -14,15 +14,17 @@ from gazeway_models.files import stamps
 from gazeway_models.files.clip_names import Clock
 from gazeway_models.files.stamps import Order, Span
 from gazeway_models.vision.picture import Picture, Planes
-from gazeway_models.vision.text import Area, Line, TextReader, cut
+from gazeway_models.vision.text import STEP, Area, Line, TextReader, cut
 from gazeway_workers.telemetry.embedded import Gps
 from gazeway_workers.video.sampling import Shot
 
-SURE = 0.8  # the least chance of any character that counts
-PITCH = 20  # pixels that the recogniser gets for a character. Its cost grows with them
+SURE = 0.9  # the least chance of any character that counts
+PITCH = 16  # pixels that the recogniser gets for a character. Its cost grows with them
 # Characters' widths to each side of a clock: what is cut, and what must stay free for a "PM".
 CLOCK_MARGIN, CLOCK_ROOM = 4.0, 2.5
-SPEED_MARGIN, SPEED_ROOM = 1.3, 0.8  # likewise around a speed of three digits, and for a digit
+# Likewise for a speed, and a digit. It shifts as it grows, or as a sign lights up beside it.
+SPEED_MARGIN, SPEED_ROOM = 6.0, 0.8
+NARROWED = 4.6  # of that margin is left off at a first try
 MAX_LINES = 12  # that are read in a search
 MAX_SHOTS = 6  # on which a clock is tried, until two are sure
 TICK_SLACK, DRIFT = 1.5, 0.01  # by which a clock may differ from the video: seconds, and a share
@@ -108,7 +110,7 @@ def _located(reader: TextReader, wanted: Wanted, picture: Planes) -> tuple[Layou
     reading = _clock_in(reader, layout.clock, picture) if wanted.clock else {}
     no_clock, no_speed = wanted.clock and not reading, wanted.speed
     if wanted.speed and layout.speed:
-        no_speed = speed_in(reader, layout.speed, layout.speed.cut(picture)) is None
+        no_speed = speed_in(reader, narrowed(layout.speed.cut(picture))) is None
     misses = layout.misses + 1
     due = misses <= SEARCHES or misses % SEARCH_AGAIN == 0
     if (no_clock and layout.clock) or (due and (no_clock or no_speed)):
@@ -121,11 +123,17 @@ def _located(reader: TextReader, wanted: Wanted, picture: Planes) -> tuple[Layou
     return replace(layout, misses=misses if no_clock or no_speed else 0), reading
 
 
-def speed_in(reader: TextReader, field: Field, crop: np.ndarray) -> float | None:
+def narrowed(crop: np.ndarray) -> np.ndarray:
+    """Of a speed's field, the part where it stood when it was found. That costs half as much."""
+    side = STEP * round(NARROWED * PITCH / STEP)
+    return crop[:, side:-side]
+
+
+def speed_in(reader: TextReader, crop: np.ndarray) -> float | None:
     line = reader.read(crop)
     match stamps.speeds_in(line.text):
         case [stamp] if _is_sure(line, stamp.span):
-            whole = line.places[stamp.span[0]] * field.characters >= SPEED_ROOM + 0.5
+            whole = line.places[stamp.span[0]] * crop.shape[1] / PITCH >= SPEED_ROOM + 0.5
             return stamp.kmh if whole else None
     return None
 
@@ -165,7 +173,7 @@ def _search(reader: TextReader, picture: Picture) -> tuple[tuple[Field, ...], Fi
     areas = reader.lines_in(picture)[:MAX_LINES]
     read = [(area, reader.read(cut(picture, area))) for area in areas]
     speeds = [
-        _field(area, line, stamp.span, SPEED_MARGIN + 3 - stamp.digits)
+        _field(area, line, stamp.span, SPEED_MARGIN)
         for area, line in read
         for stamp in stamps.speeds_in(line.text)
     ]
@@ -196,5 +204,5 @@ def _field(area: Area, line: Line, span: Span, margin: float) -> Field:
 
 
 def _is_sure(line: Line, span: Span) -> bool:
-    """The recogniser is seldom sure of a space, and the patterns do without."""
-    return all(line.chances[n] >= SURE for n in range(*span) if line.text[n] != " ")
+    """Of its digits, and of the A or P of "AM" and "PM". The patterns guard the rest."""
+    return all(line.chances[n] >= SURE for n in range(*span) if line.text[n] in "0123456789ap")

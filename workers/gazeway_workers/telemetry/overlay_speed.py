@@ -11,12 +11,12 @@ import numpy as np
 from gazeway_models.observation import Observation
 from gazeway_models.speeds import Speeds
 from gazeway_models.vision.text import TextReader
-from gazeway_workers.telemetry.overlay import Field, speed_in
+from gazeway_workers.telemetry.overlay import Field, narrowed, speed_in
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import View
 
 CUT_SECONDS = 1.0  # between crops: a camera's speed changes no more often
-READ_EVERY = 6  # crops. Those between are read only where the speed changes or is lost
+READ_EVERY = 8  # crops. Those between are read only where the speed changes or is lost
 STEADY_KMH = 6.0  # between two readings this close, a straight line is at most 3 km/h off
 HARDEST_BRAKING = 25.0  # km/h a second, which is 0.7 g
 
@@ -72,14 +72,21 @@ class SpeedReadings:
             settled = before == after
         else:
             settled = abs(before - after) <= STEADY_KMH
-        if not settled and last - first > 1:
-            self._close_in(first, middle := (first + last) // 2)
-            self._close_in(middle, last)
+        if settled or last - first < 2:
+            return
+        between = self._at(middle := (first + last) // 2)
+        if before is not None and between is not None and after is not None:
+            straight = before + (after - before) * (middle - first) / (last - first)
+            if abs(between - straight) <= STEADY_KMH / 2:
+                return
+        self._close_in(first, middle)
+        self._close_in(middle, last)
 
     def _at(self, index: int) -> float | None:
         t, crop = self._crops[index]
         if t not in self._read:
-            self._read[t] = speed_in(self._reader, self._field, crop)
+            kmh = speed_in(self._reader, narrowed(crop))
+            self._read[t] = speed_in(self._reader, crop) if kmh is None else kmh
         return self._read[t]
 
     def _confirmed(self) -> dict[float, float]:
