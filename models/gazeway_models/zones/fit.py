@@ -71,6 +71,7 @@ def fit_profile(observations: Sequence[Observation], prior: Profile, zones: Zone
     else:
         best, *rivals = road_candidates(samples, cabin, zones, expected)
         track = RoadTrack.constant(best.centre)
+        calibration = "learned" if prior.road_pooled else calibration
 
     learned = own | {
         "calibration": calibration,

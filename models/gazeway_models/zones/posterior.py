@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from gazeway_models.observation import Angles
 from gazeway_models.zones.cabin import Cabin
 from gazeway_models.zones.mounts import AXES, GRID, RoadPrior
-from gazeway_models.zones.samples import RATE, Samples
+from gazeway_models.zones.samples import Samples
 from gazeway_models.zones.sets import ROAD, ZoneSet
 
 SHORTEST_REST = 0.3  # seconds; less is the eyes on their way
@@ -71,10 +71,7 @@ def _summit(chances: np.ndarray) -> np.ndarray:
 
 
 def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet, lowest: float) -> np.ndarray:
-    starts = np.flatnonzero(samples.dwelt == 0)
-    seconds = samples.dwell[starts]
-    gaze = np.add.reduceat(samples.gaze, starts) / (seconds * RATE)[:, None]
-    error = np.add.reduceat(samples.error, starts) / (seconds * RATE)
+    gaze, error, seconds = samples.rests()
     kept = seconds >= min(SHORTEST_REST, seconds.max())
     gaze, error, seconds = gaze[kept], error[kept, None], seconds[kept, None]
 

@@ -73,6 +73,8 @@ class Profile(_Stored):
     """The road centre, from the camera."""
     road_known: bool = False
     """Whether a provisional `road` comes from the vehicle's settings or its other drivers."""
+    road_pooled: bool = Field(default=False, exclude=True)
+    """Whether it was learned from the vehicle's short clips. That is worked out for each anew."""
     head_offset: Direction = Angles(0, 0)
     """Head less gaze, while watching the road."""
     open_eyes: float = Field(default=TYPICAL_OPEN_EYES, gt=0, le=1)

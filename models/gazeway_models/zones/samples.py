@@ -29,6 +29,13 @@ class Samples:
     def seconds(self) -> float:
         return len(self.t) / RATE
 
+    def rests(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The mean gaze of each, its mean error, and its seconds."""
+        starts = np.flatnonzero(self.dwelt == 0)
+        seconds = self.dwell[starts]
+        gaze = np.add.reduceat(self.gaze, starts) / (seconds * RATE)[:, None]
+        return gaze, np.add.reduceat(self.error, starts) / (seconds * RATE), seconds
+
 
 def frame_interval(observations: Sequence[Observation]) -> float:
     return usual_step(np.array([o.t for o in observations]))

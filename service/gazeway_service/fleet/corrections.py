@@ -14,6 +14,7 @@ from gazeway_service.store import (
     lifecycle,
     observations,
     profiles,
+    short_trips,
     standings,
     stills,
     timelines,
@@ -95,6 +96,7 @@ def remove(session: Session, recording: Recording) -> None:
         events.change(session, event, withdrawn=True)
         event.file_sha256 = recording.sha256 if event.counted else None
     discard_video(session, recording)
+    short_trips.forget(session, recording)
     session.flush()
     session.delete(recording)
 
@@ -105,6 +107,7 @@ def erase(session: Session, recording: Recording) -> None:
     discard_video(session, recording)
     events.erase(session, StoredEvent.recording_id == recording.id)
     events.drop_evidence(session, recording_id=recording.id)  # of one that ran on into it
+    short_trips.forget(session, recording)
     session.flush()
     session.delete(recording)
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_service.fleet import corrections
-from gazeway_service.store import events, fleets, lifecycle, timelines
+from gazeway_service.store import events, fleets, lifecycle, short_trips, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import (
@@ -97,6 +97,7 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
 
     # Time goes with its events, or an old score would look better than it was.
     for row in batch(due.recordings):
+        short_trips.expire(session, row)
         corrections.erase(session, row)
     waited = (
         Recording.withheld_at < now - SPARED_DAYS * DAY,
@@ -118,6 +119,7 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
         corrections.discard_video(session, row)
     for row in batch(due.observations):
         session.execute(delete(Chunk).where(Chunk.recording_id == row.id))
+        short_trips.expire(session, row)
         lifecycle.expire(row, "results")
     for row in batch(due.landmarks):
         for start in session.scalars(select(Chunk.start).filter_by(recording_id=row.id)).all():

@@ -1,5 +1,6 @@
 """Reads a trip's stored observations, cut into legs, for the analysis."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -11,7 +12,7 @@ from gazeway_models.analysis import Leg
 from gazeway_models.signals.schema import Observation
 from gazeway_models.timeline import Timeline
 from gazeway_service.scoring.trips import Trip
-from gazeway_service.store import motion, observations, profiles
+from gazeway_service.store import motion, observations, profiles, short_trips
 from gazeway_service.store.database import Database
 from gazeway_service.store.timelines import SLIVER, Period
 
@@ -25,17 +26,25 @@ def legs_of(database: Database, session: Session, trip: Trip) -> list[Leg]:
     speeds = motion.of_recordings(session, trip.members)
     first, last = trip.period(trip.due[0])[0], max(trip.period(m)[1] for m in trip.due)
     whole, legs = trip.legs(), []
+    road = short_trips.road_for(session, [member.id for member in trip.members])
     for leg in (leg for leg in whole if leg.start < last and leg.end > first):
         # What this leg alone has taught is judged afresh.
         alone = sum(other.driver_id == leg.driver_id for other in whole) == 1
         own = [member.id for member in trip.members if alone and not trip.scope.brief]
         prior = profiles.prior_for(session, trip.due[0], leg.driver_id, own)
+        prior = profiles.with_pooled_road(prior, road) if road else prior
         period = max(leg.start, trip.window[0]), min(leg.end, trip.window[1])
         runs: Runs = partial(_runs, database, trip, speeds, period)
         if period[1] - period[0] <= HELD_SECONDS:  # then the second pass need not read it again
             runs = cache(partial(list, runs()))
         legs.append(Leg(*period, Timeline(runs), prior))
     return legs
+
+
+def observations_of(database: Database, session: Session, trip: Trip) -> list[Observation]:
+    """All at once, so only for a short trip."""
+    speeds = motion.of_recordings(session, trip.members)
+    return [seen for run in _runs(database, trip, speeds, (0, math.inf)) for seen in run]
 
 
 def _runs(

@@ -18,8 +18,8 @@ from gazeway_service.scoring.alarms import opinions_on
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.legs import legs_of
 from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
-from gazeway_service.scoring.self_calibration import learn_from
-from gazeway_service.scoring.trips import Scope, Trip, trip_of
+from gazeway_service.scoring.self_calibration import learn_camera, learn_from
+from gazeway_service.scoring.trips import Scope, Trip, ground_holds, trip_of
 from gazeway_service.store import (
     fleets,
     lifecycle,
@@ -94,6 +94,7 @@ def _score(database: Database, due: Recording) -> None:
                 return
             trip = trip_of(session, now, wanted)
         _learn(database, trip, taught)
+        learn_camera(database, trip)
         with database.read() as session:
             legs = legs_of(database, session, trip)
         analysis = analyze_legs(legs, rules.zones, rules.policy)
@@ -129,7 +130,7 @@ def _store(
         for row in ([] if doubted else trip.due)
     ]
     with database.write(trip.due[0].fleet_id) as session:
-        if not _ground_holds(session, trip):
+        if not ground_holds(session, trip):
             return
         for recording_id, periods in doubted.items():
             second_look.begin(session, recording_id, periods)
@@ -143,14 +144,3 @@ def _reattribute(database: Database, seed: Recording) -> None:
             Writer(session, [row]).reattribute(row)
             timelines.note_new_results(session, row)
             lifecycle.mark_scored(row, row.stale)
-
-
-def _ground_holds(session: Session, trip: Trip) -> bool:
-    """Whether no member has since been moved, reassigned, expired or scored by another scorer."""
-    rows = session.scalars(select(Recording).where(Recording.id.in_(m.id for m in trip.members)))
-    now = {row.id: row for row in rows if row.observed and row.rescorable}
-    stints = timelines.stints_by_recording(session, now.values())
-    return all(
-        m.id in now and now[m.id].revision == m.revision and stints[m.id] == trip.stints[m.id]
-        for m in trip.members
-    )

@@ -1,4 +1,4 @@
-"""Self-calibration across clips: refits a driver's profile from their latest recordings."""
+"""Self-calibration across clips: a driver's profile, and a vehicle's camera from short trips."""
 
 from dataclasses import replace
 
@@ -7,13 +7,16 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Observation
 from gazeway_models.zones.fit import MEMORY_SECONDS, fit_profile, has_moved, usual_face
+from gazeway_models.zones.pooling import Rests, rests_in
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.samples import seconds_seen
 from gazeway_models.zones.stages import without_breaks
-from gazeway_service.store import fleets, observations, profiles, timelines
+from gazeway_service.scoring.legs import observations_of
+from gazeway_service.scoring.trips import Trip, ground_holds
+from gazeway_service.store import fleets, observations, profiles, short_trips, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.repeats import is_repeat
-from gazeway_service.store.tables import Driver, Recording
+from gazeway_service.store.tables import NO_VEHICLE, Driver, Recording
 from gazeway_service.store.tables.timeline import OBSERVED
 
 MAX_RECORDINGS = 60
@@ -53,6 +56,24 @@ def learn_from(database: Database, recording: Recording, driver_id: str) -> None
         row.sources = sources
         if _is_news(profile, known):
             profiles.rescore_provisional(session, row)
+
+
+def learn_camera(database: Database, trip: Trip) -> None:
+    """Keeps what the trip says of its vehicle's camera, if it is short, and otherwise nothing."""
+    first, ids = trip.members[0], [member.id for member in trip.members]
+    seconds = max(member.ended_at for member in trip.members) - trip.origin
+    with database.read() as session:
+        found = []
+        if first.vehicle_id != NO_VEHICLE and seconds <= profiles.SHORT_TRIP:
+            blank = Profile(estimator=first.estimator, seat=first.seat)
+            rests = rests_in(observations_of(database, session, trip), blank)
+            # A repeat is judged as the others are, but has no vote.
+            found = [short_trips.new(trip.members, rests if trip.owns else Rests(rests.face, 0))]
+        if short_trips.is_stored(found, short_trips.of_recordings(session, ids)):
+            return
+    with database.write(first.fleet_id) as session:
+        if ground_holds(session, trip):
+            short_trips.replace(session, short_trips.of_recordings(session, ids), found)
 
 
 def _is_fresh(session: Session, recording: Recording, driver_id: str) -> bool:

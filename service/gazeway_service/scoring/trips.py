@@ -92,6 +92,17 @@ def trip_of(session: Session, seed: Recording, scope: Scope) -> Trip:
     return Trip(origin, members, due, window, last >= end, stints, supplies, owns, scope, misfiled)
 
 
+def ground_holds(session: Session, trip: Trip) -> bool:
+    """Whether no member has since been moved, reassigned, expired or scored by another scorer."""
+    rows = session.scalars(select(Recording).where(Recording.id.in_(m.id for m in trip.members)))
+    now = {row.id: row for row in rows if row.observed and row.rescorable}
+    stints = timelines.stints_by_recording(session, now.values())
+    return all(
+        m.id in now and now[m.id].revision == m.revision and stints[m.id] == trip.stints[m.id]
+        for m in trip.members
+    )
+
+
 def _with_events_under_way(session: Session, seed: Recording) -> list[Recording]:
     """The recordings whose events run on into this one, and so may change with it."""
     rows = StoredEvent

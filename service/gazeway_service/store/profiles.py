@@ -1,5 +1,6 @@
 """Stored profiles, and what a recording starts from."""
 
+import math
 import time
 from collections.abc import Collection, Sequence
 
@@ -17,6 +18,7 @@ from gazeway_service.store.tables import (
     ProfileReset,
     Recording,
     Results,
+    ShortTrip,
     StoredEvent,
     StoredTally,
     Vehicle,
@@ -24,6 +26,8 @@ from gazeway_service.store.tables import (
 
 FLEET_FOREST_RATIO = 1.5  # a forest that never saw this driver must be surer
 DAY = 86400.0  # how far a profile's change reaches into recordings that it did not learn from
+SHORT_TRIP = 120.0  # seconds. A longer one shows its own road
+POOLED_APART = 16.0  # degrees, which are twice the spread of a road that is known otherwise
 
 
 def save(
@@ -107,7 +111,15 @@ def provisional() -> ColumnElement[bool]:
     unsure = func.coalesce(Results.calibration, "provisional") == "provisional"
     minutes = StoredTally.recording_id == Recording.id, StoredTally.basis == "provisional"
     doubts = StoredEvent.recording_id == Recording.id, StoredEvent.tentative, ~StoredEvent.withdrawn
-    return or_(Recording.results.has(unsure), exists().where(*minutes), exists().where(*doubts))
+    pooled = (
+        ShortTrip.fleet_id == Recording.fleet_id,
+        ShortTrip.vehicle_id == Recording.vehicle_id,
+        ShortTrip.start.between(Recording.started_at - SHORT_TRIP, Recording.started_at),
+        ShortTrip.end >= Recording.ended_at,
+        ShortTrip.road.is_not(None),
+    )
+    found = (exists().where(*conditions) for conditions in (minutes, doubts, pooled))
+    return or_(Recording.results.has(unsure), *found)
 
 
 def learns_since(session: Session, recording: Recording, driver_id: str) -> float:
@@ -142,6 +154,14 @@ def prior_for(
         shared = {"forest": forest, "classifier": "forest", "min_ratio": FLEET_FOREST_RATIO}
         return prior if prior.guide else prior.model_copy(update=shared)
     return prior
+
+
+def with_pooled_road(prior: Profile, road: Angles) -> Profile:
+    """It gives way to the driver's own profile, and to a known road that lies far from it."""
+    contradicted = prior.road_known and math.dist(prior.road, road) > POOLED_APART
+    if prior.calibration != "provisional" or contradicted:
+        return prior
+    return prior.model_copy(update={"road": road, "road_known": True, "road_pooled": True})
 
 
 _GIVEN = ("guide", "forest", "classifier", "min_ratio")

@@ -44,6 +44,7 @@ from gazeway_service.store.tables.scores import (
     StoredReview,
     StoredTally,
 )
+from gazeway_service.store.tables.short_trips import ShortTrip
 from gazeway_service.store.tables.timeline import (
     ENDED,
     LISTED,
@@ -95,6 +96,7 @@ __all__ = [
     "Recording",
     "Results",
     "Retained",
+    "ShortTrip",
     "SpotCheck",
     "Still",
     "StoredEvent",
