@@ -87,8 +87,9 @@ def speeds_in(text: str) -> list[SpeedStamp]:
 
 
 def _plain(text: str) -> str:
-    """With each character in its place."""
-    return "".join(each.lower()[0] for each in text).replace("0ct", "oct")
+    """With each character in its place. The recogniser gives a zero for an O."""
+    lower = "".join(each.lower()[0] for each in text)
+    return re.sub("0ct(0ber)?|n0v|m0n", lambda word: word[0].replace("0", "o"), lower)
 
 
 def _seconds_of_day(time: re.Match[str]) -> int | None:

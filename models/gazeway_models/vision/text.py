@@ -34,7 +34,7 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True)
 class Line:
-    text: str  # with Latin letters in lower case
+    text: str  # with Latin letters in lower case, and a zero for each O
     places: list[float]  # of each character, as a share of what was read
     chances: list[float]  # that each is right, and that nothing was missed beside it
 
@@ -69,9 +69,9 @@ class TextReader:
     def read(self, crop: np.ndarray) -> Line:
         """Of a crop that `cut` gave. The network answers as CTC does: see Graves et al., 2006."""
         [chances] = self._recogniser(x=_normalised(crop)).values()
-        twins, plain = self._twins
-        chances[:, plain] += chances[:, twins]
-        chances[:, twins] = 0
+        for twin, plain in self._twins:
+            chances[:, plain] += chances[:, twin]
+            chances[:, twin] = 0
         best = chances.argmax(1)
         runs = [[*steps] for label, steps in groupby(range(len(best)), best.__getitem__) if label]
         labels = [int(best[steps[0]]) for steps in runs]
@@ -101,10 +101,11 @@ class TextReader:
         return ["", *self._recogniser.signature.metadata["character"].splitlines(), " "]
 
     @cached_property
-    def _twins(self) -> tuple[list[int], list[int]]:
+    def _twins(self) -> list[tuple[int, int]]:
         """Labels that mean the same as others, so that a doubt between the two is no doubt."""
-        twins, plain = f"{ascii_uppercase}\N{FULLWIDTH COLON}", f"{ascii_lowercase}:"
-        return [*map(self._alphabet.index, twins)], [*map(self._alphabet.index, plain)]
+        twins, plain = f"{ascii_uppercase}\N{FULLWIDTH COLON}o", f"{ascii_lowercase}:0"
+        label = self._alphabet.index
+        return [(label(a), label(b)) for a, b in zip(twins, plain, strict=True)]
 
 
 def cut(picture: Picture, area: Area, width: float | None = None) -> np.ndarray:

@@ -27,6 +27,7 @@ SHORTEST_REST, MAX_RESTS = 0.5, 8  # seconds, and the longest so many of a clip
 SAME_PLACE, ELSEWHERE = 9.0, 14.0  # degrees. One driver's road differs by about 5 between clips
 LOWER = 8.0  # degrees under the road, from which a place is on the dash
 ROAMING = 3  # clips that show a look to the side of a place, or under it
+PLAINLY_USUAL = 10.0  # odds
 STEP = 3  # degrees to which the answer is rounded, so that one more clip seldom changes it
 MIRRORS = "left_mirror", "right_mirror", "rear_mirror"
 
@@ -116,10 +117,13 @@ def _places(rests: np.ndarray, count: int) -> list[_Place]:
 
 
 def _rivals(other: _Place, road: _Place, seat: Seat) -> bool:
-    """Beside the road, the gaze keeps returning only to the dash and, more briefly, to mirrors."""
+    """Beside the road, the gaze keeps returning only to the dash and, more briefly, to mirrors.
+
+    Seen from one mirror, the road lies about where another would, so usual mounts must decide.
+    """
     away = other.centre - road.centre
     if any(_is_zone(away, mirror, seat) for mirror in MIRRORS) and other.seconds < road.seconds:
-        return False
+        return _usual(road.centre, seat) < PLAINLY_USUAL * _usual(other.centre, seat)
     return bool(away[1] > -LOWER) or _is_zone(-away, "rear_mirror", seat)
 
 

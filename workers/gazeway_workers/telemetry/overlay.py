@@ -13,7 +13,7 @@ from gazeway_models.dating import LATEST
 from gazeway_models.files import stamps
 from gazeway_models.files.clip_names import Clock
 from gazeway_models.files.stamps import Order, Span
-from gazeway_models.vision.picture import Picture, Planes
+from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.text import STEP, Area, Line, TextReader, cut
 from gazeway_workers.telemetry.embedded import Gps
 from gazeway_workers.video.sampling import Shot
@@ -103,10 +103,10 @@ def read_overlay(
     return Overlay(layout, tuple(dict.fromkeys(starts.values())), speed)
 
 
-def _located(reader: TextReader, wanted: Wanted, picture: Planes) -> tuple[Layout, Reading]:
+def _located(reader: TextReader, wanted: Wanted, picture: Picture) -> tuple[Layout, Reading]:
     """The last clip's layout, where this picture bears it out, and what its clock shows."""
-    last = wanted.last
-    layout = last if last and last.size == picture.shape else Layout(picture.shape)
+    last, size = wanted.last, (picture.shape[0], picture.shape[1])
+    layout = last if last and last.size == size else Layout(size)
     reading = _clock_in(reader, layout.clock, picture) if wanted.clock else {}
     no_clock, no_speed = wanted.clock and not reading, wanted.speed
     if wanted.speed and layout.speed:
