@@ -27,7 +27,7 @@ SHORTEST_REST, MAX_RESTS = 0.5, 8  # seconds, and the longest so many of a clip
 SAME_PLACE, ELSEWHERE = 9.0, 14.0  # degrees. One driver's road differs by about 5 between clips
 LOWER = 8.0  # degrees under the road, from which a place is on the dash
 ROAMING = 3  # clips that show a look to the side of a place, or under it
-PLAINLY_USUAL = 10.0  # odds
+PLAINLY_USUAL = 30.0  # odds. Other clips are to be refuted by this road, so they are high
 STEP = 3  # degrees to which the answer is rounded, so that one more clip seldom changes it
 MIRRORS = "left_mirror", "right_mirror", "rear_mirror"
 
