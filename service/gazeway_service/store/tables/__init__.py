@@ -16,6 +16,7 @@ from gazeway_service.store.tables.base import (
     unindexed,
 )
 from gazeway_service.store.tables.coaching import Coaching
+from gazeway_service.store.tables.conventions import StoredConventions
 from gazeway_service.store.tables.fleet import (
     FOREVER,
     Assignment,
@@ -99,6 +100,7 @@ __all__ = [
     "ShortTrip",
     "SpotCheck",
     "Still",
+    "StoredConventions",
     "StoredEvent",
     "StoredProfile",
     "StoredReview",
