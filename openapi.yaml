@@ -9560,6 +9560,7 @@ components:
           enum:
           - blocked
           - no_picture
+          - wrong_seat
           - badly_aimed
           - too_dark
           - no_face
@@ -9572,6 +9573,8 @@ components:
 
             `coverage` under the fleet''s `min_ranked_coverage`, and `blocked` the same with a covered
             lens.
+
+            `wrong_seat` is a belt in its clips that `seat` and `mirrored` would put on the other side.
 
             Any other trouble is what its agent reports now.'
         coverage:
@@ -10077,6 +10080,14 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Clock'
           - type: 'null'
+        overlay:
+          items:
+            $ref: '#/components/schemas/Clock'
+          type: array
+          maxItems: 3
+          title: Overlay
+          description: 'The clock in its picture: one for each way in which that date can be read.'
+          default: []
         zone:
           anyOf:
           - type: string
@@ -13294,6 +13305,12 @@ components:
           title: Road Known
           description: Whether a provisional `road` comes from the vehicle's settings or its other drivers.
           default: false
+        road_pooled:
+          type: boolean
+          title: Road Pooled
+          description: Whether it was learned from the vehicle's short clips. That is worked out for each
+            anew.
+          default: false
         head_offset:
           $ref: '#/components/schemas/Angles'
           description: Head less gaze, while watching the road.
@@ -13455,6 +13472,12 @@ components:
           type: boolean
           title: Road Known
           description: Whether a provisional `road` comes from the vehicle's settings or its other drivers.
+          default: false
+        road_pooled:
+          type: boolean
+          title: Road Pooled
+          description: Whether it was learned from the vehicle's short clips. That is worked out for each
+            anew.
           default: false
         head_offset:
           $ref: '#/components/schemas/Angles'
@@ -13938,6 +13961,7 @@ components:
             enum:
             - gps
             - clock
+            - overlay
           - type: 'null'
           title: Dated By
           description: Where in the file its time was found. Null if it was given.

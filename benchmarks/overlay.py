@@ -87,9 +87,9 @@ def fleet(vision, data, scratch):
 
 
 def drawn(vision, data, scratch):
-    """Random styles, over real cabins."""
+    """Random styles, over real cabins. The reader was developed on the seeds before these."""
     stills, counts = sorted((data / "drivers").glob("*.jpg")), Counter()
-    for seed in range(DRAWN):
+    for seed in range(DRAWN, 2 * DRAWN):
         lot = random.Random(seed)
         style = lot.choice(FONTS), lot.uniform(0.025, 0.05), lot.choice(COLOURS), lot.choice((0, 1))
         clock, speed = lot.choice(CLOCKS), lot.choice(BESIDE) + lot.choice(SPEEDS)

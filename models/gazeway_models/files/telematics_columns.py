@@ -10,8 +10,9 @@ from gazeway_models.files.export_table import ExportKind, ExportTable, Unit
 from gazeway_models.files.gps_logs import KNOT
 from gazeway_models.files.sheet import Row
 from gazeway_models.files.times import is_clock, join_date
+from gazeway_models.speeds import KMH_IN_MPH
 
-_KMH: dict[Unit, float] = {"kmh": 1.0, "mph": 1.609344, "mps": 3.6, "knots": KNOT}
+_KMH: dict[Unit, float] = {"kmh": 1.0, "mph": KMH_IN_MPH, "mps": 3.6, "knots": KNOT}
 _UNITS: dict[Unit, str] = {
     "kmh": "kmh|kph|kmph|kmhr|(km|kilomet(er|re)s?)perhour",
     "mph": "mph|mih|miles?perhour",

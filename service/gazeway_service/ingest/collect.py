@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.speeds import Speeds
-from gazeway_service.ingest import dating, readings
+from gazeway_service.ingest import belt_side, dating, readings
 from gazeway_service.store import events, forests, ledger, lifecycle, profiles, stills
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.tables import (
@@ -135,6 +135,7 @@ def _store_survey(
     recording.upload.survey = ledger.SURVEYS.dump_python(found, mode="json", exclude_defaults=True)
     recording.upload.segments = len(found.segments)
     lifecycle.mark_surveyed(recording, found.duration, found.seating.driver is not None)
+    belt_side.note(session, recording, found.belt_side)
     speeds = Speeds.model_validate(recording.gps) if recording.gps else None
     fps: Rate = STEADY_FPS if recording.source == "calibration" else "auto"
     ledger.add_segments(session, job, steps.watch_tasks(task, found, speeds, fps))

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.alarms import EVENTS_OF, AlarmType, AlarmVerdict
 from gazeway_models.attention.events import EventType
 from gazeway_models.dating import Claims, DatedBy
+from gazeway_models.vision.belt_side import contradicts
 from gazeway_service.schemas import ClipEvent, ClipResult, Schema, wall_time
 from gazeway_service.store import ledger, observations, tables, timelines, unsettled
 from gazeway_service.store.dating import claims_of
@@ -24,6 +25,10 @@ WITHHELD = (
     "its time, zone or driver."
 )
 MISREAD = "It was read for the other seat, and another face sits in the driver's. Send it again."
+WRONG_SEAT = (
+    "The belt in this vehicle's clips is not that of a driver on the {}: "
+    "check `seat` and `mirrored`."
+)
 CLASH = "For {:g} s its driver is also recorded elsewhere. Both count, so check who drove."
 
 
@@ -128,6 +133,8 @@ def _troubles(row: tables.Recording) -> Iterator[str]:
         yield f"The stream was cut short. {stream.interruption}"
     if row.error and row.scored:
         yield row.error
+    if contradicts(row.belt_side, row.seat, row.mirrored):
+        yield WRONG_SEAT.format(row.seat)
     if row.doubt:
         yield row.doubt
     elif row.unzoned and row.dated_by != "gps":

@@ -11,6 +11,7 @@ import numpy as np
 
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Absence, Box, Seat
+from gazeway_models.vision.belt_side import side_in_clip
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.scene import why_absent
@@ -28,6 +29,7 @@ TURNED_MARGIN = 0.15  # few cameras lie on their side, and a profile scores low 
 # A doubtful face must show the more steadily, the less like one it is: this is the least product.
 MIN_EVIDENCE = 0.25
 LIKENESS_FRAMES = 5
+BELT_FRAMES = 3
 MAX_TRACKS = 4
 
 
@@ -48,6 +50,7 @@ class Survey:
     seating: Seating
     warnings: tuple[str, ...]
     overlay: Overlay = UNREAD
+    belt_side: Seat | None = None
 
     @property
     def cabin(self) -> Cabin | None:
@@ -87,6 +90,16 @@ class _Look:
     def shown(self) -> list[bool]:
         return [any(self.seating.is_driver(f, tracked=True) for f in s) for s in self.sightings]
 
+    def belt_side(self) -> Seat | None:
+        if len(shots := self.sample.shots) != len(self.sightings):  # the driver seldom shows
+            return None
+        return side_in_clip(
+            (seen_as(shots[index][1], self.sample.view), face)
+            for index in spread(len(shots), BELT_FRAMES)
+            for face in self.sightings[index]
+            if self.seating.is_driver(face, tracked=False)
+        )
+
     def worth(self) -> float:
         """A road camera sees faces too, but small ones, and not for long."""
         if (driver := self.seating.driver) is None:
@@ -122,7 +135,7 @@ def survey(
             "check `seat` and `mirrored`.",
         )
     overlay = read_overlay(vision.text, text, best.sample.shots, opening(file, best.sample.plan))
-    return Survey(plan.duration, plan.segments, seating, warnings, overlay)
+    return Survey(plan.duration, plan.segments, seating, warnings, overlay, best.belt_side())
 
 
 @dataclass(frozen=True)

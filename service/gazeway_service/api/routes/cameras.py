@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query
 from sqlalchemy import Select, and_, func, select
 from sqlalchemy.orm import Session, aliased
 
+from gazeway_models.vision.belt_side import contradicts
 from gazeway_service.api.access import Reader
 from gazeway_service.api.inputs import AnyOf, GroupFilter, Id, Name, RetiredFilter
 from gazeway_service.api.paging import FinelyPaged, Page, any_of
@@ -21,7 +22,15 @@ router = APIRouter(tags=["vehicles"])
 
 # The most urgent first.
 Status = Literal[
-    "blocked", "no_picture", "badly_aimed", "too_dark", "no_face", "silent", "ok", "unused"
+    "blocked",
+    "no_picture",
+    "wrong_seat",
+    "badly_aimed",
+    "too_dark",
+    "no_face",
+    "silent",
+    "ok",
+    "unused",
 ]
 _ORDER: tuple[Status, ...] = get_args(Status)
 _OF_AGENT: dict[str, Status] = {
@@ -40,6 +49,7 @@ class CameraState(Schema):
     status: Status
     """`silent` is an agent that is, or no recording from the last 7 days. `badly_aimed` is a
     `coverage` under the fleet's `min_ranked_coverage`, and `blocked` the same with a covered lens.
+    `wrong_seat` is a belt in its clips that `seat` and `mirrored` would put on the other side.
     Any other trouble is what its agent reports now."""
     coverage: float | None
     """The share of its last ten minutes on the move in which it saw the driver."""
@@ -74,6 +84,10 @@ def _cameras(session: Session, fleet_id: str, vehicles: Select[Vehicle]) -> list
     least, now = fleets.options_of(session, fleet_id).min_ranked_coverage, time.time()
     reports = select(Agent.vehicle_id, Agent.heard_at, agents.status_at(now))
     heard = {row[0]: row[1:] for row in session.execute(reports.where(Agent.fleet_id == fleet_id))}
+    sides = vehicles.with_only_columns(
+        Vehicle.id, Vehicle.belt_side, Vehicle.seat, Vehicle.mirrored
+    )
+    wrong_seat = {row[0] for row in session.execute(sides) if contradicts(*row[1:])}
     found = []
     for name, last, moving, observed, covered in session.execute(_recent(fleet_id, vehicles)):
         reported, sight = heard.get(name, (0, ""))
@@ -83,6 +97,8 @@ def _cameras(session: Session, fleet_id: str, vehicles: Select[Vehicle]) -> list
             status = "badly_aimed" if not covered else "ok" if sight == "ok" else "blocked"
         if newest and newest < now - WEEK:
             status = "silent"
+        if name in wrong_seat and status != "blocked":
+            status = "wrong_seat"
         status = min(status, _OF_AGENT.get(sight, status), key=_ORDER.index)
         at = wall_time(newest) if newest else None
         found.append(

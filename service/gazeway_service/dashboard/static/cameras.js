@@ -7,6 +7,11 @@ import { when } from "./time.js";
 /** @type {Record<Api.CameraState["status"], [label: string, tone: Tone, advice?: string]>} */
 const STATES = {
   blocked: ["Blocked", "danger", "The lens is covered. Clear it."],
+  wrong_seat: [
+    "Check the seat",
+    "warning",
+    "The belt in its clips is on the other side. Check the seat, and whether the picture is mirrored.",
+  ],
   badly_aimed: [
     "Badly aimed",
     "warning",

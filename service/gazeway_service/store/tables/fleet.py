@@ -62,6 +62,7 @@ class Vehicle(Named, Base):
     mirrored: Mapped[bool] = mapped_column(default=False)
     backend: Mapped[Backend] = mapped_column(default="onnx")
     camera: Mapped[Json | None]
+    belt_side: Mapped[Seat | None]  # as its newest clips show it, if they are not mirrored
     time_zone: Mapped[str | None]  # of its camera's clock
     gps_time: Mapped[GpsTime | None] = mapped_column(Text)
     configured: Mapped[bool] = mapped_column(default=False)  # by a person, or its first recording

@@ -143,6 +143,7 @@ class Recording(_Lifecycle, WithId, Base):
     seat_given: Mapped[bool] = mapped_column(default=False)  # so the fleet's default is not its
     misread: Mapped[bool] = mapped_column(default=False)  # in the right seat, another face drives
     mirrored: Mapped[bool]
+    belt_side: Mapped[Seat | None]  # as its vehicle's clips show it, if they are not mirrored
     backend: Mapped[Backend]
     estimator: Mapped[str]
     shows_driver: Mapped[bool] = mapped_column(default=False)

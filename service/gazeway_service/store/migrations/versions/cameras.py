@@ -1,15 +1,17 @@
-"""A vehicle learns its camera from its short trips."""
+"""A vehicle learns its camera from its short trips, and its side from the belt."""
 
 import sqlalchemy as sa
 from alembic import op
 
-revision = "short_trips"
+revision = "cameras"
 down_revision = "verdicts"
 
 _TEXTS = "fleet_id", "recording_id", "vehicle_id", "estimator", "seat", "sha256"
 
 
 def upgrade() -> None:
+    for table in ("recordings", "vehicles"):
+        op.add_column(table, sa.Column("belt_side", sa.Text()))
     op.create_table(
         "short_trips",
         *(sa.Column(name, sa.Text(), nullable=False) for name in _TEXTS),

@@ -1,0 +1,1 @@
+"""What the driver holds and wears."""
