@@ -22,9 +22,15 @@ from gazeway_workers.settings import WorkerSettings
 from tests.support.servers import eventually, serving
 
 
+QUIET = {"GAZEWAY_LOG_LEVEL": "warning"}
+
+
 def sent(data, rows):
     """Each clip's results, once all are in."""
-    with tempfile.TemporaryDirectory() as folder, serving(1, GAZEWAY_DATA_DIR=folder) as client:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(1, GAZEWAY_DATA_DIR=folder, **QUIET) as client,
+    ):
         client.patch("/options", json={"time_zone": "Asia/Bangkok", "seat": "right"})
         for row in rows:
             path, video = f"/vehicles/{row['vehicle']}/recordings?wait=60", data / row["clip"]

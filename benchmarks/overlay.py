@@ -47,18 +47,21 @@ DRAWN = 150
 
 
 def read(vision, path, seat, last=None):
-    """Returns the survey's overlay, and each tenth of a second's speed. Nobody is watched."""
-    asked = SurveyTask(video=THE_FILE, seat=seat, mirrored=False, overlay=Wanted(True, True, last))
+    """Returns the survey, and each tenth of a second's speed. Nobody is watched."""
+    wanted, cabin = Wanted(True, True, last and last.overlay.layout), last and last.cabin
+    asked = SurveyTask(video=THE_FILE, seat=seat, mirrored=False, overlay=wanted, last=cabin)
     with path.open("rb") as file:
         run = ClipRun.begin(OpenFile(file, vision), asked)
-        run.survey = replace(run.survey, seating=Seating(None, absence="no_face"))
+        found = run.survey
+        run.survey = replace(found, seating=Seating(None, absence="no_face"))
         seen = [o for start in run.watch() for o in chunks.decode(run.chunks[start])]
-    return run.survey.overlay, {o.t: o.overlay_kmh for o in seen}
+    return found, {o.t: o.overlay_kmh for o in seen}
 
 
-def verdicts(overlay, speeds, start, kmh):
+def verdicts(found, speeds, start, kmh):
     """`kmh` is the truth at some times."""
-    errors = [abs(c.reading - start.replace(tzinfo=UTC).timestamp()) for c in overlay.clocks]
+    truth = start.replace(tzinfo=UTC).timestamp()
+    errors = [abs(clock.reading - truth) for clock in found.overlay.clocks]
     clock = "unknown" if not errors else "WRONG" if min(errors) > 2 else "right"
     known = [abs(speeds[t] - truth) for t, truth in kmh.items() if speeds[t] is not None]
     whole = "right" if len(known) == len(kmh) else "unknown"
@@ -69,20 +72,20 @@ def verdicts(overlay, speeds, start, kmh):
 def fleet(vision, data, scratch):
     rows = list(csv.DictReader((data / "fleet/labels.csv").read_text().splitlines()))
     for halved in (False, True):
-        counts, layouts = {"alone": Counter(), "after the last": Counter()}, {}
+        counts, surveys = {"alone": Counter(), "after the last": Counter()}, {}
         for row in rows:
             path = data / "fleet" / row["clip"]
             if halved:
                 with av.open(path) as container:
                     how = "-fps_mode", "passthrough", "-b:v", container.bit_rate // 2
                 ffmpeg("-y", "-i", path, *how, "-preset", "veryfast", path := scratch / "half.mp4")
-            for name, last in zip(counts, (None, layouts.get(row["vehicle"])), strict=True):
-                overlay, speeds = read(vision, path, "right", last)
+            for name, last in zip(counts, (None, surveys.get(row["vehicle"])), strict=True):
+                surveyed, speeds = read(vision, path, "right", last)
                 truth = datetime.fromisoformat(row["clock"]), {0: float(row["kmh"])}
-                counts[name].update(found := verdicts(overlay, speeds, *truth))
+                counts[name].update(found := verdicts(surveyed, speeds, *truth))
                 if found != ("time right", "speed right"):
                     print(row["clip"], name, *found)
-            layouts[row["vehicle"]] = overlay.layout
+            surveys[row["vehicle"]] = surveyed
         print("Half the bit rate:" if halved else "As they are:", counts)
 
 

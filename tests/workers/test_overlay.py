@@ -56,6 +56,16 @@ def test_a_clock_that_does_not_run_with_the_video_is_unknown(read, rate):
     assert read([CLOCK], rate=rate)[0] == []
 
 
+def test_more_frames_are_read_until_the_clock_is_seen_to_tick(vision):
+    seconds = {0: 9, 1.1: 9, 2.1: 11}  # recorders redraw it late
+    first, *more = (
+        (t, overlays.stamped(clips.cabin(), [CLOCK], START.replace(second=second), 0))
+        for t, second in seconds.items()
+    )
+    [clock] = read_overlay(vision.text, Wanted(clock=True), [first], more).clocks
+    assert clock.reading == START.replace(tzinfo=UTC).timestamp()
+
+
 def test_two_speeds_are_unknown(read):
     assert read([SPEED, Text("80 km/h", "lb")])[1] == [None] * 4
 

@@ -5,7 +5,7 @@ Only their places and values leave here. A plate or a position beside them is ne
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -26,7 +26,7 @@ CLOCK_MARGIN, CLOCK_ROOM = 4.0, 2.5
 SPEED_MARGIN, SPEED_ROOM = 6.0, 0.8
 NARROWED = 4.6  # of that margin is left off at a first try
 MAX_LINES = 12  # that are read in a search
-MAX_SHOTS = 6  # on which a clock is tried, until two are sure
+MAX_SHOTS = 6  # on which a clock is tried, until it is seen to tick
 TICK_SLACK, DRIFT = 1.5, 0.01  # by which a clock may differ from the video: seconds, and a share
 # What a camera did not show in so many searches is looked for again only in every so many clips.
 SEARCHES, SEARCH_AGAIN = 2, 10
@@ -94,7 +94,8 @@ def read_overlay(
     for count, (t, picture) in enumerate(chain(shots[:-1], more)):
         if t not in readings and (clocks := _clock_in(reader, layout.clock, picture)):
             readings[t] = clocks
-        if count + 1 == MAX_SHOTS or (readings and max(readings) - min(readings) >= 1):
+        has_ticked = any(one != other for one, other in pairwise(readings.values()))
+        if has_ticked or count + 1 == MAX_SHOTS:
             break
     starts = _starts(readings)
     # An earlier date of this camera settles the order, unless this one rules that out.
