@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "cameras"
-down_revision = "verdicts"
+down_revision = "sign_in"
 
 _TEXTS = "fleet_id", "recording_id", "vehicle_id", "estimator", "seat", "sha256"
 
