@@ -11,14 +11,16 @@ import numpy as np
 
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Absence, Box, Seat
+from gazeway_models.vision.belt_side import side_in_clip
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating, find_seating, is_plain, room_beyond
+from gazeway_workers.telemetry.overlay import NOT_WANTED, UNREAD, Overlay, Wanted, read_overlay
 from gazeway_workers.video.frame import seen_as
 from gazeway_workers.video.layout import Inset, find_inset, is_two_cameras
 from gazeway_workers.video.plan import Plan, Segment, View, plan_video
-from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, sample, spread
+from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, opening, sample, spread
 
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
@@ -27,6 +29,7 @@ TURNED_MARGIN = 0.15  # few cameras lie on their side, and a profile scores low 
 # A doubtful face must show the more steadily, the less like one it is: this is the least product.
 MIN_EVIDENCE = 0.25
 LIKENESS_FRAMES = 5
+BELT_FRAMES = 3
 MAX_TRACKS = 4
 
 
@@ -46,6 +49,8 @@ class Survey:
     segments: tuple[Segment, ...]
     seating: Seating
     warnings: tuple[str, ...]
+    overlay: Overlay = UNREAD
+    belt_side: Seat | None = None
 
     @property
     def cabin(self) -> Cabin | None:
@@ -85,6 +90,16 @@ class _Look:
     def shown(self) -> list[bool]:
         return [any(self.seating.is_driver(f, tracked=True) for f in s) for s in self.sightings]
 
+    def belt_side(self) -> Seat | None:
+        if len(shots := self.sample.shots) != len(self.sightings):  # the driver seldom shows
+            return None
+        return side_in_clip(
+            (seen_as(shots[index][1], self.sample.view), face)
+            for index in spread(len(shots), BELT_FRAMES)
+            for face in self.sightings[index]
+            if self.seating.is_driver(face, tracked=False)
+        )
+
     def worth(self) -> float:
         """A road camera sees faces too, but small ones, and not for long."""
         if (driver := self.seating.driver) is None:
@@ -103,6 +118,7 @@ def survey(
     mirrored: bool,
     alive: Callable[[], None] = lambda: None,
     last: Cabin | None = None,
+    text: Wanted = NOT_WANTED,
 ) -> Survey:
     """`last` is only a hint, which spares the search where the video bears it out."""
     plans = [plan_video(file)]
@@ -118,7 +134,8 @@ def survey(
             f"The only faces are on the passenger's side for a driver on the {seat}: "
             "check `seat` and `mirrored`.",
         )
-    return Survey(plan.duration, plan.segments, seating, warnings)
+    overlay = read_overlay(vision.text, text, best.sample.shots, opening(file, best.sample.plan))
+    return Survey(plan.duration, plan.segments, seating, warnings, overlay, best.belt_side())
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ from gazeway_service.store.tables.scores import (
     StoredReview,
     StoredTally,
 )
+from gazeway_service.store.tables.short_trips import ShortTrip
 from gazeway_service.store.tables.timeline import (
     ENDED,
     LISTED,
@@ -96,6 +97,7 @@ __all__ = [
     "Recording",
     "Results",
     "Retained",
+    "ShortTrip",
     "SpotCheck",
     "Still",
     "StoredConventions",
