@@ -16,24 +16,20 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.accuracy import (
-    CAMERA,
-    POSES,
-    analyse_clips,
-    labelled_time_right,
-    load_vision,
-    rows_of,
-)
+from benchmarks.accuracy import CAMERA, load_vision, rows_of, uncalibrated
+from benchmarks.accuracy.papers import POSES
+from benchmarks.accuracy.pictures import labelled_time_right
 from gazeway_models.training.network import split
 from gazeway_models.training.network.export import export
 from gazeway_models.training.network.fit import Trainer
 from gazeway_models.training.network.recipe import Recipe
 from gazeway_models.training.network.samples import Samples
-from gazeway_models.vision.face_gaze import eye_centres
+from gazeway_models.vision.eyes.face_gaze import eye_centres
 from gazeway_models.vision.observer import Observer
 from gazeway_models.vision.seating import Seating, find_seating
-from gazeway_models.zones.classifiers import Neighbours
+from gazeway_models.zones.popov import Neighbours
 from gazeway_workers.offline.examples import sources_of
+from gazeway_workers.offline.footage import watch
 
 SETS = ("head-poses", "eyes-only")
 SEEDS = (0, 1, 2)
@@ -193,7 +189,11 @@ def zone_figures(study, vision):
 
 
 def clip_figures(study, vision):
-    return {"time right": 100 * labelled_time_right(study.data, analyse_clips(study.data, vision))}
+    analyses = {}
+    for path in (study.data / "clips").glob("*.mp4"):
+        run = watch(path, vision, CAMERA, "auto")
+        analyses[path.name] = uncalibrated(run.observations, run.duration)
+    return {"time right": 100 * labelled_time_right(study.data, analyses)}
 
 
 def report(study, name, visions, figures):

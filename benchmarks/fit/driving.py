@@ -3,12 +3,12 @@
 from collections import namedtuple
 from contextlib import contextmanager
 from dataclasses import fields
-from functools import cache
+from functools import lru_cache
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks import accuracy
+from benchmarks.accuracy import tables
 from gazeway_models.attention import look_away
 from gazeway_models.files.tables import read_table
 from gazeway_models.zones import adapt, cabin
@@ -27,20 +27,19 @@ TRIED = {
     "far_windshield": (2.0, 1.0),  # how firm its right edge is
     "instrument_cluster": (1.5, 1.0),  # likewise
     "spread": (3.0, 2.0, 4.5),
-    "travel_odds": (1.0, 0.0, 2.0),
-    "distracting_odds": (0.3, 0.0, 0.6),
+    "travel_odds": (1.0, 0.0, 2.0, 3.0),
     "far_window_odds": (0.4, 0.0, 0.8),
     "placement": (5.0, 4.5, 5.5),
 }
 Choice = namedtuple("Choice", TRIED)
 
 
-@cache
+@lru_cache
 def halves(data):
-    return accuracy.driving_halves(data)
+    return tables.driving_halves(data)
 
 
-def rests(data):
+def fit_rests(data, cache):
     """The share of the gaze's rests that lie on the road, by their length."""
     table = read_table((data / "dmd-driving.csv").read_bytes())
     samples, near, since = take_samples(table.observations, BLANK), [], 0
@@ -54,11 +53,11 @@ def rests(data):
         print(f"  {low} to {high} s: {on_road[(seconds >= low) & (seconds < high)].mean():.0%}")
 
 
-def junctions(data):
+def fit_junctions(data, cache):
     """Long glances an hour toward driving zones, by how little a stare must waver."""
     for degrees in (2.0, 3.0, 4.0, 6.0, np.inf):
         with patch.object(look_away, "STARE_WAVERS", degrees):
-            each = [accuracy.driving_figures(*half) for half in halves(data)]
+            each = [tables.driving_figures(*half) for half in halves(data)]
         print(f"  {degrees}°:", [f["long glances an hour toward driving zones"] for f in each])
 
 
@@ -74,25 +73,25 @@ def applied(choice):
         yield
 
 
-def sequence(data):
+def fit_sequence(data, cache):
     """The zones and the sequence model, on each half of the driving and of the parked drivers."""
-    cases = {name: list(accuracy.zone_cases(data, zones)) for name, zones in BUILT_IN.items()}
+    cases = {name: list(tables.zone_cases(data, zones)) for name, zones in BUILT_IN.items()}
 
     def scores(half, choice):
         group = ("tuning half", "other half")[half]
         with applied(choice):
             decisions = {
-                name: accuracy.decisions_of([c for c in every if c.group == group], name)
+                name: tables.decisions_of([c for c in every if c.group == group], name)
                 for name, every in cases.items()
             }
-            return accuracy.driving_figures(*halves(data)[half]), decisions
+            return tables.driving_figures(*halves(data)[half]), decisions
 
-    @cache
+    @lru_cache
     def merit(half, choice):
         """Accuracy on both kinds of data, and how far from 90% the decisions at 0.9 are right."""
         driving, decisions = scores(half, choice)
-        zones = np.mean([accuracy.zone_accuracy(each) for each in decisions.values()])
-        right, confidence = accuracy.pooled(decisions.values())
+        zones = np.mean([tables.zone_accuracy(each) for each in decisions.values()])
+        right, confidence = tables.pooled(decisions.values())
         gap = abs(right[abs(confidence - 0.9) <= 0.05].mean() - 0.9)
         return np.array([driving["balanced accuracy"] + zones, -gap])
 
@@ -111,7 +110,5 @@ def sequence(data):
         for name, each in decisions.items():
             held_out[name] += each
     for name, each in held_out.items():
-        print(
-            f"  Held out, {name}: {accuracy.zone_accuracy(each):.1%}. {accuracy.reliability(each)}"
-        )
+        print(f"  Held out, {name}: {tables.zone_accuracy(each):.1%}. {tables.reliability(each)}")
     print("  Both:", fit(0, 1))

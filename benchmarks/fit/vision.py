@@ -1,23 +1,23 @@
 """The constants that come from pictures."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import cv2
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.accuracy import CAMERA, LABELS, load_vision, observe_still, rows_of
-from gazeway_models.vision.eyelids import MARGIN, visible_eyes
-from gazeway_models.vision.eyes import measure_eyes
-from gazeway_models.vision.gaze import iris_gaze
-from gazeway_models.vision.head import head_pose
+from benchmarks.accuracy import LABELS, load_vision, observe_still, rows_of
+from benchmarks.accuracy.clips import labelled_clips
+from gazeway_models.vision.eyes.eyelids import Eyelids, visible_eyes
+from gazeway_models.vision.eyes.gaze import iris_gaze
+from gazeway_models.vision.eyes.measures import measure_eyes
+from gazeway_models.vision.eyes.uncertainty import doubts
+from gazeway_models.vision.face.head import head_pose
 from gazeway_models.vision.observer import Observer
 from gazeway_models.vision.picture import shrunk
 from gazeway_models.vision.seating import find_seating
-from gazeway_models.vision.uncertainty import doubts
 from gazeway_models.zones.sequence import TAILS
 from gazeway_workers.clips import survey, watcher
-from gazeway_workers.offline import footage
 
 CLIP_WEIGHT = 12  # stills that all of one clip's frames of one label count as
 FALSE_CLOSURE_COST = 2  # against a missed one: a frame is missed now and then, a habit every time
@@ -43,7 +43,7 @@ def labelled_eyes(data, vision):
         picture = cv2.imread(data / "drivers" / row["image"])
         if row["eyes"] in ("open", "shut") and (face := face_in(vision, picture)):
             yield row["image"], row, picture, face
-    labels = rows_of(LABELS / "lids.csv")
+    labels = [row for row in rows_of(LABELS / "lids.csv") if row["eyes"] != "down"]
     for clip in sorted({row["clip"] for row in labels}):
         for t, picture, face in tracked(vision, data / clip, 6):
             for row in labels:
@@ -51,12 +51,15 @@ def labelled_eyes(data, vision):
                     yield clip, row, picture, face
 
 
-def lids(data):
+def fit_lids(data, cache):
     """The gap under which the narrower eye is shut, by the mesh and by the eye's own network."""
     vision, rows, sources = load_vision(), [], []
     for source, row, picture, face in labelled_eyes(data, vision):
         if eyes := visible_eyes(measure_eyes(picture, face, head_pose(face).yaw)):
-            gaps = min(e.openness for e in eyes), min(vision.eyelids.gaps(picture, eyes, (MARGIN,)))
+            gaps = (
+                min(e.openness for e in eyes),
+                min(Eyelids(vision.eye_outline).gaps(picture, eyes)),
+            )
             rows.append((int(row["half"]), row["eyes"] == "shut", *gaps))
             sources.append((source, row["eyes"]))
     half, shut, *measures = np.array(rows).T
@@ -104,7 +107,7 @@ def known_gazes(data, vision):
     yield from shown.items()
 
 
-def error(data):
+def fit_error(data, cache):
     """The variances of the gaze's error, from worsened pictures of known gaze."""
     vision, random, halves = load_vision(), np.random.default_rng(0), [[], []]
     for half, shown in known_gazes(data, vision):
@@ -139,15 +142,16 @@ def error(data):
         print(f"  Held out, a third said {said[third].mean():.1f}° and had {true:.1f}°")
 
 
-def mounts(data):
-    """The gaze of drivers as cameras by the mirror see it."""
-    vision, stills, clips = load_vision(), [], []
+def fit_mounts(data, cache):
+    """The road as each kind of camera sees it: the usual gaze, as if of a driver on the left."""
+    vision, gazes = load_vision(), defaultdict(list)
     for row in rows_of(LABELS / "drivers.csv"):
         if row["image"].startswith("no-yawn") and row["eyes"] == "open":
-            stills.append(observe_still(vision, cv2.imread(data / "drivers" / row["image"])).gaze)
-    for row in rows_of(data / "dashcam/labels.csv"):
-        if "long_glance" not in row["events"]:
-            run = footage.watch(data / "dashcam" / row["clip"], vision, CAMERA, "auto").observations
-            clips.append(np.median([seen.gaze for seen in run if seen.gaze], axis=0))
-    for name, gaze in (("stills", np.array([g for g in stills if g])), ("clips", np.array(clips))):
-        print(f"  {name}: {gaze.mean(0).round()} ± {gaze.std(0).round()}")
+            seen = observe_still(vision, cv2.imread(data / "drivers" / row["image"]))
+            gazes["stills"] += [seen.gaze] if seen.gaze else []
+    for clip in labelled_clips(data):
+        if clip.path.parent.name != "clips" and "long_glance" not in clip.allowed:
+            usual = np.median([o.gaze for o in cache.observations(clip)[0] if o.gaze], axis=0)
+            gazes[clip.group].append(usual * (1 if clip.seat == "left" else -1, 1))
+    for name, each in gazes.items():
+        print(f"  {name}: {np.mean(each, axis=0).round()} ± {np.std(each, axis=0).round()}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import FACTOR_OF
 from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.yawns import LONGEST
 from gazeway_models.monitor import Monitor
 from gazeway_models.observation import Angles, Observation
 from gazeway_models.zones.centre import RoadTrack
@@ -19,7 +20,8 @@ SETTLED, EXPLAINED = 0.1, 0.5
 # A stare at a mirror or a window, with no speed, may be a wait at a junction, so it needs
 # twice the odds.
 EXPLAINED_IF_LIGHT = 1 / 3
-MARGIN = 3.0  # seconds to each side of the events, for lids and departures to be read as before
+# Seconds to each side of the events, for lids, departures and yawns to be read as before.
+BEFORE, AFTER = LONGEST + 1, 3.0
 
 
 def weigh(
@@ -69,7 +71,7 @@ def _holding_under(
 
     One that does not rest on the gaze holds under any, and holds up no other.
     """
-    first, last = min(e.start for e in events) - MARGIN, max(e.end for e in events) + MARGIN
+    first, last = min(e.start for e in events) - BEFORE, max(e.end for e in events) + AFTER
     if not (run := [seen for seen in observations if first <= seen.t <= last]):
         return list(events)
     interval = frame_interval(run)

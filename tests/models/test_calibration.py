@@ -10,7 +10,8 @@ from gazeway_models.evaluation.cases import Labelled, make_case
 from gazeway_models.evaluation.metrics import Decision, balanced_accuracy, most_confident
 from gazeway_models.files.labels import Label
 from gazeway_models.training.forest import flatten, train_forest
-from gazeway_models.training.guided import calibrate, with_method
+from gazeway_models.training.guided import calibrate
+from gazeway_models.zones.classifiers import with_method
 from gazeway_models.zones.forest import Forest, features
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL, SIX, ZoneSet

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from gazeway_models.observation import Angles, Observation
@@ -119,3 +120,63 @@ def test_darkness_that_falls_at_once_in_daylight_is_a_cover(light, kind):
     dark = [Observation(5 + n / 10, absence="too_dark", light=0.05) for n in range(120)]
     seen = during(observe([(5, "road")]), 0, 5, light=light)
     assert [event.type for event in judge(seen + dark, 17).events] == [kind]
+
+
+def wavering(mean, spread, seconds=12):
+    """A driver who watches the road, with lids that read like this."""
+    lids = np.random.default_rng(3).normal(mean, spread, 10 * seconds).clip(0, 1)
+    run = observe([(seconds, "road")])
+    return [replace(o, eye_openness=value) for o, value in zip(run, lids.tolist(), strict=True)]
+
+
+@pytest.mark.parametrize("mean", [0.2, 0.25, 0.3])
+def test_narrow_eyes_that_read_unsteadily_are_not_accused(mean):
+    assert events_of(wavering(mean, 0.06), 12) == []
+
+
+def test_but_they_can_close():
+    seen = during(wavering(0.3, 0.06), 5, 7, eye_openness=0.04)
+    assert events_of(seen, 12) == [("eyes_closed", "medium")]
+
+
+def test_eyes_that_never_open_are_closed_only_if_they_are_tight():
+    assert events_of(wavering(0.07, 0.03), 12) == [("eyes_closed", "high")]
+    assert events_of(wavering(0.19, 0.01), 12) == []
+
+
+@pytest.mark.parametrize(("at_ear", "closed"), [(False, False), (True, True)])
+def test_lids_lowered_over_a_held_phone_are_a_look_and_never_sleep(at_ear, closed):
+    seen = during(observe([(3, "road"), (8, "shut"), (3, "road")]), 0, 14, phone=0.9)
+    kinds = {kind for kind, _ in events_of(during(seen, 0, 14, phone_at_ear=at_ear), 14)}
+    assert ("eyes_closed" in kinds, "long_glance" in kinds) == (closed, not closed)
+
+
+def test_a_head_that_drops_with_the_lids_is_judged_by_how_it_was_just_held():
+    seen = during(observe([(5, "road"), (2, "shut"), (5, "road")]), 3.5, 5, head=Angles(0, 10))
+    assert events_of(during(seen, 5, 7, head=Angles(0, -8)), 12) == []
+    assert events_of(during(seen, 5, 7, head=Angles(0, 4)), 12) == [("eyes_closed", "medium")]
+
+
+def test_of_a_driver_who_talks_with_shut_lids_it_cannot_tell():
+    seen = observe([(4, "road"), (3, "shut"), (4, "road")])
+    talking = [replace(o, mouth_openness=0.25 * (n % 4 < 2)) for n, o in enumerate(seen)]
+    analysis = judge(talking, 11)
+    assert (analysis.events, zones_of(analysis)) == ([], {"road"})
+    assert analysis.tally(0, 11).figures["lids_seen"] == pytest.approx(8, abs=0.1)
+
+
+def test_half_a_smile_is_enough_for_doubt():
+    assert events_of(smiling(eye_openness=0.1, mouth_width=0.64), 40) == []
+
+
+def test_two_blinks_around_missing_frames_are_no_closure():
+    seen = observe([(3, "road"), (1.4, "shut"), (3, "road")])
+    assert events_of([o for o in seen if not 3.25 < o.t < 4.15], 7.4) == []
+
+
+def test_narrow_eyes_under_a_bobbing_head_are_no_nods():
+    seen = observe([(60, "road")], open_eyes=0.3)
+    for start in (10, 25, 40):
+        seen = during(seen, start, start + 2, eye_openness=0.2)
+        seen = during(seen, start + 1, start + 2, head=Angles(0, -13))
+    assert events_of(seen, 60) == []

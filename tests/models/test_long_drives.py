@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 from dataclasses import replace
 
@@ -67,6 +68,7 @@ def test_memory_does_not_follow_the_observations():
         timeline = Timeline(
             lambda: ([replace(o, t=o.t + at) for o in chunks.decode(stored)] for at in starts)
         )
+        gc.collect()  # it empties Python's free lists, which would hide some of the second run
         tracemalloc.start()
         analyze(timeline, rounds * length(script), PROFILE, FULL, Policy())
         _, most = tracemalloc.get_traced_memory()

@@ -100,6 +100,7 @@ def test_looks_toward_a_held_phone_are_phone_glances(zone, seconds, signals, exp
     [
         ([(2, 6, YAWN)], [(2, 6)]),
         ([(2, 6, YAWN), (4, 4.3, LOST)], [(2, 6)]),
+        ([(2, 6, YAWN), (3, 4.2, LOST)], [(2, 6)]),  # as when frames are missing
         ([(17, 20, YAWN)], [(17, 20)]),
         ([(2, 3, YAWN)], []),
         ([(t / 2, t / 2 + 0.3, YAWN) for t in range(30)], []),  # loud talk

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazeway_models.observation import Angles
+from gazeway_models.observation import Angles, Box
 from tests.support.timelines import PROFILE, drive, during, judge, observe, ordinary
 
 # The road, as each usual camera sees it.
@@ -38,6 +38,11 @@ def test_a_look_away_and_back_settles_it(camera):
     analysis = drive([(2, "road"), (4, "lap"), (2, "road")], camera=camera, noise=1.5)
     assert [(event.zone, event.tentative) for event in analysis.events] == [("lap", False)]
     assert analysis.fit.profile.road == pytest.approx(camera, abs=5)
+
+
+def test_a_driver_who_leans_toward_a_camera_on_the_pillar_still_watches_the_road():
+    script = [(3, "road"), (0.6, (-14, -14))] * 3
+    assert drive(script, RIGHT_HAND, camera=(-24, -6), face=Box(0.7, 0.3, 0.28)).events == []
 
 
 def test_the_mirror_is_on_the_other_side_in_right_hand_drive():

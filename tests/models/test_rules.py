@@ -299,6 +299,23 @@ def test_a_driver_who_ducks_in_a_dark_cabin_is_still_followed(light, events):
     assert len(judge(during(seen, 5.4, 10.4, light=light), 15.4).events) == events
 
 
+@pytest.mark.parametrize(
+    ("at_first", "then", "speed", "back", "events"),
+    [
+        pytest.param(0.9, 0.1, None, 5, 1, id="drinks, and leans out"),
+        pytest.param(0.9, 0.9, 50, 5, 0, id="stays behind the bottle"),
+        pytest.param(0.1, 0.1, 50, 5, 0, id="a paper before the lens"),
+        pytest.param(0.9, 0.1, None, 0, 0, id="may have got out"),
+    ],
+)
+def test_a_driver_whose_face_is_hidden_can_still_leave_the_seat(
+    at_first, then, speed, back, events
+):
+    seen = observe([ROAD, (5, "no_face"), (back, "road")], speed=speed)
+    seen = during(during(seen, 5, 6.5, in_seat=at_first), 6.5, 10, in_seat=then)
+    assert len(judge(seen, 10 + back).events) == events
+
+
 def test_an_event_says_how_much_of_it_was_out_of_sight():
     [seen], [ducked] = (drive([ROAD, (1, "lap"), (4, then)]).events for then in ("lap", "no_face"))
     assert "out of sight" not in seen.explanation

@@ -15,6 +15,7 @@ from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import find_seating
+from gazeway_models.zones.departure import SEATED, VACATED
 from gazeway_workers.settings import WorkerSettings
 from tests.support import servers
 from tests.support.clips import cabin
@@ -77,6 +78,17 @@ def test_hidden_eyes_give_the_heads_direction_and_no_closure(vision, shade):
         cv2.ellipse(picture, iris[0].round().astype(int), (24, 17), 0, 0, 360, (shade,) * 3, -1)
     seen = observe_still(vision, picture)
     assert (seen.eyes_seen, seen.eye_openness, seen.gaze) == (0, None, seen.head)
+
+
+def test_a_hidden_face_and_an_empty_place_are_told_apart(vision):
+    picture = cabin(0.7)
+    observer = Observer(vision, find_seating([vision.everyone(picture)], "left", False), False)
+    observer.observe(0, picture)
+    face = observer.last
+    hidden = cv2.circle(picture.copy(), (round(face.x), round(face.y)), 40, (150,) * 3, -1)
+    behind_a_hand, gone = observer.observe(1, hidden), observer.observe(2, cabin())
+    assert (behind_a_hand.gaze, gone.gaze) == (None, None)
+    assert gone.in_seat < VACATED < SEATED < behind_a_hand.in_seat
 
 
 def test_a_covered_lens_an_empty_seat_and_night_are_told_apart():

@@ -101,7 +101,7 @@ def test_a_first_trip_starts_from_what_is_known_of_the_car(service):
 
 
 def test_a_known_driver_brings_their_own_eyes_to_a_new_car(service):
-    narrow = {"open_eyes": 0.21}
+    narrow = {"open_eyes": 0.13}
     assert "eyes_closed" in service.upload([(10, "road")], "stranger", how=narrow)["zone_seconds"]
     service.upload(ordinary(75), vehicle_id="old", how={"open_eyes": 0.3})
     assert service.upload([(10, "road")], vehicle_id="new", how=narrow)["zone_seconds"] == {

@@ -21,7 +21,7 @@ from gazeway_models.training.network.checks import label_warnings
 from gazeway_models.training.network.recipe import Recipe
 from gazeway_models.training.network.samples import Example, Samples
 from gazeway_models.training.network.teacher import ClearFrames
-from gazeway_models.vision.face_gaze import FRAMING_KEY, eye_centres, face_angles, face_inputs
+from gazeway_models.vision.eyes.face_gaze import FRAMING_KEY, eye_centres, face_angles, face_inputs
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.runtime import OnnxNetwork
 from gazeway_models.vision.seating import find_seating

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gazeway_models.vision.face_gaze import eye_centres
+from gazeway_models.vision.eyes.face_gaze import eye_centres
 from tests.support import clips
 
 PORTRAIT = cv2.resize(clips.PORTRAIT, None, fx=1.5, fy=1.5)

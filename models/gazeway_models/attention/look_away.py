@@ -9,7 +9,8 @@ from gazeway_models.attention.spans import Span
 from gazeway_models.zones.sets import Zone
 
 # In DMD's ordinary driving, looks into a bend or a junction stay within these degrees of gaze and
-# of head, and slide along the horizon by more than a stare wavers: `benchmarks.fit junctions`.
+# of head, and slide along the horizon by more than a stare wavers: see
+# `benchmarks.accuracy fit-junctions`.
 FURTHEST, FURTHEST_TURN, STARE_WAVERS = 55.0, 38.0, 3.0
 STARE_SECONDS = 3.0  # over which that is judged
 

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from gazeway_models.attention.spans import Span, reaches
-from gazeway_models.zones.lids import BLINK_SECONDS, NEVER_OPEN
+from gazeway_models.zones.lids import BLINK_SECONDS
 from gazeway_models.zones.sets import EYES_CLOSED
 
 # A look at the cluster can pass for a long blink, so those count for less, and for less long.
@@ -57,7 +57,7 @@ class Signs:
 
     def _closed(self, span: Span) -> Sign | None:
         lids, closure = span.reading.seen.eye_openness, self._closure
-        if span.reading.shut or (lids is not None and lids <= NEVER_OPEN):
+        if span.reading.shut or span.reading.lowered:
             self._too_long = bool(closure) and span.end - closure[0].start > LONGEST_NOD
             if not self._too_long:
                 closure.append(span)

@@ -9,7 +9,7 @@ from gazeway_models.zones.expression import gape
 OPEN, WIDE = 0.35, 0.6
 # Seconds. Talk and laughter shut the mouth sooner, and a jaw that hangs for longer is no yawn.
 SHORTEST, WIDE_FOR, LONGEST = 1.5, 0.6, 12.0
-LAPSE = 0.5  # for which a yawn may be hidden or misread
+MISREAD, UNSEEN = 0.5, 2.0  # for which a yawn may read as narrow, or not show: `gap_seconds`
 AFTERMATH = 1.0  # until the eyes have opened again
 
 
@@ -33,7 +33,8 @@ class YawnTracker:
             self._wide += span.seconds * (width >= WIDE)
         elif self._open:
             talking = width is not None and not reaches(self._wide, WIDE_FOR)
-            if talking or not reaches(LAPSE, span.end - self._open.end):
+            lapse = UNSEEN if width is None else MISREAD
+            if talking or not reaches(lapse, span.end - self._open.end):
                 self.finish()
         phase = self._phase(span)
         return replace(span, yawning=phase) if phase else span

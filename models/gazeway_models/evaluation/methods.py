@@ -12,8 +12,8 @@ from gazeway_models.evaluation.behaviours import BehaviourResult, compare
 from gazeway_models.evaluation.cases import Case
 from gazeway_models.evaluation.metrics import STACK, Decision, MethodResult, summarise, two_classes
 from gazeway_models.training.forest import train_forest
-from gazeway_models.training.guided import calibrate, pool_shapes, with_method
-from gazeway_models.zones.classifiers import classifier_of
+from gazeway_models.training.guided import calibrate
+from gazeway_models.zones.classifiers import classifier_of, pool_shapes, with_method
 from gazeway_models.zones.fit import fit_profile
 from gazeway_models.zones.profile import Method, Profile, Shape
 from gazeway_models.zones.sets import ROAD, UNKNOWN, ZoneSet
@@ -24,6 +24,9 @@ ON_ANGLES: dict[str, Method] = {
     "centroid": "centroid",
     "tree": "tree",
 }
+METHODS = """`default` has no calibration, and `guided` is the same method with one. `knn`,
+`centroid` and `tree` are Popov's classifiers. Each `forest` is Fridman's method, named after its
+landmarks, and a `global` one never saw the driver that it is tested on."""
 MIN_GLOBAL_DRIVERS = 4  # so that each half has two
 
 

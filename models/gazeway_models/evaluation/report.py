@@ -8,7 +8,7 @@ from itertools import cycle
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from gazeway_models.evaluation.methods import Evaluation
+from gazeway_models.evaluation.methods import METHODS, Evaluation
 from gazeway_models.evaluation.metrics import MethodResult
 
 _STYLE = """
@@ -18,9 +18,6 @@ th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid #ddd 
 th:first-child { text-align: left }
 svg { max-width: 100%; height: auto }
 """
-METHODS = """`default` has no calibration, and `guided` is the same method with one. `knn`,
-`centroid` and `tree` are Popov's classifiers. Each `forest` is Fridman's method, named after its
-landmarks, and a `global` one never saw the driver that it is tested on."""
 
 
 def overview(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:

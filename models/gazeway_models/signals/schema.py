@@ -77,7 +77,7 @@ class Observation:
             description="The speed that it was judged at. Null where that is unknown.",
         ),
     ] = None
-    # The forest's [56, 2] points, in widths of the picture. No signal: they expire by themselves.
+    # Fridman's [56, 2] points, in widths of the picture. No signal: they expire by themselves.
     landmarks: np.ndarray | None = field(default=None, compare=False)
     # The car's, clockwise from north. Some receivers count from -180.
     course: Annotated[
@@ -143,3 +143,5 @@ class Observation:
     overlay_kmh: Annotated[
         float | None, Signal(unit="km/h", range=(0, MAX_KMH), steps=10, interpolation="linear")
     ] = None
+    # While no face shows: how much the driver's place still looks as it did with them in it.
+    in_seat: Annotated[float | None, Signal(range=(0, 1), steps=20, interpolation="nearest")] = None

@@ -1,1 +1,1 @@
-"""Makes profiles and forests from labelled recordings."""
+"""Makes profiles and models from labelled recordings."""

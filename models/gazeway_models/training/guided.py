@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
@@ -11,10 +11,10 @@ from gazeway_models.errors import InputError
 from gazeway_models.files.labels import Label, label_at
 from gazeway_models.observation import Angles, Observation, Seat
 from gazeway_models.zones.centre import RoadTrack
-from gazeway_models.zones.fit import head_offset, landmark_frame, usual_face
-from gazeway_models.zones.forest import normalised
+from gazeway_models.zones.classifiers import landmark_frame, shapes_of, thinned
+from gazeway_models.zones.fit import head_offset, usual_face
 from gazeway_models.zones.lids import HEAD_DOWN, SHUT, open_eyes
-from gazeway_models.zones.profile import MAX_SAMPLES, Guide, Method, Profile, Shape
+from gazeway_models.zones.profile import MAX_SAMPLES, Guide, Profile
 from gazeway_models.zones.samples import frame_interval, take_samples
 from gazeway_models.zones.sets import OTHER, ROAD, ZoneSet
 
@@ -22,9 +22,6 @@ REACTION = 0.3  # seconds at the start of a label while the eyes are still on th
 MIN_SECONDS = 0.7
 MAX_SPREAD = 9.0  # degrees
 MIN_APART = 5.0  # degrees; also two zones' spreads together, one and a half times
-MAX_SHAPES = 30
-
-T = TypeVar("T")
 
 
 class ZoneQuality(BaseModel):
@@ -92,8 +89,8 @@ def calibrate(
     guide = Guide(
         zones=shown,
         scale=scale,
-        samples={z: _thinned([o.gaze for o in frames[z] if o.gaze], MAX_SAMPLES) for z in kept},
-        shapes={z: s for z in kept if frame and (s := _shapes(frames[z], np.array(frame)))},
+        samples={z: thinned([o.gaze for o in frames[z] if o.gaze], MAX_SAMPLES) for z in kept},
+        shapes={z: s for z in kept if frame and (s := shapes_of(frames[z], np.array(frame)))},
     )
     eyes = open_eyes(frames[ROAD], blank)
     ahead = take_samples(frames[ROAD], blank.model_copy(update={"open_eyes": eyes}))
@@ -125,26 +122,6 @@ def calibrate(
         redo=[z for z in frames if z in problems],
         missing=[z for z in zones.names if z not in frames and z != OTHER],
     )
-
-
-def with_method(profile: Profile, classifier: Method | None, min_ratio: float) -> Profile:
-    """Choose a guided profile's classifier. One with landmarks gets the forest by default."""
-    if profile.guide is None:
-        raise InputError(f"The classifier `{classifier}` needs a guided calibration.")
-    if classifier is None:
-        classifier = "forest" if profile.estimator.startswith("forest-") else "default"
-    if classifier == "forest" and len(profile.guide.shapes) < 2:
-        raise InputError("A forest needs the landmarks of two zones, from the `forest` backend.")
-    return profile.model_copy(update={"classifier": classifier, "min_ratio": min_ratio})
-
-
-def pool_shapes(profiles: Sequence[Profile], each: int | None = 6) -> dict[str, list[Shape]]:
-    """The landmarks of several calibrations for one forest, at most `each` from any zone."""
-    pooled: dict[str, list[Shape]] = {}
-    for profile in profiles:
-        for zone, shapes in (profile.guide.shapes if profile.guide else {}).items():
-            pooled.setdefault(zone, []).extend(_thinned(shapes, each or len(shapes)))
-    return pooled
 
 
 def _frames_by_zone(
@@ -189,12 +166,3 @@ def _refuse_if_useless(
 
 def _spread(gaze: np.ndarray) -> float:
     return float(np.median(np.linalg.norm(gaze - np.median(gaze, axis=0), axis=1)))
-
-
-def _shapes(frames: list[Observation], frame: np.ndarray) -> list[Shape]:
-    found = _thinned([o.landmarks for o in frames if o.landmarks is not None], MAX_SHAPES)
-    return [normalised(points, frame).round(4).tolist() for points in found]
-
-
-def _thinned(items: list[T], most: int) -> list[T]:
-    return [items[i] for i in np.linspace(0, len(items) - 1, min(most, len(items))).astype(int)]

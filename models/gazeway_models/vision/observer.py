@@ -10,26 +10,27 @@ from gazeway_models.observation import HEAD_ERROR, Box, Observation
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.eyelids import Eyelids
-from gazeway_models.vision.eyes import measure_eyes
-from gazeway_models.vision.face_gaze import FRAMING_KEY, FaceGaze
-from gazeway_models.vision.faces import FaceFinder
-from gazeway_models.vision.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
+from gazeway_models.vision.eyes.eyelids import Eyelids
+from gazeway_models.vision.eyes.face_gaze import FRAMING_KEY, FaceGaze
+from gazeway_models.vision.eyes.gaze import GazeEstimator, NetworkGaze, blend, iris_gaze
+from gazeway_models.vision.eyes.measures import measure_eyes
+from gazeway_models.vision.eyes.uncertainty import gaze_error
+from gazeway_models.vision.face.finder import FaceFinder
+from gazeway_models.vision.face.head import head_pose
+from gazeway_models.vision.face.landmarks import DlibLandmarks, Landmarker, mesh_landmarks
+from gazeway_models.vision.face.mesh import Face
+from gazeway_models.vision.face.mouth import Lips, mouth_width
+from gazeway_models.vision.face.posture import same_posture
 from gazeway_models.vision.hands import HandFinder
-from gazeway_models.vision.head import head_pose
-from gazeway_models.vision.landmarks import DlibLandmarks, Landmarker, mesh_landmarks
-from gazeway_models.vision.mesh import Face
-from gazeway_models.vision.mouth import Lips, mouth_width
 from gazeway_models.vision.phone import PhoneWatch
 from gazeway_models.vision.phone_classifier import PhoneClassifier
-from gazeway_models.vision.picture import Flipped, Picture, light_of
+from gazeway_models.vision.picture import Flipped, Picture, SkinTinted, light_of
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import why_absent
 from gazeway_models.vision.seating import Seating
 from gazeway_models.vision.text import TextReader
-from gazeway_models.vision.uncertainty import gaze_error
 
-SEARCH_WIDTHS = 4.5  # the side of the region searched for a lost driver, in face widths
+SEARCH_WIDTHS = 4.5  # of a face: the region searched for a lost driver, which suits both detectors
 
 
 class Vision:
@@ -39,8 +40,8 @@ class Vision:
         cv2.setNumThreads(1)
         self.estimator = files.estimator
         self.faces = FaceFinder(files, load)
-        self.eyelids = Eyelids(load(files.path(catalog.EYE)))
         self.text = TextReader(*map(files.path, catalog.TEXT_MODELS))
+        self.eye_outline = load(files.path(catalog.EYE))
         self.gaze: GazeEstimator = iris_gaze
         self.face_gaze: FaceGaze | None = None
         if files.gaze_network:
@@ -82,11 +83,12 @@ class Observer:
         if vision.hands and not careful:
             self.phone = PhoneWatch(vision.hands, vision.phone_classifier, background)
         self._lips = Lips(vision.lips) if vision.lips else None
-        self._careful = careful
+        self._eyelids = Eyelids(vision.eye_outline, careful)
         self._vision = vision
         # The networks are not symmetric, so they are shown a mirror image the right way round.
         self._mirrored = mirrored
         self.last: Square | None = None
+        self._seated: tuple[Picture, Square] | None = None  # when the face was last in its place
         self.reseat(seating)
 
     def reseat(self, seating: Seating) -> None:
@@ -109,10 +111,15 @@ class Observer:
         return self.phone.see(t, picture, face.square if face else None).on(seen)
 
     def _describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
+        picture = Flipped(picture) if self._mirrored else picture
         if face is None:
+            in_seat = same_posture(*self._seated, picture) if self._seated else None
             absence, light = why_absent(picture), light_of(picture)
-            return Observation(t, eyes_seen=0, absence=absence, light=light)
-        picture, box = Flipped(picture) if self._mirrored else picture, face.square.box_in(picture)
+            return Observation(t, eyes_seen=0, absence=absence, light=light, in_seat=in_seat)
+        if self._seating.is_in_place(box := face.square.box_in(picture)):
+            self._seated = picture, face.square
+        if face.off_colour:
+            picture = SkinTinted(picture)
         head = head_pose(face)
         eyes = measure_eyes(picture, face, head.yaw)
         seen = sum(eye.seen for eye in eyes) / 2
@@ -126,7 +133,7 @@ class Observer:
             gaze=gaze,
             head=head,
             roll=-math.degrees(face.square.angle),
-            eye_openness=self._vision.eyelids.openness(picture, eyes, self._careful),
+            eye_openness=self._eyelids.openness(t, picture, eyes),
             eyes_seen=seen,
             box=box.flipped() if self._mirrored else box,
             landmarks=self._landmarks(picture, face),

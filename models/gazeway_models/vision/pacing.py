@@ -9,6 +9,7 @@ from gazeway_models.observation import Observation, tick_of
 from gazeway_models.signals.interpolation import interpolate
 from gazeway_models.vision.crop import Square
 
+# Set by hand, to keep the glances of `--fps all`: see `benchmarks.speed --glances`.
 STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
 STILL_DEGREES = 4.0
 # A change is closed in on only while it is worth this much: 12° between looks 0.07 s apart.

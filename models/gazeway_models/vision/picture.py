@@ -38,11 +38,26 @@ class Flipped:
         return self.picture.shape[0], self.picture.shape[1]
 
 
-Picture: TypeAlias = np.ndarray | Planes | Flipped  # an array is BGR
+@dataclass(frozen=True)
+class SkinTinted:
+    """Grey, tinted like skin. The networks look for that colour, which a cast takes away."""
+
+    picture: "Picture"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.picture.shape[0], self.picture.shape[1]
+
+
+Picture: TypeAlias = np.ndarray | Planes | Flipped | SkinTinted  # an array is BGR
+# A usual skin's blue, green and red against its grey, by the shares of each in grey (BT.601).
+_TO_SKIN = np.outer((0.7, 0.85, 1.15), (0.114, 0.587, 0.299))
 
 
 def view(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """A BGR array of this width and height. The 2x3 matrix takes its points to the picture's."""
+    if isinstance(picture, SkinTinted):
+        return cv2.transform(view(picture.picture, to_picture, size), _TO_SKIN)
     if isinstance(picture, Flipped):
         back = to_picture * [[-1], [1]] + [[0, 0, picture.shape[1]], [0, 0, 0]]
         return view(picture.picture, back, size)
@@ -56,7 +71,7 @@ def view(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.
 
 def light_of(picture: Picture) -> float:
     """Its mean brightness from 0 to 1, by a few hundred pixels."""
-    if isinstance(picture, Flipped):
+    if isinstance(picture, Flipped | SkinTinted):
         return light_of(picture.picture)
     step = max(1, max(picture.shape[:2]) // 32)
     if isinstance(picture, np.ndarray):

@@ -6,7 +6,7 @@ import numpy as np
 from gazeway_models.observation import Absence
 from gazeway_models.vision.picture import Picture, shrunk
 
-DARK = 30  # mean grey level
+DARK = 30  # mean grey level. This and the limits for edges are set by hand, on painted pictures
 
 
 def why_absent(picture: Picture) -> Absence:

@@ -12,6 +12,8 @@ import numpy as np
 
 from gazeway_models.observation import Absence, Box, Seat
 
+# Round figures from a car's seats, checked on the shared clips and `benchmarks.files`.
+UPRIGHT = 0.5  # face widths from their place within which a driver sits upright
 SAME_PLACE = 1.2  # face widths between two sightings in one seat
 FINDING_REACH = 1.6  # face widths from the driver's place within which a new face is theirs
 TRACKING_REACH = 3.0  # a face followed without a break may lean further
@@ -31,6 +33,9 @@ class Seating:
     def flipped(self) -> "Seating":
         others = tuple(other.flipped() for other in self.others)
         return Seating(self.driver and self.driver.flipped(), others, self.absence)
+
+    def is_in_place(self, face: Box) -> bool:
+        return self.driver is not None and _distance(face, self.driver) < UPRIGHT
 
     def is_driver(self, face: Box, *, tracked: bool) -> bool:
         if self.driver is None or not 0.55 < face.size / self.driver.size < 2:

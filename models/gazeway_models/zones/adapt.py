@@ -11,9 +11,9 @@ from gazeway_models.zones.sets import ROAD, ZoneSet
 
 # The spread, the bounds and the second start were set on five of DMD's ten parked drivers.
 SPREAD = 4.0
-PRIOR_SECONDS = 2.0  # of glances weigh as much as a zone's expected place: `benchmarks.fit`
+PRIOR_SECONDS = 1.0  # of glances weigh as much as a zone's expected place: see `fit-sequence`
 STARE = 3.0  # seconds, as in Euro NCAP's long glance
-BURST_SECONDS = 8.0
+BURST_SECONDS = 8.0  # in which a lap that takes over half the time is a phone. A round figure
 ROUNDS = 8
 MAX_SCAN = (16, 16, 4)
 # Where a zone can be in any car. The cluster stays behind the wheel, and neither it nor the

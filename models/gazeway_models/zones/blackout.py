@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gazeway_models.observation import Observation
 
+# Set by hand, on painted pictures: no real clip shows a covered lens.
 LIT = 0.25  # of white: twice what `too_dark` allows
 SUDDEN_SECONDS = 1.0
 STILL_ENOUGH = 0.5  # of the light that last showed a face. Much of it was the face itself

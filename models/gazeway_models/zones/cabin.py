@@ -7,6 +7,7 @@ import numpy as np
 from gazeway_models.observation import Angles, Seat
 from gazeway_models.zones.sets import OTHER, ROAD, ZoneSet, opposite
 
+# All set by hand on five of DMD's ten parked drivers, but for what `fit-sequence` tries.
 # A gaze is measured worse the further out it goes, so distances shrink beyond these degrees of
 # yaw and pitch.
 SOFTENING = np.array([25.0, 15.0])
@@ -14,7 +15,7 @@ OUTSIDE = 17.0  # from every zone, in such distance, beyond which a gaze is `oth
 Scan = tuple[float, float, float]
 # Degrees that the road reaches left, right and down, until the driver's own are known.
 SCAN = 8.0, 8.0, 4.0
-LAP_BELOW = 18.0  # degrees, at least, under the lowest zone that was shown or learned
+LAP_BELOW = 24.0  # degrees, at least, under the lowest zone that was shown or learned
 
 Extent = tuple[float, float, float, float]  # left, right, down and up, for a driver on the left
 # How far a zone reaches from its centre. The others are points.

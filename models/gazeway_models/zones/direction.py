@@ -7,16 +7,18 @@ from gazeway_models.ramp import ramp
 from gazeway_models.zones.expression import squint, yawn
 from gazeway_models.zones.profile import Profile
 
-LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down
+LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further down, at least
 # Eyes lead the head into a turn, so a gaze that trails a well turned head was read short. One that
 # stays on the road is another thing. Degrees, from where this begins to where it holds in full.
-TURNED_HEAD, TURNED_EYES = (30, 42), (10, 20)
+# Begun at 30°, it took the rear mirror of DMD's parked drivers for the far one.
+TURNED_HEAD, TURNED_EYES = (46, 56), (10, 20)
 
 
 class Look(NamedTuple):
     direction: Angles
     error: float  # degrees
     turn: float = 0.0  # the head's yaw, from how it is held for the road
+    may_get_out: bool = False  # the face left in a way that getting out of the car begins with
 
 
 def head_from(road: Angles, head: Angles, profile: Profile) -> Angles:

@@ -11,23 +11,23 @@ from gazeway_models.observation import Angles, Box, Observation
 from gazeway_models.zones.adapt import Looks, adapt, misfit, with_lap_below
 from gazeway_models.zones.cabin import Cabin
 from gazeway_models.zones.centre import NEAR, RoadTrack, follow_centre
+from gazeway_models.zones.classifiers import landmark_frame
 from gazeway_models.zones.expression import mouth_at_rest
-from gazeway_models.zones.forest import face_frame
 from gazeway_models.zones.lids import open_eyes
 from gazeway_models.zones.mounts import road_prior
 from gazeway_models.zones.posterior import Candidate, road_candidates
-from gazeway_models.zones.profile import Point, Profile
+from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.samples import RATE, Samples, seconds_seen, take_samples
 from gazeway_models.zones.sets import FULL, ZoneSet
 
-LEARNED_SECONDS = 60.0  # before this, an off-axis camera and a stare look alike
+# Round figures, but where a source is named. Those for calibrations were set on DMD's two days.
+LEARNED_SECONDS = 60.0  # openpilot's. Before this, an off-axis camera and a stare look alike
 MEMORY_SECONDS = 360.0  # of driving that a profile is fitted to, as in openpilot
 USUAL_ROADS = (-36, -20), (36, 20)  # the lowest and highest yaw and pitch of most road centres
 FRESH_MARGIN = 0.3  # degrees by which a calibration may fit worse than none, and still be used
 USUAL_SCALE = 0.3  # a size this near to the typical one may be only that day's posture
 # Degrees of head against gaze that can be a habit: at first, and once seen for some seconds.
 HEAD_OFFSETS, HABIT_SECONDS = (12.0, 28.0), (2.0, 5.0)
-FRAME_SECONDS = 120.0  # Fridman's period for the mean face box
 MOVED_WARNING = "The camera or the seat seems to have moved since the driver's profile was made."
 
 
@@ -121,26 +121,6 @@ def head_offset(samples: Samples, track: RoadTrack) -> Angles | None:
     # More than this is a nod at the start of a clip, and no habit.
     most = np.interp(len(offsets) / RATE, HABIT_SECONDS, HEAD_OFFSETS)
     return Angles(*np.median(offsets, axis=0).clip(-most, most).tolist())
-
-
-def landmark_frame(
-    observations: Sequence[Observation], track: RoadTrack, known: tuple[Point, Point] | None
-) -> tuple[Point, Point] | None:
-    """The mean face box of the first two minutes.
-
-    The paper counts on those being mostly road. A short clip is not, so keep the road alone.
-    """
-    seen = [o for o in observations if o.gaze and o.landmarks is not None]
-    seen = [o for o in seen if o.t < seen[0].t + FRAME_SECONDS]
-    if not seen:
-        return known
-    away = np.array([o.gaze for o in seen]) - track.at(np.array([o.t for o in seen]))
-    on_road = np.linalg.norm(away, axis=1) < 2 * NEAR
-    if known and not on_road.any():
-        return known
-    shapes = np.array([o.landmarks for o in seen])
-    low, high = face_frame(shapes[on_road] if on_road.any() else shapes).round(4).tolist()
-    return (low[0], low[1]), (high[0], high[1])
 
 
 def _best_cabin(looks: Looks, prior: Profile, zones: ZoneSet) -> Cabin:

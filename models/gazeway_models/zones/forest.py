@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from gazeway_models.observation import Observation
+
 VERSION = 1
 POINTS = 56
 MAX_DEPTH = 30
@@ -79,3 +81,17 @@ class Forest:
         except (zipfile.BadZipFile, KeyError, IndexError, TypeError, ValueError, MemoryError) as e:
             raise ValueError(f"the forest cannot be read: {e}") from e
         return forest
+
+
+class OnLandmarks:
+    """Fridman's method. `frame` is the mean face box that the landmarks are measured in."""
+
+    def __init__(self, forest: Forest, frame: np.ndarray) -> None:
+        self.zones = [str(zone) for zone in forest.zones]
+        self._forest, self._frame = forest, frame
+
+    def probabilities(self, seen: Observation) -> np.ndarray | None:
+        if seen.landmarks is None:
+            return None
+        points = normalised(seen.landmarks, self._frame)
+        return self._forest.probabilities(features(points, self._forest.triangles))

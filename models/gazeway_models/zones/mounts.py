@@ -23,22 +23,26 @@ class Mount(NamedTuple):
     of_close_ups: float
 
 
+# The shares are guesses.
 MOUNTS = (
-    # By the mirror: midway between the stills and the clips of `benchmarks.fit mounts`.
-    Mount((-22, -11), (12, 9), 0.55, 0.75, 0.2),
+    # By the mirror: midway between the stills and the clips of `benchmarks.accuracy fit-mounts`.
+    Mount((-22, -11), (12, 9), 0.5, 0.75, 0.2),
     # The rest follow from a cabin's measures. Straight ahead, as a laptop is too:
-    Mount((-2, -2), (6, 8), 0.33, 0.15, 0.68),
+    Mount((-2, -2), (6, 8), 0.3, 0.15, 0.68),
     # Under the line of sight: the steering column, and the middle of the dash.
     Mount((0, 18), (6, 6), 0.04, 0.01, 0.07),
     Mount((-28, 10), (8, 7), 0.06, 0.09, 0.03),
-    # The pillar on the driver's side, from where the other seat cannot fill half the picture.
-    Mount((26, 3), (6, 5), 0.02, 0.001, 0.02),
+    # The driver's pillar, as in three of five lorries: see `fit-mounts`. Its share is kept low,
+    # since a stare across the car looks the same from other cameras.
+    Mount((20, -2), (6, 6), 0.1, 0.001, 0.02),
     # By the mirror again, where `seat` or `mirrored` was set wrongly.
     Mount((22, -11), (12, 9), 0.004, 0.001, 0.002),
 )
 ODD_MOUNT = 0.005  # the share of cameras that sit anywhere at all
 LOWEST = -33.0  # none of 23 cameras by the mirror saw the road lower than 31° down
-WIDE_VIEW, OFF_CENTRE, CLOSE_UP = 0.3, 0.12, 0.5  # in widths of the picture
+# In widths of the picture. By `vision`'s seating, a face this small leaves room for another seat,
+# and a driver this far off centre is on their own side. A lorry's driver who leans in is neither.
+WIDE_VIEW, OFF_CENTRE, CLOSE_UP = 0.24, 1 / 6, 0.5
 
 POSTURE = 5.0  # degrees by which a known centre differs from day to day: 5 cm of seat at 60 cm
 GIVEN = 8.0  # and one from the vehicle's settings, or from its other drivers

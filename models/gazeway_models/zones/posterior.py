@@ -15,9 +15,10 @@ from gazeway_models.zones.mounts import AXES, GRID, RoadPrior
 from gazeway_models.zones.samples import Samples
 from gazeway_models.zones.sets import ROAD, ZoneSet
 
+# Round figures, but where a source is named. `benchmarks.accuracy short-clips` checks the whole.
 SHORTEST_REST = 0.3  # seconds; less is the eyes on their way
 FULL_REST = 0.8  # a shorter one counts in part
-# Of rests this many seconds long, the share on the road: `benchmarks.fit rests`.
+# Of rests this many seconds long, the share on the road: `benchmarks.accuracy fit-rests`.
 REST_SECONDS, ON_ROAD = (0.6, 1.5, 2.5, 4.0, 6.0), (0.4, 0.6, 0.76, 0.89, 0.96)
 # A driver who is drawn to one place looks there again, so some clips have such a lure. Fleets post
 # the clips that a camera flagged, which makes those far commoner than on the road.
@@ -25,7 +26,6 @@ LURED, LURED_ON_ROAD, TOWARD_LURE = 0.15, 0.5, 0.8
 DISTRACTING_LURES = 2.0  # how much likelier a lure a distracting zone is than another
 # How far rests lie from a zone's centre, as yaw and pitch. The road has a core, and a wider sweep.
 CORE, SWEEP, SWEPT = (5, 4), (15, 6), 0.25
-SWEEP_SECONDS = 3.0  # what is off the core passes by, so a longer rest is the less often there
 BELOW_LOWEST = 1 / 25  # of cameras may still see the road there, by the rule of succession
 SPREADS = {"lap": (16, 10), "left_window": (12, 8), "right_window": (12, 8)}
 ZONE_SPREAD = (7, 6)
@@ -85,8 +85,7 @@ def _log_likelihood(samples: Samples, cabin: Cabin, zones: ZoneSet, lowest: floa
         return np.reshape(yaw[:, :, None] * pitch[:, None], (len(gaze), -1))
 
     rules, places = zones.for_rules(), cabin.as_dict()
-    swept = SWEPT * np.minimum(1, SWEEP_SECONDS / seconds)
-    road = (1 - swept) * around(0, CORE) + swept * around(0, SWEEP)
+    road = (1 - SWEPT) * around(0, CORE) + SWEPT * around(0, SWEEP)
     road *= BELOW_LOWEST ** np.clip((lowest - gaze[:, [1]]) / 2, 0, 1)
     each = {n: around(at, SPREADS.get(n, ZONE_SPREAD)) for n, at in places.items() if n != ROAD}
     camera = _normal(gaze, np.hypot(CAMERA_SPREAD, error)).prod(1, keepdims=True)

@@ -12,7 +12,8 @@ from gazeway_models.zones.sets import ZoneName, ZoneSet
 
 Calibration = Literal["provisional", "learned", "guided"]
 Method = Literal["default", "knn", "centroid", "tree", "forest"]
-TYPICAL_OPEN_EYES = 0.8
+# Until they are seen open, eyes are taken to be narrow, as two of the five lorry drivers' are.
+NARROW_EYES = 0.5
 MAX_SAMPLES = 120  # for each zone, as in Popov's paper
 
 
@@ -77,7 +78,7 @@ class Profile(_Stored):
     """Whether it was learned from the vehicle's short clips. That is worked out for each anew."""
     head_offset: Direction = Angles(0, 0)
     """Head less gaze, while watching the road."""
-    open_eyes: float = Field(default=TYPICAL_OPEN_EYES, gt=0, le=1)
+    open_eyes: float = Field(default=NARROW_EYES, gt=0, le=1)
     mouth_width: float | None = Field(default=None, gt=0, le=2)
     """At rest, against the span of the eyes."""
     face: Box | None = None

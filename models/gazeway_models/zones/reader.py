@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gazeway_models.observation import Angles, Observation
+from gazeway_models.observation import HEAD_ERROR, Angles, Observation
 from gazeway_models.ramp import ramp
 from gazeway_models.zones import sequence
 from gazeway_models.zones.blackout import Blackout
@@ -20,6 +20,7 @@ from gazeway_models.zones.lids import LidReader, Lids
 from gazeway_models.zones.sequence import TICK, Smoother, ZoneModel
 from gazeway_models.zones.sets import EYES_CLOSED, OTHER, UNKNOWN, Zone, ZoneSet
 
+# Set by hand, on DMD's tables and the real clips.
 LAG = 0.29  # seconds that a frame waits for later ones. Longer gained nothing on DMD
 NEIGHBOUR = 0.95 * TICK  # seconds to the frames that show whether the eyes are on their way
 TRAVEL = 3.0, 9.0  # degrees to each of them, from a rest's noise to plain travel
@@ -39,7 +40,8 @@ class Reading:
     direction: Angles | None = None  # from the road centre
     shut: bool = False  # blinks too
     turn: float = 0.0  # the head's yaw, from how it is held for the road
-    at_door: bool = False  # the face left toward the driver's door
+    may_get_out: bool = False  # see `Look`
+    lowered: bool = False  # the lids read as shut, in a look down
 
     @property
     def absence(self) -> str | None:
@@ -61,13 +63,13 @@ class ZoneReader:
 
     def __init__(self, fit: Fit, zones: ZoneSet) -> None:
         self._zones = zones
-        self._lids, self._departure, self._blackout = LidReader(), Departure(), Blackout()
+        self._lids, self._blackout = LidReader(), Blackout()
+        self._departure = Departure(fit.profile.seat)
         self._past: deque[_Step] = deque()  # weighed, and kept as neighbours
         self._fresh: deque[_Step] = deque()  # waiting for a later neighbour
         self._weighed: deque[_Step] = deque()  # in the smoother
         self._newest: _Step | None = None
-        self._last_read: _Step | None = None
-        self._steadied: tuple[int, np.ndarray] = -1, np.zeros(0)  # zone; direction and distances
+        self._steadied: tuple[int, np.ndarray] = -1, np.zeros(0)  # zone and direction
         self._names: list[str] = []
         self._smoother = Smoother()
         self._early: list[Reading] = []
@@ -124,6 +126,8 @@ class ZoneReader:
         return _Step(seen, lids, look, distances, seen.t - before.seen.t if before else TICK)
 
     def _add(self, seen: Observation, lids: Lids) -> list[Reading]:
+        if lids == "unsure":
+            seen = _without_eyes(seen)
         if seen.gaze and self._departure.is_hair(seen):
             seen, lids = _without_face(seen), "open"
         self._newest = step = self._step(seen, lids)
@@ -162,21 +166,9 @@ class ZoneReader:
     def _emit(self, until: float) -> list[Reading]:
         readings = []
         while self._weighed and self._weighed[0].seen.t <= until:
-            step = self._weighed.popleft()
-            reading = self._read(step, self._smoother.pop(), remember=True)
-            if self._is_false_face(step):
-                reading = Reading(step.seen, UNKNOWN, reason="no_face")
-            readings.append(reading)
-            self._last_read = step
+            step, chances = self._weighed.popleft(), self._smoother.pop()
+            readings.append(self._read(step, chances, remember=True))
         return readings
-
-    def _is_false_face(self, step: _Step) -> bool:
-        """One frame alone, between others that have none."""
-        before = self._last_read
-        if not step.seen.gaze or before is None or before.look or before.seen.gaze:
-            return False
-        after = next(iter(self._weighed or self._fresh), None)
-        return bool(after and not after.seen.gaze and after.seen.t - before.seen.t < 5 * TICK)
 
     def _read(self, step: _Step, chances: np.ndarray, remember: bool) -> Reading:
         seen, look = step.seen, step.look
@@ -186,12 +178,12 @@ class ZoneReader:
         if look is None:
             reason = "blink" if seen.gaze else seen.absence
             return Reading(seen, UNKNOWN, reason=reason, shut=seen.gaze is not None)
-        best, values = int(chances.argmax()), np.concatenate([look.direction, step.distances])
+        best, direction = int(chances.argmax()), np.array(look.direction, float)
         if remember:
             if best == self._steadied[0]:
-                values += (self._steadied[1] - values) * math.exp(-step.seconds / STEADYING)
-            self._steadied = best, values
-        odds = self._model.chances(values[2:], look.error) * self._reported
+                direction += (self._steadied[1] - direction) * math.exp(-step.seconds / STEADYING)
+            self._steadied = best, direction
+        odds = self._model.chances(step.distances, look.error) * self._reported
         zone = best if self._reported[best] else int(odds.argmax())
         confidence = float(odds[zone] / odds.sum()) * (SUREST if seen.gaze else UNSEEN_CONFIDENCE)
         reading = Reading(
@@ -200,10 +192,11 @@ class ZoneReader:
             confidence * self._fit.certainty,
             None,
             self._targets[best],
-            Angles(*values[:2].tolist()),
+            Angles(*direction.tolist()),
             step.lids == "blink",
             look.turn,
-            not seen.gaze and look.turn * (1 if self._fit.profile.seat == "left" else -1) < 0,
+            look.may_get_out,
+            step.lids == "lowered",
         )
         overruled = self._classifier if seen.gaze else None
         return self._by_classifier(overruled, reading) if overruled else reading
@@ -231,9 +224,14 @@ class ZoneReader:
         return replace(default, zone=zone, confidence=best / (best + second), target=target)
 
 
+def _without_eyes(seen: Observation) -> Observation:
+    """As behind sunglasses: the head gives the direction, and nothing is said of the lids."""
+    gaze = seen.head or seen.gaze
+    return replace(seen, gaze=gaze, eyes_seen=0, eye_openness=None, gaze_error=HEAD_ERROR)
+
+
 def _without_face(seen: Observation) -> Observation:
-    kept = "speed_kmh", "course", "phone", "phone_at_ear", "phone_model_missing"
-    return Observation(seen.t, **{name: getattr(seen, name) for name in kept})
+    return replace(seen, gaze=None, head=None, box=None, eye_openness=None, mouth_openness=None)
 
 
 def _travel(earlier: _Step, step: _Step, later: _Step) -> float:

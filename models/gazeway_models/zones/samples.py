@@ -7,11 +7,11 @@ import numpy as np
 
 from gazeway_models.observation import Observation
 from gazeway_models.zones.expression import squint, yawn
+from gazeway_models.zones.lids import SHUT
 from gazeway_models.zones.profile import Profile
 
 RATE = 10  # samples a second, whatever the frame rate
-DWELL_RADIUS = 11.0  # degrees
-NEARLY_SHUT = 0.42  # of the driver's open eyes
+DWELL_RADIUS = 11.0  # degrees: under half the way from the road to the cluster
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def seconds_seen(observations: Sequence[Observation]) -> float:
 
 def take_samples(observations: Sequence[Observation], profile: Profile) -> Samples:
     """Without closed eyes, squints and yawns, which bend the pitch. A median of each 0.5 s."""
-    usable, shut_below = [o for o in observations if o.gaze], NEARLY_SHUT * profile.open_eyes
+    usable, shut_below = [o for o in observations if o.gaze], SHUT * profile.open_eyes
     usable = [o for o in usable if o.eye_openness is None or o.eye_openness > shut_below]
     usable = [o for o in usable if max(squint(o, profile), yawn(o)) < 0.5] or usable
     interval = min(frame_interval(observations), 1)

@@ -24,11 +24,10 @@ IN_TRAVEL = 0.2  # of its evidence is left to a frame in which the eyes are on t
 
 @dataclass(frozen=True)
 class Fitted:
-    """From `benchmarks.fit sequence`. Distances are the cabin's, and odds are logarithms."""
+    """From `benchmarks.accuracy fit-sequence`. Distances are the cabin's; odds are logs."""
 
     spread: float = 3.0  # of a well measured gaze around the zone that it rests on
-    travel_odds: float = 2.0  # against the road, in travel: ISO 15007 counts that to the glance
-    distracting_odds: float = 0.6
+    travel_odds: float = 3.0  # against the road, in travel: ISO 15007 counts that to the glance
     far_window_odds: float = 0.8  # where a passenger sits, against the mirror beside them
     placement: float = 5.0  # by which a zone may lie elsewhere than thought, for `confidence`
 
@@ -43,13 +42,7 @@ class ZoneModel:
         self.fitted = fitted
         far_window = "right_window" if seat == "left" else "left_window"
         self._on_road = np.array([zone.kind == "road" for zone in zones])
-        self._odds = np.array(
-            [
-                fitted.distracting_odds * (zone.kind == "distracting")
-                + fitted.far_window_odds * (zone.name == far_window)
-                for zone in zones
-            ]
-        )
+        self._odds = fitted.far_window_odds * np.array([zone.name == far_window for zone in zones])
         self._road = [zone.name for zone in zones].index(ROAD)
 
     def evidence(self, distances: np.ndarray, error: float, travel: float) -> np.ndarray:

@@ -15,7 +15,7 @@ EYES_CLOSED = "eyes_closed"
 UNKNOWN = "unknown"
 SIDE_WINDOWS = "left_window", "right_window"
 
-# Kind, and gaze from the road centre for a driver on the left.
+# Kind, and gaze from the road centre for a driver on the left, from a typical cabin's measures.
 _TYPICAL: dict[str, tuple[Kind, Angles | None]] = {
     ROAD: ("road", Angles(0, 0)),
     "far_windshield": ("road", Angles(33, 0)),

@@ -14,7 +14,7 @@ from gazeway_models.zones.samples import frame_interval
 from gazeway_models.zones.sets import ZoneSet
 
 WINDOW_MINUTES = 10  # fitted together; the first and last are shared with the neighbours
-ABSENT_SECONDS = 10.0
+ABSENT_SECONDS = 10.0  # as long as a driver is followed out of sight
 
 
 @dataclass(frozen=True)

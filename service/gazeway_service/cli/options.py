@@ -15,7 +15,7 @@ from gazeway_models.files.speeds import read_speeds
 from gazeway_models.files.telematics import Reading
 from gazeway_models.signals.schema import MAX_KMH
 from gazeway_models.speeds import Speeds
-from gazeway_models.training.guided import with_method
+from gazeway_models.zones.classifiers import with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import BUILT_IN, ZoneSet
 from gazeway_service.cli.terminal import progress

@@ -6,7 +6,8 @@ from sqlalchemy.orm import Session
 from gazeway_models.errors import InputError
 from gazeway_models.files.labels import Label
 from gazeway_models.observation import Observation
-from gazeway_models.training.guided import calibrate, with_method
+from gazeway_models.training.guided import calibrate
+from gazeway_models.zones.classifiers import with_method
 from gazeway_models.zones.profile import Method
 from gazeway_service.store import fleets, forests, ledger, lifecycle, observations, profiles
 from gazeway_service.store.database import Database

@@ -4,7 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gazeway_models.observation import Seat
-from gazeway_models.training.guided import pool_shapes
+from gazeway_models.zones.classifiers import pool_shapes
 from gazeway_service.store import ledger
 from gazeway_service.store.tables import FleetForest, Job, Recording, StoredProfile
 from gazeway_workers.queue.jobs import TrainTask

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import compress
+from functools import partial
 from statistics import median
 from typing import BinaryIO
 
@@ -15,7 +15,7 @@ from gazeway_models.vision.belt_side import side_in_clip
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.scene import why_absent
-from gazeway_models.vision.seating import Seating, find_seating, is_plain, room_beyond
+from gazeway_models.vision.seating import SURELY_FRONT, Seating, find_seating, is_plain, room_beyond
 from gazeway_workers.telemetry.overlay import NOT_WANTED, UNREAD, Overlay, Wanted, read_overlay
 from gazeway_workers.video.frame import seen_as
 from gazeway_workers.video.layout import Inset, find_inset, is_two_cameras
@@ -23,13 +23,14 @@ from gazeway_workers.video.plan import Plan, Segment, View, plan_video
 from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, opening, sample, spread
 
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
-CLEAR_LIKENESS = 0.75  # above this, no other way up is tried
+CLEAR_LIKENESS = 0.7  # above this, no other way up is tried
 TURNED_LIKENESS = 0.65  # ears and seats on their side pass for faces, but score less
 TURNED_MARGIN = 0.15  # few cameras lie on their side, and a profile scores low even when upright
+SMALL_FACE_LIKENESS = 0.5  # the small false faces in a test pattern reach 0.38 at their best
 # A doubtful face must show the more steadily, the less like one it is: this is the least product.
 MIN_EVIDENCE = 0.25
-LIKENESS_FRAMES = 5
 BELT_FRAMES = 3
+LIKENESS_FRAMES = 3
 MAX_TRACKS = 4
 
 
@@ -87,8 +88,13 @@ class _Look:
     sightings: list[list[Box]]
     seating: Seating
 
+    def drivers(self) -> list[Box | None]:
+        """The driver's face in each frame."""
+        is_driver = partial(self.seating.is_driver, tracked=True)
+        return [next(filter(is_driver, faces), None) for faces in self.sightings]
+
     def shown(self) -> list[bool]:
-        return [any(self.seating.is_driver(f, tracked=True) for f in s) for s in self.sightings]
+        return [face is not None for face in self.drivers()]
 
     def belt_side(self) -> Seat | None:
         if len(shots := self.sample.shots) != len(self.sightings):  # the driver seldom shows
@@ -201,7 +207,7 @@ class _Surveyor:
             return self._look(turned)
         if best.seating.driver is None:
             return max(map(self._closer, looks), key=_Look.rank)
-        if likeness < TURNED_LIKENESS and likeness * np.mean(best.shown()) < MIN_EVIDENCE:
+        if likeness < TURNED_LIKENESS and not self._is_a_face(best):
             return replace(best, seating=Seating(None))
         return best
 
@@ -235,22 +241,32 @@ class _Surveyor:
             seating = replace(seating, absence=reasons.pop())
         return _Look(of, sightings, seating)
 
+    def _is_a_face(self, look: _Look) -> bool:
+        """A mask or noise spoils most frames, so the best one speaks for a doubtful face."""
+        best = max(self._likenesses(look, SURVEY_FRAMES), default=0.0)
+        small = look.seating.driver and look.seating.driver.size < SURELY_FRONT
+        if small and best < SMALL_FACE_LIKENESS:
+            return False
+        return bool(best * np.mean(look.shown()) >= MIN_EVIDENCE)
+
     def _likeness(self, look: _Look) -> float:
+        return median(self._likenesses(look, LIKENESS_FRAMES) or [0.0])
+
+    def _likenesses(self, look: _Look, frames: int) -> list[float]:
         """How much what was taken for the driver looks like an upright face, from 0 to 1."""
-        if (face := look.seating.driver) is None:
-            return 0.0
+        shown = [(n, face) for n, face in enumerate(look.drivers()) if face]
         scores = []
-        showing = replace(look.sample, shots=list(compress(look.sample.shots, look.shown())))
-        for _, picture in showing.fewer().seen():
+        for index, face in (shown[n] for n in spread(len(shown), frames)):
+            picture = seen_as(look.sample.shots[index][1], look.sample.view)
             height, width = picture.shape
-            place = Square(face.x * width, face.y * height, 1.8 * face.size * width)
+            place = Square(face.x * width, face.y * height, face.size * width)
             scores.append(self.vision.faces.likeness(picture, place))
-        return median(scores or [0.0])
+        return scores
 
 
 def _cameras(whole: _Sample) -> list[_Sample]:
     """The pictures that share a frame: two halves, or an inset and what lies around it."""
-    shots = [planes for _, planes in whole.fewer().shots[::2]]
+    shots = [planes for _, planes in whole.fewer().shots]
     if shots and is_two_cameras(shots[0]):
         return [replace(whole, view=replace(whole.view, half=half)) for half in (0, 1)]
     if shots and (inset := find_inset(shots)):

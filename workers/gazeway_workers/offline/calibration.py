@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from gazeway_models.training.guided import Quality, calibrate, with_method
+from gazeway_models.training.guided import Quality, calibrate
+from gazeway_models.zones.classifiers import with_method
 from gazeway_models.zones.profile import Method, Profile
 from gazeway_models.zones.sets import ZoneSet
 from gazeway_workers.clips.watcher import STEADY_FPS

@@ -16,7 +16,7 @@ from gazeway_models.files.angles import VIDEO_SUFFIXES, AngleLabel, read_angles
 from gazeway_models.training.network.samples import Example
 from gazeway_models.training.network.stills import face_in, read_picture
 from gazeway_models.training.network.teacher import ClearFrames
-from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.face.mesh import Face
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_workers.clips import survey, watcher
 from gazeway_workers.offline.display import Progress, unseen

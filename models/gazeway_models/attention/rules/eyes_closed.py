@@ -36,7 +36,7 @@ class EyesClosed(Rule[EyesClosedThresholds]):
 
     def reset(self) -> None:
         self._start: float | None = None
-        self._end = self._open = self._yawned = 0.0
+        self._end = self._open = self._yawned = self._unseen = 0.0
         self._speed: float | None = None
 
     def push(self, span: Span) -> None:
@@ -48,7 +48,8 @@ class EyesClosed(Rule[EyesClosedThresholds]):
             self._yawned += span.seconds if span.yawning else 0
             length = span.end - self._start
             excused = 0 if reaches(length, LONGEST_IN_A_YAWN) else self._yawned
-            if reaches(length - excused, policy.closure_seconds):
+            # Two blinks with missing frames between them must not make a closure.
+            if reaches(length - excused - self._unseen, policy.closure_seconds):
                 self.current = Detection(
                     "eyes_closed",
                     EYES_CLOSED,
@@ -61,6 +62,7 @@ class EyesClosed(Rule[EyesClosedThresholds]):
                 )
         elif self._start is not None:
             self._open += span.seconds if span.kind else 0
+            self._unseen += 0 if span.kind else span.seconds
             lost = not reaches(policy.gap_seconds, span.end - self._end)
             # Eyes reopen faster than a gaze returns. And two slow blinks must not make an event.
             forgiven = policy.flicker_seconds / (2 if self.current else 4)

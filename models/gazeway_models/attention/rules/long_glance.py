@@ -55,7 +55,7 @@ class LongGlance(Rule[LongGlanceThresholds]):
             self._look.add(span)
             self._back = 0.0
             # Getting out of the car begins in the same way, so that waits for the face to return.
-            self._may_have_left = span.reading.at_door and span.speed is None
+            self._may_have_left = span.reading.may_get_out and span.speed is None
             if not self._may_have_left:
                 self._judge(span)
         elif self._look:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Angles
-from gazeway_models.vision.face_gaze import EYES, FACE, Framing
-from gazeway_models.vision.head import to_angles, to_vector
+from gazeway_models.vision.eyes.face_gaze import EYES, FACE, Framing
+from gazeway_models.vision.face.head import to_angles, to_vector
 
 Crops = dict[str, np.ndarray]  # each [size, size, channels]
 GREY = (0.114, 0.587, 0.299)  # the shares of blue, green and red

@@ -14,7 +14,7 @@ from gazeway_models.errors import ModelError
 from gazeway_models.training.network.fit import plain_batches, predict
 from gazeway_models.training.network.layers import GazeNet
 from gazeway_models.training.network.samples import Samples
-from gazeway_models.vision.face_gaze import FRAMING_KEY, OUTPUT, framing_of
+from gazeway_models.vision.eyes.face_gaze import FRAMING_KEY, OUTPUT, framing_of
 from gazeway_models.vision.runtime import OnnxNetwork
 
 TRAINING_KEY = "gazeway.training"

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from gazeway_models.vision.face_gaze import Framing
+from gazeway_models.vision.eyes.face_gaze import Framing
 
 Architecture = Literal["three-branch", "plain", "three-input"]
 Target = Literal["angles", "vector"]

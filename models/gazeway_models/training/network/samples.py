@@ -8,9 +8,9 @@ import numpy as np
 
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Angles
-from gazeway_models.vision.face_gaze import FACE, Framing, eye_centres, face_inputs, regions
-from gazeway_models.vision.head import head_pose, levelling, to_angles, to_vector
-from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.eyes.face_gaze import FACE, Framing, eye_centres, face_inputs, regions
+from gazeway_models.vision.face.head import head_pose, levelling, to_angles, to_vector
+from gazeway_models.vision.face.mesh import Face
 
 
 @dataclass(frozen=True)

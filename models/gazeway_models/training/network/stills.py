@@ -8,8 +8,8 @@ import numpy as np
 from gazeway_models.errors import InputError
 from gazeway_models.observation import Seat
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.faces import FaceFinder
-from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.face.finder import FaceFinder
+from gazeway_models.vision.face.mesh import Face
 from gazeway_models.vision.seating import find_seating
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gazeway_models.errors import ModelError
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.face.mesh import Face
 from gazeway_models.vision.picture import Picture
 
 # fmt: off

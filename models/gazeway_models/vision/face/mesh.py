@@ -9,17 +9,18 @@ import cv2
 import numpy as np
 
 from gazeway_models.vision.crop import Square, angle_between
-from gazeway_models.vision.picture import Picture
+from gazeway_models.vision.picture import Picture, SkinTinted
 from gazeway_models.vision.runtime import Network
 
-SIZE = 192
-MARGIN = 1.5  # the network wants this much of the picture around a face
+SIZE, MARGIN = 192, 1.5  # pixels and sides of the face, as MediaPipe crops for this network
 # Left and right are the picture's. Each eye: outer corner, lower lid, inner corner, upper lid.
 EYE_POINTS = (
     (33, 7, 163, 144, 145, 153, 154, 155, 133, 246, 161, 160, 159, 158, 157, 173),
     (263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385, 384, 398),
 )
 _SKIN = [151, 9, 50, 280, 205, 425, 4]  # forehead, cheeks and nose, clear of most sunglasses
+MASKED = 0.6  # of the forehead's brightness. Behind a black mask, cheeks and nose have a third
+CAST = 1.2  # skin has more red than green, and more green than blue. Grey has a ratio of 1
 # Mirror pairs of points, and the two ends of the face, none of which talk or blink much.
 _LEFT = [33, 133, 234, 127, 93, 61, 70, 105, 116, 172, 58]
 _RIGHT = [263, 362, 454, 356, 323, 291, 300, 334, 345, 397, 288]
@@ -38,6 +39,7 @@ class Face:
     irises: np.ndarray  # [2 eyes, centre and 4 rim points, 2]
     presence: float
     skin: float  # its grey level
+    off_colour: bool = False  # whether it must be shown to networks as `SkinTinted`
 
     @cached_property
     def square(self) -> Square:
@@ -62,7 +64,9 @@ class Mesh:
 
     def __call__(self, picture: Picture, around: Square) -> Face:
         region = replace(around, side=around.side * MARGIN)
-        output = self._network(image=(crop := region.cut(picture, SIZE)))
+        if off_colour := _is_off_colour(crop := region.cut(picture, SIZE)):
+            crop = region.cut(SkinTinted(picture), SIZE)
+        output = self._network(image=crop)
         points = output["mesh"].reshape(-1, 3).astype(np.float64)
         for name, indices in zip(("left_eye", "right_eye"), EYE_POINTS, strict=True):
             points[indices, :2] = output[name].reshape(-1, 2)[: len(indices)]
@@ -73,9 +77,15 @@ class Mesh:
         points[:, :2] = points[:, :2] @ linear + shift
         points[:, 2] *= region.side / SIZE
         presence = 0.5 + 0.5 * math.tanh(output["presence"][0] / 2)
-        return Face(points, irises @ linear + shift, presence, skin)
+        return Face(points, irises @ linear + shift, presence, skin, off_colour)
+
+
+def _is_off_colour(crop: np.ndarray) -> bool:
+    blue, green, red, _ = cv2.mean(crop[SIZE // 4 : -SIZE // 4 : 4, SIZE // 3 : -SIZE // 3 : 4])
+    return max(blue, green) > CAST * red or blue > CAST * green
 
 
 def _brightness(crop: np.ndarray, places: np.ndarray) -> float:
     patches = (cv2.mean(cv2.getRectSubPix(crop, (5, 5), xy)) for xy in places.tolist())
-    return max(1.0, median(0.114 * b + 0.587 * g + 0.299 * r for b, g, r, _ in patches))
+    greys = [0.114 * b + 0.587 * g + 0.299 * r for b, g, r, _ in patches]
+    return max(1.0, median(greys), MASKED * min(greys[:2]))

@@ -3,9 +3,9 @@
 import math
 
 from gazeway_models.observation import HEAD_ERROR, Angles
-from gazeway_models.vision.eyes import Eye
+from gazeway_models.vision.eyes.measures import Eye
 
-# What each of `doubts` adds to the variance, in square degrees: `benchmarks.fit error`.
+# What each of `doubts` adds to the variance, in square degrees: `benchmarks.accuracy fit-error`.
 VARIANCES = 1.2, 1.1, 0.011, 20.0, 43.0
 USUAL_PIXELS = 30.0  # across an eye, from the mirror at 480p
 

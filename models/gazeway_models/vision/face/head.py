@@ -9,11 +9,11 @@ import math
 import numpy as np
 
 from gazeway_models.observation import Angles
-from gazeway_models.vision.mesh import Face
+from gazeway_models.vision.face.mesh import Face
 
 
 def head_pose(face: Face) -> Angles:
-    """The mesh flattens turns: it reads a yaw of 30°, 45° and 60° as 27°, 38° and 47°."""
+    """The mesh flattens turns: in `head-poses/`, it reads 30°, 45° and 60° as 27°, 38° and 45°."""
     yaw, pitch = to_angles(face.facing)
     return Angles(
         min(90, max(-90, yaw * (1 + abs(yaw) / 200))),

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from gazeway_models.errors import ModelError, describe
 from gazeway_models.observation import Angles
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.head import levelling, to_angles, to_vector
-from gazeway_models.vision.mesh import EYE_POINTS, Face
+from gazeway_models.vision.face.head import levelling, to_angles, to_vector
+from gazeway_models.vision.face.mesh import EYE_POINTS, Face
 from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.runtime import Network, Signature
 

@@ -8,13 +8,21 @@ import numpy as np
 
 from gazeway_models.ramp import ramp
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.mesh import EYE_POINTS, Face
+from gazeway_models.vision.face.mesh import EYE_POINTS, Face
 from gazeway_models.vision.picture import Picture
 
-CROP_SIZE = 60
-CROP_MARGIN = 1.8  # times the distance between the corners, as the gaze network expects
-WASHED_OUT, USUAL_SHADES = 245, (20, 200)  # grey levels
-WIDE_OPEN = 0.33  # the gap between the lids, in eye widths
+# Pixels, and times the distance between the corners, as Intel's demo crops for the gaze network.
+CROP_SIZE, CROP_MARGIN = 60, 1.8
+WASHED_OUT, USUAL_SHADES = 245, (20, 200)  # grey levels: all but white, and a well lit eye's range
+WIDE_OPEN = 0.33  # the gap between the lids in eye widths, as the mesh draws the widest eyes
+# From where an eye is hidden to where it is seen. Set by hand, on `drivers/` and painted lenses.
+DARK_LENS = 0.25, 0.45  # the socket's bright parts, against the skin
+WHITE_GLARE = 0.6, 0.3  # the share of the opening that is white
+FLAT = 0.02, 0.04  # contrast: anything plain in front of the eye
+PIXELS = 6, 11
+FROM_EDGE = 0.2, 0.6  # eye widths to the picture's edge
+# Likewise on `head-poses/`, in degrees of the head: for the eye behind the nose, and for both.
+BEHIND_NOSE, IN_PROFILE = (55, 30), (70, 50)
 # Skin under an eye against the face's. In YawDD, 98% of bare eyes and clear glasses lie above 0.72,
 # and three in five sunglasses under 0.55. Deep shadows lie between.
 LENS_SHADES = 0.48, 0.55
@@ -31,7 +39,6 @@ class Eye:
     iris_right: float
     iris_down: float
     upper_lid_down: float
-    contrast: float  # within the lids, against the skin's brightness
     glare: float  # the share of it that is far brighter than the skin around
     cheek: float  # the brightness just under it, against the skin's
     seen: float  # 0 to 1
@@ -71,13 +78,13 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
     cheek = float(np.sort(grey[42:54, 12:48], None, "stable")[216])  # the median
     edge = min(x, y, picture.shape[1] - x, picture.shape[0] - y)
     seen = min(
-        ramp(float(socket[int(0.85 * socket.size)]) / face.skin, 0.25, 0.45),  # dark lenses
-        ramp(float(glaring), 0.6, 0.3),  # glare
-        ramp(contrast, 0.02, 0.04),  # anything flat in front of the eye
-        ramp(width, 6, 11),  # too few pixels
-        ramp(edge / width, 0.2, 0.6),  # out of the picture
-        ramp(turned_away, 55, 30),
-        ramp(abs(turned_away), 70, 50),
+        ramp(float(socket[int(0.85 * socket.size)]) / face.skin, *DARK_LENS),
+        ramp(float(glaring), *WHITE_GLARE),
+        ramp(contrast, *FLAT),
+        ramp(width, *PIXELS),
+        ramp(edge / width, *FROM_EDGE),
+        ramp(turned_away, *BEHIND_NOSE),
+        ramp(abs(turned_away), *IN_PROFILE),
     )
     if face.skin > WASHED_OUT:  # the gaze network takes a pale iris for no turn at all
         crop = cv2.normalize(crop, crop, *USUAL_SHADES, cv2.NORM_MINMAX)
@@ -89,7 +96,6 @@ def _measure(picture: Picture, face: Face, side: int, turned_away: float) -> Eye
         float(iris @ along) / width,
         float(iris @ down) / width,
         upper / width,
-        contrast,
         float(np.count_nonzero(opening > 1.3 * max(face.skin, cheek))) / opening.size,
         cheek / face.skin,
         seen,

@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from gazeway_models.vision.mesh import MARGIN, SIZE, Face
+from gazeway_models.vision.crop import Square
+from gazeway_models.vision.face.mesh import MARGIN, SIZE, Face
 from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.runtime import Network
 
@@ -12,8 +13,13 @@ _OUTER_CORNERS_OF_EYES, _CORNERS, _INNER_LIPS = (33, 263), (61, 291), (13, 14)
 _REFINED_INNER_LIPS = 25, 35
 # Of the span of the eyes.
 WIDE_OPEN = 0.55  # nine in ten of YawDD's stills of a yawn are narrower
-PLAINLY_NARROW = 0.08  # by the mesh, which draws one in twenty-five of those narrower
+PLAINLY_NARROW = 0.06  # by the mesh, which draws 1 of those 167 narrower, and most other mouths
+OPENED = 0.08  # by the lips' network, which draws none of YawDD's other stills wider
+# In a wide yawn the mesh takes the lower teeth for the chin, and its crop cuts off the jaw. With
+# this second crop, in sides of the face, a tenth more of those yawns read as wide.
+JAW_MARGIN, JAW_DROP = 1.7, 0.12
 STEADY_SECONDS = 0.3  # a yawn changes little in this time, however often the eyes are looked at
+QUIET_SECONDS = 1.0  # for a mouth that both networks draw narrow. A yawn lasts longer
 
 
 def mouth_width(face: Face) -> float:
@@ -32,13 +38,21 @@ class Lips:
         """From 0 to 1."""
         span = _length(face, _OUTER_CORNERS_OF_EYES)
         if (gap := _length(face, _INNER_LIPS) / span) > PLAINLY_NARROW:
-            if abs(t - self._last[0]) > STEADY_SECONDS:
-                self._last = t, self._gap(picture, face) / span
+            quiet = max(gap, self._last[1]) < OPENED
+            if abs(t - self._last[0]) > (QUIET_SECONDS if quiet else STEADY_SECONDS):
+                self._last = t, self._gap(picture, face, span)
             gap = self._last[1]
         return min(1.0, gap / WIDE_OPEN)
 
-    def _gap(self, picture: Picture, face: Face) -> float:
-        region = replace(face.square, side=face.square.side * MARGIN)
+    def _gap(self, picture: Picture, face: Face, span: float) -> float:
+        square = face.square
+        gap = self._read(picture, replace(square, side=MARGIN * square.side)) / span
+        if gap < OPENED:
+            return gap
+        lower = replace(square, y=square.y + JAW_DROP * square.side, side=JAW_MARGIN * square.side)
+        return max(gap, self._read(picture, lower) / span)
+
+    def _read(self, picture: Picture, region: Square) -> float:
         points = self._network(image=region.cut(picture, SIZE))["lips"].reshape(-1, 2)
         return math.dist(*(points[n] for n in _REFINED_INNER_LIPS)) * region.side / SIZE
 

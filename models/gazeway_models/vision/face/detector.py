@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazeway_models.vision.crop import Square, angle_between
-from gazeway_models.vision.picture import Picture, shrunk
+from gazeway_models.vision.picture import Picture, SkinTinted, shrunk
 from gazeway_models.vision.runtime import Network
 
-MIN_SCORE = 0.4  # low, as the mesh confirms each face
-NEAR_GRIDS = ((16, 2), (8, 6))  # cells a side, and anchors a cell
+MIN_SCORE = 0.4  # under MediaPipe's 0.5, as the mesh confirms each face
+NEAR_GRIDS = ((16, 2), (8, 6))  # cells a side, and anchors a cell, as in MediaPipe
 FAR_GRIDS = ((48, 1),)
 
 
@@ -42,7 +42,9 @@ class BlazeFace:
         w, h = max(1, round((x1 - x0) * scale)), max(1, round((y1 - y0) * scale))
         left, top = (self._size - w) // 2, (self._size - h) // 2
         canvas = np.zeros((self._size, self._size, 3), np.uint8)
-        canvas[top : top + h, left : left + w] = shrunk(picture, (x0, y0, x1, y1), (w, h))
+        # Always so: it costs little in daylight, and finds more faces in infrared.
+        part = shrunk(SkinTinted(picture), (x0, y0, x1, y1), (w, h))
+        canvas[top : top + h, left : left + w] = part
         output = self._network(image=canvas)
         scores = 1 / (1 + np.exp(-output["scores"].clip(-50, 50)))
         found = []

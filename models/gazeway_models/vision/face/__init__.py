@@ -1,0 +1,1 @@
+"""Finds the face, and measures the head and the mouth."""
