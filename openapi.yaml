@@ -4260,6 +4260,8 @@ paths:
               - drowsiness
               - driver_not_visible
               - camera_blocked
+              - smoking
+              - no_seat_belt
               type: string
             maxItems: 100
           - type: 'null'
@@ -4471,6 +4473,8 @@ paths:
               - drowsiness
               - driver_not_visible
               - camera_blocked
+              - smoking
+              - no_seat_belt
               type: string
             maxItems: 100
           - type: 'null'
@@ -4662,6 +4666,8 @@ paths:
               - drowsiness
               - driver_not_visible
               - camera_blocked
+              - smoking
+              - no_seat_belt
               type: string
             maxItems: 100
           - type: 'null'
@@ -9222,6 +9228,8 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Type
       type: object
       required:
@@ -10908,6 +10916,8 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Type
         zone:
           anyOf:
@@ -11022,6 +11032,8 @@ components:
             - drowsiness
             - driver_not_visible
             - camera_blocked
+            - smoking
+            - no_seat_belt
           - type: 'null'
           title: Found Type
           description: What the analysis took it for, if a reviewer has corrected its `type`.
@@ -11129,14 +11141,19 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Type
         factor:
           anyOf:
           - type: string
           - type: 'null'
           title: Factor
-          description: The factor of the score that it adds to. Null if it reports a system that cannot
-            see.
+          description: The factor of the score that it adds to, if any.
+        accuses:
+          type: boolean
+          title: Accuses
+          description: False if it reports a system that cannot see.
         behaviour:
           type: string
           enum:
@@ -11148,12 +11165,15 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Behaviour
           description: The same for all the types that one event can pass through as it grows.
       type: object
       required:
       - type
       - factor
+      - accuses
       - behaviour
       title: EventTypeInfo
     Factor:
@@ -11334,6 +11354,19 @@ components:
           - type: 'null'
           title: Gaze Error
           description: 'How far off `gaze` may be: a standard deviation on each axis, in degrees.'
+        cigarette:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cigarette
+          description: How likely it is that the driver has a cigarette. From 0.5 it counts.
+        belt:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Belt
+          description: How likely it is that the belt is on. Under 0.5 it counts as off. Null where it
+            could not be seen.
       type: object
       required:
       - t
@@ -11347,6 +11380,8 @@ components:
       - mouth_openness
       - phone
       - gaze_error
+      - cigarette
+      - belt
       title: Frame
     Gaze:
       properties:
@@ -12245,6 +12280,8 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Type
         start:
           type: number
@@ -12703,6 +12740,8 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Type
         zone:
           anyOf:
@@ -12817,6 +12856,8 @@ components:
             - drowsiness
             - driver_not_visible
             - camera_blocked
+            - smoking
+            - no_seat_belt
           - type: 'null'
           title: Found Type
           description: What the analysis took it for, if a reviewer has corrected its `type`.
@@ -13453,6 +13494,8 @@ components:
             - drowsiness
             - driver_not_visible
             - camera_blocked
+            - smoking
+            - no_seat_belt
           - type: 'null'
           title: Type
           description: What the event really was.
@@ -13798,6 +13841,25 @@ components:
           exclusiveMinimum: 0.0
           title: Blocked Seconds
           default: 5.0
+        smoking_seconds:
+          anyOf:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Smoking Seconds
+          description: A cigarette seen for this long, at any speed, is `smoking`. Null turns that off.
+          default: 3.0
+        seat_belt_seconds:
+          anyOf:
+          - type: number
+            maximum: 600.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Seat Belt Seconds
+          description: A belt seen to be off for this long on the move is `no_seat_belt`. Null turns that
+            off.
+          default: 5.0
         alert_step_seconds:
           items:
             type: number
@@ -13890,7 +13952,7 @@ components:
           maximum: 1.0
           exclusiveMinimum: 0.0
           title: Open Eyes
-          default: 0.8
+          default: 0.5
         mouth_width:
           anyOf:
           - type: number
@@ -14058,7 +14120,7 @@ components:
           maximum: 1.0
           exclusiveMinimum: 0.0
           title: Open Eyes
-          default: 0.8
+          default: 0.5
         mouth_width:
           anyOf:
           - type: number
@@ -14778,6 +14840,8 @@ components:
             - drowsiness
             - driver_not_visible
             - camera_blocked
+            - smoking
+            - no_seat_belt
           - type: 'null'
           title: Type
           description: What the event really was.
@@ -15069,6 +15133,19 @@ components:
           - type: 'null'
           title: Gaze Error
           description: 'How far off `gaze` may be: a standard deviation on each axis, in degrees.'
+        cigarette:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cigarette
+          description: How likely it is that the driver has a cigarette. From 0.5 it counts.
+        belt:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Belt
+          description: How likely it is that the belt is on. Under 0.5 it counts as off. Null where it
+            could not be seen.
         type:
           type: string
           const: state
@@ -15128,6 +15205,8 @@ components:
       - mouth_openness
       - phone
       - gaze_error
+      - cigarette
+      - belt
       - recording_id
       - at
       - kind
@@ -15333,6 +15412,8 @@ components:
           - drowsiness
           - driver_not_visible
           - camera_blocked
+          - smoking
+          - no_seat_belt
           title: Type
         missed:
           type: integer
@@ -15737,6 +15818,8 @@ components:
             - drowsiness
             - driver_not_visible
             - camera_blocked
+            - smoking
+            - no_seat_belt
           - type: 'null'
           title: Type
           description: What it really was, if it is confirmed as another kind.

@@ -6,7 +6,7 @@
 FROM scratch AS model-files
 
 FROM python:3.11-slim-bookworm AS base
-# `--build-arg GAZEWAY_DETECT=yawns` builds without the phone model, and looks for no phones.
+# `--build-arg GAZEWAY_DETECT=yawns` builds without the models for phones, smoking and belts.
 ARG GAZEWAY_DETECT=all
 ENV PATH=/opt/gazeway/bin:$PATH \
     GAZEWAY_DATA_DIR=/data \

@@ -23,7 +23,7 @@ for name in [name for name in os.environ if name.startswith("GAZEWAY_")]:
     del os.environ[name]
 os.environ["GAZEWAY_MODEL_DIR"] = str(model_dir)
 os.environ["GAZEWAY_GAZE_MODEL"] = str(NETWORK) if NETWORK.exists() else "geometry"
-os.environ["GAZEWAY_DETECT"] = "yawns"  # the phone model is large, so only its own tests ask for it
+os.environ["GAZEWAY_DETECT"] = "yawns"  # SigLIP is large, so only its own tests ask for it
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

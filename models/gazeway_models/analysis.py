@@ -9,6 +9,7 @@ from gazeway_models.attention.decision_log import DecisionLog
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.glances import Glance
 from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.rules.smoking import SMOKING
 from gazeway_models.attention.score import Score, score
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.attention.tally import Tally, count_up
@@ -81,15 +82,16 @@ class Analysis:
         if (coverage := tally.coverage) is None:
             coverage = round(1 - seconds[UNKNOWN] / (end - start), 3)
             slowest = self.policy.min_speed_kmh
-            warnings.append(f"The car never reached {slowest:g} km/h, so nothing counts.")
+            but = " but smoking" * any(kind == SMOKING for kind, *_ in events)
+            warnings.append(f"The car never reached {slowest:g} km/h, so nothing counts{but}.")
         elif coverage < LOW_COVERAGE:
             warnings.append(f"The driver could be seen for only {coverage:.0%} of the time.")
         if tally.figures["lids_seen"] < tally.observed / 2:
             warnings.append("The eyes were mostly hidden, so closed eyes may have gone unseen.")
         if unchecked:
             warnings.append(
-                f"The phone model was missing for {unchecked:.0f} s, so a phone may have gone "
-                "unseen. `gazeway models --fetch` gets it."
+                f"The phone model was missing for {unchecked:.0f} s, so a phone, a cigarette or "
+                "an undone belt may have gone unseen. `gazeway models --fetch` gets it."
             )
         if gaps:
             more = f", and in {len(gaps) - 1} more places" if gaps[1:] else ""

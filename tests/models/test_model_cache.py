@@ -46,7 +46,7 @@ def test_fetching_fails_without_a_model_that_is_wanted(tmp_path, vision):
         (tmp_path / model.filename).symlink_to(WorkerSettings().model_dir / model.filename)
     settings = {"GAZEWAY_MODEL_DIR": str(tmp_path), "GAZEWAY_GAZE_MODEL": "geometry"}
     done = gazeway("models", "--fetch", **settings, GAZEWAY_DETECT="all", HF_HUB_OFFLINE="1")
-    assert done.returncode and f"{catalog.PHONE.name} could not be fetched" in done.stderr
+    assert done.returncode and f"{catalog.SIGLIP_HEAD.name} could not be fetched" in done.stderr
 
 
 def test_an_offline_machine_is_filled_from_a_folder(tmp_path, monkeypatch):

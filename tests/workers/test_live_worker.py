@@ -62,6 +62,7 @@ def scripted(monkeypatch):
     """A vision that finds its `faces`, and an observer that sees its `seen`."""
     vision = SimpleNamespace(faces=[], seen=Observation(0), last=None, reseat=lambda _: None)
     vision.everyone, vision.observe = lambda _: vision.faces, lambda *_: vision.seen
+    vision.behaviours, vision.behaviour_networks = [], None
     monkeypatch.setattr(tracker, "Observer", lambda *_, **__: vision)
     return vision
 

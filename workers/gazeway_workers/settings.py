@@ -5,14 +5,21 @@ from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field, FilePath
+from pydantic import Field, FilePath, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from gazeway_models.vision import phone_model
+from gazeway_models.vision import hub
+from gazeway_models.vision.behaviours import BEHAVIOURS
 from gazeway_models.vision.cache import ModelCache, ModelFiles
 from gazeway_workers.blobs import Blobs
 
 Backend = Literal["onnx", "forest"]
+_DETECTABLE = *BEHAVIOURS, "yawns"
+
+
+def _detected(detect: str) -> set[str]:
+    names = {"all": _DETECTABLE, "none": ()}.get(detect, detect.split(","))
+    return {name.strip() for name in names}
 
 
 def backend_of(estimator: str) -> Backend:
@@ -27,10 +34,17 @@ class WorkerSettings(BaseSettings):
     model_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("gazeway"))
     gaze_model: str | None = None
     dlib_predictor: FilePath | None = None
-    detect: Literal["all", "phones", "yawns", "none"] = "all"  # besides the gaze and the lids
+    detect: str = "all"  # besides the gaze and the lids: `none`, or names with commas between
     redis_url: str | None = None
     storage_url: str | None = None
     log_level: Literal["debug", "info", "warning"] = "info"
+
+    @field_validator("detect")
+    @classmethod
+    def _can_be_detected(cls, detect: str) -> str:
+        if not _detected(detect) <= set(_DETECTABLE):
+            raise ValueError(f"must be all, none, or any of {','.join(_DETECTABLE)}")
+        return detect
 
     def data_folder(self) -> Path:
         """It holds video and faces, so only its owner may enter."""
@@ -49,24 +63,24 @@ class WorkerSettings(BaseSettings):
             files = self.models().forest_estimator(self.dlib_predictor)
         else:
             files = self.models().gaze_estimator(self.gaze_model)
-        return replace(files, phones=self._phones, yawns=self.detect in ("all", "yawns"))
+        return replace(files, behaviours=self._behaviours, yawns="yawns" in _detected(self.detect))
 
     def landmark_estimators(self) -> list[ModelFiles]:
         """Each that `gazeway evaluate` can compare: the mesh, and dlib if it is named."""
         return list(map(self.models().forest_estimator, dict.fromkeys((None, self.dlib_predictor))))
 
     def fetch_models(self, backend: Backend, *, wait: bool = True) -> ModelFiles:
-        """What runs for long should not `wait` for the phone model, which is large."""
+        """What runs for long should not `wait` for the behaviours' models, which are large."""
         files = self.estimator(backend)
         self.models().fetch_face_models()
         self.models().fetch_text_models()
-        self.fetch_phone_model(wait=wait)
+        self.fetch_behaviour_models(wait=wait)
         return files
 
-    def fetch_phone_model(self, *, wait: bool) -> None:
-        if self._phones:
-            (phone_model.fetch if wait else phone_model.fetch_in_background)(self.models().folder)
+    def fetch_behaviour_models(self, *, wait: bool) -> None:
+        if self._behaviours:
+            (hub.fetch if wait else hub.fetch_in_background)(self.models().folder)
 
     @property
-    def _phones(self) -> bool:
-        return self.detect in ("all", "phones")
+    def _behaviours(self) -> tuple[str, ...]:
+        return tuple(name for name in BEHAVIOURS if name in _detected(self.detect))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gazeway_models.attention.events import offences_in
 from gazeway_models.attention.spans import Span
 from gazeway_models.zones.sets import Kind
 
@@ -26,7 +27,7 @@ class Verdict(NamedTuple):
     lids_seen: bool
     shut: bool
     yawning: bool
-    phone: bool
+    offences: tuple[str, ...]  # the types of those that it shows
     phone_model_missing: bool
 
 
@@ -68,7 +69,7 @@ class DecisionLog:
                 reading.seen.eye_openness is not None,
                 reading.shut,
                 span.yawning == "during",
-                span.phone,
+                offences_in(reading.seen),
                 reading.seen.phone_model_missing,
             )
             if verdict not in self._code_of:

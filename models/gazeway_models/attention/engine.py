@@ -1,15 +1,17 @@
 """Runs all the rules over one timeline, a span at a time."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from gazeway_models.attention.clock import DrivingClock
 from gazeway_models.attention.detection import Detection
-from gazeway_models.attention.events import DEFINITIONS, FACTOR_OF, EventType
+from gazeway_models.attention.events import BLIND, DEFINITIONS, EventType
 from gazeway_models.attention.policy import Policy
+from gazeway_models.attention.rule import Rule
 from gazeway_models.attention.rules import RULES
 from gazeway_models.attention.spans import Span, reaches
 
-_BLIND = DEFINITIONS.keys() - FACTOR_OF
 UNKNOWN_SPEED = " The speed is unknown, so the car counts as moving."
 
 
@@ -25,13 +27,17 @@ class RulesEngine:
         self._policy = policy
         enabled = [rule for kind in RULES if (rule := kind(policy)).enabled]
         replaced = {rule.replaces for rule in enabled}
-        self._rules = [rule for rule in enabled if type(rule) not in replaced]
-        self._rules.sort(key=lambda rule: -rule.urgency)
+        rules = [rule for rule in enabled if type(rule) not in replaced]
+        rules.sort(key=lambda rule: -(rule.urgency or 0))
+        self._rules = [rule for rule in rules if not rule.at_any_speed]  # they count driving time
+        self._at_any_speed = [rule for rule in rules if rule.at_any_speed]
         self._clock = DrivingClock()
         self._on_road = self._standing = 0.0
         self.alert: Alert | None = None
 
     def push(self, span: Span) -> None:
+        for rule in self._at_any_speed:
+            rule.push(span)
         # A stop that was not watched must not carry an accusation over it.
         kind = "road" if span.reading.absence == "standing" else span.kind
         if kind:
@@ -50,10 +56,10 @@ class RulesEngine:
 
     def events(self) -> list[Detection]:
         """All so far, those still under way too."""
-        events = [event for rule in self._rules for event in (*rule.ended, rule.current) if event]
+        events = [*map(self._told, _found_by(self._rules)), *_found_by(self._at_any_speed)]
         if undeclared := {event.type for event in events} - DEFINITIONS.keys():
             raise TypeError(f"No rule declares {undeclared}, so it would score nothing.")
-        return list(map(self._told, sorted(events, key=lambda event: (event.start, event.type))))
+        return sorted(events, key=lambda event: (event.start, event.type))
 
     @property
     def looks_back(self) -> float:
@@ -66,21 +72,25 @@ class RulesEngine:
 
     def _update_alert(self, span: Span) -> None:
         """Only being seen to watch the road clears an alert: hiding does not."""
-        live = (rule.current for rule in self._rules if rule.current)
+        live = (rule.current for rule in self._rules if rule.current and rule.urgency)
         cause = next((event.type for event in live if event.end == span.end), None)
         alert = self.alert
-        if cause and (alert is None or alert.type in _BLIND) and cause != (alert and alert.type):
+        if cause and (alert is None or alert.type in BLIND) and cause != (alert and alert.type):
             alert = Alert(1, cause, span.end)
         if alert is None:
             return
         back = span.kind == "road" and reaches(self._on_road, self._policy.flicker_seconds)
-        if cause is None and (back or (alert.type in _BLIND and span.kind)):
+        if cause is None and (back or (alert.type in BLIND and span.kind)):
             self.alert = None
-        elif alert.type in _BLIND:
+        elif alert.type in BLIND:
             self.alert = alert
         else:
             steps = self._policy.alert_step_seconds
             level = 1 + sum(reaches(span.end - alert.since, step) for step in steps)
             self.alert = Alert(
-                level, alert.type if cause is None or cause in _BLIND else cause, alert.since
+                level, alert.type if cause is None or cause in BLIND else cause, alert.since
             )
+
+
+def _found_by(rules: Iterable[Rule[Any]]) -> list[Detection]:
+    return [event for rule in rules for event in (*rule.ended, rule.current) if event]

@@ -37,10 +37,11 @@ class Thresholds(BaseModel):
 class EventDefinition:
     type: str
     # The factor of the score that it adds to. There is no default, so it cannot be forgotten.
-    # None is for a system that cannot see: that accuses nobody, and its alert does not step up.
     factor: str | None
     # The type that it grows out of, if both are one behaviour.
     grows_from: str | None = None
+    # It reports a system that cannot see. That accuses nobody, and its alert does not step up.
+    blind: bool = False
 
 
 T = TypeVar("T", bound=Thresholds)
@@ -53,7 +54,9 @@ class Rule(ABC, Generic[T]):
     thresholds: ClassVar[type[Thresholds]]
     # How each preset differs from the thresholds' defaults, which are modelled on Euro NCAP.
     presets: ClassVar[Mapping[Preset, Mapping[str, object]]] = {}
-    urgency: ClassVar[int]  # of the rules with an event under way, the highest gets the alert
+    # Of the rules with an event under way, the highest gets the alert. None raises no alert.
+    urgency: ClassVar[int | None]
+    at_any_speed: ClassVar[bool] = False  # so it never pauses
     replaces: ClassVar["type[Rule[Any]] | None"] = None  # while this one is enabled
     outlasts: ClassVar[float] = 5.0  # the seconds of a stop: a dip in speed, and no red light
 

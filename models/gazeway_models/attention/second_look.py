@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable
 
 from gazeway_models.attention.detection import Detection
-from gazeway_models.attention.events import FACTOR_OF
-from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
+from gazeway_models.attention.events import FACTOR_OF, OFFENCES
 
 MARGIN = 2  # seconds to each side: the default `gap_seconds`, across which a look carries on
 EDGE = 15  # seconds at each end of an event; the two cover a whole window of time sharing
@@ -17,7 +16,7 @@ Period = tuple[float, float]
 
 def is_watched_again(event: Detection) -> bool:
     """More frames add nothing to a held phone, whose edges have been checked."""
-    return event.type in FACTOR_OF and event.type != PHONE_IN_HAND
+    return event.type in FACTOR_OF and event.type not in OFFENCES
 
 
 def periods_to_watch(events: Iterable[Detection], start: float, end: float) -> list[Period]:

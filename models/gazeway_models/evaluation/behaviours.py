@@ -1,4 +1,4 @@
-"""Compares the phones and yawns that were found with those that are labelled."""
+"""Compares the offences and yawns that were found with those that are labelled."""
 
 from collections.abc import Sequence
 

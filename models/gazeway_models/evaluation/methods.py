@@ -85,7 +85,7 @@ def evaluate(
         results[estimator].two_class_accuracy = two_classes(made)
     splits = {case.name: case.split for case in cases if case.truth}
     if any(seen.phone_model_missing for case in cases for seen in case.test.observations):
-        notes.append("The phone model was missing, so no phone could be found in video.")
+        notes.append("The phone model was missing, so no phone, cigarette or belt was looked for.")
     return Evaluation(
         zones=zones.names,
         methods=results,

@@ -48,7 +48,7 @@ def as_html(evaluation: Evaluation) -> str:
     splits = _table(["Recording", "Calibration kept apart by"], evaluation.splits.items())
     notes = "".join(f"<p>{escape(note)}</p>" for note in evaluation.notes)
     if evaluation.behaviours:
-        notes += f"<h2>Phones and yawns</h2>{_table(*behaviours(evaluation))}"
+        notes += f"<h2>Behaviours</h2>{_table(*behaviours(evaluation))}"
     return f"""<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><title>Gazeway zone accuracy</title>
 <style>{_STYLE}</style><h1>Zone accuracy</h1>

@@ -12,7 +12,8 @@ from gazeway_models.files.tables import Table
 from gazeway_models.zones.sets import EYES_CLOSED, UNKNOWN, ZoneSet, zone_name
 
 YAWN = "yawn"
-BEHAVIOURS = "phone_in_hand", YAWN  # they stand in the `zone` column, and may overlap anything
+# They stand in the `zone` column, and may overlap anything.
+BEHAVIOURS = "phone_in_hand", "smoking", "no_seat_belt", YAWN
 _ALIASES = {
     "from": "start",
     "start_time": "start",

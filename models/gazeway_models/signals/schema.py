@@ -145,3 +145,26 @@ class Observation:
     ] = None
     # While no face shows: how much the driver's place still looks as it did with them in it.
     in_seat: Annotated[float | None, Signal(range=(0, 1), steps=20, interpolation="nearest")] = None
+    cigarette: Annotated[
+        float | None,
+        Signal(
+            range=(0, 1),
+            steps=100,
+            interpolation="nearest",
+            in_tables=True,
+            in_frames=True,
+            description="How likely it is that the driver has a cigarette. From 0.5 it counts.",
+        ),
+    ] = None
+    belt: Annotated[
+        float | None,
+        Signal(
+            range=(0, 1),
+            steps=100,
+            interpolation="nearest",
+            in_tables=True,
+            in_frames=True,
+            description="How likely it is that the belt is on. Under 0.5 it counts as off. "
+            "Null where it could not be seen.",
+        ),
+    ] = None

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gazeway_models.errors import ModelError
-from gazeway_models.vision.captions import FINGERPRINT
 
 WHEEL = "mediapipe==0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
@@ -16,9 +15,8 @@ GAZE_URL = (
     "https://storage.openvinotoolkit.org/repositories/open_model_zoo/2022.1/models_bin/3/"
     "gaze-estimation-adas-0002/FP16/"
 )
-PHONE_REPOSITORY = "google/siglip-base-patch16-224"  # on Hugging Face
-PHONE_REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
 CONVERTER_VERSION = 2  # part of each cached file's name, so a new converter converts again
+_PIECE = 1 << 20  # bytes
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,30 @@ class Source:
 
 
 @dataclass(frozen=True)
+class HubFile:
+    """The parts that are needed of a `model.safetensors` on Hugging Face."""
+
+    repository: str
+    revision: str
+    parts: tuple[tuple[int, int], ...]  # the start and the stop of each, in bytes, up to its end
+    sha256: str  # of those parts, joined
+
+    @property
+    def size(self) -> int:
+        return self.parts[-1][1]
+
+    def verify(self, path: Path) -> None:
+        digest = hashlib.sha256()
+        with path.open("rb") as file:
+            for start, stop in self.parts:
+                file.seek(start)
+                for at in range(start, stop, _PIECE):
+                    digest.update(file.read(min(_PIECE, stop - at)))
+        if digest.hexdigest() != self.sha256:
+            raise ModelError(f"The weights of {self.repository} do not match their checksum.")
+
+
+@dataclass(frozen=True)
 class Tflite:
     """What the converter must be told of a TensorFlow Lite network."""
 
@@ -48,9 +70,10 @@ class Model:
     purpose: str
     maker: str
     licence: str
-    sources: tuple[Source, ...]
+    sources: tuple[Source, ...] = ()
     tflite: Tflite | None = None  # otherwise it has a converter of its own
     int8: bool = False  # whether it gets an 8-bit copy
+    hub: HubFile | None = None  # in place of `sources`
 
     @property
     def filename(self) -> str:
@@ -110,27 +133,6 @@ EYE = _mediapipe(
     output_eyes_contours_and_brows="eye",
 )
 LIPS = _mediapipe("lips", "tells a yawn from talk", MESH.sources[0], black=0, output_lips="lips")
-HAND = _mediapipe(
-    "hand",
-    "finds a raised hand",
-    Source(
-        "hand_landmark_full.tflite",
-        "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
-    ),
-    black=0,
-    Identity="points",
-    Identity_1="presence",
-)
-BODY = _mediapipe(
-    "body",
-    "follows the arms to the hands",
-    Source(
-        "pose_landmark_full.tflite",
-        "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
-    ),
-    black=0,
-    Identity="points",
-)
 GAZE = Model(
     "gaze-estimation-adas-0002",
     "gaze angles from both eyes",
@@ -148,18 +150,30 @@ GAZE = Model(
     ),
     int8=True,
 )
-PHONE = Model(
-    f"siglip-base-{FINGERPRINT}",  # its captions are built in, so new ones convert it again
-    "sees a phone in a hand",
-    "Google",
+MOBILENET = Model(
+    "mobilenetv4-small",
+    "tells when the driver's picture is new",
+    "timm",
     "Apache-2.0",
-    (
-        Source(
-            "model.safetensors",
-            "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
-        ),
-        Source("spiece.model", "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec"),
+    hub=HubFile(
+        "timm/mobilenetv4_conv_small.e2400_r224_in1k",
+        "331fb803779522b685cf942e15f914fb6741c1eb",
+        ((0, 15_223_016),),
+        "7a7102ec18f62bbfb555b6fe829bbb5af749516b84174926c29ffdfdfc03aec4",
     ),
+)
+_SIGLIP_FILE = HubFile(
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    # The header and the picture's side. The text's side lies between them.
+    ((0, 48_448), (441_135_424, 812_672_320)),
+    "a9d7efb654b25f7464be01fbf901cdc2cd23ebbf2ba0c97ffc246254f5d68413",
+)
+SIGLIP = Model(
+    "siglip-base", "sees phones, cigarettes and belts", "Google", "Apache-2.0", hub=_SIGLIP_FILE
+)
+SIGLIP_HEAD = Model(
+    "siglip-base-head", "sums up a part of what it saw", "Google", "Apache-2.0", hub=_SIGLIP_FILE
 )
 
 TEXT_DETECTOR = Model(
@@ -188,5 +202,6 @@ TEXT_RECOGNISER = Model(
 )
 TEXT_MODELS = (TEXT_DETECTOR, TEXT_RECOGNISER)
 
-FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH, EYE, LIPS, HAND, BODY)  # all in the wheel
-MODELS = (*FACE_MODELS, *TEXT_MODELS, GAZE, PHONE)
+FACE_MODELS = (NEAR_DETECTOR, FAR_DETECTOR, MESH, EYE, LIPS)  # all in the wheel
+BEHAVIOUR_MODELS = (MOBILENET, SIGLIP, SIGLIP_HEAD)
+MODELS = (*FACE_MODELS, *TEXT_MODELS, GAZE, *BEHAVIOUR_MODELS)

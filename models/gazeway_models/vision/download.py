@@ -3,7 +3,9 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from concurrent.futures import Future
+from http import HTTPStatus
 from pathlib import Path
 from threading import Thread
 
@@ -13,6 +15,7 @@ from rich.progress import Progress
 from gazeway_models.errors import ModelError
 
 PATIENCE = 5.0  # seconds of silence from a server before giving up on it
+SILENCE = 60.0  # likewise amid a large file, which a proxy may first have to fetch itself
 MAX_BYTES = 50_000_000
 
 
@@ -40,6 +43,49 @@ def wheel(requirement: str, title: str, folder: Path, progress: Progress) -> Non
                 "on an offline machine, run `gazeway models --from FOLDER`."
             )
     progress.update(task, completed=1, total=1)
+
+
+def parts(url: str, wanted: Sequence[tuple[int, int]], path: Path, progress: Progress) -> None:
+    """Download ranges of a file to their own places in `path`, which has holes between them.
+
+    Its length says how far an earlier try came. A break ends this try only if it brought nothing.
+    """
+    path.touch()
+
+    def missing() -> list[tuple[int, int]]:
+        done = path.stat().st_size
+        return [(max(start, done), stop) for start, stop in wanted if stop > done]
+
+    def size_of(ranges: Sequence[tuple[int, int]]) -> int:
+        return sum(stop - start for start, stop in ranges)
+
+    total = size_of(wanted)
+    task = progress.add_task(f"Fetching {path.stem}", total=total)
+    while left := missing():
+        (start, stop), cause = left[0], None
+        try:
+            with (
+                httpx.stream(
+                    "GET",
+                    url,
+                    headers={"Range": f"bytes={start}-{stop - 1}", "Accept-Encoding": "identity"},
+                    timeout=httpx.Timeout(SILENCE, connect=PATIENCE),
+                    follow_redirects=True,
+                ) as response,
+                path.open("r+b", buffering=0) as partial,
+            ):
+                response.raise_for_status()
+                # A server may answer a range with the whole file.
+                partial.seek(start if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0)
+                for piece in response.iter_bytes():
+                    partial.write(piece)
+                    progress.update(task, completed=total - size_of(missing()))
+                    if partial.tell() >= wanted[-1][1]:
+                        break
+        except httpx.HTTPError as error:
+            cause = error
+        if missing() == left:
+            raise ModelError(f"{httpx.URL(url).host} did not deliver it") from cause
 
 
 def file(url: str, progress: Progress) -> bytes:

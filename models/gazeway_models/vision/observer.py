@@ -1,13 +1,16 @@
 """Follows the driver from frame to frame, and reports what it sees of them."""
 
 import math
-from concurrent.futures import Executor
 
 import cv2
 import numpy as np
 
 from gazeway_models.observation import HEAD_ERROR, Box, Observation
 from gazeway_models.vision import catalog
+from gazeway_models.vision.behaviours import BEHAVIOURS
+from gazeway_models.vision.behaviours.networks import BehaviourNetworks
+from gazeway_models.vision.behaviours.shot import Shot
+from gazeway_models.vision.behaviours.watch import BehaviourWatch
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.eyes.eyelids import Eyelids
@@ -21,9 +24,6 @@ from gazeway_models.vision.face.landmarks import DlibLandmarks, Landmarker, mesh
 from gazeway_models.vision.face.mesh import Face
 from gazeway_models.vision.face.mouth import Lips, mouth_width
 from gazeway_models.vision.face.posture import same_posture
-from gazeway_models.vision.hands import HandFinder
-from gazeway_models.vision.phone import PhoneWatch
-from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.picture import Flipped, Picture, SkinTinted, light_of
 from gazeway_models.vision.runtime import Loader, OnnxNetwork
 from gazeway_models.vision.scene import why_absent
@@ -54,10 +54,8 @@ class Vision:
         if files.dlib_predictor:
             self.landmarks = DlibLandmarks(files.dlib_predictor)
         self.lips = load(files.path(catalog.LIPS)) if files.yawns else None
-        self.hands: HandFinder | None = None
-        if files.phones:
-            self.hands = HandFinder(load(files.path(catalog.HAND)), load(files.path(catalog.BODY)))
-        self.phone_classifier = PhoneClassifier(files.path(catalog.PHONE))
+        self.behaviours = [BEHAVIOURS[name] for name in files.behaviours]
+        self.behaviour_networks = BehaviourNetworks(files.folder)
 
     def everyone(self, picture: Picture) -> list[Box]:
         return [face.box_in(picture) for face in self.faces.everyone(picture)]
@@ -66,8 +64,7 @@ class Vision:
 class Observer:
     """Watches one run of frames. A `careful` one takes no short cuts, at twice the cost.
 
-    That is for a second look, which leaves the phone to the first. A stream gives `background`,
-    so that no frame waits for the phone's classifier.
+    That is for a second look. `behaviours` is shown each frame that is described.
     """
 
     def __init__(
@@ -77,11 +74,9 @@ class Observer:
         mirrored: bool,
         careful: bool = False,
         *,
-        background: Executor | None = None,
+        behaviours: BehaviourWatch | None = None,
     ) -> None:
-        self.phone: PhoneWatch | None = None
-        if vision.hands and not careful:
-            self.phone = PhoneWatch(vision.hands, vision.phone_classifier, background)
+        self._behaviours = behaviours
         self._lips = Lips(vision.lips) if vision.lips else None
         self._eyelids = Eyelids(vision.eye_outline, careful)
         self._vision = vision
@@ -104,11 +99,19 @@ class Observer:
         return self.describe(t, picture, self.track(picture))
 
     def describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
-        seen = self._describe(t, picture, face)
-        if self.phone is None:
-            return seen
-        picture = Flipped(picture) if self._mirrored else picture
-        return self.phone.see(t, picture, face.square if face else None).on(seen)
+        self.show(t, picture, face)
+        return self._describe(t, picture, face)
+
+    def show(self, t: float, picture: Picture, face: Face | None) -> None:
+        if self._behaviours:
+            picture = Flipped(picture) if self._mirrored else picture
+            self._behaviours.see(t, picture, face.square if face else None)
+
+    def shot_of(self, t: float, picture: Picture) -> Shot | None:
+        """Of a lone frame, if it shows the driver."""
+        if (face := self.track(picture)) is None:
+            return None
+        return Shot.of(t, Flipped(picture) if self._mirrored else picture, face.square)
 
     def _describe(self, t: float, picture: Picture, face: Face | None) -> Observation:
         picture = Flipped(picture) if self._mirrored else picture

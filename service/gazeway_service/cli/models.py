@@ -13,13 +13,14 @@ def run(source: Path | None, fetch: bool) -> None:
     cache = settings.models()
     if source and not cache.fill_from(source):
         raise InputError(
-            f"{source} holds neither the wheel {catalog.WHEEL}, nor {catalog.TEXT_WHEEL}, nor "
-            f"Intel's {catalog.GAZE.name}.xml and .bin, nor SigLIP's "
-            "model.safetensors and spiece.model."
+            f"{source} holds neither the wheel {catalog.WHEEL}, nor {catalog.TEXT_WHEEL}, "
+            "nor Intel's "
+            f"{catalog.GAZE.name}.xml and .bin, nor the model.safetensors of SigLIP or MobileNet."
         )
     if fetch:
         files = settings.fetch_models("onnx")
-        wanted = [catalog.GAZE] * (not settings.gaze_model) + [catalog.PHONE] * files.phones
+        wanted = [catalog.GAZE] * (not settings.gaze_model)
+        wanted += catalog.BEHAVIOUR_MODELS if files.behaviours else ()
         wanted += catalog.TEXT_MODELS
         if missing := [model.name for model in wanted if not cache.has(model)]:
             raise ModelError(f"{' and '.join(missing)} could not be fetched; see `--from`.")

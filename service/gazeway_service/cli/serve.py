@@ -42,7 +42,7 @@ def serve(host: str, port: int, workers: int, scorer: bool) -> None:
     gateway = Gateway(settings, workers)
     logs.configure(settings.log_level)
     if workers:
-        settings.fetch_phone_model(wait=False)
+        settings.fetch_behaviour_models(wait=False)
     app = Traffic(create_app(gateway))
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
     server = uvicorn.Server(config)

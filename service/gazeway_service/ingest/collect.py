@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_models.speeds import Speeds
+from gazeway_models.vision.behaviours.memory import Memory
 from gazeway_service.ingest import belt_side, dating, readings
 from gazeway_service.store import events, forests, ledger, lifecycle, profiles, stills
 from gazeway_service.store.database import DATABASE_AWAY, Database
@@ -86,7 +87,7 @@ def store_result(database: Database, result: Result) -> None:
         if isinstance(task, SurveyTask):
             assert result.survey
             found = dating.apply(session, recording, result.survey, result.telemetry)
-            _store_survey(session, job, recording, task, found)
+            _store_survey(session, job, recording, task, found, result.memory)
         elif isinstance(task, WatchTask):
             _store_chunk(session, recording, task, result.files["chunk"])
         elif isinstance(task, SecondLookTask):
@@ -128,7 +129,12 @@ def _store_error(session: Session, job: Job, recording: Recording | None, result
 
 
 def _store_survey(
-    session: Session, job: Job, recording: Recording, task: SurveyTask, found: Survey
+    session: Session,
+    job: Job,
+    recording: Recording,
+    task: SurveyTask,
+    found: Survey,
+    memory: Memory,
 ) -> None:
     if recording.source == "calibration" and found.duration > 60 * MAX_CALIBRATION_MINUTES:
         limit = f"A calibration clip may last {MAX_CALIBRATION_MINUTES} minutes at most."
@@ -141,7 +147,7 @@ def _store_survey(
     belt_side.note(session, recording, found.belt_side)
     speeds = Speeds.model_validate(recording.gps) if recording.gps else None
     fps: Rate = STEADY_FPS if recording.source == "calibration" else "auto"
-    ledger.add_segments(session, job, steps.watch_tasks(task, found, speeds, fps))
+    ledger.add_segments(session, job, steps.watch_tasks(task, found, speeds, fps, memory))
 
 
 def _store_chunk(session: Session, recording: Recording, task: WatchTask, content: bytes) -> None:

@@ -61,7 +61,7 @@ def run_agent(
 ) -> None:
     source.check(given)
     settings = WorkerSettings()
-    wait = not source.is_live  # alerts must not wait for the phone model, and a file is seen once
+    wait = not source.is_live  # alerts must not wait for the large model, and a file is seen once
     files = {backend: settings.fetch_models(backend, wait=wait) for backend in get_args(Backend)}
     with ExitStack() as stack:
         folder = settings.data_folder() / "agent" / server.folder_name

@@ -5,8 +5,8 @@ from statistics import median_high
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.decision_log import Verdict
 from gazeway_models.attention.detection import Detection
+from gazeway_models.attention.events import OFFENCES
 from gazeway_models.attention.near_misses import Moment, near_misses
-from gazeway_models.attention.rules.phone_in_hand import PHONE_IN_HAND
 from gazeway_models.zones.sets import EYES_CLOSED
 
 Stills = dict[Moment, bytes]  # as JPEG
@@ -32,12 +32,12 @@ def subject_of(event: Detection) -> str:
 
 
 def shows_hands(subject: str) -> bool:
-    return subject == PHONE_IN_HAND
+    return subject in OFFENCES
 
 
 def _shows(verdict: Verdict, event: Detection) -> bool:
-    if event.type == PHONE_IN_HAND:
-        return verdict.phone
+    if event.type in OFFENCES:
+        return event.type in verdict.offences
     if event.type == "drowsiness" and not event.of_gaze:
         return verdict.yawning or verdict.zone == EYES_CLOSED
     return event.zone in (verdict.zone, verdict.target or "")

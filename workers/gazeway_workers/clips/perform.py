@@ -3,12 +3,15 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
-from gazeway_models.vision.observer import Vision
+from gazeway_models.vision.behaviours.examiner import Examiner
+from gazeway_models.vision.behaviours.memory import Memory
+from gazeway_models.vision.observer import Observer, Vision
 from gazeway_workers.clips import standing, strips, survey, watcher
 from gazeway_workers.clips.moments import shows_hands
 from gazeway_workers.clips.tasks import (
@@ -22,12 +25,15 @@ from gazeway_workers.clips.tasks import (
 )
 from gazeway_workers.telemetry.clip import Telemetry, read_clip
 from gazeway_workers.telemetry.overlay_speed import SpeedReadings
+from gazeway_workers.video.decode import frames
 from gazeway_workers.video.evidence import cut_evidence, frames_at, still_of
 from gazeway_workers.video.outline import blocks_of, outline, with_holes
 from gazeway_workers.video.plan import LEAD_IN
+from gazeway_workers.video.sampling import spread
 from gazeway_workers.video.seek import from_nearest_key
 
 Alive = Callable[[], None]  # called as the work advances; it may raise to stop it
+PRIMING_FRAMES = 5  # at most. What they add goes into the task of every segment, at 8 kB each
 
 
 class Videos(Protocol):
@@ -45,14 +51,15 @@ def perform(task: ClipTask, vision: Vision, videos: Videos, alive: Alive) -> Fin
             case SurveyTask():
                 return _survey(task, vision, file, _telemetry(task, videos, file, alive), alive)
             case WatchTask():
+                examiner = Examiner(vision.behaviour_networks, task.memory)
                 where = task.segment, task.seating, task.mirrored
                 speeds = SpeedReadings(vision.text, task.speed, alive) if task.speed else None
-                run = standing.watch(vision, file, *where, task.fps, task.stops, speeds)
-                return _chunk(run, alive)
+                run = standing.watch(vision, file, *where, task.fps, task.stops, examiner, speeds)
+                return Findings(files=_chunk(run, alive), memory=examiner.memory)
             case SecondLookTask():
                 part = from_nearest_key(file, task.segment, task.segment.start - LEAD_IN)
                 run = watcher.watch_closely(vision, file, part, task.seating, task.mirrored)
-                return _chunk(run, alive)
+                return Findings(files=_chunk(run, alive))
             case EvidenceTask():
                 shown = task.driver, task.moment, task.clip, task.hands
                 return Findings(files=cut_evidence(file, task.segment, *shown))
@@ -85,19 +92,38 @@ def _survey(
     task: SurveyTask, vision: Vision, file: BinaryIO, told: Telemetry | None, alive: Alive
 ) -> Findings:
     speeds = task.speeds or (told.gps.speeds if told else None)
-    parked = standing.survey_if_parked(file, speeds) if task.skip_standing else None
-    alive()
     text = task.overlay.beside(told.gps) if told else task.overlay
-    found = parked or survey.survey(vision, file, task.seat, task.mirrored, alive, task.last, text)
-    return Findings(survey=found, telemetry=told)
+
+    def find_driver() -> survey.Survey:
+        alive()
+        return survey.survey(vision, file, task.seat, task.mirrored, alive, task.last, text)
+
+    found = standing.survey(vision, file, speeds if task.skip_standing else None, find_driver)
+    return Findings(survey=found, telemetry=told, memory=_primed(task, vision, file, found, alive))
 
 
-def _chunk(run: Iterable[Observation], alive: Alive) -> Findings:
+def _primed(
+    task: SurveyTask, vision: Vision, file: BinaryIO, found: survey.Survey, alive: Alive
+) -> Memory:
+    """Segments are watched apart, so the driver's usual pictures are judged once, for them all."""
+    examiner, later = Examiner(vision.behaviour_networks, task.memory), found.segments[1:]
+    wanted = [b for b in vision.behaviours if b.while_standing or not found.seating.absence]
+    if len(later) > 1 and wanted and found.seating.driver and examiner.ready:
+        observer = Observer(vision, found.seating, task.mirrored)
+        keys = (replace(later[n], alone=True) for n in spread(len(later), PRIMING_FRAMES))
+        for frame in frames(file, keys, None):
+            if shot := observer.shot_of(frame.t, frame.planes()):
+                examiner.glance(wanted, shot)
+            alive()
+    return examiner.memory
+
+
+def _chunk(run: Iterable[Observation], alive: Alive) -> dict[str, bytes]:
     observations = []
     for seen in run:
         observations.append(seen)
         alive()
-    return Findings(files={"chunk": chunks.encode(observations)})
+    return {"chunk": chunks.encode(observations)}
 
 
 def _stills(task: StillsTask, file: BinaryIO, alive: Alive) -> Findings:

@@ -12,6 +12,7 @@ from gazeway_models.attention.second_look import periods_to_watch
 from gazeway_models.observation import Observation
 from gazeway_models.speeds import Period, Speeds, with_overlay_speed
 from gazeway_models.timeline import Timeline
+from gazeway_models.vision.behaviours.memory import Memory
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.clips import steps
 from gazeway_workers.clips.moments import Stills, worth_a_still
@@ -61,13 +62,15 @@ class ClipRun:
     asked: SurveyTask
     survey: Survey
     fps: Rate
+    surveyed: Memory  # what every segment starts from
+    memory: Memory  # with what they have added, for a later clip
     chunks: dict[float, bytes] = field(default_factory=dict)  # by their segments' starts
 
     @classmethod
     def begin(cls, execute: Executor, asked: SurveyTask, fps: Rate = "auto") -> Self:
-        survey = execute(asked).survey
-        assert survey
-        return cls(execute, asked, survey, fps)
+        found = execute(asked)
+        assert found.survey
+        return cls(execute, asked, found.survey, fps, found.memory, found.memory)
 
     @property
     def period(self) -> Period:
@@ -84,9 +87,12 @@ class ClipRun:
 
     def watch(self) -> Iterator[float]:
         """Yields the start of each segment as its chunk is added."""
-        for task in steps.watch_tasks(self.asked, self.survey, self.asked.speeds, self.fps):
+        asked = self.asked
+        for task in steps.watch_tasks(asked, self.survey, asked.speeds, self.fps, self.surveyed):
             if (start := task.segment.start) not in self.chunks:
-                self.chunks[start] = self.execute(task).files["chunk"]
+                found = self.execute(task)
+                self.chunks[start] = found.files["chunk"]
+                self.memory = self.memory.merged(found.memory, self.surveyed)
                 yield start
 
     def judged(self, judge: Judge) -> Analysis:

@@ -8,7 +8,8 @@ from operator import attrgetter
 from gazeway_models import chunks
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.speeds import Period, Speeds
-from gazeway_models.vision.phone import Sighting
+from gazeway_models.vision.behaviours.memory import Memory
+from gazeway_models.vision.behaviours.watch import with_behaviours_of
 from gazeway_workers.clips.moments import Stills, shows_hands
 from gazeway_workers.clips.standing import unwatched
 from gazeway_workers.clips.survey import Survey
@@ -28,9 +29,9 @@ STILLS_IN_A_TASK = 60  # ten minutes' near misses, and about 2 MB in the queue
 
 
 def watch_tasks(
-    asked: SurveyTask, survey: Survey, speeds: Speeds | None, fps: Rate
+    asked: SurveyTask, survey: Survey, speeds: Speeds | None, fps: Rate, memory: Memory
 ) -> list[WatchTask]:
-    """One for each segment. `speeds` are the camera's own."""
+    """One for each segment. `speeds` are the camera's own, and `memory` is from the survey."""
     stops = unwatched(speeds, survey.duration) if asked.skip_standing else []
     return [
         WatchTask(
@@ -41,6 +42,7 @@ def watch_tasks(
             fps=fps,
             stops=[stop for stop in stops if stop[0] < segment.end and stop[1] > segment.start],
             speed=survey.overlay.speed,
+            memory=memory,
         )
         for segment in survey.segments
     ]
@@ -69,7 +71,7 @@ def segments_within(survey: Survey, periods: Sequence[Period]) -> tuple[Segment,
 def spliced(chunk: bytes, second: bytes) -> bytes:
     """A segment's chunk, with the second look's in place of the time that it reached.
 
-    The phone stays as it was: the first look has already checked each of its edges.
+    The behaviours stay as they were: the first look has already checked each of their edges.
     """
     old, new = chunks.decode(chunk), chunks.decode(second)
     if not new:
@@ -77,7 +79,7 @@ def spliced(chunk: bytes, second: bytes) -> bytes:
     if old:
         firsts = [old[max(0, bisect_right(old, o.t, key=attrgetter("t")) - 1)] for o in new]
         new = [replace(o, overlay_kmh=f.overlay_kmh) for f, o in zip(firsts, new, strict=True)]
-        new = [Sighting.of(first).on(seen) for first, seen in zip(firsts, new, strict=True)]
+        new = [with_behaviours_of(first, seen) for first, seen in zip(firsts, new, strict=True)]
     before, after = [o for o in old if o.t < new[0].t], [o for o in old if o.t > new[-1].t]
     return chunks.encode([*before, *new, *after])
 

@@ -5,6 +5,7 @@ from typing import Literal
 from gazeway_models.attention.near_misses import Moment
 from gazeway_models.observation import Box, Seat
 from gazeway_models.speeds import Period, Speeds
+from gazeway_models.vision.behaviours.memory import Memory
 from gazeway_models.vision.seating import Seating
 from gazeway_workers.clips.survey import Cabin, Survey
 from gazeway_workers.clips.watcher import Rate
@@ -27,6 +28,7 @@ class SurveyTask(Message):
     skip_standing: bool = False
     last: Cabin | None = None  # from the survey of this camera's last clip
     overlay: Wanted = Wanted()  # of the text in its picture, unless its own GPS gives that
+    memory: Memory = Memory()  # the pictures of this driver that earlier clips have judged
 
 
 class WatchTask(Message):
@@ -40,6 +42,7 @@ class WatchTask(Message):
     fps: Rate
     stops: list[Period] = []  # that are not watched
     speed: Field | None = None  # where the picture shows it, if it is to be read
+    memory: Memory = Memory()  # the survey's, for every segment, whichever is watched first
 
 
 class SecondLookTask(Message):
@@ -84,3 +87,4 @@ class Findings(Message):
     survey: Survey | None = None
     telemetry: Telemetry | None = None
     files: dict[str, bytes] = {}
+    memory: Memory = Memory()  # the task's, with what it has judged

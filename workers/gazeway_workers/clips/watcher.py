@@ -7,7 +7,8 @@ from typing import Annotated, BinaryIO, Literal
 
 from pydantic import Field
 
-from gazeway_models.observation import Observation
+from gazeway_models.observation import Absence, Observation
+from gazeway_models.vision.behaviours.watch import BehaviourWatch
 from gazeway_models.vision.crop import Square
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.pacing import Look, Pacer
@@ -31,10 +32,15 @@ def watch(
     seating: Seating,
     mirrored: bool,
     fps: Rate,
+    behaviours: BehaviourWatch | None = None,
     speeds: SpeedReadings | None = None,
 ) -> Iterator[Observation]:
     def watched(decoded: Iterator[Frame]) -> Iterator[Observation]:
-        return observe(vision, decoded, segment, seating, mirrored, fps)
+        if fps == "auto" and seating.absence:  # the survey has seen all that there is to see
+            return absent(segment, seating.absence)
+        observer = Observer(vision, seating, mirrored, behaviours=behaviours)
+        run = _observe(observer, decoded, segment, fps)
+        return behaviours.revised(run) if behaviours else run
 
     decoded = decode(file, segment, fps)
     return speeds.alongside(watched, decoded) if speeds else watched(decoded)
@@ -44,7 +50,13 @@ def watch_closely(
     vision: Vision, file: BinaryIO, segment: Segment, seating: Seating, mirrored: bool
 ) -> Iterator[Observation]:
     """Every frame, with the best that the vision has."""
-    return observe(vision, decode(file, segment, "all"), segment, seating, mirrored, "all", True)
+    observer = Observer(vision, seating, mirrored, careful=True)
+    return _observe(observer, decode(file, segment, "all"), segment, "all")
+
+
+def absent(segment: Segment, why: Absence) -> Iterator[Observation]:
+    ticks = range(*(math.ceil(t * STEADY_FPS) for t in (segment.start, segment.end)))
+    return (Observation(n / STEADY_FPS, eyes_seen=0, absence=why) for n in ticks)
 
 
 def decode(file: BinaryIO, segment: Segment, fps: Rate) -> Iterator[Frame]:
@@ -53,23 +65,9 @@ def decode(file: BinaryIO, segment: Segment, fps: Rate) -> Iterator[Frame]:
     return frames(file, [segment], None if fps == "all" else fps)
 
 
-def observe(
-    vision: Vision,
-    decoded: Iterator[Frame],
-    segment: Segment,
-    seating: Seating,
-    mirrored: bool,
-    fps: Rate,
-    careful: bool = False,
+def _observe(
+    observer: Observer, decoded: Iterator[Frame], segment: Segment, fps: Rate
 ) -> Iterator[Observation]:
-    if fps == "auto" and seating.absence:  # the survey has seen all that there is to see
-        ticks = range(*(math.ceil(t * STEADY_FPS) for t in (segment.start, segment.end)))
-        yield from (
-            Observation(n / STEADY_FPS, eyes_seen=0, absence=seating.absence) for n in ticks
-        )
-        return
-    observer = Observer(vision, seating, mirrored, careful)
-
     def look(frame: Frame, face: Square | None) -> Look:
         observer.last = face
         return Look(observer.observe(frame.t, frame.planes()), observer.last)
@@ -77,8 +75,7 @@ def observe(
     for frame in decoded:
         if frame.t >= segment.start:
             own = chain([frame], decoded)
-            run = Pacer(look)(own, observer.last) if fps == "auto" else _each(observer, own)
-            yield from observer.phone.revised(run) if observer.phone else run
+            yield from Pacer(look)(own, observer.last) if fps == "auto" else _each(observer, own)
         elif observer.last is None:  # the lead-in gives more chances to find the face
             observer.track(frame.planes())
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from gazeway_models.attention.events import offences_in
 from gazeway_models.observation import Box, Observation
 from gazeway_models.vision.picture import Planes, shrunk
 from gazeway_workers.queue.frames import Kept
@@ -36,7 +37,7 @@ class Pictures:
         self._seated = False
 
     def add(self, seen: Observation, picture: Planes, driver: Box | None) -> None:
-        shots, t, hands = self._shots, seen.t, (seen.phone or 0) > 0.5
+        shots, t, hands = self._shots, seen.t, bool(offences_in(seen))
         if driver and not self._seated:  # those before show the whole cabin
             self._seated = True
             shots.clear()
@@ -60,7 +61,7 @@ def cut(
     near = [shot for shot in shots if abs(shot[0] - moment) <= reach]
     if not near:
         return {}
-    shape = near[-1][1].shape  # a held phone widens the crop, and a clip has one size
+    shape = near[-1][1].shape  # an offence widens the crop, and a clip has one size
     pictures = ((t, _bgr(p)) for t, p in (shots if clip else near) if p.shape == shape)
     return evidence_from(pictures, _ALL_OF_IT if seated else None, moment, clip)
 

@@ -8,6 +8,9 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Box, Observation, Seat
+from gazeway_models.vision.behaviours.examiner import Examiner
+from gazeway_models.vision.behaviours.memory import Memory
+from gazeway_models.vision.behaviours.watch import BehaviourWatch
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_models.vision.picture import Planes
 from gazeway_models.vision.seating import Seating, find_seating
@@ -15,7 +18,7 @@ from gazeway_workers.video.sampling import SURVEY_FRAMES
 
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
 INHERITED_SIGHTINGS = 6  # a face that is seen under a fifth as often is taken for a passer-by
-_VERDICTS = ThreadPoolExecutor(1, "phone")  # one takes as long as a frame lasts
+_VERDICTS = ThreadPoolExecutor(1, "behaviours")  # one takes as long as a frame lasts
 
 
 class Tracker:
@@ -27,7 +30,9 @@ class Tracker:
         """A `settled` seating is this same stream's, so one stray face does not overturn it."""
         self._vision, self._seat, self._mirrored = vision, seat, mirrored
         self.seating = seating
-        self._observer = Observer(vision, seating, mirrored, background=_VERDICTS)
+        examiner = Examiner(vision.behaviour_networks, Memory())
+        self._behaviours = BehaviourWatch(examiner, vision.behaviours, _VERDICTS)
+        self._observer = Observer(vision, seating, mirrored, behaviours=self._behaviours)
         self._sightings: deque[list[Box]] = deque(maxlen=SURVEY_FRAMES)
         if settled and seating.driver:
             self._sightings += [[seating.driver, *seating.others]] * INHERITED_SIGHTINGS
@@ -41,7 +46,7 @@ class Tracker:
             self._survey_at, self._observer.last = t, None
         if t >= self._survey_at:
             self._survey(t, picture)
-        seen = self._observer.observe(t, picture)
+        seen = self._behaviours.as_now(self._observer.observe(t, picture))
         if self._observer.last is None:
             self._survey_at = min(self._survey_at, t + 1)
         if before.shape != grey.shape or cv2.absdiff(before, grey).max() > 1:

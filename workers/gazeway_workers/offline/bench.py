@@ -11,9 +11,9 @@ from gazeway_models.analysis import Analysis, analyze
 from gazeway_models.attention.policy import Policy
 from gazeway_models.timeline import Timeline
 from gazeway_models.vision import catalog
+from gazeway_models.vision.behaviours.networks import BehaviourNetworks
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
-from gazeway_models.vision.phone_classifier import PhoneClassifier
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
 from gazeway_models.zones.profile import Profile
 from gazeway_models.zones.sets import FULL
@@ -30,7 +30,7 @@ STAGES = {
     "detector": "Face detectors",
     "mesh": "Face mesh",
     "gaze": "Gaze network",
-    "phone": "Hands and phones",
+    "phone": "Phones, smoking and belts",
     "measure": "Crops and measurements",
     "second_look": "Second look at events",
     "score": "Zones, events and score",
@@ -38,7 +38,7 @@ STAGES = {
 _WHOLE = "survey", "second_look"  # tasks that are a stage each, with their decoding and networks
 _NETWORKS = {model.filename: "detector" for model in catalog.FACE_MODELS}
 _NETWORKS |= {model.filename: "mesh" for model in (catalog.MESH, catalog.EYE, catalog.LIPS)}
-_NETWORKS |= {model.filename: "phone" for model in (catalog.HAND, catalog.BODY, catalog.PHONE)}
+_NETWORKS |= {model.filename: "phone" for model in catalog.BEHAVIOUR_MODELS}
 
 
 class Stopwatch:
@@ -85,7 +85,7 @@ class Bench:
     def __init__(self, files: ModelFiles) -> None:
         self._stopwatch = Stopwatch()
         self._vision = Vision(files, self._load)
-        self._vision.phone_classifier = PhoneClassifier(files.path(catalog.PHONE), self._load)
+        self._vision.behaviour_networks = BehaviourNetworks(files.folder, self._load)
 
     def measure(self, clip: Path, camera: Camera, fps: Rate) -> tuple[float, dict[str, float]]:
         """The clip's duration, and each stage's core-seconds."""

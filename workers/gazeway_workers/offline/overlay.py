@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -10,6 +11,7 @@ import numpy as np
 
 from gazeway_models.analysis import Analysis
 from gazeway_models.attention.decision_log import Entry, Verdict
+from gazeway_models.attention.events import OFFENCES
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.observation import Box, Observation
 from gazeway_models.zones.sets import EYES_CLOSED
@@ -31,7 +33,9 @@ COLOURS: dict[str, Colour] = {
     "closed": (167, 121, 204),
     "unknown": (128, 128, 128),
 }
-PHONE, YAWN = (66, 228, 240), (178, 114, 0)
+YAWN = 178, 114, 0
+# Each has a line of its own over the zones, as they can show at once.
+OFFENCE_COLOURS = dict(zip(OFFENCES, cycle([(66, 228, 240), (0, 159, 230), (200, 200, 200)])))
 
 
 def draw_overlay(
@@ -106,7 +110,8 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
     header = np.full((HEADER, width, 3), BLACK, np.uint8)
     cv2.rectangle(header, (MARGIN, 12), (MARGIN + 20, 32), _colour(verdict), cv2.FILLED)
     detail = verdict.reason or f"{entry.confidence:.0%}"
-    doing = ", phone" * verdict.phone + ", yawn" * any(y.start <= t < y.end for y in analysis.yawns)
+    doing = "".join(f", {name}" for name in verdict.offences)
+    doing += ", yawn" * any(y.start <= t < y.end for y in analysis.yawns)
     _write(header, f"{verdict.zone} ({detail}){doing}".replace("_", " "), MARGIN + 30, 30, 0.7)
     _write(header, clock(t), width - 84, 30, 0.55)
     events = [
@@ -122,22 +127,22 @@ def _header(entry: Entry, analysis: Analysis, t: float, width: int) -> np.ndarra
 
 
 def _timeline(analysis: Analysis, duration: float, width: int) -> np.ndarray:
-    """Zones in a band, phones and yawns over it, events under it, and the key to it all."""
+    """Zones in a band, offences and yawns over it, events under it, and the key to it all."""
     footer = np.full((FOOTER, width, 3), BLACK, np.uint8)
+    shown: dict[str, Colour] = {}
     for entry in analysis.decisions:
         left, right = (_x(t, duration, width) for t in (entry.start, entry.end))
         footer[10:38, left:right] = _colour(entry.verdict)
-        if entry.verdict.phone:
-            footer[2:8, left:right] = PHONE
+        for line, (name, colour) in enumerate(OFFENCE_COLOURS.items()):
+            if name in entry.verdict.offences:
+                footer[3 * line : 3 * line + 3, left:right] = shown[name.replace("_", " ")] = colour
     for yawn in analysis.yawns:
         footer[2:8, _x(yawn.start, duration, width) : _x(yawn.end, duration, width)] = YAWN
     for event in analysis.events:
         left, right = (_x(t, duration, width) for t in (event.start, event.end))
         cv2.rectangle(footer, (left, 42), (right, 47), WHITE, 1 if event.tentative else cv2.FILLED)
     x = MARGIN
-    key = COLOURS | {"event": WHITE}
-    if any(entry.verdict.phone for entry in analysis.decisions):
-        key["phone"] = PHONE
+    key = COLOURS | {"event": WHITE} | shown
     if analysis.yawns:
         key["yawn"] = YAWN
     if any(event.tentative for event in analysis.events):

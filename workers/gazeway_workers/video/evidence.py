@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 
 from gazeway_models.observation import Box
-from gazeway_models.vision.hands import REACH_ACROSS, REACH_DOWN
 from gazeway_workers.video.decode import frames
 from gazeway_workers.video.frame import Frame
 from gazeway_workers.video.plan import Segment
@@ -22,7 +21,7 @@ SIDE = 480  # pixels, at most
 SMALL_SIDE = 160  # of a strip's frames
 # Face widths from its centre: to each side, up and down.
 HEAD = 1.4, 1.4, 1.4
-WITH_HANDS = REACH_ACROSS + 0.3, 1.4, REACH_DOWN + 0.5
+WITH_HANDS = 2.2, 1.4, 2.6  # all that the behaviours are judged by, and a little more
 CLIP_FPS = 10
 STILL_REACH = 0.15  # seconds to each side of its moment, which holds a frame at that rate
 SEEK_SECONDS = 0.5  # of video, which cost about as much to decode as to seek past

@@ -42,6 +42,19 @@ def keys_until(file: BinaryIO, segment: Segment, t: float) -> list[tuple[float, 
     return keys
 
 
+def key_frames_in(file: BinaryIO, segment: Segment, apart: float) -> list[Segment]:
+    """From the segment's own key frame on, each alone and at least so many seconds apart."""
+    found: list[Segment] = []
+    for stream, source in opened_at_key(file, segment):
+        for packet in source:
+            key = packet.pts or 0
+            if (t := (key - segment.origin) * float(stream.time_base or 1)) >= segment.end:
+                break
+            if packet.is_keyframe and (not found or t - found[-1].start >= apart):
+                found.append(replace(segment, start=t, key=key, alone=True))
+    return found
+
+
 def key_before(file: BinaryIO, segment: Segment, stamp: int) -> int:
     """The timestamp of the last key frame up to `stamp`, or else of the video's first."""
     stamp, key = max(stamp, segment.origin), segment.key

@@ -9,7 +9,9 @@ from gazeway_models.attention.rules.driver_not_visible import DriverNotVisible
 from gazeway_models.attention.rules.drowsiness import Drowsiness
 from gazeway_models.attention.rules.eyes_closed import EyesClosed
 from gazeway_models.attention.rules.long_glance import LongGlance
+from gazeway_models.attention.rules.no_seat_belt import NoSeatBelt
 from gazeway_models.attention.rules.phone_in_hand import PhoneInHand
+from gazeway_models.attention.rules.smoking import Smoking
 from gazeway_models.attention.rules.time_sharing import TimeSharing
 
 # In the order in which the API lists their thresholds, event types and factors.
@@ -22,4 +24,6 @@ RULES: tuple[type[Rule[Any]], ...] = (
     Drowsiness,
     DriverNotVisible,
     CameraBlocked,
+    Smoking,
+    NoSeatBelt,
 )

@@ -11,7 +11,7 @@ class CameraBlockedThresholds(Thresholds):
 
 
 class CameraBlocked(Outage[CameraBlockedThresholds]):
-    events = (EventDefinition("camera_blocked", factor=None),)
+    events = (EventDefinition("camera_blocked", factor=None, blind=True),)
     thresholds = CameraBlockedThresholds
     urgency = 20
     reasons = ("camera_blocked",)

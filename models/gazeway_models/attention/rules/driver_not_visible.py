@@ -13,7 +13,7 @@ class DriverNotVisibleThresholds(Thresholds):
 
 
 class DriverNotVisible(Outage[DriverNotVisibleThresholds]):
-    events = (EventDefinition("driver_not_visible", factor=None),)
+    events = (EventDefinition("driver_not_visible", factor=None, blind=True),)
     thresholds = DriverNotVisibleThresholds
     urgency = 10
     reasons = ("no_face", "too_dark", "frozen")

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from gazeway_models.vision.crop import Square
-from gazeway_models.vision.picture import Flipped, Picture, shrunk
+from gazeway_models.vision.picture import Flipped, Picture, SkinTinted, shrunk
 
 SIZE = 224  # pixels, of both networks
 KEPT = 2.4  # to each side: as far as any view reaches
@@ -98,6 +98,12 @@ class Shot:
         return Crop(_lifted(self.cut(box, (SIZE, SIZE))), box)
 
 
+def noise_in(pixels: np.ndarray) -> float:
+    """Its standard deviation, by Immerkær's filter, which edges and slopes hardly pass."""
+    second = np.array([1, -2, 1], np.float32)
+    return float(np.median(abs(cv2.sepFilter2D(pixels, cv2.CV_32F, second, second)))) / 6 / 0.6745
+
+
 def _span(centre: float, face: Square, length: int) -> tuple[int, int]:
     """At least a pixel, even of a face that has left the picture."""
     start = min(max(0, math.floor(centre - KEPT * face.side)), length - 1)
@@ -108,6 +114,8 @@ def _grey(picture: Picture, left: int, top: int, right: int, bottom: int) -> np.
     if isinstance(picture, Flipped):
         width = picture.shape[1]
         return cv2.flip(_grey(picture.picture, width - right, top, width - left, bottom), 1)
+    if isinstance(picture, SkinTinted):
+        return _grey(picture.picture, left, top, right, bottom)
     if isinstance(picture, np.ndarray):
         return cv2.cvtColor(picture[top:bottom, left:right], cv2.COLOR_BGR2GRAY)
     start, stop = math.floor(left / picture.pixel_aspect), math.ceil(right / picture.pixel_aspect)

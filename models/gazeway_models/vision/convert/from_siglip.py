@@ -1,48 +1,59 @@
-"""Turns SigLIP, which matches pictures with text, into a classifier for a fixed list of captions.
+"""Turns SigLIP, which matches pictures with text, into three graphs.
 
-Its text side runs here, once. The graph takes BGR bytes as OpenCV has them, [N, 224, 224, 3], and
-gives a logit for each class.
+Its picture's side is cut in two, just where one learned query pools the patches. So one run on a
+picture can be pooled over any part of it. The text's side only runs when captions change.
 """
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import TensorProto
 from safetensors import safe_open
-from sentencepiece import SentencePieceProcessor
 
 from gazeway_models.vision.convert.graph import MICROSOFT, Graph
 from gazeway_models.vision.runtime import run_once
 
 # The shape of the base model, from its config.json.
 LAYERS, HEADS, WIDTH, TOKENS, SIZE, PATCH = 12, 12, 768, 64, 224, 16
+PATCHES = (SIZE // PATCH) ** 2
 EPSILON = 1e-6
 # Weights and activations get a scale for each block. SigLIP has a few huge activations, which
 # one scale for a whole tensor would spend its 8 bits on.
 BLOCK = 128
 
 
-def convert(weights: Path, vocabulary: Path, captions: Sequence[Sequence[str]]) -> bytes:
-    """Each class has as many captions, in lower case with no punctuation, as SigLIP was trained."""
-    texts = embed_captions(weights, vocabulary, [text for each in captions for text in each])
-    texts = texts.reshape(len(captions), -1, WIDTH).mean(1)
+def picture_side(weights: Path) -> bytes:
+    """From grey bytes to each patch's `values`, and the `logits` of its share in each head."""
+    tower = _Tower(weights, "vision_model")
+    g, x = tower.g, tower.patches("image")
+    matrices = np.split(tower.weight("head.attention.in_proj_weight"), 3)
+    biases = np.split(tower.weight("head.attention.in_proj_bias"), 3)
+    query = (tower.weight("head.probe").ravel() @ matrices[0].T + biases[0]).reshape(HEADS, -1)
+    # The query is fixed, so it folds into the keys' matrix. Their bias is alike for all patches.
+    folded = np.einsum("hd,hdw->wh", query, matrices[1].reshape(HEADS, -1, WIDTH))
+    g.name(g.op("MatMul", x, g.floats(folded / math.sqrt(WIDTH // HEADS))), "logits")
+    g.name(tower.affine(x, matrices[2], biases[2]), "values")
+    outputs = {"logits": [PATCHES, HEADS], "values": [PATCHES, WIDTH]}
+    return g.build({"image": [SIZE, SIZE]}, outputs, TensorProto.UINT8)
+
+
+def picture_head(weights: Path) -> bytes:
+    """From pooled `values` to an `embedding`, whose product with a caption's is a logit."""
     tower = _Tower(weights, "vision_model")
     g, scale = tower.g, math.exp(tower.file.get_tensor("logit_scale").item())
-    picture = g.op("LpNormalization", tower.picture("image"))
-    g.name(g.op("MatMul", picture, g.floats(scale * texts.T)), "logits")
-    return g.build({"image": [SIZE, SIZE, 3]}, {"logits": [len(captions)]}, TensorProto.UINT8)
+    x = tower.linear("values", "head.attention.out_proj")
+    x = tower.perceptron(x, "head.layernorm", "head.mlp")
+    g.name(g.op("Mul", g.op("LpNormalization", x), g.floats(scale)), "embedding")
+    return g.build({"values": [WIDTH]}, {"embedding": [WIDTH]})
 
 
-def embed_captions(weights: Path, vocabulary: Path, captions: Sequence[str]) -> np.ndarray:
-    """A unit vector for each."""
-    words = SentencePieceProcessor(model_file=str(vocabulary))
-    ids = [(words.encode(caption) + [words.eos_id()] * TOKENS)[:TOKENS] for caption in captions]
+def embed_texts(weights: Path, token_ids: np.ndarray) -> np.ndarray:
+    """A unit vector for each row of `TOKENS` ids."""
     tower = _Tower(weights, "text_model")
     tower.g.name(tower.text("tokens"), "text")
-    tokens = tower.weight("embeddings.token_embedding.weight")[ids]
+    tokens = tower.weight("embeddings.token_embedding.weight")[token_ids]
     model = tower.g.build({"tokens": [TOKENS, WIDTH]}, {"text": [WIDTH]})
     texts = run_once(model, ["text"], {"tokens": tokens})["text"]
     return np.asarray(texts / np.linalg.norm(texts, axis=1, keepdims=True))
@@ -63,22 +74,15 @@ class _Tower:
         last = self.g.op("Gather", x, self.g.ints(TOKENS - 1), axis=1)
         return self.g.reshape(self.linear(last, "head"), WIDTH)
 
-    def picture(self, image: str) -> str:
+    def patches(self, image: str) -> str:
         g = self.g
-        x = g.op("Cast", g.op("Transpose", image, perm=[0, 3, 1, 2]), to=TensorProto.FLOAT)
+        x = g.reshape(g.op("Cast", image, to=TensorProto.FLOAT), 1, SIZE, SIZE)
         # It was trained on RGB from -1 to 1.
-        kernel = self.weight("embeddings.patch_embedding.weight")[:, ::-1]
+        kernel = self.weight("embeddings.patch_embedding.weight").sum(1, keepdims=True)
         bias = self.weight("embeddings.patch_embedding.bias") - kernel.sum((1, 2, 3))
         x = g.op("Conv", x, g.floats(kernel / 127.5), g.floats(bias), strides=[PATCH, PATCH])
-        x = g.op("Transpose", g.reshape(x, WIDTH, (SIZE // PATCH) ** 2), perm=[0, 2, 1])
-        x = self.norm(self.encoder(x), "post_layernorm")
-        # One learned query pools the patches.
-        weights = np.split(self.weight("head.attention.in_proj_weight"), 3)
-        biases = np.split(self.weight("head.attention.in_proj_bias"), 3)
-        query = g.floats(self.weight("head.probe") @ weights[0].T + biases[0])
-        key, value = (self.affine(x, weights[n], biases[n]) for n in (1, 2))
-        x = self.linear(self.attention(query, key, value), "head.attention.out_proj")
-        return g.reshape(self.perceptron(x, "head.layernorm", "head.mlp"), WIDTH)
+        x = g.op("Transpose", g.reshape(x, WIDTH, PATCHES), perm=[0, 2, 1])
+        return self.norm(self.encoder(x), "post_layernorm")
 
     def encoder(self, x: str) -> str:
         x = self.g.op("Add", x, self.g.floats(self.weight("embeddings.position_embedding.weight")))

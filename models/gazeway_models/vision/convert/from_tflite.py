@@ -1,4 +1,4 @@
-"""Converts MediaPipe's face and hand models from TFLite. It knows their operators and no others.
+"""Converts MediaPipe's face models from TFLite. It knows their operators and no others.
 
 Feature maps become channels-first. The graph takes BGR bytes as OpenCV has them, [N, height,
 width, 3], and scales them itself.
@@ -110,14 +110,6 @@ class _Converter:
                 return g.op("Relu", x)
             case "PRELU":
                 return self.prelu(x, self.weight(op.Inputs(1)).ravel().astype(np.float32))
-            case "LOGISTIC":
-                return g.op("Sigmoid", x)
-            case "MEAN":  # over the whole map
-                return g.op("Flatten", g.op("GlobalAveragePool", x))
-            case "FULLY_CONNECTED":
-                weights, bias = (g.floats(self.weight(op.Inputs(n))) for n in (1, 2))
-                options = _read(op.BuiltinOptions(), tflite.FullyConnectedOptions)
-                return self.activate(g.op("Gemm", x, weights, bias, transB=1), options)
             case "MAX_POOL_2D":
                 pool = _read(op.BuiltinOptions(), tflite.Pool2DOptions)
                 kernel = [pool.FilterHeight(), pool.FilterWidth()]
@@ -173,8 +165,6 @@ class _Converter:
                 return x
             case tflite.ActivationFunctionType.RELU:
                 return self.g.op("Relu", x)
-            case tflite.ActivationFunctionType.RELU6:
-                return self.g.op("Clip", x, self.g.floats(0), self.g.floats(6))
         raise ModelError("A fused TFLite activation cannot be converted.")
 
     def prelu(self, x: str, slope: np.ndarray) -> str:

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from sqlalchemy import SQLColumnExpression, func, select
 from starlette.concurrency import run_in_threadpool
 
-from gazeway_models.attention.events import FACTOR_OF
+from gazeway_models.attention.events import BLIND
 from gazeway_models.errors import ConflictError
 from gazeway_service.api import waits
 from gazeway_service.api.access import Calibrator, Reader
@@ -74,13 +74,15 @@ async def discard_stream(recording_id: PathId, caller: Calibrator) -> None:
     def discard() -> None:
         moved = select(func.sum(StoredTally.moving)).filter_by(recording_id=recording_id)
         accusing = select(StoredEvent.id).filter_by(recording_id=recording_id, withdrawn=False)
-        accusing = accusing.where(unindexed(StoredEvent.type).in_(FACTOR_OF))
+        accusing = accusing.where(unindexed(StoredEvent.type).not_in(BLIND))
         with caller.write() as session:
             row = caller.find(session, Recording, recording_id)
             if not row.ended:
                 raise ConflictError("The stream has not ended.")
             if (session.scalar(moved) or 0) > MOVING_SECONDS or session.scalar(accusing.limit(1)):
-                raise ConflictError("The car moved in this stream, so only an admin can delete it.")
+                raise ConflictError(
+                    "The car moved in this stream, or it has an event: ask an admin to delete it."
+                )
             corrections.erase(session, row)
             caller.audit(session, "discarded_stream", recording_id)
 

@@ -11,6 +11,7 @@ from sqlalchemy import Select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from gazeway_models.attention.events import OFFENCES
 from gazeway_models.errors import InputError
 from gazeway_service.api import sheets, waits
 from gazeway_service.api.access import Assigner, Caller, Reader, ReaderOrAssigner
@@ -44,6 +45,7 @@ _CSV_COLUMNS = (
     *("score_low", "score_high", "observed_seconds", "coverage", "events", "tentative_events"),
     "unknown_motion",
     "events_url",
+    *OFFENCES,
 )
 
 
@@ -155,6 +157,7 @@ def export_assignments(caller: Reader, query: Matching, request: Request) -> Str
         score = distraction.of_assignment(session, row)
         url = f"{request.base_url}events.csv?assignment_id={row.id}"
         line = sheets.interval(score.model_dump()) | {"id": row.id} | Terms.of(row).shown()
+        line |= {name: score.events.get(name, 0) for name in OFFENCES}
         return line | {"events": sum(score.events.values()), "events_url": url}
 
     lines = sheets.in_order(caller, query, _ORDER, show)

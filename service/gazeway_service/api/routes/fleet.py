@@ -42,7 +42,9 @@ class OptionsPreview(holdings.Expiry):
 class EventTypeInfo(Schema):
     type: EventType
     factor: str | None
-    """The factor of the score that it adds to. Null if it reports a system that cannot see."""
+    """The factor of the score that it adds to, if any."""
+    accuses: bool
+    """False if it reports a system that cannot see."""
     behaviour: EventType
     """The same for all the types that one event can pass through as it grows."""
 
@@ -82,7 +84,9 @@ def list_thresholds(_: Reader, pager: Paged) -> Page[ThresholdInfo]:
 @router.get("/policy/event-types")
 def list_event_types(_: Reader, pager: Paged) -> Page[EventTypeInfo]:
     items = [
-        EventTypeInfo(type=name, factor=event.factor, behaviour=behaviour_of(name))
+        EventTypeInfo(
+            type=name, factor=event.factor, accuses=not event.blind, behaviour=behaviour_of(name)
+        )
         for name, event in DEFINITIONS.items()
     ]
     return pager.listed(items)

@@ -25,6 +25,8 @@ const PICTURES = {
   drowsiness: "shut",
   phone_glances: "phone",
   phone_in_hand: "phone",
+  smoking: "cigarette",
+  no_seat_belt: "belt",
   camera_blocked: "blind",
   driver_not_visible: "blind",
 };

@@ -23,6 +23,8 @@ export const LINES = {
   eye: `M2 12q10-13 20 0-10 13-20 0z${ring(12, 12, 2.5)}`,
   shut: "M3 10q9 9 18 0M6 13l-2 3M12 14.5V18M18 13l2 3",
   phone: "M7 3h10v18H7zM11 17.5h2",
+  cigarette: "M3 15h18v4H3zM8 15v4M19 12c2-3-2-4 0-7",
+  belt: `${ring(12, 5.5, 2.5)}M5 21v-6a4 4 0 0 1 4-4h6a4 4 0 0 1 4 4v6M16 11L7 21`,
   blind: "M3 7h12v10H3zM15 11l6-3.5v9L15 13M3 21L19 3",
   menu: "M4 7h16M4 12h16M4 17h16",
 };

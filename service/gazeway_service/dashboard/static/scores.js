@@ -6,6 +6,7 @@ import { count, NONE, percent, range, span, sum, words } from "./format.js";
 import { badge, bar, empty, figures, hint, link, small } from "./parts.js";
 import { daysUpTo, periodName, when } from "./time.js";
 
+const UNSCORED = ["smoking", "no_seat_belt"];
 const UNKNOWN_MOTION =
   "The speed was unknown for most of this time, so the car may have been standing.";
 const FLAGS = { little_observed: "Little observed", low_coverage: "Low coverage" };
@@ -85,6 +86,11 @@ export function scoreSummary(scored, period, more = {}) {
   const own = scored.events && {
     Observed: span(scored.observed_seconds ?? null),
     Events: sum(Object.values(scored.events)),
+    ...Object.fromEntries(
+      Object.entries(scored.events)
+        .filter(([type]) => UNSCORED.includes(type))
+        .map(([type, total]) => [`${words(type)} (not scored)`, total]),
+    ),
   };
   return [
     h(

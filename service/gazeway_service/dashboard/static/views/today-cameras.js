@@ -24,7 +24,7 @@ export function cameras({ signal, group }, total) {
   let blind;
   const load = async () => {
     blind ??= (await get("policy/event-types")).items
-      .filter(({ factor }) => !factor)
+      .filter(({ accuses }) => !accuses)
       .map(({ type }) => type);
     return Promise.all([
       get("cameras", { group, trouble: true, limit: 10_000 }),

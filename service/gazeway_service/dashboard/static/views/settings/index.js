@@ -37,7 +37,7 @@ export default function settings({ signal, me, id }) {
         ],
         policy: [
           "Policy",
-          "When a look away, shut eyes or a phone becomes an event.",
+          "When a look away, shut eyes, a phone, smoking or an undone belt becomes an event.",
           policy(current, presets, thresholds),
         ],
         zones: [

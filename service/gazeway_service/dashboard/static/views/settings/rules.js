@@ -15,6 +15,8 @@ const MAIN = [
   "long_glance_seconds",
   "time_sharing_seconds",
   "phone_seconds",
+  "smoking_seconds",
+  "seat_belt_seconds",
   "closure_seconds",
   "drowsy_signs",
   "min_speed_kmh",
