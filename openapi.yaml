@@ -5515,6 +5515,159 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /lessons:
+    get:
+      tags:
+      - accuracy
+      summary: List Lessons
+      description: Those in force, oldest first.
+      operationId: list_lessons
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: group
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 128
+              pattern: ^[^\x00-\x1f\x7f/]+$
+            maxItems: 100
+          - type: 'null'
+          description: Only those in any of these groups
+          title: Group
+        description: Only those in any of these groups
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Lesson_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /lessons/{event_id}:
+    delete:
+      tags:
+      - accuracy
+      summary: Forget Lesson
+      description: The event stays dismissed. Those that it has held back are raised after all.
+      operationId: forget_lesson
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: event_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Event Id
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /models:
+    get:
+      tags:
+      - agents
+      summary: List Models
+      description: The files of those that this gateway has. A model's own graph comes after its others.
+      operationId: list_models
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          title: Cursor
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ModelFile_'
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /models/{name}:
+    get:
+      tags:
+      - agents
+      summary: Get Model File
+      description: It takes a `Range`.
+      operationId: get_model_file
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[^\x00-\x1f\x7f/]+$
+          title: Name
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream: {}
+        default:
+          description: Problem details (RFC 9457)
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /drivers/{driver_id}/links:
     post:
       tags:
@@ -12103,6 +12256,70 @@ components:
       - last_used_at
       - key
       title: KeyWithSecret
+    Lesson:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: That of the event which was wrong.
+        type:
+          type: string
+          enum:
+          - long_glance
+          - time_sharing
+          - phone_glances
+          - phone_in_hand
+          - eyes_closed
+          - drowsiness
+          - driver_not_visible
+          - camera_blocked
+          - smoking
+          - no_seat_belt
+          title: Type
+        recording_id:
+          type: string
+          title: Recording Id
+        driver_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Driver Id
+        vehicle_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Vehicle Id
+        explanation:
+          type: string
+          title: Explanation
+        taught_by:
+          type: string
+          title: Taught By
+        taught_at:
+          type: string
+          format: date-time
+          title: Taught At
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+        held_back:
+          type: integer
+          title: Held Back
+          description: Later events that it has kept from being raised.
+      type: object
+      required:
+      - id
+      - type
+      - recording_id
+      - driver_id
+      - vehicle_id
+      - explanation
+      - taught_by
+      - taught_at
+      - expires_at
+      - held_back
+      title: Lesson
     LinkInfo:
       properties:
         id:
@@ -12312,6 +12529,27 @@ components:
       - start
       - end
       title: MissedEvent
+    ModelFile:
+      properties:
+        name:
+          type: string
+          title: Name
+        model:
+          type: string
+          title: Model
+        size:
+          type: integer
+          title: Size
+        sha256:
+          type: string
+          title: Sha256
+      type: object
+      required:
+      - name
+      - model
+      - size
+      - sha256
+      title: ModelFile
     Moved:
       properties:
         recordings:
@@ -13224,6 +13462,23 @@ components:
       - items
       - next
       title: Page[Key]
+    Page_Lesson_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Lesson'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Lesson]
     Page_LinkInfo_:
       properties:
         items:
@@ -13258,6 +13513,23 @@ components:
       - items
       - next
       title: Page[LiveStream]
+    Page_ModelFile_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ModelFile'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+      type: object
+      required:
+      - items
+      - next
+      title: Page[ModelFile]
     Page_OwnEvent_:
       properties:
         items:

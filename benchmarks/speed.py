@@ -1,7 +1,6 @@
 """Core-seconds for a second of video: Gazeway beside its peers, taking turns in one run.
 
-    python -m benchmarks.speed CLIPS [--heights 540 720 1080] [--rounds 2] [--glances]
-    python -m benchmarks.speed CLIPS --steady    # a minute of steady driving, from ../dashcam
+    python -m benchmarks.speed DATA [--heights 720 1080] [--minutes 3] [--glances]
 
 It needs the `ffmpeg` command. The dlib pipeline runs if GAZEWAY_DLIB_PREDICTOR is set.
 """
@@ -19,18 +18,19 @@ from pathlib import Path
 import av
 import numpy as np
 
-from benchmarks.accuracy import CAMERA, load_vision, uncalibrated
+from benchmarks.accuracy import CAMERA, load_vision, print_table, uncalibrated
 from benchmarks.remake import ffmpeg
-from gazeway_workers.clips.survey import survey
+from gazeway_service.cli.bench import timed_service
 from gazeway_workers.offline import footage
-from gazeway_workers.offline.bench import Bench
-from gazeway_workers.settings import WorkerSettings
+from gazeway_workers.offline.bench import STAGES, instructions
 
 CACHE = Path(__file__).parent.parent / ".cache"
 # MediaPipe's own requirements add JAX, which Face Mesh does not use.
 PEER_NEEDS = ["numpy<2", "av", "protobuf<5", "absl-py", "attrs", "matplotlib", "flatbuffers"]
 DLIB_FRAMES = 30  # of each clip, as it is slow
-STEADY = {"a01.mp4": 7, "a11.mp4": 10, "a12.avi": 14, "a14.avi": 19}  # and their whole seconds
+# For each camera a clip's calm seconds, and one of the same driver with an event.
+DRIVES = ("a03.mp4", 0, 7, "a09.mp4"), ("a10.mp4", 4.2, 7.6, "a06.mp4"), ("a12.avi", 0, 14, None)
+NO_VNNI = 0.55  # core-seconds that the large model takes with AVX2 alone
 DASHCAM = "-g", "30", "-bf", "0"
 
 
@@ -48,14 +48,29 @@ def encoded(clips, height, *options):
         yield target
 
 
-def steady(folder, height):
-    """Drivers who watch the road, each looped to the minute that a dashcam puts in a file."""
-    sources = [folder / name for name in STEADY]
-    for clip, seconds in zip(encoded(sources, height, *DASHCAM), STEADY.values(), strict=True):
-        if not (target := clip.with_stem(f"{clip.stem}-minute")).exists():
-            ffmpeg("-y", "-i", clip, "-t", seconds, "-c", "copy", once := clip.with_stem("once"))
-            ffmpeg("-y", "-stream_loop", -1, "-i", once, "-t", 60, "-c", "copy", target)
-        yield target
+def minute_of(folder, drive, number, height):
+    """Calm seconds to and fro, and then any event. Pace, shake and light differ in each minute.
+
+    So no two frames are alike, though a real drive has more poses than these.
+    """
+    calm, start, end, event = drive
+    target = CACHE / "clips" / f"{Path(calm).stem}-{height}-{number}.mp4"
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        rest = duration_of(folder / event) if event else 0
+        graph = (
+            f"[0]trim={start}:{end},setpts={1 + number / 13}*(PTS-STARTPTS),fps=30,split[a][b];"
+            f"[b]reverse[c];[a][c]concat,loop=-1:32767,trim=0:{60 - rest}"
+            + ("[d];[1]fps=30[e];[d][e]concat" if event else "")
+            + f",eq=eval=frame:brightness=0.04*sin(t/7+{number}),scale={1.83 * height}:{1.03 * height}"
+            f",crop={height * 16 // 9}:{height}:(iw-ow)*(1+sin(t/3+{number}))/2"
+            f":(ih-oh)*(1+sin(t*0.8+{number}))/2,setsar=1"
+        )
+        sources = [part for name in (calm, event) if name for part in ("-i", folder / name)]
+        how = "-filter_complex", graph, "-an", "-t", 60, "-preset", "veryfast", *DASHCAM
+        ffmpeg("-y", *sources, *how, partial := target.with_stem("partial"))
+        partial.replace(target)
+    return target
 
 
 @contextmanager
@@ -99,21 +114,33 @@ def fridman(predictor):
     return lambda clip: each_frame(clip, work, DLIB_FRAMES)
 
 
-def race(clips, rivals, rounds):
-    costs = defaultdict(list)
-    for _ in range(rounds):
-        for clip in clips:
-            for name, rival in rivals.items():
-                costs[clip, name].append(rival(clip))
-    table = np.array([[np.median(costs[clip, name]) for name in rivals] for clip in clips])
-    seconds = np.array([duration_of(clip) for clip in clips])
-    print("| Clip |", " | ".join(rivals), "| Default ÷ decoding | Peer ÷ default |")
-    rows = [*zip((clip.stem for clip in clips), table / seconds[:, None], strict=True)]
-    for name, row in [*rows, ("All", table.sum(0) / seconds.sum())]:
-        cost = dict(zip(rivals, row, strict=True))
-        cells = " | ".join(f"{value:.3f}" for value in row)
-        over, under = cost["Default"] / cost["Decoding"], cost["Peer"] / cost["Default"]
-        print(f"| {name} | {cells} | {over:.2f} | {under:.2f} |", flush=True)
+def race(cameras, rivals):
+    """`cameras` has each one's minutes, in order."""
+    rows = defaultdict(list)
+    with timed_service(CAMERA) as service:
+        service.measure(cameras[0][0], vehicle="warm-up")
+        for name, minutes in enumerate(cameras):
+            for number, clip in enumerate(minutes):
+                cost = service.measure(clip, vehicle=f"camera-{name}")
+                each = {rival: measure(clip) for rival, measure in rivals.items()} | cost.stages
+                each["Gazeway"] = ours = sum(cost.stages.values())
+                slower = NO_VNNI * cost.large_model_runs - cost.stages["large_model"]
+                each |= {"No VNNI": ours + slower, "Runs": cost.large_model_runs}
+                rows["Later minutes" if number else "A first minute"].append(each)
+    table, stages = [], []
+    for title, costs in rows.items():
+        mean = {name: np.mean([each[name] for each in costs]) / 60 for name in costs[0]}
+        ratios = [
+            f"{mean[ours] / mean[rival]:.2f}"
+            for ours in ("Gazeway", "No VNNI")
+            for rival in ("Decoding", "Peer")
+        ]
+        spent = [f"{mean[name]:.4f}" for name in (*rivals, "Gazeway")]
+        table.append([title, *spent, f"{60 * mean['Runs']:.1f}", *ratios])
+        stages.append([f"{mean[name]:.4f}" for name in STAGES])
+    over = "÷ decoding", "÷ peer", "No VNNI ÷ decoding", "÷ peer"
+    print_table(["", *rivals, "Gazeway", "Large model's runs", *over], table)
+    print_table(["Stage", *rows], zip(STAGES.values(), *stages, strict=True))
 
 
 def duration_of(clip):
@@ -140,56 +167,26 @@ def compare_glances(clips):
     print(f"{len(errors)} glances, {found} found, {close} with both edges within 0.1 s")
 
 
-def compare_surveys(clips):
-    """Each clip's survey from nothing, and then after a clip just like it."""
-    vision, costs = load_vision(), [0.0, 0.0]
-    for clip in clips:
-        last = None
-        for turn in range(2):
-            with clip.open("rb") as file:
-                began = time.process_time()
-                last = survey(vision, file, CAMERA.seat, CAMERA.mirrored, last=last).cabin
-                costs[turn] += time.process_time() - began
-    first, later = np.divide(costs, sum(map(duration_of, clips)))
-    print(f"Finding the driver: {first:.4f} of the default, and {later:.4f} after a last clip")
-
-
 def main(options):
-    clips = sorted(options.clips.glob("*.mp4"))
     if options.glances:
-        compare_glances(clips)
+        compare_glances(clips := sorted((options.data / "clips").glob("*.mp4")))
         compare_glances(encoded(clips, 720))
         return
-    bench = Bench(WorkerSettings().fetch_models("onnx"))
-
-    def ours(fps):
-        return lambda clip: sum(bench.measure(clip, CAMERA, fps)[1].values())
-
+    print("This CPU has", *instructions())
     with peer() as mediapipe:
-        rivals = {
-            "Decoding": lambda clip: each_frame(clip, bool),
-            "Default": ours("auto"),
-            "`--fps all`": ours("all"),
-            "Peer": mediapipe,
-        }
+        rivals = {"Decoding": lambda clip: each_frame(clip, bool), "Peer": mediapipe}
         if predictor := os.environ.get("GAZEWAY_DLIB_PREDICTOR"):
             rivals["dlib"] = fridman(predictor)
         for height in options.heights:
-            print(f"\n{height}p")
-            if options.steady:
-                made = steady(options.clips.with_name("dashcam"), height)
-            else:
-                made = encoded(clips, height, *options.x264.split())
-            race(made := list(made), rivals, options.rounds)
-            compare_surveys(made)
+            print(f"\n{height}p", flush=True)
+            folder, minutes = options.data / "dashcam", range(options.minutes)
+            race([[minute_of(folder, d, n, height) for n in minutes] for d in DRIVES], rivals)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("clips", type=Path)
-    parser.add_argument("--heights", type=int, nargs="+", default=[540, 720, 1080])
-    parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--x264", default="", help="ffmpeg's options, such as '-g 30 -bf 0'")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--heights", type=int, nargs="+", default=[720, 1080])
+    parser.add_argument("--minutes", type=int, default=3, help="of each camera")
     parser.add_argument("--glances", action="store_true", help="compare with --fps all instead")
-    parser.add_argument("--steady", action="store_true", help="a minute of steady driving")
     main(parser.parse_args())

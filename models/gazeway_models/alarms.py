@@ -41,13 +41,11 @@ class _Claim:
 
 
 def _under(signal: str) -> Callable[[Observation, Verdict], bool | None]:
-    return lambda seen, _: (
-        None if (value := getattr(seen, signal, None)) is None else value < PLAINLY_NOT
-    )
+    return lambda seen, _: None if (value := getattr(seen, signal)) is None else value < PLAINLY_NOT
 
 
 def _belted(seen: Observation, _: Verdict) -> bool | None:
-    return None if (belt := getattr(seen, "belt", None)) is None else belt > 1 - PLAINLY_NOT
+    return None if seen.belt is None else seen.belt > 1 - PLAINLY_NOT
 
 
 def _mouth_shut(seen: Observation, verdict: Verdict) -> bool | None:
@@ -69,8 +67,12 @@ def _attentive(_: Observation, verdict: Verdict) -> bool | None:
 
 _GLANCES = "long_glance", "time_sharing", "phone_glances"
 _CLAIMS: dict[AlarmType, _Claim] = {
-    "phone": _Claim(("phone_in_hand",), _under("phone"), 1.5, "held no phone", "a phone"),
-    "smoking": _Claim(("smoking",), _under("cigarette"), 1.5, "did not smoke", "a cigarette"),
+    "phone": _Claim(
+        ("phone_in_hand",), _under("phone"), 1.5, "held no phone", "a phone", "A phone"
+    ),
+    "smoking": _Claim(
+        ("smoking",), _under("cigarette"), 1.5, "did not smoke", "a cigarette", "A cigarette"
+    ),
     "seat_belt": _Claim(("no_seat_belt",), _belted, 2.0, "wore the belt", "no belt", "The belt"),
     "fatigue": _Claim(
         ("eyes_closed", "drowsiness"), _awake, 0.8, "had open eyes", "shut eyes", "The eyes"
@@ -135,4 +137,4 @@ def _room_for(
     there = [ruled_out for t, ruled_out in frames if first <= t < last]
     if there.count(False) > there.count(None):
         return f"There may be {claim.suspected} {when}, but not surely enough for an event."
-    return f"{claim.hidden} could not be seen {when}."
+    return f"{claim.hidden} could not be judged {when}."

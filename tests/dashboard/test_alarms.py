@@ -1,10 +1,11 @@
-"""What is left to a person: an unclear alarm, and a spot check."""
+"""What is left to a person: an unclear alarm, a spot check, and a lesson."""
 
 import pytest
 from playwright.sync_api import expect
 
 from gazeway_service.store.tables import SpotCheck
-from tests.dashboard.pages import button, check_layout, panel, see
+from tests.dashboard.pages import GLANCE, button, check_layout, panel, see
+from tests.support.servers import eventually
 
 pytestmark = pytest.mark.live
 
@@ -16,7 +17,7 @@ def test_an_alarms_stills_are_shown_and_a_spot_check_adds_what_was_missed(
     page.visit("alarms")
     button(page, "2.0 s").click()
     expect(page.get_by_role("img", name="The driver at 2.0 s")).to_be_visible()
-    check_layout(page, "could not be seen")
+    check_layout(page, "could not be judged")
     page.get_by_role("link", name="Phone alarm").click()
     expect(panel(page, "The camera's alarm: Phone")).to_contain_text("Unclear")
 
@@ -40,3 +41,15 @@ def test_an_alarms_stills_are_shown_and_a_spot_check_adds_what_was_missed(
     page.visit("audit")
     page.get_by_role("listitem").filter(has_text="Viewed still").get_by_role("link").first.click()
     see(page, "Glance figures")
+
+
+def test_a_lesson_is_shown_and_can_be_forgotten(api, page):
+    api.drive(GLANCE)
+    [event] = api.items("/events")
+    api.put(f"/events/{event['id']}/review", json={"status": "dismissed", "reason": "wrong"})
+    api.drive([(1, "road"), *GLANCE], start=3600)
+    page.visit("accuracy")
+    check_layout(page, "1 event held back")
+    button(page, "Forget Long glance").click()
+    see(page, "No lessons")
+    assert eventually(lambda: api.items("/events", review="pending"))

@@ -8,8 +8,8 @@ from gazeway_models.attention.second_look import periods_to_watch
 from tests.support.timelines import drive, length
 
 
-def event(start, end, kind="long_glance", tentative=False):
-    return Detection(kind, None, start, end, "high", end - start, None, "", tentative)
+def event(start, end, kind="long_glance", marginal=True):
+    return Detection(kind, None, start, end, "high", end - start, None, "", marginal=marginal)
 
 
 def stills(script, **how):
@@ -17,20 +17,28 @@ def stills(script, **how):
     return near_misses(analysis.decisions, analysis.policy, 0, length(script))
 
 
-def test_what_accuses_is_watched_again_with_a_margin():
-    events = [event(0.5, 4), event(7, 10.2), event(20, 30, "camera_blocked")]
-    events.append(event(40, 44, tentative=True))
-    assert periods_to_watch(events, 0, 44.5) == [(0, 13), (38, 44.5)]
+def test_what_is_marginal_is_watched_again_with_a_margin():
+    events = [event(0.2, 4), event(5.6, 9.2), event(20, 30, marginal=False), event(40, 44.2)]
+    assert periods_to_watch(events, 0, 44.5) == [(0, 10), (39, 44.5)]
+
+
+@pytest.mark.parametrize(
+    ("step", "marginal"),
+    [((3.2, "lap"), True), ((4, "lap"), False), ((2, "shut"), True), ((3.5, "shut"), False)],
+)
+def test_an_event_is_marginal_only_near_its_limit(step, marginal):
+    [found] = drive([(40, "road"), step, (30, "road")]).events
+    assert found.marginal == marginal
 
 
 def test_each_clip_of_a_trip_watches_its_own_part():
     events = [event(58, 63)]
     clips = [periods_to_watch(events, start, start + 60) for start in (0, 60, 120)]
-    assert clips == [[(56, 60)], [(0, 5)], []]
+    assert clips == [[(57, 60)], [(0, 4)], []]
 
 
 def test_a_long_event_is_watched_at_its_ends():
-    assert periods_to_watch([event(100, 700, "drowsiness")], 0, 900) == [(98, 115), (685, 702)]
+    assert periods_to_watch([event(100, 700, "time_sharing")], 0, 900) == [(99, 114), (686, 701)]
 
 
 @pytest.mark.parametrize(("duration", "budget"), [(600, 120), (3600, 720)])
@@ -39,7 +47,7 @@ def test_a_drowsy_drive_costs_a_bounded_time_and_its_shortest_event_goes_first(d
     events = [event(0, duration, "drowsiness"), *closures, event(duration - 9, duration - 8)]
     periods = periods_to_watch(events, 0, duration)
     assert budget - 6 < sum(end - start for start, end in periods) <= budget
-    assert periods[-1] == (duration - 11, duration - 6)
+    assert periods[-1] == (duration - 10, duration - 7)
 
 
 @pytest.mark.parametrize("how", [{}, {"speed": 0}, {"policy": {"preset": "eu_addw"}}])

@@ -145,7 +145,7 @@ def test_start_times_in_file_names(tmp_path, name, expected):
 
 def test_bench_counts_the_second_look(cli, data):
     stages = json.loads(cli(f"bench {data}/clips/desk-eyes-closed.mp4 --json"))["stages"]
-    assert stages["second_look"] > stages["survey"]
+    assert min(stages["second_look"], stages["evidence"]) > 0
 
 
 def test_bench_reports_stages_that_add_up(cli, tmp_path):
@@ -153,6 +153,9 @@ def test_bench_reports_stages_that_add_up(cli, tmp_path):
     report = json.loads(cli("bench a.mp4 a.mp4 --json"))
     cost, stages = report["core_seconds_per_second"], report["stages"]
     assert (report["video_seconds"], sum(stages.values())) == (4, pytest.approx(cost, abs=1e-4))
-    assert min(stages[name] for name in ("survey", "decode", "mesh", "measure", "score")) > 0
+    assert (
+        min(stages[name] for name in ("survey", "decode", "mesh", "measure", "score", "gateway"))
+        > 0
+    )
     assert report["vehicles_per_core"] == pytest.approx(1 / cost, abs=0.1)
     assert "not a video" in cli("bench a.mp4 text.mp4", fails=True)

@@ -1,4 +1,4 @@
-"""An upload's accusing seconds are watched again before anything of them is kept."""
+"""An upload's doubtful seconds are watched again before anything of them is kept."""
 
 import threading
 from contextlib import contextmanager
@@ -25,8 +25,8 @@ from tests.support.service import answer, at, film, scripted_service
 from tests.support.timelines import observe
 
 # The second look at the lap crosses from one segment into the next, and is none in TRUTH.
-SEEN = [(8, "road"), (4, "lap"), (16, "road"), (4, "lap"), (18, "road")]
-TRUTH = [(8, "road"), (5, "lap"), (37, "road")]
+SEEN = [(8, "road"), (3.2, "lap"), (16.8, "road"), (3.2, "lap"), (18.8, "road")]
+TRUTH = [(8, "road"), (3.5, "lap"), (38.5, "road")]
 
 
 def feed(service):
@@ -66,22 +66,33 @@ def during_the_second_look(service):
 def test_an_event_that_it_does_not_bear_out_never_appears(service, backend):
     periods = watching(service)
     recording = service.upload(SEEN, how={"truth": TRUTH}, backend=backend)
-    assert sorted(periods) == [(6, 14), (26, 30), (30, 34)]
-    assert (feed(service), recording["zone_seconds"]) == ([(8, 13)], {"road": 45, "lap": 5})
+    assert sorted(periods) == [(7, 12), (27, 30), (30, 32)]
+    assert (feed(service), recording["zone_seconds"]) == ([(8, 11.5)], {"road": 46.5, "lap": 3.5})
     with service.gateway.database.read() as session:
         stored = list(observations.load(session, recording["id"]))
     assert [seen.t for seen in stored] == [n / 10 for n in range(500)]
     assert {seen.landmarks is not None for seen in stored} == {backend == "forest"}
 
 
-def test_a_clip_that_accuses_nobody_is_watched_once_and_no_clip_a_third_time(service):
+def test_a_clip_that_leaves_no_doubt_is_watched_once_and_no_clip_a_third_time(service):
     periods = watching(service)
-    service.upload([(8, "road"), (2, "lap"), (5, "road"), (8, "camera_blocked")], "d2")
+    service.upload(
+        [
+            (8, "road"),
+            (2, "lap"),
+            (5, "road"),
+            (8, "camera_blocked"),
+            (5, "lap"),
+            (5, "road"),
+            (4, "shut"),
+        ],
+        "d2",
+    )
     assert periods == []
     longer = [(8, "road"), (12, "lap"), (10, "road")]
-    service.upload([(8, "road"), (4, "lap"), (18, "road")], how={"truth": longer})
+    service.upload([(8, "road"), (3.2, "lap"), (18.8, "road")], how={"truth": longer})
     service.put("/policy?rescore=true&wait=60", json={"long_glance_seconds": 1.5})
-    assert periods == [(6, 14)]
+    assert periods == [(7, 12)]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +103,7 @@ def test_a_clip_that_accuses_nobody_is_watched_once_and_no_clip_a_third_time(ser
 def test_where_it_gives_nothing_the_first_look_stands(service, content):
     watching(service, lambda job: job.task.segment.start > 20 and Result(job_id=job.id, **content))
     assert service.upload(SEEN, how={"truth": TRUTH})["status"] == "done"
-    assert sorted(feed(service)) == [(8, 13), (28, 32)]
+    assert sorted(feed(service)) == [(8, 11.5), (28, 31.2)]
 
 
 def test_a_damaged_result_is_another_try_and_a_repeated_one_is_dropped(service):
@@ -107,17 +118,17 @@ def test_a_damaged_result_is_another_try_and_a_repeated_one_is_dropped(service):
     frames = service.items(f"{path}/frames")
     late = Result(job_id=first[0].id, files={"chunk": chunks.encode(observe([(9, "shut")]))})
     collect.store_result(service.gateway.database, late)
-    assert (len(first), feed(service), service.items(f"{path}/frames")) == (4, [(8, 13)], frames)
+    assert (len(first), feed(service), service.items(f"{path}/frames")) == (4, [(8, 11.5)], frames)
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_each_clip_of_a_trip_checks_its_part_of_an_event(service, order):
     periods = watching(service)
-    seen = [(19, "road"), (3.5, "lap"), (17.5, "road")]
+    seen = [(19, "road"), (3.2, "lap"), (17.8, "road")]
     truth = [(19.9, "road"), (1.1, "lap"), (19, "road")]
     for part in ((0, 20), (20, 40))[::order]:
         service.upload(seen, start=part[0], part=part, how={"truth": truth})
-    assert (feed(service), periods) == ([], [(0, 5) if order == 1 else (17, 20)])
+    assert (feed(service), periods) == ([], [(0, 3) if order == 1 else (18, 20)])
 
 
 def test_meanwhile_nothing_shows_and_a_new_driver_is_followed(service):
@@ -136,7 +147,7 @@ def test_it_does_not_bring_back_erased_time(service):
     with during_the_second_look(service) as path:
         service.delete("/drivers/leaves").raise_for_status()
     assert service.items(f"{path}/frames")[-1]["t"] == 26.9
-    assert feed(service) == [(8, 13)]
+    assert feed(service) == [(8, 11.5)]
 
 
 def test_a_retry_gets_a_second_look_of_its_own(service, monkeypatch):
@@ -145,14 +156,16 @@ def test_a_retry_gets_a_second_look_of_its_own(service, monkeypatch):
         failed = service.upload(SEEN, how={"truth": TRUTH})
     assert failed["status"] == "failed"
     service.post(f"/recordings/{failed['id']}/retry?wait=60").raise_for_status()
-    assert feed(service) == [(8, 13)]
+    assert feed(service) == [(8, 11.5)]
 
 
 def test_on_real_video_it_sees_every_frame_and_analyze_sees_the_same(vision, tmp_path, monkeypatch):
     def accusing(analyze):
         def wrapped(*arguments):
             analysis = analyze(*arguments)
-            analysis.events[:] = [Detection("eyes_closed", None, 9, 10, "medium", 1, None, "")]
+            analysis.events[:] = [
+                Detection("eyes_closed", None, 9, 10, "medium", 1, None, "", marginal=True)
+            ]
             return analysis
 
         return wrapped
@@ -162,7 +175,7 @@ def test_on_real_video_it_sees_every_frame_and_analyze_sees_the_same(vision, tmp
     clip = clips.write(tmp_path / "clip.mp4", [(10, clips.cabin(0.7))], fps=30)
     footage, _ = drive.analyze_drive(clip, Camera("onnx", "left", False))
     times = np.array([seen.t for seen in footage.observations])
-    assert (len(footage.segments), sum(times >= 7)) == (2, 3 * 30)
+    assert (len(footage.segments), sum(times >= 8)) == (2, 2 * 30)
     assert sum(times < 7) < 7 * 20
     with scripted_service() as service:
         service.answer = lambda job, blobs: do_job(job, vision, blobs, lambda: None)
@@ -175,7 +188,7 @@ def test_on_real_video_it_sees_every_frame_and_analyze_sees_the_same(vision, tmp
 def test_an_event_waits_for_a_clip_beyond_the_scorers_batch(service, monkeypatch):
     monkeypatch.setattr("gazeway_service.scoring.trips.BATCH_SECONDS", 10)
     periods = watching(service)
-    seen, truth = [(19, "road"), (4, "lap"), (17, "road")], [(40, "road")]
+    seen, truth = [(19, "road"), (3.2, "lap"), (17.8, "road")], [(40, "road")]
     for part in ((0, 20), (20, 40)):
         service.upload(seen, start=part[0], part=part, how={"truth": truth})
-    assert (feed(service), periods) == ([], [(0, 5)])
+    assert (feed(service), periods) == ([], [(0, 3)])

@@ -17,6 +17,7 @@ class Detection:
     speed_kmh: float | None  # the highest known
     explanation: str
     tentative: bool = False  # under another road centre that still fits, it would not hold
+    marginal: bool = False  # the frames that a first look passes over could undo it
 
     @property
     def of_gaze(self) -> bool:

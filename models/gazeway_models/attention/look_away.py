@@ -13,6 +13,7 @@ from gazeway_models.zones.sets import Zone
 # `benchmarks.accuracy fit-junctions`.
 FURTHEST, FURTHEST_TURN, STARE_WAVERS = 55.0, 38.0, 3.0
 STARE_SECONDS = 3.0  # over which that is judged
+DOUBT = 0.5  # seconds: a first look may put each edge a quarter of a second off
 
 
 class LookAway:
@@ -55,6 +56,7 @@ class LookAway:
             self.speed,
             f"Looked away from the road for {length:.1f} s, mostly at "
             f"{spoken(zone.name)}; {breach}.{unseen if self._out_of_sight >= SHORTEST else ''}",
+            marginal=length < limit + DOUBT,
         )
 
     def fits_a_junction(self) -> bool:

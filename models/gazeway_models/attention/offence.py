@@ -17,6 +17,7 @@ class Offence(Rule[T]):
 
     threshold: ClassVar[str]  # the name of that limit in the policy, where null turns it off
     severity: ClassVar[Severity]
+    behaviour: ClassVar[str]  # the name of the one in the vision that sees it
 
     @staticmethod
     @abstractmethod

@@ -108,6 +108,8 @@ class ModelCache:
     def _fetch_wheel(self, requirement: str, title: str, models: Sequence[Model]) -> None:
         if all(map(self.has, models)):
             return
+        if not hub.can_convert():
+            raise ModelError(f"The {title} are missing. {hub.NO_CONVERTER}")
         with self._lock("download"), tempfile.TemporaryDirectory() as folder:
             if all(map(self.has, models)):  # another process was first
                 return
@@ -130,6 +132,8 @@ class ModelCache:
         with self._lock("write"):
             if self.has(model):  # another process was first
                 return
+            if not hub.can_convert():
+                raise ModelError(f"{model.name} is missing. {hub.NO_CONVERTER}")
             _convert(model, contents, self.folder / model.filename)
 
     @contextmanager

@@ -76,6 +76,12 @@ class Model:
     hub: HubFile | None = None  # in place of `sources`
 
     @property
+    def filenames(self) -> tuple[str, ...]:
+        """All that it may have. Readers look for the graph, so that is written last."""
+        stem = self.filename.removesuffix(".onnx")
+        return f"{stem}.data", f"{stem}.int8.onnx", self.filename
+
+    @property
     def filename(self) -> str:
         return f"{self.name}.v{CONVERTER_VERSION}.onnx"
 

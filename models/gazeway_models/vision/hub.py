@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from threading import Thread
 
@@ -25,8 +26,14 @@ from gazeway_models.vision.catalog import BEHAVIOUR_MODELS, HubFile, Model
 
 FIRST_PAUSE, LONGEST_PAUSE = 60.0, 3600.0  # seconds between tries in the background
 NICENESS = 15
+NO_CONVERTER = "An agent takes its models from its server, so run `gazeway models --fetch` there."
 
 log = logging.getLogger(__name__)
+
+
+def can_convert() -> bool:
+    """The agent's own package has no converters."""
+    return find_spec("onnx") is not None
 
 
 def has_all(folder: Path) -> bool:
@@ -37,6 +44,9 @@ def fetch(folder: Path, *, quietly: bool = False) -> bool:
     """Whether they are there now. Gazeway works without them, so a failure is only logged."""
     if has_all(folder):
         return True
+    if not can_convert():
+        log.warning("Phones, smoking and belts go unseen. %s", NO_CONVERTER)
+        return False
     log.warning(
         "Fetching the models for phones, smoking and belts, 387 MB, once. "
         "GAZEWAY_DETECT=yawns does without them."

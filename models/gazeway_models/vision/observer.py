@@ -36,7 +36,9 @@ SEARCH_WIDTHS = 4.5  # of a face: the region searched for a lost driver, which s
 class Vision:
     """The loaded networks of one estimator. It keeps nothing of any picture."""
 
-    def __init__(self, files: ModelFiles, load: Loader = OnnxNetwork) -> None:
+    def __init__(
+        self, files: ModelFiles, load: Loader = OnnxNetwork, load_behaviours: Loader = OnnxNetwork
+    ) -> None:
         cv2.setNumThreads(1)
         self.estimator = files.estimator
         self.faces = FaceFinder(files, load)
@@ -55,7 +57,7 @@ class Vision:
             self.landmarks = DlibLandmarks(files.dlib_predictor)
         self.lips = load(files.path(catalog.LIPS)) if files.yawns else None
         self.behaviours = [BEHAVIOURS[name] for name in files.behaviours]
-        self.behaviour_networks = BehaviourNetworks(files.folder)
+        self.behaviour_networks = BehaviourNetworks(files.folder, load_behaviours)
 
     def everyone(self, picture: Picture) -> list[Box]:
         return [face.box_in(picture) for face in self.faces.everyone(picture)]

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_service.fleet import coaching, export_page, ranking, reviews
 from gazeway_service.fleet.terms import Terms
-from gazeway_service.store import events, observations, standings, strips, timelines, views
+from gazeway_service.store import events, looks, observations, standings, strips, timelines, views
 from gazeway_service.store.minutes import Subject
 from gazeway_service.store.tables import (
     Assignment,
@@ -112,6 +112,11 @@ def _write_recording(
     for t, still in session.execute(kept.execution_options(yield_per=observations.PAGE)):
         if is_theirs(t):
             archive.writestr(f"{folder}/stills/{t:.3f}.jpg", still)
+    for look in looks.of_recording(session, row):
+        if is_theirs(look.t):
+            archive.writestr(
+                f"{folder}/looks/{look.t:.3f}.json", looks.judged(look).model_dump_json()
+            )
     if whole and row.video and view.video_kept:
         target = archive.open(f"{folder}/video", "w", force_zip64=True)
         with target, blobs.open(row.video) as video:

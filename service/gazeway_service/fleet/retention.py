@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from gazeway_models import chunks
 from gazeway_service.fleet import corrections
-from gazeway_service.store import events, fleets, lifecycle, short_trips, timelines
+from gazeway_service.store import events, fleets, lessons, lifecycle, short_trips, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.fleets import Options
 from gazeway_service.store.tables import (
@@ -18,6 +18,7 @@ from gazeway_service.store.tables import (
     Chunk,
     Evidence,
     Fleet,
+    Look,
     Recording,
     SpotCheck,
     Still,
@@ -33,6 +34,7 @@ DAY = 86400
 WEBHOOK_LOG_DAYS = 30
 AUDIT_DAYS = 730
 SPARED_DAYS = 7  # for a failed video to be retried, and a wrong move into erased time to be undone
+LOOK_SECONDS = 600.0  # where no picture is kept: for the segments of one clip to share its looks
 BATCH = 20
 
 Row = TypeVar("Row")
@@ -111,6 +113,10 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
         events.erase(session, ours, old, StoredEvent.recording_id.is_(None))
     assert due.stills.whereclause is not None
     session.execute(delete(Still).where(due.stills.whereclause))
+    looked = delete(Look).filter_by(fleet_id=fleet_id)
+    days = 0 if options.evidence == "off" else min(options.evidence_days, options.observation_days)
+    session.execute(looked.where(Look.created_at < now - max(days * DAY, LOOK_SECONDS)))
+    lessons.release(session, fleet_id)
     unseeable = ~exists().where(Still.recording_id == SpotCheck.recording_id)
     session.execute(delete(SpotCheck).filter_by(fleet_id=fleet_id, outcome=None).where(unseeable))
     for event_id in {item.event_id for item in batch(due.evidence)}:

@@ -13,7 +13,7 @@ from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.errors import ConflictError, NotFoundError
 from gazeway_service.schemas import event_values
-from gazeway_service.store import events, standings, stills, timelines, views
+from gazeway_service.store import events, lessons, lifecycle, standings, stills, timelines, views
 from gazeway_service.store.events import history
 from gazeway_service.store.tables import (
     NOBODY,
@@ -48,6 +48,8 @@ def add(session: Session, event: StoredEvent, by: str, **verdict: str | None) ->
     at = max(time.time(), after + 0.001)  # another gateway's clock may be ahead
     about = {"fleet_id": event.fleet_id, "event_id": event.id, "driver_id": event.driver_id}
     session.add(StoredReview(**about, **verdict, id=new_id(), by=by, at=at))
+    if verdict.get("reason") == "wrong" and event.zone and not event.traits:
+        lifecycle.rescore(session, Recording.id == event.recording_id)  # which measures them
     _follow_history(session, event)
 
 
@@ -139,6 +141,7 @@ def _follow_history(session: Session, event: StoredEvent) -> None:
         for each in {recording, *session.scalars(later)}:
             standings.refresh_recording(session, each)
         timelines.note_new_results(session, recording)
+    lessons.release(session, event.fleet_id)
 
 
 def _same_stretch(

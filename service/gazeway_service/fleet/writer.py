@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import behaviour_of
 from gazeway_models.attention.tally import Tally
+from gazeway_models.lessons import Traits
 from gazeway_service.fleet import reviews
 from gazeway_service.schemas import event_values
 from gazeway_service.store import (
@@ -36,6 +37,8 @@ class Finding:
     detection: Detection  # in that recording's seconds
     basis: str
     counted: bool = True
+    traits: Traits | None = None
+    held_by: str | None = None  # the wrong event that it is like
 
 
 @dataclass(frozen=True)
@@ -123,9 +126,12 @@ class Writer:
                 new.append(event := StoredEvent(id=new_id(), evidence=[]))
             changes.append((event, values, judged))
         for row in set(stored) - set(matched.values()):
-            events.change(self._session, row, withdrawn=True)
+            events.change(self._session, row, withdrawn=True, held_by=None)
         for event, values, judged in changes:
-            events.change(self._session, event, withdrawn=False, **values)
+            if event.review or judged:  # a person has decided this one
+                values["held_by"] = None
+            event.traits = values.pop("traits")  # which the feed does not show
+            events.change(self._session, event, withdrawn=bool(values["held_by"]), **values)
             self._session.add(event)
             if judged:
                 reviews.share_history(self._session, judged, event)
@@ -180,6 +186,8 @@ class Writer:
             "seconds": round(detection.seconds, 3),
             "basis": finding.basis,
             "counted": finding.counted,
+            "traits": finding.traits and finding.traits.model_dump(mode="json"),
+            "held_by": finding.held_by,
         }
 
 

@@ -10,7 +10,7 @@ from gazeway_models import chunks
 from gazeway_models.speeds import Speeds
 from gazeway_models.vision.behaviours.memory import Memory
 from gazeway_service.ingest import belt_side, dating, readings
-from gazeway_service.store import events, forests, ledger, lifecycle, profiles, stills
+from gazeway_service.store import events, forests, ledger, lifecycle, looks, profiles, stills
 from gazeway_service.store.database import DATABASE_AWAY, Database
 from gazeway_service.store.tables import (
     Chunk,
@@ -89,6 +89,7 @@ def store_result(database: Database, result: Result) -> None:
             found = dating.apply(session, recording, result.survey, result.telemetry)
             _store_survey(session, job, recording, task, found, result.memory)
         elif isinstance(task, WatchTask):
+            looks.keep(session, recording, result.memory, surveyed=False)
             _store_chunk(session, recording, task, result.files["chunk"])
         elif isinstance(task, SecondLookTask):
             _store_second_look(session, recording, task, result.files["chunk"])
@@ -147,7 +148,9 @@ def _store_survey(
     belt_side.note(session, recording, found.belt_side)
     speeds = Speeds.model_validate(recording.gps) if recording.gps else None
     fps: Rate = STEADY_FPS if recording.source == "calibration" else "auto"
-    ledger.add_segments(session, job, steps.watch_tasks(task, found, speeds, fps, memory))
+    looks.keep(session, recording, memory, surveyed=True)
+    calm = Memory(calm=memory.calm)  # its pictures join each job as that is sent
+    ledger.add_segments(session, job, steps.watch_tasks(task, found, speeds, fps, calm))
 
 
 def _store_chunk(session: Session, recording: Recording, task: WatchTask, content: bytes) -> None:

@@ -12,9 +12,10 @@ from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session, undefer
 
 from gazeway_service.ingest.collect import store_failure
-from gazeway_service.store import ledger
+from gazeway_service.store import ledger, looks
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import SENT, Fleet, Job, Recording
+from gazeway_workers.clips.tasks import SurveyTask, WatchTask
 from gazeway_workers.queue import jobs
 from gazeway_workers.queue.base import Queue, Ticket
 from gazeway_workers.queue.roster import Roster
@@ -97,6 +98,12 @@ class Dispatcher:
             log.exception("A job cannot be read", extra={"recording_id": job.recording_id})
             store_failure(self._database, job.id, "Its job could not be read.")
             return
+        if isinstance(task, SurveyTask | WatchTask):
+            with self._database.read() as session:
+                if recording := session.get(Recording, job.recording_id):
+                    calm = task.memory if isinstance(task, WatchTask) else None
+                    memory = looks.memory_for(session, recording, calm)
+                    task = task.model_copy(update={"memory": memory})
         ticket = self._queue.put(jobs.Job(id=job.id, estimator=job.estimator, task=task))
         with self._database.write(None, quietly=True) as session:
             session.execute(this.where(Job.state == "sent").values(ticket=ticket.id))

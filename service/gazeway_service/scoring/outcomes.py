@@ -21,6 +21,7 @@ from gazeway_service.fleet.writer import (
 from gazeway_service.schemas import GazeMap
 from gazeway_service.scoring import evidence
 from gazeway_service.scoring.alarms import moments_to_show
+from gazeway_service.scoring.lessons import Sifted
 from gazeway_service.scoring.trips import Trip
 from gazeway_service.store import lifecycle, motion, standings, stills, timelines
 from gazeway_service.store.fleets import Options
@@ -30,6 +31,7 @@ from gazeway_workers.clips.moments import moment_of
 from gazeway_workers.clips.strips import strip_moments
 
 REPEAT_WARNING = "{:.1f} s of it repeat another recording{}, and count only there."
+HELD_WARNING = "No {} is raised at {:.1f} s: it is like the event {}, which was dismissed as wrong."
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ def outcome_of(
     trip: Trip,
     stored: Iterable[tuple[float, bytes]],
     analysis: Analysis,
+    sifted: Sifted,
     opinion: Opinion | None,
 ) -> Outcome:
     start, end = trip.period(recording)
@@ -68,8 +71,10 @@ def outcome_of(
             replace(event, start=event.start - start, end=event.end - start),
             basis(event.start),
             any(stint.start <= event.start < stint.end for stint in owns),
+            sifted.traits.get(event),
+            sifted.held.get(event),
         )
-        for event in analysis.events
+        for event in (*analysis.events, *sifted.held)
         if start <= event.start < end
     ]
     moments = [
@@ -80,6 +85,11 @@ def outcome_of(
     counted = round(sum(stint.end - stint.start for stint in owns), 3)
     readings = {at: _readings(analysis, chunk, start) for at, chunk in stored}
     results = _results(recording, trip, analysis, counted)
+    results["warnings"] += [
+        HELD_WARNING.format(f.detection.type, f.detection.start, f.held_by)
+        for f in findings
+        if f.held_by
+    ]
     results |= {
         "alarm_verdict": opinion and opinion.verdict,
         "alarm_reason": opinion and opinion.reason,
@@ -87,7 +97,7 @@ def outcome_of(
     near = [] if recording.scored else near_misses(analysis.decisions, analysis.policy, start, end)
     near += [
         moment._replace(t=round(moment.t - start, 3))
-        for event in (() if recording.scored else analysis.events)
+        for event in (() if recording.scored else (*analysis.events, *sifted.held))
         for moment in strip_moments(event, start, end)
     ]
     return Outcome(recording, results, readings, minutes, findings, moments, near, opinion)

@@ -7,6 +7,7 @@ The recording is then still stale, so the next round begins again.
 
 import logging
 import random
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -17,7 +18,8 @@ from gazeway_service.scoring import scope, second_look
 from gazeway_service.scoring.alarms import opinions_on
 from gazeway_service.scoring.calibration import finish_calibration
 from gazeway_service.scoring.legs import legs_of
-from gazeway_service.scoring.outcomes import outcome_of, store_outcomes
+from gazeway_service.scoring.lessons import sift
+from gazeway_service.scoring.outcomes import Outcome, outcome_of, store_outcomes
 from gazeway_service.scoring.self_calibration import learn_camera, learn_from
 from gazeway_service.scoring.trips import Scope, Trip, ground_holds, trip_of
 from gazeway_service.store import (
@@ -122,13 +124,9 @@ def _learn(database: Database, trip: Trip, taught: dict[str, list[Stint]]) -> No
 def _store(
     database: Database, trip: Trip, legs: list[Leg], analysis: Analysis, options: Options
 ) -> None:
-    """If a new upload accuses anyone, nothing is stored before its second look."""
+    """If a new upload has a marginal event, nothing is stored before its second look."""
     doubted = second_look.wanted(trip, analysis)
-    opinions = {} if doubted else opinions_on(trip, legs, analysis)
-    outcomes = [
-        outcome_of(row, trip, observations.stored(database, row.id), analysis, opinions.get(row.id))
-        for row in ([] if doubted else trip.due)
-    ]
+    outcomes = [] if doubted else _outcomes(database, trip, legs, analysis)
     with database.write(trip.due[0].fleet_id) as session:
         if not ground_holds(session, trip):
             return
@@ -136,6 +134,19 @@ def _store(
             second_look.begin(session, recording_id, periods)
         if outcomes:
             store_outcomes(session, outcomes, options)
+
+
+def _outcomes(database: Database, trip: Trip, legs: list[Leg], analysis: Analysis) -> list[Outcome]:
+    with database.read() as session:
+        sifted = sift(session, trip, legs, analysis)
+    opinions = opinions_on(trip, legs, analysis, sifted.held)
+    raised = replace(analysis, events=[e for e in analysis.events if e not in sifted.held])
+    return [
+        outcome_of(
+            row, trip, observations.stored(database, row.id), raised, sifted, opinions.get(row.id)
+        )
+        for row in trip.due
+    ]
 
 
 def _reattribute(database: Database, seed: Recording) -> None:

@@ -1,9 +1,9 @@
-"""Sends a new upload's accusing seconds back to the workers, before any of its results is kept."""
+"""Sends a new upload's doubtful seconds back to the workers, before any of its results is kept."""
 
 from sqlalchemy.orm import Session
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.second_look import Period, is_watched_again, periods_to_watch
+from gazeway_models.attention.second_look import Period, periods_to_watch
 from gazeway_service.scoring.trips import Trip
 from gazeway_service.store import ledger, lifecycle
 from gazeway_service.store.tables import Recording
@@ -20,7 +20,7 @@ def wanted(trip: Trip, analysis: Analysis) -> dict[str, list[Period]]:
 def reached_beyond(trip: Trip, analysis: Analysis) -> list[Recording]:
     """The new clips past those that are due, into which an accusation of theirs runs on."""
     end = max(trip.period(row)[1] for row in trip.due)
-    theirs = (event for event in analysis.events if is_watched_again(event) and event.start < end)
+    theirs = (event for event in analysis.events if event.marginal and event.start < end)
     until = max((event.end for event in theirs), default=0)
     later = (row for row in trip.members if row not in trip.due and _is_unchecked(row))
     return [row for row in later if end < trip.period(row)[1] and trip.period(row)[0] < until]

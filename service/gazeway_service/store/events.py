@@ -60,7 +60,7 @@ def change(session: Session, event: StoredEvent, **values: object) -> None:
         setattr(event, name, value)
     _touch(session, event)
     event.updated_at = time.time()
-    if event.counted:
+    if event.counted and (event.position or not event.held_by):
         event.position = _next_position(session, event.fleet_id)
     about = event.fleet_id, event.driver_id, event.vehicle_id
     if _stands(event) and not (stood and _ANNOUNCED.isdisjoint(changed)):
@@ -89,7 +89,7 @@ def _as_judged(event: StoredEvent, values: dict[str, object]) -> dict[str, objec
 def erase(session: Session, *which: ColumnElement[bool]) -> None:
     """With their evidence and reviews. Whoever was told of one is told that it is gone."""
     for event in session.scalars(select(StoredEvent).where(*which)).all():
-        if event.counted:
+        if event.counted and event.position:
             position = _next_position(session, event.fleet_id)
             left = ErasedEvent(id=event.id, fleet_id=event.fleet_id, position=position)
             left.created_at = time.time()

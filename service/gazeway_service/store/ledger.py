@@ -57,10 +57,7 @@ def enqueue(session: Session, recording: Recording) -> None:
         }
         task = task.model_copy(update=reading)
     job = new_job(recording.fleet_id, recording.estimator, task)
-    job.recording_id, job.sender = (
-        recording.id,
-        recording.vehicle_id or f"/{recording.named_driver}",
-    )
+    job.recording_id, job.sender = recording.id, recording.sender
     if recording.source != "calibration":
         job.lane = Lane.TRIGGERED if recording.triggered else Lane.BULK
     turns = select(Job.turn).filter_by(fleet_id=job.fleet_id, lane=job.lane).limit(1)

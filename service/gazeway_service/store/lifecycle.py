@@ -4,7 +4,7 @@
     watching   workers watch its segments
     live       a stream is under way, in place of those two
     observed   its observations are all in; a table or a batch begins here
-    checking   its first analysis accused someone, so those seconds get a second look
+    checking   its first analysis found a marginal event, whose seconds get a second look
     checked    as `observed`, with that look behind it
     scored     its results are stored, and its pictures are being cut
     done

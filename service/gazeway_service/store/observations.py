@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
 from gazeway_service.schemas import Frame
-from gazeway_service.store import motion, timelines
+from gazeway_service.store import looks, motion, timelines
 from gazeway_service.store.database import Database
 from gazeway_service.store.tables import Chunk, Recording
 
@@ -74,6 +74,7 @@ def has_erased(recording: Recording) -> bool:
 
 def cut_erased(session: Session, recording: Recording) -> None:
     """Take an erased driver's time out of the observations, frames, glances and yawns."""
+    looks.cut_erased(session, recording)
     for start, end in recording.erased or ():
         touched = _touching(recording.id, start, end).with_only_columns(Chunk.start)
         for key in session.scalars(touched).all():

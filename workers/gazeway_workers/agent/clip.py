@@ -10,6 +10,7 @@ from itertools import pairwise
 from gazeway_models.analysis import Analysis, Leg, analyze_legs
 from gazeway_models.speeds import Period
 from gazeway_models.timeline import Timeline
+from gazeway_models.vision.behaviours.memory import Memory
 from gazeway_workers.agent.batch import MAX_SECONDS
 from gazeway_workers.agent.spool import Provenance
 from gazeway_workers.agent.uplink import Uplink
@@ -17,7 +18,6 @@ from gazeway_workers.cards.dating import Clip, from_picture
 from gazeway_workers.cards.details import FileDetails
 from gazeway_workers.clips.runner import THE_FILE, ClipRun, Executor, moving
 from gazeway_workers.clips.standing import may_skip
-from gazeway_workers.clips.survey import Survey
 from gazeway_workers.clips.tasks import SurveyTask
 from gazeway_workers.video.plan import clock
 
@@ -46,7 +46,7 @@ def stretches_of(clip: Clip, file: BufferedReader, duration: float) -> list[Stre
 
 
 def begin(
-    link: Uplink, execute: Executor, origin: Provenance, clip: Clip, last: Survey | None
+    link: Uplink, execute: Executor, origin: Provenance, clip: Clip, last: ClipRun | None
 ) -> ClipRun:
     asked = SurveyTask(
         video=THE_FILE,
@@ -54,7 +54,10 @@ def begin(
         mirrored=origin.camera.mirrored,
         speeds=clip.speeds,
         skip_standing=may_skip(link.setup.policy) and not clip.file.alarm,
-        overlay=from_picture(clip.claims, clip.file.name, bool(clip.speeds), last),
+        overlay=from_picture(
+            clip.claims, clip.file.name, bool(clip.speeds), last.survey if last else None
+        ),
+        memory=last.memory if last and not clip.file.alarm else Memory(),
     )
     return ClipRun.begin(execute, asked)
 
@@ -72,6 +75,7 @@ def spool_stretch(
     for at in run.watch():
         spool.add_chunk(batch, at, run.chunks[at])
         note(False)
+    whole.memory = run.memory
 
     def judge(timeline: Timeline) -> Analysis:
         leg = Leg(start, end, moving(timeline, run.asked.speeds), link.prior(origin.camera))

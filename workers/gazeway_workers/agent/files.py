@@ -25,8 +25,7 @@ from gazeway_workers.cards.notes import MAX_TRIES, PASSED_OVER
 from gazeway_workers.cards.places import Disk
 from gazeway_workers.cards.plan import CardOptions
 from gazeway_workers.client import AwayError, RefusedError
-from gazeway_workers.clips.runner import OpenFile
-from gazeway_workers.clips.survey import Survey
+from gazeway_workers.clips.runner import ClipRun, OpenFile
 from gazeway_workers.video.plan import plan_video
 
 SCAN_SECONDS = 10.0  # a clip that has not changed for this long is no longer being written
@@ -61,7 +60,7 @@ class Files:
         self._failures: dict[str, str] = {}
         self._told: set[str] = set()  # the clips that this run has sent or described
         self._once = False
-        self._last: Survey | None = None
+        self._last: ClipRun | None = None
 
     def follow(self) -> None:
         """Takes each clip once the recorder has closed it, until it is stopped."""
@@ -194,8 +193,7 @@ class Files:
         origin = link.origin().model_copy(update={"clip": drive.name})
         with drive.path.open("rb") as file:
             execute = OpenFile(file, self._vision(), self._alive)
-            run = begin(link, execute, origin, drive.clip, self._last)
-            self._last = run.survey
+            run = self._last = begin(link, execute, origin, drive.clip, self._last)
             for warning in (*run.survey.warnings, *drive.clip.told.warnings):
                 link.complain(f"{drive.clip.file.name}: {warning}")
             seating, self._clip_at = run.survey.seating, uptime()

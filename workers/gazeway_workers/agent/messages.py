@@ -122,3 +122,10 @@ def read_setup(given: dict[str, Any], before: AgentSetup) -> tuple[AgentSetup, s
         unread = {str(each["loc"][0]) for each in error.errors()}
     rest, _ = read_setup({name: x for name, x in given.items() if name not in unread}, before)
     return rest.model_copy(update={name: getattr(before, name) for name in unread}), unread
+
+
+class ModelFile(Message):
+    name: str
+    model: str
+    size: int
+    sha256: str

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from threading import Event, Thread
-from typing import get_args
 
 from gazeway_models.errors import GazewayError, InputError
 from gazeway_models.vision.observer import Vision
@@ -16,11 +15,12 @@ from gazeway_workers.agent.camera import is_camera, open_source
 from gazeway_workers.agent.clock import BootClock, boot_id
 from gazeway_workers.agent.files import Files
 from gazeway_workers.agent.gps import Receiver
+from gazeway_workers.agent.models import fetch_models
 from gazeway_workers.agent.monitoring import Monitoring
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool, SpoolError
 from gazeway_workers.agent.uplink import Overrides, Uplink
-from gazeway_workers.settings import Backend, WorkerSettings
+from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.container import check_video
 
 SETUP_SECONDS = 3.0  # that a first start waits for the vehicle's settings
@@ -61,8 +61,7 @@ def run_agent(
 ) -> None:
     source.check(given)
     settings = WorkerSettings()
-    wait = not source.is_live  # alerts must not wait for the large model, and a file is seen once
-    files = {backend: settings.fetch_models(backend, wait=wait) for backend in get_args(Backend)}
+    files = fetch_models(server.api, settings, source.is_live)
     with ExitStack() as stack:
         folder = settings.data_folder() / "agent" / server.folder_name
         spool = stack.enter_context(closing(Spool(folder, spool_bytes)))

@@ -33,7 +33,7 @@ from gazeway_workers.video.sampling import spread
 from gazeway_workers.video.seek import from_nearest_key
 
 Alive = Callable[[], None]  # called as the work advances; it may raise to stop it
-PRIMING_FRAMES = 5  # at most. What they add goes into the task of every segment, at 8 kB each
+PRIMING_FRAMES = 5  # at most: as many verdicts as earn a memory its longest trust
 
 
 class Videos(Protocol):

@@ -96,7 +96,7 @@ class ClipRun:
                 yield start
 
     def judged(self, judge: Judge) -> Analysis:
-        """At the `auto` rate, the seconds that accuse anyone are watched and judged again."""
+        """At the `auto` rate, the seconds of marginal events are watched and judged again."""
         analysis, (start, end) = judge(self.timeline), self.period
         wanted = periods_to_watch(analysis.events, start, end) if self.fps == "auto" else []
         periods = [(start + first, start + last) for first, last in wanted]

@@ -1,28 +1,26 @@
 """Measures the core-seconds that each stage takes for a second of video."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gazeway_models.analysis import Analysis, analyze
-from gazeway_models.attention.policy import Policy
-from gazeway_models.timeline import Timeline
+import cv2
+
+from gazeway_models import chunks
 from gazeway_models.vision import catalog
-from gazeway_models.vision.behaviours.networks import BehaviourNetworks
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
-from gazeway_models.zones.profile import Profile
-from gazeway_models.zones.sets import FULL
-from gazeway_workers.clips.runner import ClipRun, OpenFile
-from gazeway_workers.clips.tasks import ClipTask, Findings
+from gazeway_workers.blobs import Blobs
+from gazeway_workers.clips.tasks import SecondLookTask, WatchTask
 from gazeway_workers.clips.watcher import Rate
-from gazeway_workers.offline.footage import Camera
+from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.video import decode
 from gazeway_workers.video.frame import Frame
+from gazeway_workers.worker.jobs import do_job
 
 STAGES = {
     "survey": "Finding the driver",
@@ -30,29 +28,41 @@ STAGES = {
     "detector": "Face detectors",
     "mesh": "Face mesh",
     "gaze": "Gaze network",
-    "phone": "Phones, smoking and belts",
+    "phone": "Telling when the picture is new",
+    "large_model": "Phones, smoking and belts",
     "measure": "Crops and measurements",
     "second_look": "Second look at events",
+    "evidence": "Stills and strips",
     "score": "Zones, events and score",
+    "gateway": "Gateway and database",
 }
-_WHOLE = "survey", "second_look"  # tasks that are a stage each, with their decoding and networks
+# Tasks that are a stage each, with their decoding and their small networks.
+_OF_TASK = {"survey": "survey", "second_look": "second_look"}
+_OF_TASK |= {"stills": "evidence", "evidence": "evidence"}
+_LOADING = "loading"
+_INSTRUCTIONS = "AVX2", "AVX512F", "AVX512VNNI", "NEON", "NEON_DOTPROD"  # as OpenCV names them
+_FEATURES = 256  # its numbers for single instructions lie under this
 _NETWORKS = {model.filename: "detector" for model in catalog.FACE_MODELS}
 _NETWORKS |= {model.filename: "mesh" for model in (catalog.MESH, catalog.EYE, catalog.LIPS)}
 _NETWORKS |= {model.filename: "phone" for model in catalog.BEHAVIOUR_MODELS}
+_NETWORKS[catalog.SIGLIP.filename] = "large_model"
 
 
 class Stopwatch:
-    """Gives this process's CPU time to the innermost stage."""
+    """Gives one thread's CPU time to the innermost stage."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
+        self.entries = Counter[str]()
         self._running: list[str] = []
         self._since = 0.0
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         self._lap()
-        self._running.append(next((whole for whole in _WHOLE if whole in self._running), name))
+        whole = [each for each in self._running if each in _OF_TASK.values()]
+        self._running.append(name if name in (_LOADING, "large_model") else [*whole, name][0])
+        self.entries[name] += 1
         try:
             yield
         finally:
@@ -60,7 +70,7 @@ class Stopwatch:
             self._running.pop()
 
     def _lap(self) -> None:
-        before, self._since = self._since, time.process_time()
+        before, self._since = self._since, time.thread_time()
         if self._running:
             self.seconds[self._running[-1]] += self._since - before
 
@@ -80,49 +90,40 @@ class _Timed(Network):
 
 
 class Bench:
-    """Does what `gazeway analyze` does. Loading the networks is left out."""
+    """A worker that times its stages. Loading the networks is left out."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self._stopwatch = Stopwatch()
-        self._vision = Vision(files, self._load)
-        self._vision.behaviour_networks = BehaviourNetworks(files.folder, self._load)
+        self.stopwatch = Stopwatch()
+        self._vision = Vision(files, self._load, self._load)
 
-    def measure(self, clip: Path, camera: Camera, fps: Rate) -> tuple[float, dict[str, float]]:
-        """The clip's duration, and each stage's core-seconds."""
-        vision, stage = self._vision, self._stopwatch.stage
-        self._stopwatch.seconds.clear()
-
-        def execute(task: ClipTask) -> Findings:
-            with stage(task.kind if task.kind in _WHOLE else "measure"):
-                return OpenFile(file, vision)(task)
-
-        def judge(timeline: Timeline) -> Analysis:
-            prior = Profile(estimator=vision.estimator, seat=camera.seat)
-            return analyze(timeline, run.survey.duration, prior, FULL, Policy())
-
-        with clip.open("rb") as file, self._timing_decoders(), stage("score"):
-            run = ClipRun.begin(execute, camera.survey_task(), fps)
-            list(run.watch())
-            run.judged(judge).summary(*run.period)
-        return run.survey.duration, {name: self._stopwatch.seconds[name] for name in STAGES}
-
-    @contextmanager
-    def _timing_decoders(self) -> Iterator[None]:
+    def do(self, job: Job, blobs: Blobs, fps: Rate) -> Result:
+        task = job.task
+        if isinstance(task, WatchTask):
+            job = job.model_copy(update={"task": task.model_copy(update={"fps": fps})})
+        elif isinstance(task, SecondLookTask) and fps != "auto":
+            return Result(job_id=job.id, files={"chunk": chunks.encode([])})
         token = decode.METER.set(self._decoding)
         try:
-            yield
+            with self.stopwatch.stage(_OF_TASK.get(task.kind, "measure")):
+                return do_job(job, self._vision, blobs, lambda: None)
         finally:
             decode.METER.reset(token)
 
     def _load(self, path: Path, *, coarse: bool = False) -> Network:
-        return _Timed(
-            OnnxNetwork(path, coarse=coarse), _NETWORKS.get(path.name, "gaze"), self._stopwatch
-        )
+        with self.stopwatch.stage(_LOADING):
+            network = OnnxNetwork(path, coarse=coarse)
+        return _Timed(network, _NETWORKS.get(path.name, "gaze"), self.stopwatch)
 
     def _decoding(self, frames: Iterator[Frame]) -> Iterator[Frame]:
         while True:
-            with self._stopwatch.stage("decode"):
+            with self.stopwatch.stage("decode"):
                 frame = next(frames, None)
             if frame is None:
                 return
             yield frame
+
+
+def instructions() -> list[str]:
+    """Those of this CPU on which the networks' speed depends."""
+    features = map(cv2.getHardwareFeatureName, filter(cv2.checkHardwareSupport, range(_FEATURES)))
+    return [name for name in features if name in _INSTRUCTIONS]

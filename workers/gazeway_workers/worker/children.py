@@ -19,6 +19,7 @@ from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.worker import processes
 from gazeway_workers.worker.batching import SharedNetwork
 from gazeway_workers.worker.jobs import do_job
+from gazeway_workers.worker.large_model import load_behaviour_network
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
@@ -39,10 +40,12 @@ class Child:
         models: Sequence[ModelFiles],
         niceness: int,
         connect: Callable[[], Connection] | None,
+        redis_url: str | None,
     ) -> None:
         """With `connect`, the networks are a batcher's. Otherwise the child loads its own."""
         self.estimators = [files.estimator for files in models]
-        self._setup, self._arguments, self._connect = (models, niceness, main), arguments, connect
+        self._setup = models, niceness, redis_url, main
+        self._arguments, self._connect = arguments, connect
         self._child: tuple[BaseProcess, Connection] | None = None
         self._warm = False
 
@@ -90,7 +93,9 @@ class Runner(Child):
         niceness: int = 0,
         connect: Callable[[], Connection] | None = None,
     ) -> None:
-        super().__init__(_do_jobs, lambda: (settings,), models, niceness, connect)
+        super().__init__(
+            _do_jobs, lambda: (settings,), models, niceness, connect, settings.redis_url
+        )
 
     def run(self, job: Job, waiting: Callable[[], None]) -> Result:
         """`waiting` is called about once a second until the job ends."""
@@ -115,6 +120,7 @@ def _start(
     batcher: Connection | None,
     models: Sequence[ModelFiles],
     niceness: int,
+    redis_url: str | None,
     main: Callable[..., None],
     *arguments: object,
 ) -> None:
@@ -123,10 +129,11 @@ def _start(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     load: Loader = partial(SharedNetwork, batcher) if batcher else OnnxNetwork
+    large: Loader = partial(load_behaviour_network, redis_url) if redis_url else OnnxNetwork
 
     @cache
     def vision_of(estimator: str) -> Vision:
-        return Vision(next(files for files in models if files.estimator == estimator), load)
+        return Vision(next(files for files in models if files.estimator == estimator), load, large)
 
     try:
         vision_of(models[0].estimator)

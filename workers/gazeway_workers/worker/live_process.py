@@ -32,9 +32,12 @@ class LiveProcess(Child):
         models: Sequence[ModelFiles],
         niceness: int = 0,
         connect: Callable[[], Connection] | None = None,
+        redis_url: str | None = None,
     ) -> None:
         self.worker = worker = uuid.uuid4().hex
-        super().__init__(_hold, lambda: (worker, frames.port(worker)), models, niceness, connect)
+        super().__init__(
+            _hold, lambda: (worker, frames.port(worker)), models, niceness, connect, redis_url
+        )
         self.leaving = False
         self._load, self._heard = LiveLoad(), time.monotonic()
 

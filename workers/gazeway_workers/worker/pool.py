@@ -18,8 +18,9 @@ from gazeway_models.vision.runtime import Device, OnnxNetwork, uses_cuda
 from gazeway_workers.queue.base import Queue, QueueUnavailableError
 from gazeway_workers.queue.live import FrameQueue
 from gazeway_workers.settings import WorkerSettings
-from gazeway_workers.worker.batching import Batcher
+from gazeway_workers.worker.batching import Batcher, SharedNetwork
 from gazeway_workers.worker.children import Child, Runner
+from gazeway_workers.worker.large_model import answer_questions
 from gazeway_workers.worker.live_process import LiveProcess
 from gazeway_workers.worker.loops import ClipLoop
 
@@ -49,10 +50,16 @@ def working(
     threads = []
     for _ in range(count):
         slow = Runner(settings, models, UPLOAD_NICENESS, connect(UPLOAD_PATIENCE))
-        live = LiveProcess(frames, models, LIVE_NICENESS, connect(LIVE_PATIENCE))
+        live = LiveProcess(
+            frames, models, LIVE_NICENESS, connect(LIVE_PATIENCE), settings.redis_url
+        )
         clips = ClipLoop(queue, slow, settings.blobs(), live)
         children += slow, live
         threads += [Thread(target=_repeat, args=(e.step, e.leave, stop)) for e in (live, clips)]
+    if batcher and settings.redis_url and models[0].behaviours:
+        load = partial(SharedNetwork, batcher.connect(UPLOAD_PATIENCE))
+        arguments = settings.redis_url, models[0].path(catalog.SIGLIP), load, stop
+        threads.append(Thread(target=answer_questions, args=arguments))
     with batcher.running() if batcher else nullcontext():
         try:
             for each in children:

@@ -59,6 +59,7 @@ class EyesClosed(Rule[EyesClosedThresholds]):
                     length,
                     self._speed,
                     f"Eyes closed for {length:.1f} s; the limit is {policy.closure_seconds:g} s.",
+                    marginal=not reaches(length, policy.sleep_seconds),  # it may be two blinks
                 )
         elif self._start is not None:
             self._open += span.seconds if span.kind else 0

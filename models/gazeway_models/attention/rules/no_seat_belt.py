@@ -20,6 +20,7 @@ class NoSeatBeltThresholds(Thresholds):
 class NoSeatBelt(Offence[NoSeatBeltThresholds]):
     events = (EventDefinition(NO_SEAT_BELT, factor=None),)
     thresholds = NoSeatBeltThresholds
+    behaviour = "belts"
     threshold = "seat_belt_seconds"
     severity = "medium"
     urgency = None

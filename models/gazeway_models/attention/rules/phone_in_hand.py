@@ -16,6 +16,7 @@ class PhoneInHandThresholds(Thresholds):
 class PhoneInHand(Offence[PhoneInHandThresholds]):
     events = (EventDefinition(PHONE_IN_HAND, factor=PHONE_IN_HAND),)
     thresholds = PhoneInHandThresholds
+    behaviour = "phones"
     threshold = "phone_seconds"
     severity = "high"
     urgency = 45

@@ -19,6 +19,7 @@ class SmokingThresholds(Thresholds):
 class Smoking(Offence[SmokingThresholds]):
     events = (EventDefinition(SMOKING, factor=None),)
     thresholds = SmokingThresholds
+    behaviour = "smoking"
     threshold = "smoking_seconds"
     severity = "medium"
     urgency = None

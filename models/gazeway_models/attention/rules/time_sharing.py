@@ -11,6 +11,7 @@ from gazeway_models.attention.spans import Span, reaches
 from gazeway_models.zones.sets import SIDE_WINDOWS, Zone
 
 EARLIER = 0.15  # of the limit, in earlier looks: a stare that follows one brief check is a stare
+DOUBT = 0.1  # of the limit: ten edges, each 0.1 s off
 
 
 class TimeSharingThresholds(Thresholds):
@@ -96,4 +97,5 @@ class TimeSharing(Rule[TimeSharingThresholds]):
                 f"Kept glancing at {spoken(zone)}, {total:.1f} s in all within "
                 f"{span.end - start:.0f} s; the limit is {policy.time_sharing_seconds:g} s "
                 f"within {policy.time_sharing_window:g} s.",
+                marginal=total < (1 + DOUBT) * policy.time_sharing_seconds,
             )

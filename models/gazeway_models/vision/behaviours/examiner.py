@@ -54,7 +54,7 @@ class Examiner:
             return examined[view]
 
         verdict = behaviour.judge(examine)
-        self.memory = self.memory.with_verdict(self._look_of(shot), behaviour.name, verdict)
+        self.memory = self.memory.with_verdict(self._look_of(shot), behaviour.name, verdict, shot.t)
         return verdict
 
     def is_nearer(self, shot: Shot, to: Shot, than: Shot) -> bool:

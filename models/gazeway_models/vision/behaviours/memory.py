@@ -28,6 +28,8 @@ class Judged(BaseModel):
 
     look: Annotated[bytes, Field(min_length=CELLS * FEATURES, max_length=CELLS * FEATURES)]
     verdicts: Mapping[str, Verdict]  # by the behaviour's name
+    t: float = 0.0  # in its clip
+    source: str = ""  # that clip's id, once the picture is stored
 
 
 class Memory(BaseModel):
@@ -43,7 +45,7 @@ class Memory(BaseModel):
 
     def current(self) -> Self:
         """Itself, or an empty one if its edition has passed."""
-        return self if self.edition == _edition() else type(self)(edition=_edition())
+        return self if self.edition == current_edition() else type(self)(edition=current_edition())
 
     def like(self, look: bytes) -> list[Judged]:
         """The nearest first."""
@@ -55,13 +57,14 @@ class Memory(BaseModel):
         kept = {picture.look: picture for picture in self.pictures}
         for picture in pictures:
             if (old := kept.pop(picture.look, picture)) is not picture:
-                picture = Judged(look=picture.look, verdicts={**old.verdicts, **picture.verdicts})
+                verdicts = {**old.verdicts, **picture.verdicts}
+                picture = picture.model_copy(update={"verdicts": verdicts})
             kept[picture.look] = picture
         return self.model_copy(update={"pictures": tuple(kept.values())[-MOST_PICTURES:]})
 
-    def with_verdict(self, look: bytes, name: str, verdict: Verdict) -> Self:
+    def with_verdict(self, look: bytes, name: str, verdict: Verdict, t: float = 0) -> Self:
         calm = {**self.calm, name: -1 if verdict.suspects else self.calm.get(name, 0) + 1}
-        kept = self.keeping(Judged(look=look, verdicts={name: verdict}))
+        kept = self.keeping(Judged(look=look, verdicts={name: verdict}, t=t))
         return kept.model_copy(update={"calm": calm})
 
     def merged(self, later: "Memory", common: "Memory") -> Self:
@@ -87,5 +90,5 @@ def distances(look: bytes, others: Sequence[bytes]) -> np.ndarray:
 
 
 @cache
-def _edition() -> str:
+def current_edition() -> str:
     return f"{REVISION}-{hashlib.sha256(VECTORS.read_bytes()).hexdigest()[:8]}"

@@ -45,7 +45,7 @@ class Examined:
 
 
 class BehaviourNetworks:
-    """They run on this process's CPU, from any thread, and each is loaded when first needed."""
+    """They are called from any thread, and each is loaded when first needed."""
 
     def __init__(self, folder: Path, load: Loader = OnnxNetwork) -> None:
         self._folder, self._load = folder, load

@@ -43,8 +43,12 @@ const SEVERITIES = { low: "secondary", medium: "warning", high: "danger" };
 const stills = new Map(); // each look is audited, so a page fetches a still only once
 
 addEventListener("hashchange", () => {
-  for (const url of stills.values()) url.then(URL.revokeObjectURL, () => {});
+  const old = [...stills.values()];
   stills.clear();
+  // Not at once: the view that is leaving may just have been given one.
+  setTimeout(() => {
+    for (const url of old) url.then(URL.revokeObjectURL, () => {});
+  }, 60_000);
 });
 
 /**

@@ -31,6 +31,7 @@ from gazeway_service.store.tables.fleet import (
     Webhook,
     WebhookMessage,
 )
+from gazeway_service.store.tables.looks import Look
 from gazeway_service.store.tables.motion import VehicleSpeeds
 from gazeway_service.store.tables.scores import (
     Block,
@@ -92,6 +93,7 @@ __all__ = [
     "Json",
     "Key",
     "Link",
+    "Look",
     "Member",
     "ProfileReset",
     "Recording",

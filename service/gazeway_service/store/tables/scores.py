@@ -17,6 +17,7 @@ from gazeway_service.store.tables.base import (
 )
 
 _ORPHAN = text("file_sha256 IS NOT NULL")
+HELD, WRONG = text("held_by IS NOT NULL"), text("review_reason = 'wrong'")
 
 
 class StoredTally(OfFleet, Base):
@@ -76,6 +77,8 @@ class StoredEvent(WithId, Base):
         Index(None, "fleet_id", "review", "at"),
         Index(None, "fleet_id", "position"),
         Index(None, "fleet_id", "file_sha256", sqlite_where=_ORPHAN, postgresql_where=_ORPHAN),
+        Index(None, "fleet_id", "held_by", sqlite_where=HELD, postgresql_where=HELD),
+        Index(None, "fleet_id", "reviewed_at", sqlite_where=WRONG, postgresql_where=WRONG),
     )
 
     # It outlives its recording, withdrawn, so that readers of the feed learn of the deletion.
@@ -106,6 +109,9 @@ class StoredEvent(WithId, Base):
     added_by: Mapped[str | None]  # the reviewer, if no analysis found it
     announced: Mapped[bool] = mapped_column(default=False)  # `event.created` is not due any more
     withdrawn: Mapped[bool] = mapped_column(default=False)
+    traits: Mapped[Json | None]  # by which later events are compared with it, if it was wrong
+    held_by: Mapped[str | None]  # the wrong event that this is like. It is `withdrawn` meanwhile
+    unlearned: Mapped[bool] = mapped_column(default=False)  # it was wrong, and is to teach nothing
     review: Mapped[str | None]  # this and the next seven are the verdict in force
     review_reason: Mapped[str | None]
     review_type: Mapped[str | None]

@@ -171,6 +171,11 @@ class Recording(_Lifecycle, WithId, Base):
         return self.estimator, self.seat, self.mirrored
 
     @property
+    def sender(self) -> str:
+        """Its vehicle, or else its driver."""
+        return self.vehicle_id or f"/{self.named_driver}"
+
+    @property
     def video(self) -> str | None:
         return self.upload.video if self.upload else None
 

@@ -6,6 +6,7 @@ import { columnChart, legend } from "../charts/trend.js";
 import { h } from "../dom.js";
 import { groupPicker, periodPicker } from "../filters.js";
 import { count, NONE, percent, sum, words } from "../format.js";
+import { lessons } from "../lessons.js";
 import { driverLink, named, vehicleLink } from "../names.js";
 import {
   badge,
@@ -236,5 +237,6 @@ export default function accuracy(context) {
       tools: [groupPicker(context), periodPicker(period)],
     }),
     loaded(signal, load, draw, SELDOM),
+    lessons(context),
   ];
 }

@@ -9,7 +9,7 @@ import { paged } from "../region.js";
 import { when } from "../time.js";
 
 const OF_DRIVERS = /_(driver|link|coaching)$/;
-const OF_EVENTS = /review|evidence|_event$/;
+const OF_EVENTS = /review|evidence|lesson|_event$/;
 const OF_RECORDINGS = /spot_check|viewed_still/;
 
 /** @param {unknown} value */
