@@ -23,13 +23,13 @@ secrets:
 # Live tests mostly wait, so the models' tests, which no clock can fail, take the idle time.
 test: .venv/develops
 	$(MAKE) --jobs 2 test-live test-models
-	$(BIN)/pytest -m "not live" --ignore tests/models --numprocesses 4 --dist worksteal --durations 5
+	$(BIN)/pytest -m "not live" --ignore tests/models --numprocesses 4 --dist worksteal --durations 5 $(ARGS)
 
 test-live: .venv/develops
-	$(BIN)/pytest -q -m live
+	$(BIN)/pytest -q -m live $(ARGS)
 
 test-models: .venv/develops
-	nice -n 19 $(BIN)/pytest -q tests/models
+	nice -n 19 $(BIN)/pytest -q tests/models $(ARGS)
 
 lint: .venv/develops lint-dashboard
 	$(BIN)/ruff check .

@@ -62,7 +62,8 @@ def minute_of(folder, drive, number, height):
             f"[0]trim={start}:{end},setpts={1 + number / 13}*(PTS-STARTPTS),fps=30,split[a][b];"
             f"[b]reverse[c];[a][c]concat,loop=-1:32767,trim=0:{60 - rest}"
             + ("[d];[1]fps=30[e];[d][e]concat" if event else "")
-            + f",eq=eval=frame:brightness=0.04*sin(t/7+{number}),scale={1.83 * height}:{1.03 * height}"
+            + f",eq=eval=frame:brightness=0.04*sin(t/7+{number})"
+            f",scale={1.83 * height}:{1.03 * height}"
             f",crop={height * 16 // 9}:{height}:(iw-ow)*(1+sin(t/3+{number}))/2"
             f":(ih-oh)*(1+sin(t*0.8+{number}))/2,setsar=1"
         )

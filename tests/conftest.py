@@ -1,3 +1,4 @@
+import gc
 import os
 import uuid
 from pathlib import Path
@@ -27,6 +28,19 @@ os.environ["GAZEWAY_DETECT"] = "yawns"  # SigLIP is large, so only its own tests
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="both databases, and more examples")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that was imported
+
+
+@pytest.fixture(scope="session")
+def thorough(request):
+    return request.config.getoption("thorough")
 
 
 @pytest.fixture(autouse=True)

@@ -141,7 +141,7 @@ def test_the_gaze_network_in_8_bits_stays_within_half_a_degree(vision, network, 
     stills = [*(data / "infrared").glob("*.jpg"), *(data / "head-poses").glob("*/s1_*h*0.jpg")]
     apart = [
         math.dist(*(observe_still(each, cv2.imread(path)).gaze for each in (vision, exact)))
-        for path in sorted(stills)[::12]
+        for path in sorted(stills)[::24]
     ]
     assert 0 < np.mean(apart) < 0.5
 

@@ -2,8 +2,23 @@ import pytest
 
 from tests.support.service import scripted_service
 
+DATABASES = ["sqlite", "postgresql"]
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+
+def pytest_generate_tests(metafunc):
+    """A file's tests take turns on the two databases, unless they are to have both."""
+    if "database_url" in metafunc.fixturenames:
+        both = metafunc.config.getoption("thorough")
+        both = both or metafunc.definition.get_closest_marker("both_databases")
+        turn = [name for name in vars(metafunc.module) if name.startswith("test_")].index(
+            metafunc.function.__name__
+        )
+        metafunc.parametrize(
+            "database_url", DATABASES if both else [DATABASES[turn % 2]], indirect=True
+        )
+
+
+@pytest.fixture
 def database_url(request):
     return request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
 

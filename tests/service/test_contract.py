@@ -12,16 +12,18 @@ CHECKS = [
     "content_type_conformance",
     "response_schema_conformance",
 ]
-ENDLESS = "^watch"  # these stream until the client leaves
+# The first stream until the client leaves, and the demo takes no input.
+LEFT_OUT = "^watch|^add_demo"
 
 
-def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path):
+def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path, thorough):
+    examples = 10 if thorough else 3
     with serving(workers=1) as client:
         command = [
             *(GAZEWAY.with_name("schemathesis"), "run", f"{client.base_url}/openapi.json"),
             *("--header", f"Authorization: Bearer {KEY}", "--checks", ",".join(CHECKS)),
-            *("--phases", "fuzzing", "--seed", "1", "--max-examples", "10", "--no-shrink"),
-            *("--exclude-operation-id-regex", ENDLESS, "--request-timeout", "30"),
+            *("--phases", "fuzzing", "--seed", "1", "--max-examples", str(examples), "--no-shrink"),
+            *("--exclude-operation-id-regex", LEFT_OUT, "--request-timeout", "30"),
         ]
         variables = {
             "SCHEMATHESIS_HOOKS": "tests.support.contract_hooks",

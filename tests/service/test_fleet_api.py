@@ -214,7 +214,7 @@ def test_every_route_needs_a_key_and_shows_no_other_fleets_data(service):
         "profile_id": service.items("/drivers/secret/profiles")[0]["id"],
         "key_id": service.items("/keys")[0]["id"],
         "webhook_id": service.post("/webhooks", json={"url": "http://127.0.0.1:1/"}).json()["id"],
-        **dict.fromkeys(("delivery_id", "review_id", "check_id"), "secret"),
+        **dict.fromkeys(("delivery_id", "review_id", "check_id", "name"), "secret"),
         "t": "987654.321",
         "link_id": service.post("/drivers/secret/links").json()["id"],
         "assignment_id": service.assign("secret", 0, 9, "secret").rpartition("/")[2],

@@ -62,6 +62,7 @@ def test_a_held_key_sees_nothing_else_on_any_route(service):
         "profile_id": service.items("/drivers/secret-driver/profiles")[0]["id"],
         **dict.fromkeys(("key_id", "webhook_id", "delivery_id", "review_id", "link_id"), "secret"),
         "check_id": "secret",
+        "name": "secret",
         "t": "987654.321",
     }
     talk = {"event_ids": [ids["event_id"]], "note": "A talk"}

@@ -77,6 +77,7 @@ def restored(release, database_url, data_dir, receiver):
     return json.loads(recorded)
 
 
+@pytest.mark.both_databases
 def test_what_the_first_release_wrote_opens_whole(history, database_url, receiver):
     """On one service, since starting it costs the most. What changes the history comes last."""
     with scripted_service(database_url=database_url, webhook_allow="127.0.0.1/32") as upgraded:
@@ -94,6 +95,7 @@ def test_what_the_first_release_wrote_opens_whole(history, database_url, receive
             check(upgraded, history)
 
 
+@pytest.mark.both_databases
 def test_what_the_second_release_wrote_opens_whole(database_url, data_dir, receiver):
     history = restored(RELEASE.with_name("0.2.0"), database_url, data_dir, receiver)
     ids = history["ids"]

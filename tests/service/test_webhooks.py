@@ -19,6 +19,7 @@ from sqlalchemy import text, update
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from gazeway_models.errors import GazewayError, InputError
+from gazeway_service import outbound
 from gazeway_service.api.routes.webhooks import EventCreated, RecordingEnded
 from gazeway_service.fleet import retention
 from gazeway_service.fleet.webhooks import client, retries, signatures
@@ -381,6 +382,7 @@ def test_a_private_authority(database_url, tmp_path, monkeypatch, names, receive
         subprocess.run([program("openssl"), "rehash", ca_file.parent], check=True)
     if trust:
         monkeypatch.setenv(trust, str(ca_file.parent if trust == "SSL_CERT_DIR" else ca_file))
+    monkeypatch.setattr(outbound, "tls_context", outbound.tls_context.__wrapped__)
     for proxy in ("https_proxy", "all_proxy"):
         monkeypatch.setenv(proxy, receiver.url)
     monkeypatch.setenv("no_proxy", "")
@@ -402,7 +404,7 @@ def test_a_private_authority_adds_to_the_public_ones(tmp_path, monkeypatch):
     ca_file, _ = private_authority(tmp_path, "receiver.test")
     monkeypatch.setenv("SSL_CERT_FILE", str(ca_file))
     public = httpx.create_ssl_context(trust_env=False).get_ca_certs(binary_form=True)
-    assert set(client._tls_context(ca_file).get_ca_certs(binary_form=True)) > set(public)
+    assert set(outbound.tls_context(ca_file).get_ca_certs(binary_form=True)) > set(public)
 
 
 @pytest.mark.parametrize("content", [None, "", "not a certificate"])

@@ -11,6 +11,8 @@ schemathesis.serializer.alias(["application/sdp", "application/trickle-ice-sdpfr
 def before_call(context, case, **_):
     if (case.path_parameters or {}).get("key_id") == os.environ["OWN_KEY_ID"]:
         case.path_parameters["key_id"] = "another"
+    if "wait" in (case.query or {}):  # any longer only takes time
+        case.query["wait"] = 0
     # A made-up host name would be looked up.
     for name in ("url", "issuer"):
         if isinstance(case.body, dict) and isinstance(case.body.get(name), str):

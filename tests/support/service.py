@@ -25,6 +25,7 @@ from gazeway_service.gateway import Gateway
 from gazeway_service.scoring.process import scoring
 from gazeway_service.settings import Settings
 from gazeway_service.store import keys
+from gazeway_workers.cards.pieces import ReadTask
 from gazeway_workers.clips.survey import Survey
 from gazeway_workers.clips.tasks import EvidenceTask, SecondLookTask, StillsTask, SurveyTask
 from gazeway_workers.queue.jobs import Result, TrainTask
@@ -177,7 +178,7 @@ def _still(seen, t):
 
 def answer(job, blobs):
     task = job.task
-    if isinstance(task, TrainTask):
+    if isinstance(task, TrainTask | ReadTask):
         return do_job(job, None, blobs, lambda: None)
     try:
         with blobs.open(task.video) as file:

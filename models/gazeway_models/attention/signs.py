@@ -50,7 +50,8 @@ class Signs:
 
     def _yawned(self, span: Span) -> Sign | None:
         if span.yawning == "during":
-            self._yawn = [(self._yawn or [span.start])[0], span.end]
+            shown = span.reading.seen.mouth_openness is not None
+            self._yawn = [(self._yawn or [span.start])[0], span.end] if shown else self._yawn
             return None
         yawn, self._yawn = self._yawn, []
         return Sign("yawn", yawn[0], yawn[1] - yawn[0]) if yawn and span.yawning else None

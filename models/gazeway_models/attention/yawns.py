@@ -1,5 +1,6 @@
 """Finds yawns: the mouth opens wider than for any word, and stays open."""
 
+import math
 from dataclasses import dataclass, replace
 
 from gazeway_models.attention.spans import Span, Yawning, reaches
@@ -24,6 +25,7 @@ class YawnTracker:
         self.yawns: list[Yawn] = []  # those that have ended
         self._open: Yawn | None = None
         self._wide = 0.0
+        self._ended_at = -math.inf  # when the last was known to be over, which a hand can delay
 
     def place(self, span: Span) -> Span:
         """The span, with its part in a yawn."""
@@ -31,11 +33,12 @@ class YawnTracker:
             self._open = self._open or Yawn(span.start, span.end)
             self._open.end = span.end
             self._wide += span.seconds * (width >= WIDE)
-        elif self._open:
+        elif yawn := self._open:
             talking = width is not None and not reaches(self._wide, WIDE_FOR)
             lapse = UNSEEN if width is None else MISREAD
-            if talking or not reaches(lapse, span.end - self._open.end):
+            if talking or not reaches(lapse, span.end - yawn.end):
                 self.finish()
+                self._ended_at = span.start if self.yawns and self.yawns[-1] is yawn else -math.inf
         phase = self._phase(span)
         return replace(span, yawning=phase) if phase else span
 
@@ -49,4 +52,5 @@ class YawnTracker:
     def _phase(self, span: Span) -> Yawning | None:
         if self._open and self._wide and span.end - self._open.start < LONGEST:
             return "during"
-        return "after" if self.yawns and span.start - self.yawns[-1].end < AFTERMATH else None
+        lately = self.yawns and span.start - self.yawns[-1].end < AFTERMATH
+        return "after" if lately or span.start == self._ended_at else None

@@ -60,7 +60,8 @@ def road_prior(profile: Profile, face: Box | None, trusted: bool, error: float) 
     anywhere = _by_mount(face, 1 if profile.seat == "left" else -1, error)
     if not trusted and not profile.road_known:
         return RoadPrior(anywhere, LOWEST - error)
-    spread, wrong = (POSTURE, LEARNED_WRONG) if trusted else (GIVEN, GIVEN_WRONG)
+    spread = POSTURE if trusted or profile.road_pooled else GIVEN
+    wrong = LEARNED_WRONG if trusted else GIVEN_WRONG
     known = _hump(np.clip(profile.road, -LIMIT, LIMIT), spread)
     return RoadPrior((1 - wrong) * known + wrong * anywhere)
 

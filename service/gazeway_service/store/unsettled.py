@@ -8,14 +8,15 @@ from gazeway_service.store.tables.timeline import SUSPECT
 from gazeway_service.store.timelines import JOIN_GAP
 
 _own, _other = aliased(StoredTally), aliased(StoredTally)
+_theirs = aliased(Recording)
 
 
 def clash_seconds(session: Session, recording: Recording) -> float:
     """For how long its drivers also count in another vehicle, or before another camera."""
-    query = _meetings(recording.id).with_only_columns(
-        _own.start, _own.end, _other.start, _other.end
-    )
-    found = session.execute(query).all() if recording.dated else []
+    if not (recording.dated and recording.may_clash):
+        return 0.0
+    spans = _own.start, _own.end, _other.start, _other.end
+    found = session.execute(_meetings(recording.id).with_only_columns(*spans)).all()
     seconds: float = sum(min(b, d) - max(a, c) for a, b, c, d in found)
     return round(min(seconds, recording.duration or 0), 1) if seconds > JOIN_GAP else 0.0
 
@@ -55,10 +56,9 @@ def _meetings(recording_id: object) -> Select[str]:
         _other.end > _own.start,
         unindexed(_other.vehicle_id) != _own.vehicle_id,
     )
-    theirs = aliased(Recording)
     return (
         select(_other.recording_id)
         .join_from(_own, _other, meeting)
         .where(_own.recording_id == recording_id, unindexed(_own.driver_id) != NOBODY)
-        .where(exists().where(theirs.id == _other.recording_id, theirs.dated))
+        .where(exists().where(_theirs.id == _other.recording_id, _theirs.dated))
     )
