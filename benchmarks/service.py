@@ -1,6 +1,6 @@
 """Measures the service's figures in docs/performance.md, with real processes.
 
-    python -m benchmarks.service CLIPS [start workers overhead storage polls]
+    python -m benchmarks.service CLIPS [start workers overhead alarm_clips storage polls]
 
 It needs the `ffmpeg` command, Redis and PostgreSQL.
 """
@@ -20,6 +20,7 @@ import numpy as np
 import psutil
 
 from benchmarks import history
+from benchmarks.accuracy import rows_of
 from benchmarks.remake import ffmpeg
 from benchmarks.speed import encoded
 from tests.support import servers
@@ -110,6 +111,19 @@ def overhead(clips, scratch):
     print(f"{alone:.2f} by `analyze`, so {served / alone:.2f} times")
 
 
+def alarm_clips(clips, scratch):
+    """Each lorry's, as a fleet sends them. The first clip only warms the service up."""
+    rows = rows_of((folder := clips.with_name("fleet")) / "labels.csv")
+    with serving(1, GAZEWAY_LOG_LEVEL="warning") as client:
+        post(client, "warm", clips.with_name("dashcam") / "a08.mp4")
+        before = children_seconds()
+        for row in rows:
+            form = {"vehicle_id": row["vehicle"], "seat": "right", "triggered": True}
+            post(client, row["vehicle"], folder / row["clip"], **form)
+        eventually(lambda: not client.get("/activity").json()["rescoring"])
+        print(f"An alarm clip: {(children_seconds() - before) / len(rows):.2f} core-seconds")
+
+
 def storage(clips, scratch):
     minute = looped(clips, scratch, 60)
     with serving(2, GAZEWAY_LOG_LEVEL="warning") as client, ThreadPoolExecutor(2) as pool:
@@ -138,7 +152,9 @@ def polls(clips, scratch):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, workers, overhead, storage, polls)}
+    parts = {
+        part.__name__: part for part in (start, workers, overhead, alarm_clips, storage, polls)
+    }
     for name in sys.argv[2:] or parts:
         with tempfile.TemporaryDirectory() as temporary:
             os.environ["GAZEWAY_DATA_DIR"] = f"{temporary}/data"

@@ -1,6 +1,7 @@
 """Floors under the figures of docs/accuracy.md. Where they are slow, on part of the data."""
 
 import shutil
+from statistics import mean
 
 import pytest
 
@@ -104,3 +105,10 @@ def test_real_driving(data):
     assert figures["unbroken"] >= 21
     assert figures["mostly on the road"] <= 2
     assert figures["long glances an hour toward driving zones"] <= 6
+
+
+def test_a_mouth_behind_a_mask_is_unknown(data, cache):
+    chosen = {clip.path.stem: clip for clip in labelled_clips(data)}
+    masked, bare = (cache.observations(chosen[name])[0] for name in ("t1-04", "t1-20"))
+    assert mean(seen.mouth_openness is None for seen in masked) > 0.9
+    assert mean(seen.mouth_openness is None for seen in bare) < 0.1

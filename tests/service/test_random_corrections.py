@@ -114,7 +114,9 @@ class Fleet:
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_nobody_loses_through_another_and_an_undone_correction_restores_all(api, seed):
+def test_nobody_loses_through_another_and_an_undone_correction_restores_all(api, seed, thorough):
+    if seed and not thorough:
+        pytest.skip("--thorough tries more seeds")
     fleet = Fleet(api, seed)
     if seed % 2:
         fleet.call("PATCH", "/options", json={"time_zone": "UTC"})

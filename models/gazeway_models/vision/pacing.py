@@ -12,8 +12,9 @@ from gazeway_models.vision.crop import Square
 # Set by hand, to keep the glances of `--fps all`: see `benchmarks.speed --glances`.
 STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
 STILL_DEGREES = 4.0
-# A change is closed in on only while it is worth this much: 12° between looks 0.07 s apart.
-STILL_DEGREE_SECONDS = 0.8
+# A change is closed in on only while it is worth this much: 24° between looks 0.07 s apart,
+# which is about the way from the road to the nearest zone.
+STILL_DEGREE_SECONDS = 1.6
 # Two looks at a still gaze lie about twice their error apart. Past this, it is mostly a bias.
 NOISY_DEGREES = 5.0
 STILL_OPENNESS = 0.12

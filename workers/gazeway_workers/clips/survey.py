@@ -159,7 +159,7 @@ class _Surveyor:
                 look = self._look(_Sample(plan, glimpse(self.file, plan, most=2), last.view))
                 driver = look.seating.driver
                 there = driver and Seating(last.driver).is_driver(driver, tracked=False)
-                if there and self._likeness(look) >= TURNED_LIKENESS:
+                if there and self._likeness(look) >= SMALL_FACE_LIKENESS:
                     return replace(look, seating=Seating(last.driver, look.seating.others))
         return None
 

@@ -1,5 +1,6 @@
 """Measures the core-seconds that each stage takes for a second of video."""
 
+import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -48,6 +49,12 @@ _NETWORKS |= {model.filename: "phone" for model in catalog.BEHAVIOUR_MODELS}
 _NETWORKS[catalog.SIGLIP.filename] = "large_model"
 
 
+def own_seconds() -> float:
+    """The CPU time of this thread, and of the programs that have ended, such as ExifTool."""
+    spent = os.times()
+    return time.thread_time() + spent.children_user + spent.children_system
+
+
 class Stopwatch:
     """Gives one thread's CPU time to the innermost stage."""
 
@@ -70,7 +77,7 @@ class Stopwatch:
             self._running.pop()
 
     def _lap(self) -> None:
-        before, self._since = self._since, time.thread_time()
+        before, self._since = self._since, own_seconds()
         if self._running:
             self.seconds[self._running[-1]] += self._since - before
 

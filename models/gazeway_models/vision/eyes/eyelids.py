@@ -21,9 +21,9 @@ SIZE, MARGIN = 64, 2.3  # pixels and eye widths, as MediaPipe crops for this net
 SHUT_GAP, WIDE_GAP = 0.075, 0.345
 NARROW_GAP = WIDE_GAP / 2  # half open
 PLAINLY_OPEN = 0.72  # by the mesh. It drew no eye that is labelled shut wider than 0.61
-# Eyes that the network finds this open are not checked again on the very next look, unless the mesh
+# Eyes that the network finds this open are not checked again for a while, unless the mesh
 # has them sinking. It sees the least of a closure behind glasses: 0.09, in `dashcam/a07`.
-SURELY_OPEN, STEADY_SECONDS, SINKING = 0.4, 0.3, 0.06
+SURELY_OPEN, STEADY_SECONDS, SINKING = 0.4, 0.8, 0.06
 GLARE = 0.12  # of an eye's opening: about the size of a narrow eye's iris
 
 

@@ -18,6 +18,7 @@ OPENED = 0.08  # by the lips' network, which draws none of YawDD's other stills 
 # In a wide yawn the mesh takes the lower teeth for the chin, and its crop cuts off the jaw. With
 # this second crop, in sides of the face, a tenth more of those yawns read as wide.
 JAW_MARGIN, JAW_DROP = 1.7, 0.12
+FLAT = 0.06  # of the lips against the skin. In `fleet/` masks are under it, and bare mouths over
 STEADY_SECONDS = 0.3  # a yawn changes little in this time, however often the eyes are looked at
 QUIET_SECONDS = 1.0  # for a mouth that both networks draw narrow. A yawn lasts longer
 
@@ -34,9 +35,11 @@ class Lips:
         self._network = network
         self._last = -math.inf, 0.0  # when it last checked, and what it found
 
-    def openness(self, t: float, picture: Picture, face: Face) -> float:
-        """From 0 to 1."""
+    def openness(self, t: float, picture: Picture, face: Face) -> float | None:
+        """From 0 to 1, or None behind a plain mask, on which the mesh draws a shut mouth."""
         span = _length(face, _OUTER_CORNERS_OF_EYES)
+        if _contrast(picture, face, span) < FLAT:
+            return None
         if (gap := _length(face, _INNER_LIPS) / span) > PLAINLY_NARROW:
             quiet = max(gap, self._last[1]) < OPENED
             if abs(t - self._last[0]) > (QUIET_SECONDS if quiet else STEADY_SECONDS):
@@ -55,6 +58,12 @@ class Lips:
     def _read(self, picture: Picture, region: Square) -> float:
         points = self._network(image=region.cut(picture, SIZE))["lips"].reshape(-1, 2)
         return math.dist(*(points[n] for n in _REFINED_INNER_LIPS)) * region.side / SIZE
+
+
+def _contrast(picture: Picture, face: Face, span: float) -> float:
+    x, y, _ = face.points[_INNER_LIPS, :].mean(0).tolist()
+    lips = Square(x, y, span / 3, face.square.angle).cut(picture, 12)
+    return float(lips[..., 1].std()) / face.skin
 
 
 def _length(face: Face, ends: tuple[int, int]) -> float:
