@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Installing Gazeway brings the CPU wheel back, over the one from `make gpu`.
 KEEP_GPU := if [ -e .venv/gpu ]; then deploy/install-gpu.sh $(BIN)/python; fi
 
-.PHONY: run install gpu cluster secrets test test-live test-models lint lint-dashboard openapi
+.PHONY: run install gpu cluster secrets test test-live test-idle lint lint-dashboard openapi
 
 run: .venv/runs
 	$(BIN)/gazeway serve $(ARGS)
@@ -20,16 +20,20 @@ cluster: .venv/clusters
 secrets:
 	@deploy/make-secrets.sh
 
-# Live tests mostly wait, so the models' tests, which no clock can fail, take the idle time.
+# Live tests mostly wait, so those that no clock can fail take the idle time.
+CLOCKLESS := tests/models tests/service/test_training.py tests/service/test_cli.py \
+	$(foreach name,video survey overlay intra_refresh planner,tests/workers/test_$(name).py)
+
 test: .venv/develops
-	$(MAKE) --jobs 2 test-live test-models
-	$(BIN)/pytest -m "not live" --ignore tests/models --numprocesses 4 --dist worksteal --durations 5 $(ARGS)
+	$(MAKE) --jobs 2 test-live test-idle
+	$(BIN)/pytest -m "not live" $(addprefix --ignore ,$(CLOCKLESS)) \
+		--numprocesses 4 --dist worksteal --durations 5 $(ARGS)
 
 test-live: .venv/develops
 	$(BIN)/pytest -q -m live $(ARGS)
 
-test-models: .venv/develops
-	nice -n 19 $(BIN)/pytest -q tests/models $(ARGS)
+test-idle: .venv/develops
+	nice -n 19 $(BIN)/pytest -q $(CLOCKLESS) --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/develops lint-dashboard
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ x-service: &service
 
 x-gazeway: &gazeway
   <<: *service
-  image: gazeway:0.1.0
+  image: gazeway:0.3.0
   pull_policy: never # it is built here
   init: true
   read_only: true
@@ -62,6 +62,7 @@ services:
       GAZEWAY_MAX_UPLOAD_BYTES:
       GAZEWAY_SIGN_IN_ALLOW:
       GAZEWAY_WEBHOOK_ALLOW:
+      GAZEWAY_FETCH_ALLOW:
     networks: [inside, edge]
     ports: ["${LISTEN:-127.0.0.1:8000}:8000"] # plain HTTP, for a proxy that adds TLS
     volumes: [/tmp] # on disk, as a driver's export may hold video
@@ -84,7 +85,7 @@ services:
   worker-gpu:
     <<: *worker
     profiles: [gpu]
-    image: gazeway-gpu:0.1.0
+    image: gazeway-gpu:0.3.0
     build: {context: ., dockerfile: deploy/Dockerfile, target: gpu}
     command: [worker, --device, cuda, --processes, "${GPU_DECODERS:-4}", --heartbeat, /tmp]
     deploy:

@@ -9,7 +9,7 @@ info:
     `start`, `end` and `duration` are seconds from a recording''s first frame. Every JSON answer to a
 
     GET has an ETag.'
-  version: 0.1.0
+  version: 0.3.0
 paths:
   /vehicles/{vehicle_id}/recordings:
     post:

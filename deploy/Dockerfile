@@ -1,6 +1,6 @@
 # Two images, for gateways and workers alike. From the repository's root:
-#   docker build -f deploy/Dockerfile -t gazeway:0.1.0 .
-#   docker build -f deploy/Dockerfile -t gazeway-gpu:0.1.0 --target gpu .
+#   docker build -f deploy/Dockerfile -t gazeway:0.3.0 .
+#   docker build -f deploy/Dockerfile -t gazeway-gpu:0.3.0 --target gpu .
 
 # Empty, unless `--build-context model-files=FOLDER` brings the models' files from elsewhere.
 FROM scratch AS model-files

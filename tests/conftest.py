@@ -31,7 +31,14 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="both databases, and more examples")
+    parser.addoption(
+        "--thorough", action="store_true", help="the slow tests too, and both databases"
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("thorough") and not item.config.getoption("thorough"):
+        pytest.skip("it is slow, and runs with --thorough")
 
 
 def pytest_collection_finish():

@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[2]
 OURS = "gazeway_service", "gazeway_workers", "gazeway_models"
 # Imported on use, by training and dlib's landmarks. A guided tree is not applied in the vehicle.
 UNUSED = {"sklearn", "scipy", "dlib"}
-WITH_NO_IMPORT = {"pip", "tzdata"}
+UNUSED |= {"onnx", "tflite", "flatbuffers", "huggingface_hub"}  # its server converts the models
+WITH_NO_IMPORT = {"tzdata"}
 
 
 def project(folder):

@@ -92,6 +92,7 @@ def test_zones_do_not_get_worse_wherever_the_camera_is(data, zones, floor):
     assert 0.85 <= right[abs(confidence - 0.9) <= 0.05].mean() <= 0.95
 
 
+@pytest.mark.thorough
 def test_a_calibration_never_hurts_and_helps_in_an_odd_cabin(data):
     usual, odd = (accuracies(data, SIX, gain=gain, paired=True) for gain in (1, 0.6))
     assert usual["guided"] >= usual["default"] - 0.01

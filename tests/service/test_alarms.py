@@ -34,8 +34,8 @@ def known(api):
             "long glance",
             0,
         ),
-        ("fatigue", HIDDEN, 50, "unclear", "could not be seen from 3.9 s to 6.0 s", 0),
-        ("phone", ROAD, 50, "unclear", "could not be seen", 0),
+        ("fatigue", HIDDEN, 50, "unclear", "could not be judged from 3.9 s to 6.0 s", 0),
+        ("phone", ROAD, 50, "unclear", "could not be judged", 0),
     ],
 )
 def test_only_what_was_plainly_not_so_is_refuted(known, alarm, script, kmh, verdict, words, events):

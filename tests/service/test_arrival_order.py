@@ -65,10 +65,10 @@ def arrivals(draw):
     return steps, draw(st.permutations(range(len(steps))))
 
 
-def test_the_order_of_arrival_changes_nothing():
+def test_the_order_of_arrival_changes_nothing(thorough):
     names = map(str, count())
 
-    @settings(max_examples=6, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=6 if thorough else 2, suppress_health_check=list(HealthCheck))
     @given(arrivals())
     def check(arrival):
         steps, shuffled = arrival

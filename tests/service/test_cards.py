@@ -99,6 +99,7 @@ def importing(server, folder, capsys, timezone="UTC", dry_run=False, **fields):
     return json.loads(capsys.readouterr().out)["files"]
 
 
+@pytest.mark.thorough
 def test_running_it_again_corrects_the_first_import(server, closure, tmp_path, capsys):
     shutil.copy(closure, tmp_path / "2026_0504_103000_01I.MP4")
     given = {"vehicle_id": "again", "driver_id": "d1"}

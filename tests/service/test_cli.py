@@ -9,6 +9,7 @@ from gazeway_service.cli.main import main
 from gazeway_workers.cards.folder import Folder
 from gazeway_workers.cards.plan import CardOptions
 from tests.support import clips
+from tests.support.dashcams import closure_clip
 from tests.support.timelines import as_csv, ordinary
 
 GLANCE = [(8, "road"), (4, "lap"), (8, "road")]
@@ -143,8 +144,9 @@ def test_start_times_in_file_names(tmp_path, name, expected):
     assert entry.clip.started_at == (expected and datetime.fromisoformat(expected).timestamp())
 
 
-def test_bench_counts_the_second_look(cli, data):
-    stages = json.loads(cli(f"bench {data}/clips/desk-eyes-closed.mp4 --json"))["stages"]
+def test_bench_counts_the_second_look_and_the_evidence(cli, data, tmp_path):
+    closure_clip(data, tmp_path / "closure.mp4")
+    stages = json.loads(cli("bench closure.mp4 --json"))["stages"]
     assert min(stages["second_look"], stages["evidence"]) > 0
 
 

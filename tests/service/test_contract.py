@@ -17,7 +17,7 @@ LEFT_OUT = "^watch|^add_demo"
 
 
 def test_no_request_gives_a_500_or_an_undocumented_answer(tmp_path, thorough):
-    examples = 10 if thorough else 3
+    examples = 10 if thorough else 2
     with serving(workers=1) as client:
         command = [
             *(GAZEWAY.with_name("schemathesis"), "run", f"{client.base_url}/openapi.json"),

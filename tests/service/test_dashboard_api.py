@@ -44,6 +44,7 @@ def test_a_talk_compares_before_and_after_and_goes_with_its_driver(service):
         assert session.get(Coaching, made["id"]) is None
 
 
+@pytest.mark.thorough
 def test_the_highlights_are_those_of_the_ranking(api):
     for driver, before, after in (("a", 1, 2), ("b", 3, 1), ("c", 1, 4)):
         for start, glances in ((0, before), (8 * 86400, after)):
@@ -81,6 +82,7 @@ def test_only_a_keys_own_stream_can_be_discarded(api):
     assert api.post(f"/recordings/{recording['id']}/discard").status_code == 409
 
 
+@pytest.mark.thorough
 def test_the_demo_sends_no_webhooks_and_comes_back_whole(monkeypatch):
     monkeypatch.setattr(demo, "DAYS_AGO", (1,))
     monkeypatch.setattr(demo, "TRIP_SECONDS", 30)

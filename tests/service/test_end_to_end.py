@@ -88,6 +88,7 @@ def test_a_key_is_made_and_shown_only_once():
     assert "gw_" not in start()
 
 
+@pytest.mark.thorough
 def test_an_sd_card_can_be_uploaded_again(tmp_path):
     card = tmp_path / "card"
     (card / "DCIM").mkdir(parents=True)

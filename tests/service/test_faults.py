@@ -63,6 +63,7 @@ def test_an_accepted_clip_outlives_every_fault(tmp_path, redis_url, postgres_url
     assert "private-name" not in log
 
 
+@pytest.mark.thorough
 def test_a_worker_with_another_data_folder_says_so_and_the_clip_waits(
     tmp_path, redis_url, data_dir, capfd
 ):
@@ -120,6 +121,7 @@ def test_a_gateway_starts_its_scorer_again_and_takes_it_along_when_it_dies():
         eventually(lambda: has_ended(scorer))
 
 
+@pytest.mark.thorough
 def test_the_scorer_can_run_alone(postgres_url):
     shared = {"GAZEWAY_DATABASE_URL": postgres_url}
     with serving(0, options=["--no-scorer"], **shared) as client:

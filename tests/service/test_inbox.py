@@ -96,6 +96,7 @@ def test_a_watched_file_is_sent_once_it_has_stopped_growing(watch, root, tmp_pat
     assert found[-1]["recording"]["vehicle_id"] == "w"
 
 
+@pytest.mark.thorough
 def test_a_watch_waits_for_the_drivers_channel_and_prints_the_verdict(server, watch, root):
     def steps():
         yield from range(3)

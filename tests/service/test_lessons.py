@@ -30,8 +30,8 @@ class Drives:
 
     def send(self, step, lids=None, driver="ann", vehicle="car", **more):
         self.hours += 1
-        seen = observe([(40, "road"), step, (30, "road")], noise=self.hours / 100)
-        seen = during(seen, 40, 40 + step[0], eye_openness=lids) if lids else seen
+        seen = observe([(12, "road"), step, (8, "road")], fps=5, noise=self.hours / 100)
+        seen = during(seen, 12, 12 + step[0], eye_openness=lids) if lids else seen
         query = {"started_at": at(3600 * self.hours), "wait": 60, "driver_id": driver, **more}
         path = f"/vehicles/{vehicle}/observations"
         return self.service.post(path, content=as_table(seen), params=query).json()

@@ -39,7 +39,7 @@ def test_a_long_recording_gives_what_analyze_gives(service):
     ]
 
 
-@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("order", [pytest.param(1, marks=pytest.mark.thorough), -1])
 def test_an_event_through_many_clips_counts_whole(service, order):
     expected = drive(DROWSY, **SLOW)
     [event] = [event for event in expected.events if event.type == "drowsiness"]
@@ -67,6 +67,7 @@ def test_a_clip_that_carries_a_trip_on_is_scored_after_one_minute_of_it(service,
     assert service.fetch("/drivers/d1/figures") == service.fetch("/drivers/whole/figures")
 
 
+@pytest.mark.thorough
 def test_a_long_event_is_joined_by_a_late_clip_and_split_by_its_deletion(service):
     send(service, COVERED, [0, 400, 1200, 1600, 2000, 2400], 400)
     apart = [("camera_blocked", 725), ("camera_blocked", 1275)]

@@ -52,6 +52,7 @@ def test_a_posted_clip_gives_way_to_better_sources(server, tmp_path):
     assert (read(server, "given"), row["claims"]["overlay"]) == (("00:00:00", None, 30), [])
 
 
+@pytest.mark.thorough
 def test_upload_keeps_it_and_can_correct_the_zone(server, tmp_path):
     command = "upload", clip(tmp_path, 1), "--vehicle", "sent", "--url", server.base_url
     for options, start in (((), "14:08:09"), (("--timezone", "Asia/Tokyo"), "12:08:09")):

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from gazeway_service.scoring import scorer
 from tests.support.servers import gazeway
 from tests.support.service import at
@@ -82,6 +84,7 @@ def test_smoking_and_the_belt_are_counted_on_a_rental_but_not_scored(service):
     assert (kinds["smoking"]["accuses"], kinds["camera_blocked"]["accuses"]) == (True, False)
 
 
+@pytest.mark.thorough
 def test_an_unbelted_drive_in_many_clips_is_one_event_and_grows_no_dearer(service, monkeypatch):
     analysed, analyze = [], scorer.analyze_legs
 

@@ -113,10 +113,10 @@ class Fleet:
         return lambda: self.call("PUT", path, json={"time_zone": None})
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_nobody_loses_through_another_and_an_undone_correction_restores_all(api, seed, thorough):
-    if seed and not thorough:
-        pytest.skip("--thorough tries more seeds")
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.thorough) for n in (1, 2))]
+)
+def test_nobody_loses_through_another_and_an_undone_correction_restores_all(api, seed):
     fleet = Fleet(api, seed)
     if seed % 2:
         fleet.call("PATCH", "/options", json={"time_zone": "UTC"})

@@ -19,7 +19,7 @@ spec:
             matchLabels: {app: gateway}
       containers:
         - name: gateway
-          image: gazeway:0.1.0
+          image: gazeway:0.3.0
           args: [serve, --host, 0.0.0.0, --workers, "0", --no-scorer]
           envFrom:
             - secretRef: {name: gateway}

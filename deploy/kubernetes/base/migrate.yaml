@@ -12,7 +12,7 @@ spec:
       restartPolicy: Never
       containers:
         - name: migrate
-          image: gazeway:0.1.0
+          image: gazeway:0.3.0
           args: [migrate]
           env:
             - name: GAZEWAY_DATABASE_URL

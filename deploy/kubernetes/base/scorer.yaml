@@ -13,7 +13,7 @@ spec:
     spec:
       containers:
         - name: scorer
-          image: gazeway:0.1.0
+          image: gazeway:0.3.0
           args: [scorer, --heartbeat, /tmp]
           env:
             - name: GAZEWAY_DATABASE_URL

@@ -12,7 +12,7 @@ spec:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
       containers:
         - name: worker
-          image: gazeway-gpu:0.1.0
+          image: gazeway-gpu:0.3.0
           # A decoder for each core requested.
           args: [worker, --device, cuda, --processes, "4", --heartbeat, /tmp]
           resources:

@@ -21,7 +21,7 @@ from gazeway_workers.video.evidence import (
 
 KEPT_SECONDS = 8.0
 SMALL_SECONDS = 40.0  # of small frames, for strips: time sharing is raised 30 s after it began
-SMALL_REACH = 0.2  # seconds from a moment to the nearest of those, at most
+SMALL_REACH = 0.26  # seconds from a moment to the nearest of those, at most
 _ALL_OF_IT = Box(0.5, 0.5, 2.0)  # as the driver's place in a picture that is cropped already
 
 Shot = tuple[float, Planes]
@@ -46,7 +46,7 @@ class Pictures:
         if self._kept != "off" and not near_enough:
             crop = _crop(picture, driver, WITH_HANDS if hands else HEAD, SIDE)
             _hold(shots, (t, crop), KEPT_SECONDS)
-            if not self._small or t - self._small[-1][0] > 1.25 * SMALL_REACH:
+            if not self._small or t - self._small[-1][0] > SMALL_REACH:
                 _hold(self._small, (t, _crop(crop, None, HEAD, SMALL_SIDE)), SMALL_SECONDS)
 
     def at_hand(self, small: bool = False) -> tuple[list[Shot], bool]:

@@ -9,7 +9,7 @@ spec:
       terminationGracePeriodSeconds: 130 # to finish its job, or find that it hangs
       containers:
         - name: worker
-          image: gazeway:0.1.0
+          image: gazeway:0.3.0
           envFrom:
             - secretRef: {name: storage}
           startupProbe:
