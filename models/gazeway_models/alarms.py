@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Literal
 
 from gazeway_models.analysis import Analysis, Leg
-from gazeway_models.attention.decision_log import Verdict
+from gazeway_models.attention.decision_log import Decision
 from gazeway_models.signals.schema import Observation
 from gazeway_models.zones.sets import EYES_CLOSED, UNKNOWN
 
@@ -34,35 +34,35 @@ class Opinion:
 @dataclass(frozen=True)
 class _Claim:
     events: tuple[str, ...]  # that bear it out
-    rules_out: Callable[[Observation, Verdict], bool | None]  # None if the frame cannot tell
+    rules_out: Callable[[Observation, Decision], bool | None]  # None if the frame cannot tell
     seconds: float  # that it could hide in: under what cameras wait for before an alarm
     absent: str
     suspected: str
     hidden: str = "The driver"
 
 
-def _under(signal: str) -> Callable[[Observation, Verdict], bool | None]:
+def _under(signal: str) -> Callable[[Observation, Decision], bool | None]:
     return lambda seen, _: None if (value := getattr(seen, signal)) is None else value < PLAINLY_NOT
 
 
-def _belted(seen: Observation, _: Verdict) -> bool | None:
+def _belted(seen: Observation, _: Decision) -> bool | None:
     return None if seen.belt is None else seen.belt > 1 - PLAINLY_NOT
 
 
-def _mouth_shut(seen: Observation, verdict: Verdict) -> bool | None:
+def _mouth_shut(seen: Observation, verdict: Decision) -> bool | None:
     if seen.mouth_openness is None:
         return None
     return seen.mouth_openness < MOUTH_AJAR and not verdict.yawning
 
 
-def _awake(seen: Observation, verdict: Verdict) -> bool | None:
+def _awake(seen: Observation, verdict: Decision) -> bool | None:
     if not verdict.lids_seen or verdict.zone == UNKNOWN:
         return None
     # Lids that are lowered to the lap look much like shut ones.
     return not (verdict.shut or verdict.yawning or verdict.zone in (EYES_CLOSED, "lap"))
 
 
-def _attentive(_: Observation, verdict: Verdict) -> bool | None:
+def _attentive(_: Observation, verdict: Decision) -> bool | None:
     return None if verdict.zone == UNKNOWN else verdict.kind == "road"
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from gazeway_models.observation import Observation
 from gazeway_models.vision.behaviours import BEHAVIOURS
-from gazeway_models.vision.behaviours.behaviour import Verdict
+from gazeway_models.vision.behaviours.behaviour import Judgement
 from gazeway_models.vision.behaviours.examiner import Examiner
 from gazeway_models.vision.behaviours.memory import CELLS, FEATURES, MOST_PICTURES, Memory
 from gazeway_models.vision.behaviours.shot import DRIVER
@@ -40,8 +40,8 @@ class Stage:
         return 3.0 if crop.pixels[0, 0] % 2 or self.verdicts == self._wrong_at else -3.0
 
 
-PHONES = replace(BEHAVIOURS["phones"], judge=lambda examine: Verdict(examine(DRIVER)))
-SMOKING = replace(BEHAVIOURS["smoking"], judge=lambda examine: Verdict(-abs(examine(DRIVER))))
+PHONES = replace(BEHAVIOURS["phones"], judge=lambda examine: Judgement(examine(DRIVER)))
+SMOKING = replace(BEHAVIOURS["smoking"], judge=lambda examine: Judgement(-abs(examine(DRIVER))))
 
 
 def at_once(work, shot):
@@ -138,7 +138,7 @@ def test_a_memory_is_bounded_and_keeps_what_was_of_use_last():
     looks = [bytes([5 * n]) * (CELLS * FEATURES) for n in range(MOST_PICTURES + 5)]
     memory = Memory().current()
     for look in looks:
-        memory = memory.with_verdict(look, "phones", Verdict(-3))
+        memory = memory.with_verdict(look, "phones", Judgement(-3))
         memory = memory.keeping(*memory.like(looks[0]))
     assert [len(memory.like(look)) for look in looks[:7]] == [1, 0, 0, 0, 0, 0, 1]
     assert len(memory.model_dump_json()) < 300_000

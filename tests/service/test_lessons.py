@@ -10,11 +10,11 @@ import pytest
 from sqlalchemy import func, select
 
 from gazeway_models import chunks
-from gazeway_models.vision.behaviours.behaviour import Verdict
+from gazeway_models.vision.behaviours.behaviour import Judgement
 from gazeway_models.vision.behaviours.memory import CELLS, FEATURES, MOST_PICTURES
 from gazeway_service.fleet import retention
 from gazeway_service.store import lessons
-from gazeway_service.store.tables import Look
+from gazeway_service.store.tables import StoredLook
 from gazeway_workers.clips.tasks import SurveyTask, WatchTask
 from tests.support.service import answer, at
 from tests.support.timelines import as_table, during, observe
@@ -121,7 +121,7 @@ def with_pictures(service):
         seen = chunks.decode(result.files["chunk"])
         seen = [replace(o, phone=0.9 * (2 <= o.t < 8)) for o in seen]
         look = np.full((CELLS, FEATURES), round(task.segment.end), np.int8).tobytes()
-        memory = task.memory.with_verdict(look, "phones", Verdict(3.0), 5)
+        memory = task.memory.with_verdict(look, "phones", Judgement(3.0), 5)
         return result.model_copy(update={"files": {"chunk": chunks.encode(seen)}, "memory": memory})
 
     service.answer = seeing
@@ -130,7 +130,7 @@ def with_pictures(service):
 
 def stored_looks(service):
     with service.gateway.database.read() as session:
-        return session.scalar(select(func.count()).select_from(Look))
+        return session.scalar(select(func.count()).select_from(StoredLook))
 
 
 def test_a_false_picture_is_the_cameras_and_goes_with_its_driver(service, drives):
@@ -172,7 +172,7 @@ def test_a_cameras_memory_is_bounded(service):
         result, memory = answer(job, blobs), job.task.memory
         for t in range(20 * isinstance(job.task, WatchTask)):
             look = np.random.default_rng([t, stored_looks(service)]).bytes(CELLS * FEATURES)
-            memory = memory.with_verdict(look, "phones", Verdict(-3.0), t)
+            memory = memory.with_verdict(look, "phones", Judgement(-3.0), t)
         return result.model_copy(update={"memory": memory})
 
     service.answer = seeing

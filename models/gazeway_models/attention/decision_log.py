@@ -16,7 +16,7 @@ CELL = 4  # degrees, the side of a square of the gaze map
 _NO_CELL = -128
 
 
-class Verdict(NamedTuple):
+class Decision(NamedTuple):
     zone: str
     reason: str | None
     target: str | None  # the zone that the rules judged
@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
 class Entry(NamedTuple):
     start: float
     end: float
-    verdict: Verdict
+    verdict: Decision
     confidence: float
     cell: tuple[int, int] | None  # the yaw and pitch of its middle, from the road centre
 
@@ -52,13 +52,13 @@ class DecisionLog:
     _codes: "array[int]" = field(default_factory=lambda: array("I"))
     _confidences: "array[float]" = field(default_factory=lambda: array("f"))
     _cells: "array[int]" = field(default_factory=lambda: array("b"))  # yaw and pitch by turns
-    _verdicts: list[Verdict] = field(default_factory=list)
-    _code_of: dict[Verdict, int] = field(default_factory=dict)
+    _verdicts: list[Decision] = field(default_factory=list)
+    _code_of: dict[Decision, int] = field(default_factory=dict)
 
     def extend(self, spans: Iterable[Span]) -> None:
         for span in spans:
             reading, direction = span.reading, span.reading.direction
-            verdict = Verdict(
+            verdict = Decision(
                 reading.zone,
                 reading.reason,
                 reading.target.name if reading.target else None,

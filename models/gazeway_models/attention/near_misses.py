@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from gazeway_models.attention.decision_log import DecisionLog, Entry, Verdict
+from gazeway_models.attention.decision_log import Decision, DecisionLog, Entry
 from gazeway_models.attention.events import FACTOR_OF, OFFENCES
 from gazeway_models.attention.policy import Policy
 from gazeway_models.attention.spans import reaches
@@ -13,7 +13,7 @@ from gazeway_models.zones.sets import EYES_CLOSED
 PER_MINUTE = 6  # at most: one look in every 10 s is already time sharing
 
 # What a frame shows, by the threshold that it counts toward.
-_SHOWS: dict[str, Callable[[Verdict], bool]] = {
+_SHOWS: dict[str, Callable[[Decision], bool]] = {
     "long_glance_seconds": lambda verdict: verdict.kind not in (None, "road"),
     "closure_seconds": lambda verdict: verdict.zone == EYES_CLOSED,
 }
@@ -53,7 +53,7 @@ def near_misses(decisions: DecisionLog, policy: Policy, start: float, end: float
     return sorted(moment for each in minutes.values() for *_, moment in sorted(each)[:PER_MINUTE])
 
 
-def _shows(verdict: Verdict, threshold: str) -> bool:
+def _shows(verdict: Decision, threshold: str) -> bool:
     if threshold in _OFFENCE_OF:
         return _OFFENCE_OF[threshold] in verdict.offences
     return _SHOWS[threshold](verdict)

@@ -9,7 +9,7 @@ from collections import deque
 from typing import NamedTuple
 
 from gazeway_models.observation import Angles, Box, Observation, Seat
-from gazeway_models.zones.direction import Look
+from gazeway_models.zones.direction import Aim
 
 # Set by hand on the real clips' few drivers who leave the picture, but where a source is named.
 # The mesh lets go of a head at about these degrees from the road pose, at the earliest.
@@ -29,7 +29,7 @@ LONGEST = 10.0
 BEYOND = 20.0  # degrees further than where it was last seen
 ERROR = 10.0  # degrees
 LAP = Angles(0, -65)
-_LEANING = Look(LAP, ERROR, may_get_out=True)
+_LEANING = Aim(LAP, ERROR, may_get_out=True)
 
 
 class _Sighting(NamedTuple):
@@ -42,7 +42,7 @@ class Departure:
     def __init__(self, seat: Seat) -> None:
         self._door = -1 if seat == "left" else 1  # the sign of a turn toward it
         self._last: deque[_Sighting] = deque()
-        self._look: Look | None = None
+        self._look: Aim | None = None
         self._left_at = self._faced_road_at = -math.inf
         self._light = 0.0  # of the face, on the road
         # A paper in front of the lens changes the driver's place too, and so does a cut in the
@@ -65,7 +65,7 @@ class Departure:
         while seen.t - self._last[0].t > LAST_SECONDS:
             self._last.popleft()
 
-    def follow(self, seen: Observation) -> Look | None:
+    def follow(self, seen: Observation) -> Aim | None:
         """A frame with none: where the driver must be looking, if that is known."""
         if self._last and self._look is None and seen.t - self._last[-1].t <= LAST_SECONDS:
             self._left_at = seen.t
@@ -88,7 +88,7 @@ class Departure:
         drop = max(0, last.y - first.y) * ASPECT
         return math.hypot(last.x - first.x, drop) / first.size / MOVED
 
-    def _way_out(self) -> Look | None:
+    def _way_out(self) -> Aim | None:
         before, last = self._last[-2].head, self._last[-1].head
         # The very last fit is often wild, so the one before it must point the same way.
         yaw = last.yaw if last.yaw * before.yaw > 0 else 0
@@ -97,6 +97,6 @@ class Departure:
         if max(turned, bent) < max(LEAST_ANGLE, 1 - self._moved()):
             return None
         if bent > turned:
-            return Look(LAP, ERROR)
+            return Aim(LAP, ERROR)
         yaw = math.copysign(min(90, max(abs(yaw), TURNED) + BEYOND), yaw)
-        return Look(Angles(yaw, 0), ERROR, yaw, may_get_out=yaw * self._door > 0)
+        return Aim(Angles(yaw, 0), ERROR, yaw, may_get_out=yaw * self._door > 0)

@@ -14,7 +14,7 @@ LIDS_BELOW_HEAD = 10.0  # degrees by which eyes under lowered lids look further 
 TURNED_HEAD, TURNED_EYES = (46, 56), (10, 20)
 
 
-class Look(NamedTuple):
+class Aim(NamedTuple):
     direction: Angles
     error: float  # degrees
     turn: float = 0.0  # the head's yaw, from how it is held for the road
@@ -26,7 +26,7 @@ def head_from(road: Angles, head: Angles, profile: Profile) -> Angles:
     return Angles(head.yaw - road.yaw - offset.yaw, head.pitch - road.pitch - offset.pitch)
 
 
-def look_of(seen: Observation, road: Angles, profile: Profile, lowered: bool) -> Look:
+def look_of(seen: Observation, road: Angles, profile: Profile, lowered: bool) -> Aim:
     assert seen.gaze
     # The part of the gaze that came from the head carries the head's own offset.
     by_head, offset = 1 - seen.eyes_seen, profile.head_offset
@@ -36,7 +36,7 @@ def look_of(seen: Observation, road: Angles, profile: Profile, lowered: bool) ->
     if pitch > 0:
         pitch *= 1 - yawn(seen)
     if seen.head is None:
-        return Look(Angles(yaw, pitch), error)
+        return Aim(Angles(yaw, pitch), error)
     head = head_from(road, seen.head, profile)
     if yaw * (head.yaw - yaw) > 0:
         yaw += (head.yaw - yaw) * ramp(abs(head.yaw), *TURNED_HEAD) * ramp(abs(yaw), *TURNED_EYES)
@@ -44,4 +44,4 @@ def look_of(seen: Observation, road: Angles, profile: Profile, lowered: bool) ->
         pitch = min(pitch, head.pitch - LIDS_BELOW_HEAD)
     elif pitch < (level := min(0, head.pitch)) and (narrowed := squint(seen, profile)):
         pitch, error = pitch + narrowed * (level - pitch), max(error, narrowed * HEAD_ERROR)
-    return Look(Angles(yaw, pitch), error, head.yaw)
+    return Aim(Angles(yaw, pitch), error, head.yaw)

@@ -14,7 +14,7 @@ from gazeway_models.zones.blackout import Blackout
 from gazeway_models.zones.cabin import OUTSIDE
 from gazeway_models.zones.classifiers import Classifier, classifier_of
 from gazeway_models.zones.departure import Departure
-from gazeway_models.zones.direction import Look, head_from, look_of
+from gazeway_models.zones.direction import Aim, head_from, look_of
 from gazeway_models.zones.fit import Fit
 from gazeway_models.zones.lids import LidReader, Lids
 from gazeway_models.zones.sequence import TICK, Smoother, ZoneModel
@@ -40,7 +40,7 @@ class Reading:
     direction: Angles | None = None  # from the road centre
     shut: bool = False  # blinks too
     turn: float = 0.0  # the head's yaw, from how it is held for the road
-    may_get_out: bool = False  # see `Look`
+    may_get_out: bool = False  # see `Aim`
     lowered: bool = False  # the lids read as shut, in a look down
 
     @property
@@ -53,7 +53,7 @@ class Reading:
 class _Step:
     seen: Observation
     lids: Lids
-    look: Look | None
+    look: Aim | None
     distances: np.ndarray  # squared, to each zone
     seconds: float  # since the frame before
 

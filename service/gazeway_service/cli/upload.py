@@ -18,7 +18,7 @@ from gazeway_workers.cards.inbox import Inbox, Tray
 from gazeway_workers.cards.notes import NoteFile
 from gazeway_workers.cards.places import place_at
 from gazeway_workers.cards.plan import CardOptions
-from gazeway_workers.cards.sender import Outcome, Sender
+from gazeway_workers.cards.sender import Handled, Sender
 from gazeway_workers.client import Api, AwayError, Json, RefusedError
 from gazeway_workers.settings import WorkerSettings
 
@@ -42,7 +42,7 @@ class CardUpload:
     by_vehicle: bool = False  # whether each subfolder is a vehicle
 
     def once(self) -> None:
-        report, awaited = Report(self.as_json), list[Outcome]()
+        report, awaited = Report(self.as_json), list[Handled]()
         try:
             with self._sender(news_only=False) as sender:
                 for outcome in _sent(sender, sender.inbox.trays()):
@@ -65,7 +65,7 @@ class CardUpload:
 
     def watch(self) -> None:
         """A card may be taken out and the gateway may be away. A wrong key ends it."""
-        report, awaited = Report(self.as_json), deque[Outcome]()
+        report, awaited = Report(self.as_json), deque[Handled]()
         with suppress(KeyboardInterrupt), self._sender(news_only=True) as sender:
             while True:
                 try:
@@ -109,7 +109,7 @@ class CardUpload:
         return WorkerSettings().data_folder() / f"inbox-{digest(where)}.db"
 
 
-def _sent(sender: Sender, trays: Iterable[Tray]) -> Iterator[Outcome]:
+def _sent(sender: Sender, trays: Iterable[Tray]) -> Iterator[Handled]:
     with progress_bar() as bar:
         task = bar.add_task("Reading", total=1)
 
@@ -120,7 +120,7 @@ def _sent(sender: Sender, trays: Iterable[Tray]) -> Iterator[Outcome]:
             yield from sender.send(tray, show)
 
 
-def _slim(outcome: Outcome) -> Outcome:
+def _slim(outcome: Handled) -> Handled:
     """Tens of thousands may wait."""
     return replace(outcome, recording={"id": outcome.recording["id"]})
 
@@ -129,7 +129,7 @@ def _is_under_way(recording: Json) -> bool:
     return recording.get("status") in ("queued", "processing") or bool(recording.get("rescoring"))
 
 
-def _fetch(api: Api, outcome: Outcome, wait: int) -> Json:
+def _fetch(api: Api, outcome: Handled, wait: int) -> Json:
     """Empty if it has been deleted or replaced meanwhile."""
     try:
         return api.call("GET", f"/recordings/{outcome.recording['id']}?wait={wait}", "status")
@@ -139,12 +139,12 @@ def _fetch(api: Api, outcome: Outcome, wait: int) -> Json:
         return {}
 
 
-def _report_when_ended(api: Api, awaited: list[Outcome], report: Report) -> None:
+def _report_when_ended(api: Api, awaited: list[Handled], report: Report) -> None:
     """Each is fetched again at the end, since a later clip can change an earlier one's result."""
     with progress_bar() as bar:
         task = bar.add_task("Waiting for the results", total=len(awaited))
 
-        def ended(outcome: Outcome) -> Json:
+        def ended(outcome: Handled) -> Json:
             while _is_under_way(recording := _fetch(api, outcome, 5)):
                 sleep(0.2 * recording["rescoring"])
                 if recording["status"] == "queued" and recording["warnings"]:
@@ -160,7 +160,7 @@ def _report_when_ended(api: Api, awaited: list[Outcome], report: Report) -> None
         report.add(replace(outcome, recording=ended(outcome)))
 
 
-def _report_those_ended(api: Api, awaited: deque[Outcome], report: Report) -> None:
+def _report_those_ended(api: Api, awaited: deque[Handled], report: Report) -> None:
     """They end in about the order in which they came."""
     while awaited and not _is_under_way(recording := _fetch(api, awaited[0], 0)):
         report.add(replace(awaited.popleft(), action="judged", recording=recording))

@@ -7,7 +7,7 @@ from typing import get_args
 from gazeway_models.alarms import AlarmVerdict
 from gazeway_service.cli.terminal import out
 from gazeway_service.schemas import wall_time
-from gazeway_workers.cards.sender import FAILED, Outcome
+from gazeway_workers.cards.sender import FAILED, Handled
 from gazeway_workers.client import Json
 
 
@@ -19,7 +19,7 @@ class Report:
         self._texts: list[tuple[str, str]] = []  # each file's path and JSON
         self._counts, self._warnings = Counter[str](), set[str]()  # since the last `end`
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Handled) -> None:
         recording = outcome.recording
         self.files += 1
         self.tried += outcome.tried

@@ -18,11 +18,11 @@ from gazeway_service.store.tables import (
     Chunk,
     Evidence,
     Fleet,
-    Look,
     Recording,
     SpotCheck,
     Still,
     StoredEvent,
+    StoredLook,
     Upload,
     VehicleSpeeds,
     WebhookMessage,
@@ -113,9 +113,9 @@ def _expire(session: Session, fleet_id: str, now: float) -> bool:
         events.erase(session, ours, old, StoredEvent.recording_id.is_(None))
     assert due.stills.whereclause is not None
     session.execute(delete(Still).where(due.stills.whereclause))
-    looked = delete(Look).filter_by(fleet_id=fleet_id)
+    looked = delete(StoredLook).filter_by(fleet_id=fleet_id)
     days = 0 if options.evidence == "off" else min(options.evidence_days, options.observation_days)
-    session.execute(looked.where(Look.created_at < now - max(days * DAY, LOOK_SECONDS)))
+    session.execute(looked.where(StoredLook.created_at < now - max(days * DAY, LOOK_SECONDS)))
     lessons.release(session, fleet_id)
     unseeable = ~exists().where(Still.recording_id == SpotCheck.recording_id)
     session.execute(delete(SpotCheck).filter_by(fleet_id=fleet_id, outcome=None).where(unseeable))

@@ -18,7 +18,7 @@ from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.telemetry.clip import Telemetry
 
 # Keeps facts beyond this process. It gets a key, and reads by the callable if it has none.
-Memory = Callable[[str, Callable[[], Facts]], Facts]
+KnownFacts = Callable[[str, Callable[[], Facts]], Facts]
 LULL_SECONDS = 30.0  # with no new file, after which an alarm's other channels are not awaited
 
 
@@ -35,7 +35,7 @@ class Folder:
         self,
         place: Path | Place,
         vision: Callable[[], Vision] = face_finder,
-        memory: Memory = lambda _, read: read(),
+        memory: KnownFacts = lambda _, read: read(),
     ) -> None:
         self.place = Disk(place) if isinstance(place, Path) else place
         self._vision, self._memory = vision, memory

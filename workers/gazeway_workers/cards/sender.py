@@ -27,7 +27,7 @@ Progress = Callable[
 
 
 @dataclass(slots=True)
-class Outcome:
+class Handled:
     """What became of one file."""
 
     path: str
@@ -56,7 +56,7 @@ class Sender:
     dry_run: bool
     news_only: bool  # whether it trusts its notes, where it otherwise asks about every clip
 
-    def send(self, tray: Tray, progress: Progress) -> Iterator[Outcome]:
+    def send(self, tray: Tray, progress: Progress) -> Iterator[Handled]:
         """In an inbox of many, a vehicle's own trouble stops no other."""
         try:
             if not self.news_only:
@@ -68,9 +68,9 @@ class Sender:
             if self.api and isinstance(error, RefusedError):
                 self.api.call("GET", "/imports", "positions")  # it raises if the key is at fault
             self.inbox.end(tray, settled=False)
-            yield Outcome(f"{tray.vehicle}/", FAILED, str(error))
+            yield Handled(f"{tray.vehicle}/", FAILED, str(error))
 
-    def _round(self, tray: Tray, progress: Progress) -> Iterator[Outcome]:
+    def _round(self, tray: Tray, progress: Progress) -> Iterator[Handled]:
         folder, notes = tray.folder, self.inbox.notes
         given = {name: value for name, value in self.fields.items() if value is not None}
         if tray.vehicle and folder.stamps:
@@ -113,9 +113,9 @@ class Sender:
         zone, positions = told.get("time_zone"), told.get("positions", False)
         return replace(self.card, vehicle_zone=zone, positions=positions, sent=sent)
 
-    def _planned(self, tray: Tray, planned: Planned) -> Outcome:
+    def _planned(self, tray: Tray, planned: Planned) -> Handled:
         clip, is_cabin = planned.clip, planned.fate == "to send"
-        return Outcome(
+        return Handled(
             f"{tray.vehicle}/{planned.path}" if tray.vehicle else planned.path,
             "would send" if is_cabin else planned.fate,
             planned.reason,
@@ -132,7 +132,7 @@ class Sender:
         path: str,
         about: Json,
         note: _FileNote,
-        outcome: Outcome,
+        outcome: Handled,
         advance: Callable[[float], None],
     ) -> _FileNote:
         """Fills in `outcome`, and returns the next note. A known checksum spares reading it."""

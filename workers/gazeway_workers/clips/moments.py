@@ -3,7 +3,7 @@
 from statistics import median_high
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.decision_log import Verdict
+from gazeway_models.attention.decision_log import Decision
 from gazeway_models.attention.detection import Detection
 from gazeway_models.attention.events import OFFENCES
 from gazeway_models.attention.near_misses import Moment, near_misses
@@ -35,7 +35,7 @@ def shows_hands(subject: str) -> bool:
     return subject in OFFENCES
 
 
-def _shows(verdict: Verdict, event: Detection) -> bool:
+def _shows(verdict: Decision, event: Detection) -> bool:
     if event.type in OFFENCES:
         return event.type in verdict.offences
     if event.type == "drowsiness" and not event.of_gaze:

@@ -20,7 +20,14 @@ from gazeway_workers.telemetry.overlay import NOT_WANTED, UNREAD, Overlay, Wante
 from gazeway_workers.video.frame import seen_as
 from gazeway_workers.video.layout import Inset, find_inset, is_two_cameras
 from gazeway_workers.video.plan import Plan, Segment, View, plan_video
-from gazeway_workers.video.sampling import SURVEY_FRAMES, Shot, glimpse, opening, sample, spread
+from gazeway_workers.video.sampling import (
+    SURVEY_FRAMES,
+    TimedPicture,
+    glimpse,
+    opening,
+    sample,
+    spread,
+)
 
 EVERY_SECOND = 1.25  # frames this close together have shown the whole of a video
 CLEAR_LIKENESS = 0.7  # above this, no other way up is tried
@@ -63,7 +70,7 @@ class _Sample:
     """Frames of one track, and a way of seeing them."""
 
     plan: Plan
-    shots: Sequence[Shot]
+    shots: Sequence[TimedPicture]
     view: View
     around: Inset | None = None  # another camera's picture, whose faces do not count here
 
@@ -74,7 +81,7 @@ class _Sample:
             x, y = 1 - y, x
         return not (left < x < right and top < y < bottom)
 
-    def seen(self) -> Iterator[Shot]:
+    def seen(self) -> Iterator[TimedPicture]:
         return ((t, seen_as(planes, self.view)) for t, planes in self.shots)
 
     def fewer(self) -> "_Sample":
@@ -227,7 +234,7 @@ class _Surveyor:
         better = max(scores) > max(TURNED_LIKENESS, as_it_came + TURNED_MARGIN)
         return turned[int(np.argmax(scores))] if better else None
 
-    def _look(self, of: _Sample, shots: Iterable[Shot] | None = None) -> _Look:
+    def _look(self, of: _Sample, shots: Iterable[TimedPicture] | None = None) -> _Look:
         times, sightings = [0.0], []
         reasons: set[Absence] = set()
         for t, picture in shots or of.seen():

@@ -15,6 +15,7 @@ from gazeway_workers.queue.base import QueueUnavailableError
 from gazeway_workers.queue.frames import Answer, Close, Cut, Evidence, Lost, Order, Video
 from gazeway_workers.queue.live import Port
 from gazeway_workers.queue.roster import LiveLoad
+from gazeway_workers.video.sampling import TimedPicture
 
 LOAD_SECONDS = 2.0  # over which the load is measured
 FORGET_SECONDS = 35.0  # without video: a stream outlasts a tunnel of 30 s, but not its gateway
@@ -88,7 +89,7 @@ class Host:
             self._due.append(stream)
         stream.put(video, time.monotonic())
 
-    def _cut(self, wanted: Cut, shots: list[pictures.Shot], seated: bool) -> None:
+    def _cut(self, wanted: Cut, shots: list[TimedPicture], seated: bool) -> None:
         files = {}
         try:
             files = pictures.cut(shots, seated, wanted.moment, wanted.reach, wanted.clip)

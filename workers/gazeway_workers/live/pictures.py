@@ -18,13 +18,12 @@ from gazeway_workers.video.evidence import (
     WITH_HANDS,
     evidence_from,
 )
+from gazeway_workers.video.sampling import TimedPicture
 
 KEPT_SECONDS = 8.0
 SMALL_SECONDS = 40.0  # of small frames, for strips: time sharing is raised 30 s after it began
 SMALL_REACH = 0.26  # seconds from a moment to the nearest of those, at most
 _ALL_OF_IT = Box(0.5, 0.5, 2.0)  # as the driver's place in a picture that is cropped already
-
-Shot = tuple[float, Planes]
 
 
 class Pictures:
@@ -32,8 +31,8 @@ class Pictures:
 
     def __init__(self, kept: Kept) -> None:
         self._kept = kept
-        self._shots: deque[Shot] = deque()
-        self._small: deque[Shot] = deque()
+        self._shots: deque[TimedPicture] = deque()
+        self._small: deque[TimedPicture] = deque()
         self._seated = False
 
     def add(self, seen: Observation, picture: Planes, driver: Box | None) -> None:
@@ -49,13 +48,13 @@ class Pictures:
             if not self._small or t - self._small[-1][0] > SMALL_REACH:
                 _hold(self._small, (t, _crop(crop, None, HEAD, SMALL_SIDE)), SMALL_SECONDS)
 
-    def at_hand(self, small: bool = False) -> tuple[list[Shot], bool]:
+    def at_hand(self, small: bool = False) -> tuple[list[TimedPicture], bool]:
         """A copy for another thread, and whether they show the driver's place."""
         return list(self._small if small else self._shots), self._seated
 
 
 def cut(
-    shots: Sequence[Shot], seated: bool, moment: float, reach: float, clip: bool = False
+    shots: Sequence[TimedPicture], seated: bool, moment: float, reach: float, clip: bool = False
 ) -> dict[str, bytes]:
     """Empty if no picture is within `reach` seconds of the moment."""
     near = [shot for shot in shots if abs(shot[0] - moment) <= reach]
@@ -66,7 +65,7 @@ def cut(
     return evidence_from(pictures, _ALL_OF_IT if seated else None, moment, clip)
 
 
-def _hold(shots: deque[Shot], shot: Shot, seconds: float) -> None:
+def _hold(shots: deque[TimedPicture], shot: TimedPicture, seconds: float) -> None:
     shots.append(shot)
     while shots[0][0] <= shot[0] - seconds:
         shots.popleft()

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from gazeway_models.analysis import Analysis
-from gazeway_models.attention.decision_log import Entry, Verdict
+from gazeway_models.attention.decision_log import Decision, Entry
 from gazeway_models.attention.events import OFFENCES
 from gazeway_models.attention.spans import NO_FRAMES
 from gazeway_models.observation import Box, Observation
@@ -84,11 +84,11 @@ def _pictures(source: Path, footage: Footage) -> Iterator[tuple[float, np.ndarra
             yield t, cv2.resize(picture, size)
 
 
-def _colour(verdict: Verdict) -> Colour:
+def _colour(verdict: Decision) -> Colour:
     return COLOURS[verdict.kind or ("closed" if verdict.zone == EYES_CLOSED else "unknown")]
 
 
-def _draw_face(picture: np.ndarray, seen: Observation, verdict: Verdict, mirrored: bool) -> None:
+def _draw_face(picture: np.ndarray, seen: Observation, verdict: Decision, mirrored: bool) -> None:
     if seen.gaze is None:
         return
     height, width = picture.shape[:2]

@@ -16,7 +16,7 @@ from gazeway_models.files.stamps import Order, Span
 from gazeway_models.vision.picture import Picture
 from gazeway_models.vision.text import STEP, Area, Line, TextReader, cut
 from gazeway_workers.telemetry.embedded import Gps
-from gazeway_workers.video.sampling import Shot
+from gazeway_workers.video.sampling import TimedPicture
 
 SURE = 0.9  # the least chance of any character that counts
 PITCH = 16  # pixels that the recogniser gets for a character. Its cost grows with them
@@ -79,7 +79,7 @@ NOT_WANTED, UNREAD = Wanted(), Overlay()
 
 
 def read_overlay(
-    reader: TextReader, wanted: Wanted, shots: Sequence[Shot], more: Iterable[Shot]
+    reader: TextReader, wanted: Wanted, shots: Sequence[TimedPicture], more: Iterable[TimedPicture]
 ) -> Overlay:
     """`shots` are decoded already. `more` are decoded only if those leave a clock unsure."""
     if not (shots and (wanted.clock or wanted.speed) and reader.ready):

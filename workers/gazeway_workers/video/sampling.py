@@ -10,7 +10,7 @@ from gazeway_models.vision.picture import Planes
 from gazeway_workers.video.decode import frames
 from gazeway_workers.video.plan import Plan
 
-Shot: TypeAlias = tuple[float, Planes]
+TimedPicture: TypeAlias = tuple[float, Planes]
 SURVEY_FRAMES = 24
 ENOUGH_KEY_FRAMES = 10  # in place of those
 GLIMPSE_FRAMES = 3
@@ -18,7 +18,7 @@ GLIMPSE_SECONDS = 15.0  # a long video gets one frame for each
 OPENING_SECONDS = 4.5
 
 
-def glimpse(file: BinaryIO, plan: Plan, most: int = SURVEY_FRAMES) -> list[Shot]:
+def glimpse(file: BinaryIO, plan: Plan, most: int = SURVEY_FRAMES) -> list[TimedPicture]:
     """Two frames at least: the first alone may show someone still bent over the camera."""
     if len(plan.keys) > 1:
         count = min(most, max(GLIMPSE_FRAMES, round(plan.duration / GLIMPSE_SECONDS)))
@@ -28,7 +28,7 @@ def glimpse(file: BinaryIO, plan: Plan, most: int = SURVEY_FRAMES) -> list[Shot]
     return list(_steady(file, plan, 1 / later, later + 0.25))
 
 
-def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
+def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[TimedPicture]:
     """About `count` frames, and fewer of a short video."""
     enough, whole = count * ENOUGH_KEY_FRAMES / SURVEY_FRAMES, 0
     for shot in _key_frames(file, plan, count) if len(plan.keys) >= enough else ():
@@ -39,7 +39,7 @@ def sample(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
         yield from _steady(file, plan, count / seconds, plan.duration)
 
 
-def opening(file: BinaryIO, plan: Plan) -> Iterator[Shot]:
+def opening(file: BinaryIO, plan: Plan) -> Iterator[TimedPicture]:
     """One for each of its first seconds. Nothing is decoded until it is asked for."""
     return _steady(file, plan, 1, OPENING_SECONDS)
 
@@ -48,7 +48,7 @@ def spread(length: int, count: int) -> list[int]:
     return sorted({round(at) for at in np.linspace(0, length - 1, min(length, count)).tolist()})
 
 
-def _key_frames(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
+def _key_frames(file: BinaryIO, plan: Plan, count: int) -> Iterator[TimedPicture]:
     chosen = [plan.key_frame(index) for index in spread(len(plan.keys), count)]
     last = -1.0
     for frame in frames(file, chosen, None):
@@ -57,6 +57,6 @@ def _key_frames(file: BinaryIO, plan: Plan, count: int) -> Iterator[Shot]:
             yield frame.t, frame.planes()
 
 
-def _steady(file: BinaryIO, plan: Plan, fps: float, end: float) -> Iterator[Shot]:
+def _steady(file: BinaryIO, plan: Plan, fps: float, end: float) -> Iterator[TimedPicture]:
     part = replace(plan.segments[0], end=end)
     return ((frame.t, frame.planes()) for frame in frames(file, [part], fps))

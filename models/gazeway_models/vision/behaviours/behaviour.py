@@ -14,7 +14,7 @@ Examine = Callable[[View], Examined]  # runs the large model on a view of one pi
 SUSPECT_ODDS = -1.0  # a verdict wavers by about this much from one frame to the next
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     odds: float | None  # the logarithm of the odds that the driver does it. None is unknown
     details: tuple[str, ...] = ()  # those of the behaviour's that hold
 
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
         return self.odds is not None and self.odds > SUSPECT_ODDS
 
 
-UNKNOWN = Verdict(None)
+UNKNOWN = Judgement(None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,15 +38,15 @@ class Behaviour:
     details: tuple[str, ...] = ()  # more fields, each true or false
     view: View  # the first that `judge` examines. Behaviours with the same one share its cost
     contrasts: tuple[Contrast, ...]  # all that `judge` uses
-    judge: Callable[[Examine], Verdict]
+    judge: Callable[[Examine], Judgement]
     # A verdict that needs no large model, where the picture allows one.
-    at_a_glance: Callable[[Shot], Verdict | None] = lambda _: None
+    at_a_glance: Callable[[Shot], Judgement | None] = lambda _: None
     # Seconds between two verdicts. It is under the rule's limit, so one alone makes no event.
     soonest: float = 2.0
     holds: float = 0.0  # seconds for which a verdict also stands for pictures unlike its own
     while_standing: bool = False  # whether it is looked for in a standing car
 
-    def signals(self, verdict: Verdict) -> Signals:
+    def signals(self, verdict: Judgement) -> Signals:
         details: Signals = {n: verdict.accuses and n in verdict.details for n in self.details}
         if verdict.odds is None:
             return {self.signal: None} | details

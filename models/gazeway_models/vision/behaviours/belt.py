@@ -5,7 +5,7 @@ Each misses belts that the other sees: the edges miss a short piece, and SigLIP 
 
 import numpy as np
 
-from gazeway_models.vision.behaviours.behaviour import UNKNOWN, Behaviour, Examine, Verdict
+from gazeway_models.vision.behaviours.behaviour import UNKNOWN, Behaviour, Examine, Judgement
 from gazeway_models.vision.behaviours.captions import IN_A_CAB, Contrast, things
 from gazeway_models.vision.behaviours.shot import Area, Shot, View, noise_in
 from gazeway_models.vision.behaviours.strap import strap_in
@@ -24,10 +24,10 @@ PATCHES = 3
 NO_STRAP, PLAIN_STRAP = 0.37, 0.45
 NO_BELT, PLAIN_BELT = 1.5, 3.0
 PLAINLY_COVERED = 4.0  # a scarf was over 6
-WORN = Verdict(-3.0)
+WORN = Judgement(-3.0)
 
 
-def at_a_glance(shot: Shot) -> Verdict | None:
+def at_a_glance(shot: Shot) -> Judgement | None:
     if not shot.face_seen:
         return UNKNOWN
     if (strap := strap_in(shot)) >= PLAIN_STRAP:
@@ -40,13 +40,13 @@ def at_a_glance(shot: Shot) -> Verdict | None:
     return UNKNOWN if hidden else None
 
 
-def judge(examine: Examine) -> Verdict:
+def judge(examine: Examine) -> Judgement:
     chest = examine(CHEST)
     if (belt := chest.at_best(A_BELT, CHEST.area, PATCHES)) >= PLAIN_BELT:
         return WORN
     if belt >= NO_BELT or chest.as_a_whole(COVERED, SHOULDERS) >= PLAINLY_COVERED:
         return UNKNOWN
-    return Verdict(PLAIN_BELT - belt)
+    return Judgement(PLAIN_BELT - belt)
 
 
 BELT = Behaviour(

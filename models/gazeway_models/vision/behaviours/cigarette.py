@@ -1,6 +1,6 @@
 """A cigarette in the mouth, or in a hand near it."""
 
-from gazeway_models.vision.behaviours.behaviour import Behaviour, Examine, Verdict
+from gazeway_models.vision.behaviours.behaviour import Behaviour, Examine, Judgement
 from gazeway_models.vision.behaviours.captions import (
     HANDS,
     IN_A_CAB,
@@ -27,10 +27,10 @@ AROUND_THE_MOUTH = Area(0.9, 0.0, 1.0)
 FACE = View(Area(0.85, -0.55, 1.15))
 PATCHES = 3
 IN_DOUBT = -2.0, 6.5  # outside these, a close-up hardly ever changed the verdict
-LIMIT = 2.5  # nine in ten frames of smokers were over it, and of the others a toothpick
+LIMIT = 3.0  # the lowest with at most one false case: `benchmarks.phones left-out`
 
 
-def judge(examine: Examine) -> Verdict:
+def judge(examine: Examine) -> Judgement:
     """In the whole driver's view a cigarette is a pixel or two wide, so that only suggests one."""
     odds = examine(DRIVER).as_a_whole(SMOKING, AROUND_THE_MOUTH)
     if IN_DOUBT[0] < odds < IN_DOUBT[1]:
@@ -38,7 +38,7 @@ def judge(examine: Examine) -> Verdict:
         pose = face.as_a_whole(SMOKING, AROUND_THE_MOUTH)
         thing = face.at_best(A_CIGARETTE, AROUND_THE_MOUTH, PATCHES)
         odds = (odds + 2 * pose + thing) / 4
-    return Verdict(odds - LIMIT)
+    return Judgement(odds - LIMIT)
 
 
 CIGARETTE = Behaviour(

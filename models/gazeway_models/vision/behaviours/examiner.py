@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from gazeway_models.vision.behaviours.behaviour import Behaviour, Verdict
+from gazeway_models.vision.behaviours.behaviour import Behaviour, Judgement
 from gazeway_models.vision.behaviours.memory import LOOK, Memory, distances
 from gazeway_models.vision.behaviours.networks import BehaviourNetworks, Examined
 from gazeway_models.vision.behaviours.shot import Shot, View
@@ -37,7 +37,7 @@ class Examiner:
             suspected |= (verdict or self.ask(behaviour, shot)).suspects
         return suspected
 
-    def recall(self, behaviour: Behaviour, shot: Shot) -> Verdict | None:
+    def recall(self, behaviour: Behaviour, shot: Shot) -> Judgement | None:
         """The verdict on the nearest picture like it, if there is one."""
         for picture in self.memory.like(self._look_of(shot)):
             if verdict := picture.verdicts.get(behaviour.name):
@@ -45,7 +45,7 @@ class Examiner:
                 return verdict
         return None
 
-    def ask(self, behaviour: Behaviour, shot: Shot) -> Verdict:
+    def ask(self, behaviour: Behaviour, shot: Shot) -> Judgement:
         examined = self._examined.setdefault(shot, {})
 
         def examine(view: View) -> Examined:

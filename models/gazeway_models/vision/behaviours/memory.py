@@ -8,7 +8,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from gazeway_models.vision.behaviours.behaviour import Verdict
+from gazeway_models.vision.behaviours.behaviour import Judgement
 from gazeway_models.vision.behaviours.captions import VECTORS
 from gazeway_models.vision.behaviours.networks import LOOK_STEPS
 from gazeway_models.vision.behaviours.shot import Area, View
@@ -27,7 +27,7 @@ class Judged(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
 
     look: Annotated[bytes, Field(min_length=CELLS * FEATURES, max_length=CELLS * FEATURES)]
-    verdicts: Mapping[str, Verdict]  # by the behaviour's name
+    verdicts: Mapping[str, Judgement]  # by the behaviour's name
     t: float = 0.0  # in its clip
     source: str = ""  # that clip's id, once the picture is stored
 
@@ -62,7 +62,7 @@ class Memory(BaseModel):
             kept[picture.look] = picture
         return self.model_copy(update={"pictures": tuple(kept.values())[-MOST_PICTURES:]})
 
-    def with_verdict(self, look: bytes, name: str, verdict: Verdict, t: float = 0) -> Self:
+    def with_verdict(self, look: bytes, name: str, verdict: Judgement, t: float = 0) -> Self:
         calm = {**self.calm, name: -1 if verdict.suspects else self.calm.get(name, 0) + 1}
         kept = self.keeping(Judged(look=look, verdicts={name: verdict}, t=t))
         return kept.model_copy(update={"calm": calm})

@@ -5,7 +5,7 @@ from gazeway_models.vision.behaviours.behaviour import (
     UNKNOWN,
     Behaviour,
     Examine,
-    Verdict,
+    Judgement,
 )
 from gazeway_models.vision.behaviours.captions import (
     HANDS,
@@ -29,13 +29,12 @@ A_HAND = Contrast(HANDS, IN_A_CAB + NEAR_A_FACE + things("a cigarette", "a smart
 AT_EAR = Contrast(CALLING, READING)
 WITHIN_REACH = Area(2.0, -0.3, 2.4)  # further out is a passenger
 PATCHES = 6  # about what a phone covers
-# Frames with no phone stayed under 0.7, but for a belt's tongue in a hand, and calls were over 1.5.
-LIMIT = 1.0
+LIMIT = 1.5  # from 1 to 3 nothing is missed or false: `benchmarks.phones left-out`
 PLAIN_HAND = 2.0  # pictures with no hand stayed under it
 PLAINLY_CALLING = 2.5  # calls were over 2.7, and the one driver who reads a phone under 2.1
 
 
-def judge(examine: Examine) -> Verdict:
+def judge(examine: Examine) -> Judgement:
     """The pose tells a call whose phone is hidden, and the thing itself a phone held far out."""
     driver = examine(DRIVER)
     pose = driver.as_a_whole(USING, WITHIN_REACH)
@@ -44,7 +43,7 @@ def judge(examine: Examine) -> Verdict:
     if odds > SUSPECT_ODDS and pose < 0 and driver.at_best(A_HAND, WITHIN_REACH, 2) < PLAIN_HAND:
         return UNKNOWN  # it may be in a mount
     at_ear = driver.as_a_whole(AT_EAR, WITHIN_REACH) > PLAINLY_CALLING
-    return Verdict(odds, ("phone_at_ear",) * at_ear)
+    return Judgement(odds, ("phone_at_ear",) * at_ear)
 
 
 PHONE = Behaviour(

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from itertools import takewhile
 
-from gazeway_models.vision.behaviours.behaviour import SUSPECT_ODDS, UNKNOWN, Behaviour, Verdict
+from gazeway_models.vision.behaviours.behaviour import SUSPECT_ODDS, UNKNOWN, Behaviour, Judgement
 from gazeway_models.vision.behaviours.examiner import TRUST, Examiner
 from gazeway_models.vision.behaviours.shot import Shot
 
@@ -22,14 +22,14 @@ class Trail:
         # A new picture that is gone sooner could not have been an event. An alert cannot wait so.
         self._patience = behaviour.soonest / 2 if live else behaviour.soonest
         self.now, self._settled_at = UNKNOWN, start - HEAD_START
-        self.settled = deque[tuple[float, Verdict]](maxlen=0 if live else None)
+        self.settled = deque[tuple[float, Judgement]](maxlen=0 if live else None)
         self.waiting: list[Shot] = []
         self._last: Shot | None = None  # the one that `now` is of
         self._answer, self._asked_at = UNKNOWN, start - HEAD_START  # the large model's last
         self._held_until = -math.inf
         self._suspected_since = math.inf
         # Of the latest shot: what is known without the large model, and whether that is final.
-        self._known: Verdict | None = None
+        self._known: Judgement | None = None
         self._final = False
 
     def push(self, shot: Shot) -> None:
@@ -79,13 +79,13 @@ class Trail:
         self.settled.append((end, UNKNOWN))
         self.now, self.waiting, self._last = UNKNOWN, [], None
 
-    def _ask(self, shot: Shot) -> Verdict:
+    def _ask(self, shot: Shot) -> Judgement:
         verdict = self._examiner.ask(self.behaviour, shot)
         if verdict.suspects:
             self._suspected_since = min(self._suspected_since, shot.t)
         return verdict
 
-    def _settle(self, shot: Shot, verdict: Verdict) -> None:
+    def _settle(self, shot: Shot, verdict: Judgement) -> None:
         between = [] if self._live else self.waiting[:-1]
         if verdict.accuses and self.now.accuses:
             filled = [min(verdict, self.now)] * len(between)
@@ -102,8 +102,11 @@ class Trail:
             self._suspected_since = math.inf
 
     def _edge(
-        self, shots: list[Shot], accused: tuple[Shot, Verdict], other: tuple[Shot | None, Verdict]
-    ) -> list[Verdict]:
+        self,
+        shots: list[Shot],
+        accused: tuple[Shot, Judgement],
+        other: tuple[Shot | None, Judgement],
+    ) -> list[Judgement]:
         """Verdicts on the shots that lead from an accusing one to one that is not.
 
         Their looks say where the edge is. If that is over a shot away, the large model must agree.

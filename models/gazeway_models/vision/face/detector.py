@@ -14,7 +14,7 @@ FAR_GRIDS = ((48, 1),)
 
 
 @dataclass(frozen=True)
-class Detection:
+class FoundFace:
     square: Square  # tight around the face, eyes level
     score: float
 
@@ -30,7 +30,7 @@ class BlazeFace:
             ]
         )
 
-    def __call__(self, picture: Picture, region: Square) -> list[Detection]:
+    def __call__(self, picture: Picture, region: Square) -> list[FoundFace]:
         """The faces in the part of an upright region that lies in the picture."""
         height, width = picture.shape[:2]
         reach = region.side / 2
@@ -54,14 +54,14 @@ class BlazeFace:
             x, y = (row[0] + self._anchors[index] - (left, top)) / scale + (x0, y0)
             side = float(row[1].max() / scale)
             found.append(
-                Detection(Square(x, y, side, angle_between(row[2], row[3])), float(scores[index]))
+                FoundFace(Square(x, y, side, angle_between(row[2], row[3])), float(scores[index]))
             )
         return found
 
 
-def distinct(detections: list[Detection]) -> list[Detection]:
+def distinct(detections: list[FoundFace]) -> list[FoundFace]:
     """The best detection of each face, best first."""
-    kept: list[Detection] = []
+    kept: list[FoundFace] = []
     for detection in sorted(detections, key=lambda d: -d.score):
         if not any(same_face(detection.square, other.square) for other in kept):
             kept.append(detection)

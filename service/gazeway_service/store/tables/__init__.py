@@ -31,7 +31,7 @@ from gazeway_service.store.tables.fleet import (
     Webhook,
     WebhookMessage,
 )
-from gazeway_service.store.tables.looks import Look
+from gazeway_service.store.tables.looks import StoredLook
 from gazeway_service.store.tables.motion import VehicleSpeeds
 from gazeway_service.store.tables.scores import (
     Block,
@@ -93,7 +93,6 @@ __all__ = [
     "Json",
     "Key",
     "Link",
-    "Look",
     "Member",
     "ProfileReset",
     "Recording",
@@ -104,6 +103,7 @@ __all__ = [
     "Still",
     "StoredConventions",
     "StoredEvent",
+    "StoredLook",
     "StoredProfile",
     "StoredReview",
     "StoredTally",

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from gazeway_service.store.tables.base import Base, Json, OfFleet, of_recording
 
 
-class Look(OfFleet, Base):
+class StoredLook(OfFleet, Base):
     """The features of one picture of a driver. It belongs to its moment, as a still does."""
 
     __tablename__ = "looks"
