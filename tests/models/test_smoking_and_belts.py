@@ -26,7 +26,7 @@ def events(seconds, *periods, **policy):
         ([(2, 5, SMOKES)], [(2, 5)]),
         ([(2, 4.8, SMOKES)], []),
         ([(2, 4, SMOKES), (6.4, 8, SMOKES)], [(2, 8)]),
-        ([(2, 4, SMOKES), (8, 10, SMOKES)], []),
+        ([(2, 4, SMOKES), (9.4, 11.4, SMOKES)], []),
         ([(2, 6, SMOKES), (26, 28, SMOKES)], [(2, 28)]),  # the next puff
         ([(2, 6, SMOKES), (40, 44, SMOKES)], [(2, 6), (40, 44)]),
         ([(20, 26, SMOKES), (0, 50, STANDS)], [(20, 26)]),

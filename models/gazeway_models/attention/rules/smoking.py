@@ -6,9 +6,9 @@ from gazeway_models.attention.spans import reaches
 from gazeway_models.observation import Observation
 
 SMOKING = "smoking"
-# Seconds without a cigarette that a count survives, as a turn or a hand hides it; and that an event
-# does, so that one cigarette is one event.
-HIDDEN, BETWEEN_PUFFS = 3.0, 30.0
+# Seconds without a cigarette that a count survives, as a turn or a hand hides it from two verdicts;
+# and that an event does, so that one cigarette is one event.
+HIDDEN, BETWEEN_PUFFS = 5.0, 30.0
 
 
 class SmokingThresholds(Thresholds):
