@@ -14,6 +14,7 @@ pytestmark = pytest.mark.live
 LABELS = "[...document.querySelectorAll('.cabin text')].map((text) => text.getBoundingClientRect())"
 
 
+@pytest.mark.thorough
 def test_the_demo_fills_the_views_and_leaves_nothing(api, page):
     policy = api.get("/").headers["content-security-policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)

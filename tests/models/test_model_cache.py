@@ -28,6 +28,7 @@ def mirror_of(folder):
             server.shutdown()
 
 
+@pytest.mark.thorough
 def test_two_processes_can_fill_an_empty_cache_at_once(tmp_path):
     def fetch(_):
         return gazeway("models", "--fetch", GAZEWAY_MODEL_DIR=str(tmp_path))

@@ -57,6 +57,7 @@ def test_hard_drivers_are_seen_and_judged_right(data, cache, name, remake):
     assert (result.false, result.missed & OF_THE_FACE) == (set(), set())
 
 
+@pytest.mark.thorough
 def test_ordinary_drivers_are_seen_and_not_accused(data, network):
     assert set(pictures.held_stills(data, step=7)["all"]) == {(True, False)}
 

@@ -349,6 +349,7 @@ def test_a_followed_card_is_read_once_corrected_by_a_new_zone_and_kept_from_anot
     )
 
 
+@pytest.mark.thorough
 def test_two_kills_with_the_server_away_double_nothing(server, tmp_path):
     pictures = [(0.1, picture) for _, picture in clips.swaying(clips.cabin(0.7), 1)]
     key, away, killed = key_for(server, "van"), f"http://127.0.0.1:{free_port()}", []

@@ -33,7 +33,9 @@ def standing(service, driver):
     return distraction["observed_seconds"], distraction["events"]
 
 
-@pytest.mark.parametrize("order", ["first", "last", "corrected"])
+@pytest.mark.parametrize(
+    "order", ["first", pytest.param("last", marks=pytest.mark.thorough), "corrected"]
+)
 def test_each_driver_gets_their_own_part_of_one_clip(service, order):
     if order == "first":
         paths = [service.assign(driver, *period) for driver, period in SHIFTS.items()]

@@ -34,6 +34,7 @@ def closure(data, tmp_path_factory):
     return closure_clip(data, tmp_path_factory.mktemp("card") / "closure.mp4")
 
 
+@pytest.mark.thorough
 def test_a_card_and_two_exports_give_each_renter_their_events(closure, tmp_path):
     card = tmp_path / "card"
     road = clips.write(tmp_path / "road.mp4", [(4, clips.cabin()[:64, :64])])

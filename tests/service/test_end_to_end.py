@@ -51,6 +51,7 @@ def analyzed(cabin_clip):
     return report
 
 
+@pytest.mark.thorough
 def test_with_no_other_server_it_gives_what_analyze_gives(cabin_clip, analyzed, tmp_path):
     (junk := tmp_path / "junk.mp4").write_text("not a video")
     with serving(workers=2) as client:
@@ -65,6 +66,7 @@ def test_with_no_other_server_it_gives_what_analyze_gives(cabin_clip, analyzed, 
     assert client.process.returncode == 0
 
 
+@pytest.mark.thorough
 def test_a_job_waits_for_its_own_estimator_and_outlives_redis(cabin_clip, analyzed, redis_url):
     shared = {"GAZEWAY_REDIS_URL": redis_url}
     with serving(workers=0, **shared) as client, working("--backend", "forest", **shared):

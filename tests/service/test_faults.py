@@ -107,6 +107,7 @@ def post_table(client, wait):
     return client.post(f"/vehicles/car/observations?wait={wait}", content=table).json()
 
 
+@pytest.mark.thorough
 def test_a_gateway_starts_its_scorer_again_and_takes_it_along_when_it_dies():
     def scorers():
         children = psutil.Process(client.process.pid).children()

@@ -257,6 +257,7 @@ def test_a_vehicles_key_only_publishes_and_its_revocation_ends_the_stream(cluste
     asyncio.run(drive())
 
 
+@pytest.mark.thorough
 def test_gazeway_stream_prints_alerts_and_reconnects(tmp_path):
     scenes = [(0.1, picture) for _, picture in swaying(DRIVER, 1) + swaying(COVERED, 3)]
     clip = clips.write(tmp_path / "loop.mp4", scenes)

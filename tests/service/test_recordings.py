@@ -67,6 +67,7 @@ def test_a_glance_across_two_clips_is_one_glance_with_evidence(service):
     assert service.get(event["evidence"]["still"]).content == b"[13.0, -50.0]"
 
 
+@pytest.mark.thorough
 def test_clips_without_a_time_are_never_joined(service):
     for part in ((0, 10), (10, 20)):
         service.upload(GLANCE, part=part)

@@ -9,6 +9,7 @@ import zipfile
 from contextlib import contextmanager
 
 import anyio
+import pytest
 from standardwebhooks import Webhook
 
 from tests.support.receivers import receiving
@@ -327,6 +328,7 @@ def test_whip_signalling_and_watching(api, monkeypatch):
         assert ended["recording_id"] == recording["id"]
 
 
+@pytest.mark.thorough
 def test_operations_and_the_demo():
     with scripted_service(ice_servers="stun:127.0.0.1:3478", max_upload_bytes=100) as api:
         # No stream starts here, so that server is named and never called.

@@ -4,6 +4,8 @@ import json
 import random
 import time
 
+import pytest
+
 from gazeway_service.ingest import collect
 from tests.support.receivers import receiving
 from tests.support.servers import eventually
@@ -25,6 +27,7 @@ def standing(events):
     return {e["id"]: outline(e) for e in firm if outline(e)[-1] != "dismissed"}
 
 
+@pytest.mark.thorough
 def test_a_follower_of_webhooks_or_of_the_feed_ends_with_the_events_that_stand(api):
     draw, drivers, rentals, clips = random.Random(2), ["ann", "bob", "cy"], {}, []
 

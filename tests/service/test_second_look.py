@@ -150,6 +150,7 @@ def test_it_does_not_bring_back_erased_time(service):
     assert feed(service) == [(8, 11.5)]
 
 
+@pytest.mark.thorough
 def test_a_retry_gets_a_second_look_of_its_own(service, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(scorer, "store_outcomes", None)

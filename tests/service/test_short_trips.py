@@ -3,6 +3,7 @@
 import random
 import time
 
+import pytest
 from sqlalchemy import select
 
 from gazeway_service.fleet import retention
@@ -65,6 +66,7 @@ def test_it_is_erased_with_what_it_came_from(service):
         assert not session.scalars(select(ShortTrip)).all()
 
 
+@pytest.mark.thorough
 def test_a_clip_that_is_moved_or_grows_into_a_long_trip_loses_its_vote(api):
     send(api, [0, 2, 3, 4, 5, 6])
     newest = api.items("/vehicles/car/recordings")[0]

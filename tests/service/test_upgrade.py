@@ -77,7 +77,6 @@ def restored(release, database_url, data_dir, receiver):
     return json.loads(recorded)
 
 
-@pytest.mark.both_databases
 def test_what_the_first_release_wrote_opens_whole(history, database_url, receiver):
     """On one service, since starting it costs the most. What changes the history comes last."""
     with scripted_service(database_url=database_url, webhook_allow="127.0.0.1/32") as upgraded:

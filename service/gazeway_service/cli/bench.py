@@ -12,6 +12,7 @@ from threading import Thread
 
 import uvicorn
 
+from gazeway_models import chunks
 from gazeway_models.errors import InputError
 from gazeway_service.api.app import create_app
 from gazeway_service.cli import options
@@ -22,12 +23,15 @@ from gazeway_service.settings import Settings
 from gazeway_service.store import keys
 from gazeway_service.store.tables import Recording
 from gazeway_workers.client import Api
+from gazeway_workers.clips.tasks import SecondLookTask, WatchTask
 from gazeway_workers.clips.watcher import Rate
 from gazeway_workers.offline.bench import STAGES, Bench, instructions
 from gazeway_workers.offline.footage import Camera
+from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.queue.roster import WorkerStatus
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.video.container import check_video
+from gazeway_workers.worker.jobs import do_job
 
 POLL_SECONDS = 0.02
 
@@ -66,7 +70,7 @@ class TimedService:
         while not (row := self._recording(posted["id"])).ended:
             queue.announce(worker)
             if lease := queue.take([self.estimator], POLL_SECONDS):
-                queue.finish(lease.ticket, self.bench.do(lease.job, self.gateway.blobs, fps))
+                queue.finish(lease.ticket, self._do(lease.job, fps))
             elif row.stale:
                 with stopwatch.stage("score"):
                     score_next(self.gateway.database)
@@ -75,6 +79,15 @@ class TimedService:
         stopwatch.seconds["gateway"] = time.process_time() - time.thread_time() - others
         stages = {name: stopwatch.seconds[name] for name in STAGES}
         return Cost(row.duration, stages, stopwatch.entries["large_model"])
+
+    def _do(self, job: Job, fps: Rate) -> Result:
+        task = job.task
+        if isinstance(task, WatchTask):
+            job = job.model_copy(update={"task": task.model_copy(update={"fps": fps})})
+        elif isinstance(task, SecondLookTask) and fps != "auto":
+            return Result(job_id=job.id, files={"chunk": chunks.encode([])})
+        with self.bench.timing(task.kind):
+            return do_job(job, self.bench.vision, self.gateway.blobs, lambda: None)
 
     def _recording(self, recording_id: str) -> Recording:
         with self.gateway.database.read() as session:

@@ -10,18 +10,12 @@ from pathlib import Path
 
 import cv2
 
-from gazeway_models import chunks
 from gazeway_models.vision import catalog
 from gazeway_models.vision.cache import ModelFiles
 from gazeway_models.vision.observer import Vision
 from gazeway_models.vision.runtime import Arrays, Network, OnnxNetwork
-from gazeway_workers.blobs import Blobs
-from gazeway_workers.clips.tasks import SecondLookTask, WatchTask
-from gazeway_workers.clips.watcher import Rate
-from gazeway_workers.queue.jobs import Job, Result
 from gazeway_workers.video import decode
 from gazeway_workers.video.frame import Frame
-from gazeway_workers.worker.jobs import do_job
 
 STAGES = {
     "survey": "Finding the driver",
@@ -97,22 +91,19 @@ class _Timed(Network):
 
 
 class Bench:
-    """A worker that times its stages. Loading the networks is left out."""
+    """A vision that times its stages. Loading the networks is left out."""
 
     def __init__(self, files: ModelFiles) -> None:
         self.stopwatch = Stopwatch()
-        self._vision = Vision(files, self._load, self._load)
+        self.vision = Vision(files, self._load, self._load)
 
-    def do(self, job: Job, blobs: Blobs, fps: Rate) -> Result:
-        task = job.task
-        if isinstance(task, WatchTask):
-            job = job.model_copy(update={"task": task.model_copy(update={"fps": fps})})
-        elif isinstance(task, SecondLookTask) and fps != "auto":
-            return Result(job_id=job.id, files={"chunk": chunks.encode([])})
+    @contextmanager
+    def timing(self, kind: str) -> Iterator[None]:
+        """For one task of this kind."""
         token = decode.METER.set(self._decoding)
         try:
-            with self.stopwatch.stage(_OF_TASK.get(task.kind, "measure")):
-                return do_job(job, self._vision, blobs, lambda: None)
+            with self.stopwatch.stage(_OF_TASK.get(kind, "measure")):
+                yield
         finally:
             decode.METER.reset(token)
 
