@@ -75,7 +75,7 @@ def events(data, scratch, _):
     )
 
 
-def cost(data, scratch, _, seconds=90):
+def cost(data, scratch, _, seconds=45):
     with serving(0, **QUIET) as client:
         for name in (STEADY, EVENTFUL):
             clip = at_720p(data, name)

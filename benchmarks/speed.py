@@ -188,6 +188,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--heights", type=int, nargs="+", default=[720, 1080])
-    parser.add_argument("--minutes", type=int, default=3, help="of each camera")
+    parser.add_argument("--minutes", type=int, default=2, help="of each camera")
     parser.add_argument("--glances", action="store_true", help="compare with --fps all instead")
     main(parser.parse_args())

@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 
 from gazeway_models import chunks
 from gazeway_models.observation import Observation
-from gazeway_models.vision.behaviours.examiner import TRUST, Examiner
+from gazeway_models.vision.behaviours.examiner import Examiner
 from gazeway_models.vision.behaviours.memory import Memory
 from gazeway_models.vision.observer import Observer, Vision
 from gazeway_workers.clips import standing, strips, survey, watcher
@@ -108,8 +108,7 @@ def _primed(
     """Segments are watched apart, so the driver's usual pictures are judged once, for them all."""
     examiner, later = Examiner(vision.behaviour_networks, task.memory), found.segments[1:]
     wanted = [b for b in vision.behaviours if b.while_standing or not found.seating.absence]
-    known = max(map(examiner.trust, wanted), default=TRUST[-1]) == TRUST[-1]
-    if len(later) > 1 and not known and found.seating.driver and examiner.ready:
+    if len(later) > 1 and wanted and found.seating.driver and examiner.ready:
         observer = Observer(vision, found.seating, task.mirrored)
         keys = (replace(later[n], alone=True) for n in spread(len(later), PRIMING_FRAMES))
         for frame in frames(file, keys, None):
