@@ -1,5 +1,5 @@
 # Gazeway on one machine: `make secrets`, then `docker compose up --build --detach`.
-# docs/deploy.md explains the profiles `gpu` and `turn`.
+# docs/reference/deploy.md explains the profiles `gpu` and `turn`.
 name: gazeway
 
 x-service: &service

@@ -1,4 +1,4 @@
-"""Measures the figures in docs/agent.md, with real processes.
+"""Measures the figures in docs/figures/capacity.md, with real processes.
 
     python -m benchmarks.agent DATA [events cost kills hour fleet] [--vehicles 1000] [--scorers 1]
 

@@ -1,9 +1,9 @@
-"""Measures imports, and polls beside many assignments and a rescoring, for docs/performance.md.
+"""Measures imports, and polls beside many assignments and a rescoring, for capacity.md.
 
     python -m benchmarks.assignments [sizes imports limits]
 
 For `sizes`, two servers take turns: one with 100 assignments, and one with 100,000. The other two
-measure what an import costs another fleet, for docs/assignments.md. It needs PostgreSQL.
+measure what an import costs another fleet, for docs/figures/capacity.md. It needs PostgreSQL.
 """
 
 import os

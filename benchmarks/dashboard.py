@@ -1,6 +1,6 @@
 """Times every view of the dashboard with 5,000 drivers and a million events, all synthetic.
 
-    python -m benchmarks.dashboard           the times, for docs/dashboard.md
+    python -m benchmarks.dashboard           the times, for docs/figures/capacity.md
     python -m benchmarks.dashboard FOLDER    the README's pictures of the demo fleet instead
 
 The fleet is that of `benchmarks.ranking`, with 1,000 vehicles, 20,000 rentals and a two-hour

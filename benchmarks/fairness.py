@@ -1,4 +1,4 @@
-"""Measures how a backlog is shared, for docs/operations.md, with two workers on Redis.
+"""Measures how a backlog is shared, for docs/figures/capacity.md, with two workers on Redis.
 
     python -m benchmarks.fairness CLIPS
 

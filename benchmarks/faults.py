@@ -1,4 +1,4 @@
-"""Measures the fault figures in docs/operations.md, with real processes and servers.
+"""Measures the fault figures in docs/figures/capacity.md, with real processes and servers.
 
     python -m benchmarks.faults CLIPS [UPLOADS]
 

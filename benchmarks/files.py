@@ -1,4 +1,4 @@
-"""Prints the tables in docs/files.md: what real files and hard scenes give.
+"""Prints the tables in docs/figures/accuracy.md: what real files and hard scenes give.
 
     python -m benchmarks.files CLIPS [files refresh scenes stills]
 

@@ -1,4 +1,4 @@
-"""Measures the inbox's figures in docs/alarms.md: its memory, its idle cost, and kills.
+"""Measures the inbox's figures in docs/figures/capacity.md: its memory, its idle cost, and kills.
 
     python -m benchmarks.inbox [ALARM_CLIP] [VEHICLES]
 

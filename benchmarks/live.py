@@ -1,4 +1,4 @@
-"""Measures the figures in docs/live.md, against a gateway that it starts on this machine.
+"""Measures the figures in capacity.md, against a gateway that it starts on this machine.
 
     python -m benchmarks.live CLIPS [cost cost-redis same load churn long loss]
 

@@ -1,4 +1,4 @@
-"""Measures the peak memory figures in docs/operations.md. Needs Linux and the `ffmpeg` command.
+"""Measures the peak memory figures in capacity.md. Needs Linux and the `ffmpeg` command.
 
 python -m benchmarks.memory CLIPS [MINUTES ...]
 """

@@ -1,4 +1,4 @@
-"""Measures every figure in docs/phones.md.
+"""Measures every figure in docs/figures/accuracy.md.
 
     python -m benchmarks.phones DATA [clips remakes stills left-out live cost]
 

@@ -1,4 +1,4 @@
-"""Times the ranking and the dashboard's other lists in a large fleet, for docs/reports.md.
+"""Times the ranking and the dashboard's other lists in a large fleet, for docs/figures/capacity.md.
 
     python -m benchmarks.ranking [sqlite|postgresql]
 

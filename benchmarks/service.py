@@ -1,4 +1,4 @@
-"""Measures the service's figures in docs/performance.md, with real processes.
+"""Measures the service's figures in docs/figures/capacity.md, with real processes.
 
     python -m benchmarks.service CLIPS [start workers overhead alarm_clips storage polls]
 

@@ -1,4 +1,4 @@
-"""Measures what a large telematics export costs another fleet, for docs/motion.md.
+"""Measures what a large telematics export costs another fleet, for docs/figures/capacity.md.
 
     python -m benchmarks.telematics
 

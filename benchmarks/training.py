@@ -1,8 +1,8 @@
-"""Measures the comparisons in docs/training.md.
+"""Measures the comparisons in docs/figures/networks.md.
 
     python -m benchmarks.training DATA WORK [errors head zones clips fleet speed]
 
-DATA is laid out as docs/accuracy.md describes. The networks are kept in WORK, and not trained
+DATA is laid out as accuracy.md describes. The networks are kept in WORK, and not trained
 again. Every face is found and cropped by the code that serves.
 """
 

@@ -1,1 +1,1 @@
-"""Ways to run Gazeway as a cluster. See docs/deploy.md."""
+"""Ways to run Gazeway as a cluster. See docs/reference/deploy.md."""

@@ -30,7 +30,9 @@ def program(name: str, *folders: Path) -> str:
     path = os.pathsep.join([*map(str, folders), str(TOOLS), os.environ["PATH"]])
     if found := shutil.which(name, path=path):
         return found
-    raise NotInstalledError(f"{name} is not installed; docs/deploy.md says where to get it.")
+    raise NotInstalledError(
+        f"{name} is not installed; docs/reference/deploy.md says where to get it."
+    )
 
 
 def free_ports(count: int) -> list[int]:

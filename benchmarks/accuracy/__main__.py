@@ -1,4 +1,4 @@
-"""Measures every figure in docs/accuracy.md. DATA is a folder laid out as that page describes."""
+"""Measures every figure in accuracy.md. DATA is a folder laid out as that page describes."""
 
 import argparse
 import tempfile

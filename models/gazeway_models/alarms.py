@@ -21,7 +21,6 @@ SHORTEST_CLIP = 3.0  # seconds; cameras send about ten, so less has lost the mom
 LEAST_SEEN = 0.7  # of the clip, as for a rank
 SURE_ROAD = 0.9  # the chance that the road is where it was taken to be, as for a firm event
 PLAINLY_NOT = 0.25  # of a signal that counts from 0.5
-LONG_LOOK = 2.0  # seconds: the longest glance that NHTSA takes for safe
 MOUTH_AJAR = 0.4  # of `mouth_openness`, which talk stays under for most of any second
 
 
@@ -80,7 +79,7 @@ _CLAIMS: dict[AlarmType, _Claim] = {
     ),
     "yawn": _Claim((), _mouth_shut, 1.2, "did not yawn", "a yawn", "The mouth"),
     "distraction": _Claim(
-        (*_GLANCES, "phone_in_hand"), _attentive, LONG_LOOK, "watched the road", "a look away"
+        (*_GLANCES, "phone_in_hand"), _attentive, 1.5, "watched the road", "a look away"
     ),
 }
 EVENTS_OF = {alarm: claim.events for alarm, claim in _CLAIMS.items()}

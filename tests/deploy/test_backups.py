@@ -1,4 +1,4 @@
-"""The steps of docs/operations.md: back up while it runs, restore elsewhere, and carry on."""
+"""The steps of operations.md: back up while it runs, restore elsewhere, and carry on."""
 
 import shutil
 import subprocess

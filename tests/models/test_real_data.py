@@ -1,4 +1,4 @@
-"""Floors under the figures of docs/accuracy.md. Where they are slow, on part of the data."""
+"""Floors under the figures of accuracy.md. Where they are slow, on part of the data."""
 
 import shutil
 from statistics import mean

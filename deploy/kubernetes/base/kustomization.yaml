@@ -1,4 +1,4 @@
-# Needs KEDA, PostgreSQL, an S3 bucket and three secrets: see docs/deploy.md.
+# Needs KEDA, PostgreSQL, an S3 bucket and three secrets: see docs/reference/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: gazeway

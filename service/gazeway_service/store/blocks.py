@@ -20,8 +20,8 @@ from gazeway_service.store.standings import Totals
 from gazeway_service.store.tables import NOBODY, Block, Recording, StoredEvent, StoredTally
 from gazeway_service.store.timelines import Period
 
-# Seconds, each a multiple of the one before. With any of them left out, a week's ranking of 5,000
-# drivers takes over 200 ms (benchmarks/ranking.py).
+# Seconds, each a multiple of the one before. With these a week's ranking of 5,000 drivers takes
+# about 0.2 s (benchmarks/ranking.py).
 LENGTHS = (300, 3600, 86400)
 
 
