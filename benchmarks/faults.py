@@ -84,7 +84,9 @@ def outcome(client, name, number, videos):
     first, video = divmod(number % KINDS, len(videos))
     if first:
         assign()
-    form = {"files": {"video": videos[video]}, "data": {"started_at": STARTED_AT}}
+    # The same bytes for two vehicles would count once, so each gets an MP4 box of its own.
+    own = videos[video] + (8 + len(name)).to_bytes(4) + b"free" + name.encode()
+    form = {"files": {"video": own}, "data": {"started_at": STARTED_AT}}
     insist(client, "POST", f"/vehicles/{name}/recordings", **form)
     recording = settled(client, name)
     if not first:

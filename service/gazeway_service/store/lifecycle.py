@@ -35,7 +35,15 @@ from sqlalchemy.orm import Session
 
 from gazeway_models.errors import ConflictError
 from gazeway_service.store import erasures, ledger, observations, repeats, timelines
-from gazeway_service.store.tables import Chunk, Job, Recording, Results, Retained, unindexed
+from gazeway_service.store.tables import (
+    Chunk,
+    Job,
+    Recording,
+    Results,
+    Retained,
+    StoredLook,
+    unindexed,
+)
 from gazeway_service.store.tables.timeline import OBSERVED, State
 from gazeway_service.store.timelines import JOIN_GAP
 
@@ -169,7 +177,7 @@ def retry(session: Session, recording: Recording, estimator: str) -> None:
 def start_over(session: Session, recording: Recording) -> None:
     """For an upload that is not scored yet, and is to be read otherwise. A failed one waits."""
     if recording.state not in ("failing", "failed"):
-        for table in (Job, Chunk):
+        for table in (Job, Chunk, StoredLook):
             session.execute(delete(table).filter_by(recording_id=recording.id))
         void_scoring(recording)
         _enqueue(session, recording)
