@@ -5,6 +5,7 @@ picture can be pooled over any part of it. The text's side only runs when captio
 """
 
 import math
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,15 @@ EPSILON = 1e-6
 # Weights and activations get a scale for each block. SigLIP has a few huge activations, which
 # one scale for a whole tensor would spend its 8 bits on.
 BLOCK = 128
+NORMAL_REACH = 3.9  # standard deviations: where 8 bits lose least of a normal variable
+MIDDLE = 128
+# GELU gives no less than this, so so few of a byte's values are spent below zero.
+GELU_FLOOR, GELU_ZERO = -0.17, 16
 
 
 def picture_side(weights: Path) -> bytes:
     """From grey bytes to each patch's `values`, and the `logits` of its share in each head."""
-    tower = _Tower(weights, "vision_model")
+    tower = _TurnedTower(weights, "vision_model")
     g, x = tower.g, tower.patches("image")
     matrices = np.split(tower.weight("head.attention.in_proj_weight"), 3)
     biases = np.split(tower.weight("head.attention.in_proj_bias"), 3)
@@ -85,15 +90,25 @@ class _Tower:
         return self.norm(self.encoder(x), "post_layernorm")
 
     def encoder(self, x: str) -> str:
-        x = self.g.op("Add", x, self.g.floats(self.weight("embeddings.position_embedding.weight")))
+        places = self.g.floats(self.weight("embeddings.position_embedding.weight"))
+        return self.layers(self.g.op("Add", x, places))
+
+    def layers(self, x: str) -> str:
         for layer in (f"encoder.layers.{n}" for n in range(LAYERS)):
-            normal = self.norm(x, f"{layer}.layer_norm1")
-            mixed = self.attention(
-                *(self.linear(normal, f"{layer}.self_attn.{p}_proj") for p in "qkv")
-            )
-            x = self.g.op("Add", x, self.linear(mixed, f"{layer}.self_attn.out_proj"))
+            names = [f"{layer}.self_attn.{p}_proj" for p in "qkv"]
+            mixed = self.attention(*self.read(x, f"{layer}.layer_norm1", *names))
+            x = self.g.op("Add", x, self.write(mixed, f"{layer}.self_attn.out_proj"))
             x = self.perceptron(x, f"{layer}.layer_norm2", f"{layer}.mlp")
         return x
+
+    def read(self, x: str, norm: str, *names: str) -> list[str]:
+        """These linear layers, on the stream that runs through the whole tower."""
+        normal = self.norm(x, norm)
+        return [self.linear(normal, name) for name in names]
+
+    def write(self, x: str, name: str, after_gelu: bool = False) -> str:
+        """A linear layer whose answer is added to that stream."""
+        return self.linear(x, name)
 
     def attention(self, query: str, key: str, value: str) -> str:
         g = self.g
@@ -108,18 +123,19 @@ class _Tower:
         return g.op("Reshape", g.op("Transpose", mixed, perm=[0, 2, 1, 3]), g.ints(0, 0, WIDTH))
 
     def perceptron(self, x: str, norm: str, name: str) -> str:
-        hidden = self.linear(self.norm(x, norm), f"{name}.fc1")
-        hidden = self.g.op("FastGelu", hidden, domain=MICROSOFT)
-        return self.g.op("Add", x, self.linear(hidden, f"{name}.fc2"))
+        hidden = self.g.op("FastGelu", *self.read(x, norm, f"{name}.fc1"), domain=MICROSOFT)
+        return self.g.op("Add", x, self.write(hidden, f"{name}.fc2", after_gelu=True))
 
     def norm(self, x: str, name: str) -> str:
+        return self.standardised(x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"))
+
+    def standardised(self, x: str, scale: np.ndarray, shift: np.ndarray) -> str:
         """ONNX Runtime fuses these nodes into one."""
         g = self.g
         centred = g.op("Sub", x, g.op("ReduceMean", x, axes=[-1]))
         variance = g.op("ReduceMean", g.op("Pow", centred, g.floats(2)), axes=[-1])
         x = g.op("Div", centred, g.op("Sqrt", g.op("Add", variance, g.floats(EPSILON))))
-        x = g.op("Mul", x, g.floats(self.weight(f"{name}.weight")))
-        return g.op("Add", x, g.floats(self.weight(f"{name}.bias")))
+        return g.op("Add", g.op("Mul", x, g.floats(scale)), g.floats(shift))
 
     def linear(self, x: str, name: str) -> str:
         return self.affine(x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"))
@@ -141,3 +157,55 @@ class _Tower:
             **shape,
         )
         return g.op("Add", x, g.floats(bias))
+
+
+class _TurnedTower(_Tower):
+    """The same answers from plain 8-bit products, which take half as long as those by blocks.
+
+    The stream is rotated, which spreads its huge activations over all channels: see Ashkboos et
+    al., QuaRot, 2024. The rotation folds into the weights.
+    """
+
+    @cached_property
+    def turn(self) -> np.ndarray:
+        """A reflection of random axes. It keeps a vector's mean, so layer norms do not notice."""
+        axes = np.random.RandomState(0).standard_normal((WIDTH, WIDTH // 2))  # a frozen generator
+        axes -= axes.mean(0)
+        return np.asarray(np.eye(WIDTH) - 2 * axes @ np.linalg.pinv(axes))
+
+    def layers(self, x: str) -> str:
+        turn = self.g.floats(self.turn)  # which is its own inverse
+        return self.g.op("MatMul", super().layers(self.g.op("MatMul", x, turn)), turn)
+
+    def read(self, x: str, norm: str, *names: str) -> list[str]:
+        normal = self.standardised(x, np.ones(WIDTH), np.zeros(WIDTH))
+        scale, shift = self.weight(f"{norm}.weight"), self.weight(f"{norm}.bias")
+        rounded, answers = self.rounded(normal, NORMAL_REACH, MIDDLE), []
+        for name in names:
+            weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+            product = self.product(rounded, (weight * scale) @ self.turn)
+            answers.append(self.g.op("Add", product, self.g.floats(bias + weight @ shift)))
+        return answers
+
+    def write(self, x: str, name: str, after_gelu: bool = False) -> str:
+        """Its input is not rotated, so each patch gets a scale of its own."""
+        g, zero = self.g, GELU_ZERO if after_gelu else MIDDLE
+        least = GELU_FLOOR * (zero - 255) / zero if after_gelu else EPSILON
+        reach = g.op("ReduceMax", x if after_gelu else g.op("Abs", x), axes=[-1])
+        reach = g.op("Max", reach, g.floats(least))
+        rounded = self.rounded(g.op("Div", x, reach), 1, zero)
+        weight, bias = (self.turn @ self.weight(f"{name}.{part}") for part in ("weight", "bias"))
+        return g.op("Add", g.op("Mul", self.product(rounded, weight), reach), g.floats(bias))
+
+    def rounded(self, x: str, reach: float, zero: int) -> tuple[str, str, str]:
+        """The bytes, their step and their zero."""
+        scale = self.g.floats(reach / (255 - zero)), self.g.constant(np.uint8(zero))
+        return self.g.op("QuantizeLinear", x, *scale), *scale
+
+    def product(self, rounded: tuple[str, str, str], weight: np.ndarray) -> str:
+        g, (x, step, zero) = self.g, rounded
+        # Without VNNI, two neighbours' products are added in 16 bits, which must not overflow.
+        pairs = weight[:, ::2] + weight[:, 1::2]
+        steps = np.abs(np.hstack([weight, pairs])).max(1) / 127
+        whole = g.constant(np.rint(weight.T / steps).astype(np.int8))
+        return g.op("MatMulIntegerToFloat", x, whole, step, g.floats(steps), zero, domain=MICROSOFT)
