@@ -104,7 +104,7 @@ def test_damage_lasts_until_a_sweep_has_passed(tmp_path):
 
 def test_an_ordinary_file_is_opened_once_for_a_segment(tmp_path, monkeypatch):
     opened, open_video = [], seek.open_video
-    monkeypatch.setattr(seek, "open_video", lambda *how: opened.append(how) or open_video(*how))
+    monkeypatch.setattr(seek, "open_video", lambda *a, **k: opened.append(a) or open_video(*a, **k))
     with refreshed(tmp_path / "a.mp4", 25, 3, refresh=False).open("rb") as file:
         assert len(watched(file)) == FPS * SECONDS
     assert len(opened) == 3

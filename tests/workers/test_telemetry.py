@@ -33,6 +33,12 @@ def blank(tmp_path_factory):
     )
 
 
+@pytest.fixture
+def logged(blank, tmp_path):
+    """With a single fix."""
+    return with_gps(shutil.copy(blank, tmp_path / "a.mp4"), datetime(2026, 3, 1, tzinfo=UTC), [50])
+
+
 def read(path, *seconds):
     told = telemetry_of(path)
     start = told.start(BERLIN.key)
@@ -94,9 +100,9 @@ def test_fixes_from_1970_date_nothing(blank, tmp_path):
 
 
 @pytest.mark.parametrize("program", [["false"], ["true"], ["echo", "Can't locate"], ["/nowhere"]])
-def test_an_exiftool_that_fails_is_not_taken_for_a_clip_with_no_gps(blank, monkeypatch, program):
+def test_an_exiftool_that_fails_is_not_taken_for_a_clip_with_no_gps(logged, monkeypatch, program):
     monkeypatch.setattr(exiftool, "command", lambda: program)
-    assert read_clip(blank, "a.mp4").warnings == (exiftool.FAILED,)
+    assert read_clip(logged, "a.mp4").warnings == (exiftool.FAILED,)
 
 
 @pytest.mark.parametrize("name", ["moving.MP4", "cold-start.MP4", "gopro.mp4", "novatek.TS"])
@@ -115,9 +121,12 @@ def test_a_clip_in_s3_is_read_without_a_copy_of_its_pictures(data, vision, monke
     assert names == 0 and (share < 0.5 or name.endswith(".TS"))
 
 
-def test_without_exiftool_the_result_says_so(blank, monkeypatch):
+def test_without_exiftool_the_result_says_so_unless_there_is_no_room_for_gps(
+    logged, blank, monkeypatch
+):
     monkeypatch.setattr(exiftool, "command", lambda: None)
-    assert telemetry_of(blank).warnings == (exiftool.MISSING,)
+    assert telemetry_of(logged).warnings == (exiftool.MISSING,)
+    assert telemetry_of(blank).warnings == ()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from gazeway_models.signals.interpolation import interpolate
 from gazeway_models.vision.crop import Square
 
 # Set by hand, to keep the glances of `--fps all`: see `benchmarks.speed --glances`.
-STRIDE = 0.245  # seconds at most between two looks, so that no glance fits between them
+STRIDE = 0.27  # seconds at most between two looks, so that no glance of 0.3 s fits between them
 STILL_DEGREES = 4.0
 # A change is closed in on only while it is worth this much: 24° between looks 0.07 s apart,
 # which is about the way from the road to the nearest zone.
@@ -18,6 +18,7 @@ STILL_DEGREE_SECONDS = 1.6
 # Two looks at a still gaze lie about twice their error apart. Past this, it is mostly a bias.
 NOISY_DEGREES = 5.0
 STILL_OPENNESS = 0.12
+STILL_OPENNESS_SECONDS = 0.024  # likewise: the last halving is for lids that go from open to shut
 PLAINLY_OPEN = 0.45  # above this, how far open makes no difference
 STILL_SEEN = 0.3
 FILLED_FPS = 10.0
@@ -64,9 +65,11 @@ class Pacer(Generic[Frame]):
             return [*self._between(before, frames[:-1], after), after]
         # A quick turn that is lost in one step can often be followed in small ones.
         looks = []
-        for frame in frames:
+        for taken, frame in enumerate(frames[:-1], 1):
             looks.append(before := self._look(frame, before.face))
-        return looks
+            if not before.face:
+                return [*looks, *self._between(before, frames[taken:-1], after), after]
+        return [*looks, self._look(frames[-1], before.face)]
 
     def _between(self, before: Look, frames: Sequence[Frame], after: Look) -> list[Look]:
         if not frames or _alike(before.seen, after.seen):
@@ -87,7 +90,7 @@ def _alike(a: Observation, b: Observation) -> bool:
     noise = 2 * min(a.gaze_error or 0, b.gaze_error or 0, NOISY_DEGREES)
     return (
         math.dist(a.gaze, b.gaze) < max(STILL_DEGREES, noise, STILL_DEGREE_SECONDS / (b.t - a.t))
-        and abs(first - second) < STILL_OPENNESS
+        and abs(first - second) < max(STILL_OPENNESS, STILL_OPENNESS_SECONDS / (b.t - a.t))
         and abs(a.eyes_seen - b.eyes_seen) < STILL_SEEN
     )
 

@@ -23,6 +23,9 @@ STEADY_FPS = 10.0  # of live streams, and of calibrations, which count their fra
 # With `auto`, the least that is decoded, and the most that is looked at around a change.
 DECODED_FPS, FINEST_FPS = 15.0, 30.0
 RUN = 8  # frames
+# Decoded in one go, at 1.5 bytes each. The decoder and the networks push each other out of the
+# CPU's caches, so long turns make both cheaper.
+PIXELS_AHEAD = 15_000_000
 
 
 def watch(
@@ -61,8 +64,14 @@ def absent(segment: Segment, why: Absence) -> Iterator[Observation]:
 
 def decode(file: BinaryIO, segment: Segment, fps: Rate) -> Iterator[Frame]:
     if fps == "auto":
-        return frames(file, [segment], FINEST_FPS, DECODED_FPS)
+        return _ahead(frames(file, [segment], FINEST_FPS, DECODED_FPS))
     return frames(file, [segment], None if fps == "all" else fps)
+
+
+def _ahead(decoded: Iterator[Frame]) -> Iterator[Frame]:
+    for first in decoded:
+        count = PIXELS_AHEAD // (first.decoded.width * first.decoded.height)
+        yield from [first, *islice(decoded, count)]
 
 
 def _observe(

@@ -10,6 +10,7 @@ from gazeway_workers.telemetry.embedded import SLACK, Gps, by_clock, fills, read
 from gazeway_workers.telemetry.exiftool import ExifToolError
 from gazeway_workers.telemetry.tags import camera_clock
 from gazeway_workers.video.container import open_video, video_tracks
+from gazeway_workers.video.outline import is_bare
 from gazeway_workers.video.plan import plan_video
 
 _WITH_GPS = ("mov", "mpegts", "avi", "matroska")  # the containers that ExifTool finds any in
@@ -67,11 +68,14 @@ def read_clip(path: Path, name: str) -> Telemetry:
         # First, so that ExifTool is shown nothing but videos.
         with open_video(file) as (container, _):
             kind, tags = container.format.name.partition(",")[0], dict(container.metadata)
+            plain = all(stream.type in ("video", "audio") for stream in container.streams)
             tracks, stated = len(video_tracks(container)), (container.duration or 0) / 1e6
         duration = stated or plan_video(file).duration
+        # ExifTool takes as long to start as a short clip's face takes to follow.
+        may_have_gps = kind in _WITH_GPS and not (kind == "mov" and plain and is_bare(file))
     clock, named = camera_clock(tags, name, duration), time_in_name(name)
     try:
-        gps = read_embedded(path, kind, duration, clock) if kind in _WITH_GPS else Gps()
+        gps = read_embedded(path, kind, duration, clock) if may_have_gps else Gps()
     except ExifToolError as error:
         return Telemetry(duration, Gps(), clock, tracks, (str(error),), named)
     return Telemetry(duration, gps, clock, tracks, named=named)

@@ -39,18 +39,25 @@ _OPTIONS = {
     "protocol_whitelist": "none",
     "max_pixels": str(MAX_PIXELS),
 }
+# FFmpeg decodes a key frame to learn about a stream, which an MP4's index makes needless.
+_NO_PROBE = {"skip_frame": "all"}
 
 
 @contextmanager
-def open_video(file: BinaryIO, track: int = 0) -> Iterator[tuple[InputContainer, VideoStream]]:
+def open_video(
+    file: BinaryIO, track: int = 0, *, again: bool = False
+) -> Iterator[tuple[InputContainer, VideoStream]]:
+    """`again` is for a file that has passed these checks, and makes an MP4 open sooner."""
     if file.seek(0, io.SEEK_END) == 0:
         raise InputError("The file is empty.")
+    file.seek(4)
+    is_mp4 = file.read(4) == b"ftyp"
     file.seek(0)
+    options = _OPTIONS | _NO_PROBE if again and is_mp4 else _OPTIONS
     try:
-        container = av.open(file, "r", options=_OPTIONS, metadata_errors="replace")
+        container = av.open(file, "r", options=options, metadata_errors="replace")
     except av.FFmpegError as error:
-        file.seek(4)
-        if file.read(4) == b"ftyp":
+        if is_mp4:
             raise InputError(
                 "This MP4 has no index, which happens when a recording or a copy is cut off."
             ) from error

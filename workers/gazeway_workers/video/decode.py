@@ -95,7 +95,7 @@ def _decoded_from(
     for stream, source in opened_at_key(file, segment):
         if strict:
             stream.codec_context.options["err_detect"] = "explode"
-        unit, aspect = float(stream.time_base or 1), float(stream.sample_aspect_ratio or 1)
+        unit = float(stream.time_base or 1)
         if sure_fps and (stream.guessed_rate or 0) >= FRAMES_TO_SPARE:
             fps = sure_fps
         if segment.alone:
@@ -104,6 +104,9 @@ def _decoded_from(
             source = _sparing(stream, source, segment.origin, fps)
         for stamp, frame in undamaged(stream, source):
             if stamp >= segment.key:
+                # Where the container states none, only a decoded frame tells it.
+                stated = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio
+                aspect = float(stated or 1)
                 yield stamp, Frame((stamp - segment.origin) * unit, frame, aspect, segment.view)
 
 

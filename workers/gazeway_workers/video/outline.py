@@ -18,6 +18,8 @@ from gazeway_workers.video.container import open_video
 Range = tuple[int, int]  # of bytes, from the first up to the end
 HEAD = 2**16  # bytes that usually hold all of an MP4 that comes before its pictures
 MAX_RANGES = 20_000  # a fix a second for over five hours
+HEADERS = 384  # bytes beside the tracks. FFmpeg writes about 270, which leaves room for no GPS log
+MAX_BOXES = 32  # in a row; such a file has a handful
 _BLOCK = 2**20
 
 
@@ -32,6 +34,35 @@ def outline(file: BinaryIO) -> list[Range]:
     return between if len(between) <= MAX_RANGES else [(0, size)]
 
 
+def is_bare(file: BinaryIO) -> bool:
+    """Whether it is an MP4 with no room for anything but pictures, sound and their index."""
+    spare = outline(file)
+    tracks = [
+        track
+        for index in _boxes(file, b"moov", (0, file.seek(0, io.SEEK_END)))
+        for track in _boxes(file, b"trak", index)
+    ]
+    return sum(b - a for a, b in spare) - sum(b - a for a, b in tracks) <= HEADERS
+
+
+def _boxes(file: BinaryIO, wanted: bytes, within: Range) -> Iterator[Range]:
+    """The contents of those of one type, among the first of a row."""
+    at, end = within
+    for _ in range(MAX_BOXES):
+        if at + 16 > end or (box := _box_at(file, at))[1] < 8:
+            return
+        if box[0] == wanted:
+            yield at + 8, min(end, at + box[1])
+        at += box[1]
+
+
+def _box_at(file: BinaryIO, at: int) -> tuple[bytes, int]:
+    """Its type and its length."""
+    file.seek(at)
+    length, kind, large = struct.unpack(">I4sQ", file.read(16))
+    return kind, large if length == 1 else length
+
+
 def around_pictures(file: BinaryIO, held: Sequence[Range]) -> list[Range]:
     """What FFmpeg needs to open it, as far as the parts that are `held` can tell.
 
@@ -41,9 +72,7 @@ def around_pictures(file: BinaryIO, held: Sequence[Range]) -> list[Range]:
     while at + 16 <= size:
         if not holds(held, [(0, at + 16)]):
             return [(0, min(size, at + HEAD))]
-        file.seek(at)
-        length, kind, large = struct.unpack(">I4sQ", file.read(16))
-        length = large if length == 1 else length
+        kind, length = _box_at(file, at)
         if length < 8 or (not at and kind != b"ftyp"):
             break
         if kind == b"mdat":

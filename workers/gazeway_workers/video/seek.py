@@ -74,13 +74,13 @@ def _opened_before(
 ) -> Iterator[tuple[VideoStream, Iterator[VideoPacket]]]:
     """From ever further back, and at last from the start."""
     if segment.anchor and stamp >= segment.anchor.stamp > segment.origin:
-        with open_video(file, segment.view.track) as (container, stream):
+        with open_video(file, segment.view.track, again=True) as (container, stream):
             container.seek(segment.anchor.byte, unsupported_byte_offset=True)
             yield stream, _stamped(container, stream, False, segment.anchor.stamp)
     # MPEG-TS seeks by decode time and may land late, and some files cannot be sought at all.
     at_start = segment.spliced or segment.anchor or stamp <= segment.origin
     for seconds_back in (None,) if at_start else (0, 2, 30, None):
-        with open_video(file, segment.view.track) as (container, stream):
+        with open_video(file, segment.view.track, again=True) as (container, stream):
             try:
                 if seconds_back is not None:
                     back = int(seconds_back / float(stream.time_base or 1))
