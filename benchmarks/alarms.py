@@ -140,8 +140,9 @@ def lessons(data):
         again = [e["type"] for e in rounds[1][clip]]
         print(clip.path.stem, event["type"], "held back", held.get(event["id"]), "then", again)
     for raised in rounds:
-        found = sum(len(c.required & {e["type"] for e in raised[c]}) for c in clips)
-        print(f"{found} of {sum(len(clip.required) for clip in clips)} true events were raised")
+        kinds = {clip: {event["type"] for event in raised[clip]} for clip in clips}
+        missed = [(c.path.stem, kind) for c in clips for kind in c.required - kinds[c]]
+        print(f"Of {sum(len(clip.required) for clip in clips)} true events, missed: {missed}")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ PEER_NEEDS = ["numpy<2", "av", "protobuf<5", "absl-py", "attrs", "matplotlib", "
 DLIB_FRAMES = 30  # of each clip, as it is slow
 # For each camera a clip's calm seconds, and one of the same driver with an event.
 DRIVES = ("a03.mp4", 0, 7, "a09.mp4"), ("a10.mp4", 4.2, 7.6, "a06.mp4"), ("a12.avi", 0, 14, None)
-NO_VNNI = 0.55  # core-seconds that the large model takes with AVX2 alone
+NO_VNNI = 0.25  # core-seconds that the large model takes with AVX2 alone: see cost.md
 DASHCAM = "-g", "30", "-bf", "0"
 
 
@@ -188,6 +188,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--heights", type=int, nargs="+", default=[720, 1080])
-    parser.add_argument("--minutes", type=int, default=2, help="of each camera")
+    parser.add_argument("--minutes", type=int, default=3, help="of each camera")
     parser.add_argument("--glances", action="store_true", help="compare with --fps all instead")
     main(parser.parse_args())

@@ -80,3 +80,8 @@ def test_crowded_frames_do_not_outvote_the_rest():
         entry.verdict.zone for entry in analyze(crowded, 4.1, PROFILE, FULL, Policy()).decisions
     }
     assert zones == {"road"}
+
+
+def test_a_face_that_is_gone_is_not_searched_for_in_every_frame():
+    _, looks = paced(observe([(0.55, "road"), (0.25, "no_face")], fps=30))
+    assert looks <= 5

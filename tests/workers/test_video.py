@@ -233,3 +233,18 @@ def test_frames_that_nothing_refers_to_are_skipped_and_the_rest_are_unchanged(tm
         spared = list(frames(file, segments, 30, sure_fps=15))
     assert 30 <= len(spared) < 45
     assert all(np.array_equal(frame.bgr(), every[frame.t]) for frame in spared)
+
+
+@pytest.mark.parametrize("box", [b"pasp", b"free"])
+def test_wide_pixels_are_widened_whether_or_not_the_container_states_them(tmp_path, box):
+    with av.open(path := tmp_path / "wide.mp4", "w") as container:
+        stream = container.add_stream("libx264", rate=10, width=64, height=64)
+        stream.codec_context.sample_aspect_ratio = 2
+        container.mux(stream.encode(av.VideoFrame(64, 64, "yuv420p")) + stream.encode())
+    content = bytearray(path.read_bytes().replace(b"pasp", box))
+    if box == b"free":  # the track's header has its width as shown, too
+        at = content.index(b"tkhd") + 80
+        content[at : at + 2] = (64).to_bytes(2)
+    file = io.BytesIO(content)
+    [(_, picture)] = pictures(file, plan_video(file).segments, None)
+    assert picture.shape == (64, 128, 3)

@@ -11,7 +11,6 @@ from gazeway_models.vision.behaviours.shot import Shot
 # A suspicion is checked again after three times as long as it has lasted, and at most this late.
 GROWTH, LATEST = 3, 12.0
 HEAD_START = 1.0  # seconds by which a wait is shorter at the start of a run, and at its end
-PLAIN_SECONDS = 3.0  # for which a verdict at a glance stands, if it clears the driver
 LEEWAY = 0.25  # seconds: a shot is the first frame of its tick, which may be this late
 
 
@@ -27,7 +26,7 @@ class Trail:
         self.waiting: list[Shot] = []
         self._last: Shot | None = None  # the one that `now` is of
         self._answer, self._asked_at = UNKNOWN, start - HEAD_START  # the large model's last
-        self._held_until = self._plain_until = -math.inf
+        self._held_until = -math.inf
         self._suspected_since = math.inf
         # Of the latest shot: what is known without the large model, and whether that is final.
         self._known: Judgement | None = None
@@ -38,11 +37,8 @@ class Trail:
 
     def needs_asking(self, last_of_run: bool) -> bool:
         behaviour, shot = self.behaviour, self.waiting[-1]
-        if shot.t + LEEWAY >= self._plain_until or not shot.face_seen:
-            self._known = behaviour.at_a_glance(shot)
-            self._final = self._known is not None
-            plain = self._known and self._known.odds is not None and not self._known.suspects
-            self._plain_until = shot.t + PLAIN_SECONDS if plain else -math.inf
+        self._known = behaviour.at_a_glance(shot)
+        self._final = self._known is not None
         if self._final:
             return False
         held = shot.t < self._held_until
