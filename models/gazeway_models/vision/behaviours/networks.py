@@ -65,7 +65,7 @@ class BehaviourNetworks:
         return np.asarray((LOOK_STEPS * cells).round().clip(-127, 127), np.int8)
 
     def examine(self, crop: Crop) -> Examined:
-        """This is the dear one: as much as a hundred `look_of`."""
+        """This is the dear one: as much as thirty `look_of`."""
         found = self._network(catalog.SIGLIP)(image=crop.pixels)
         (left, top, right, bottom), centres = crop.box, (np.arange(GRID) + 0.5) / GRID
         x, y = np.meshgrid(left + centres * (right - left), top + centres * (bottom - top))
