@@ -100,7 +100,7 @@ def wizard(folder):
             page.get_by_role("button", name="Begin").click()
             page.get_by_text("Zone 10 of 10").wait_for(timeout=90_000)
             page.get_by_role("button", name="Start again").wait_for()
-            return page.locator(".card").first.inner_text()
+            return page.get_by_role("main").inner_text()
 
 
 if __name__ == "__main__":
