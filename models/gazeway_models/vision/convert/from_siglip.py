@@ -25,7 +25,7 @@ EPSILON = 1e-6
 BLOCK = 128
 NORMAL_REACH = 3.9  # standard deviations: where 8 bits lose least of a normal variable
 MIDDLE = 128
-# GELU gives no less than this, so so few of a byte's values are spent below zero.
+# GELU gives no less than this, so few of a byte's values are spent below zero.
 GELU_FLOOR, GELU_ZERO = -0.17, 16
 
 
@@ -38,19 +38,21 @@ def picture_side(weights: Path) -> bytes:
     query = (tower.weight("head.probe").ravel() @ matrices[0].T + biases[0]).reshape(HEADS, -1)
     # The query is fixed, so it folds into the keys' matrix. Their bias is alike for all patches.
     folded = np.einsum("hd,hdw->wh", query, matrices[1].reshape(HEADS, -1, WIDTH))
-    g.name(g.op("MatMul", x, g.floats(folded / math.sqrt(WIDTH // HEADS))), "logits")
-    g.name(tower.affine(x, matrices[2], biases[2]), "values")
+    keys, _ = tower.folded("post_layernorm", folded.T / math.sqrt(WIDTH // HEADS), 0)
+    g.name(g.op("MatMul", x, g.floats(keys.T)), "logits")
+    g.name(tower.affine(x, *tower.folded("post_layernorm", matrices[2], biases[2])), "values")
     outputs = {"logits": [PATCHES, HEADS], "values": [PATCHES, WIDTH]}
     return g.build({"image": [SIZE, SIZE]}, outputs, TensorProto.UINT8)
 
 
 def picture_head(weights: Path) -> bytes:
     """From pooled `values` to an `embedding`, whose product with a caption's is a logit."""
-    tower = _Tower(weights, "vision_model")
+    tower = _TurnedTower(weights, "vision_model")
     g, scale = tower.g, math.exp(tower.file.get_tensor("logit_scale").item())
-    x = tower.linear("values", "head.attention.out_proj")
-    x = tower.perceptron(x, "head.layernorm", "head.mlp")
-    g.name(g.op("Mul", g.op("LpNormalization", x), g.floats(scale)), "embedding")
+    # With two axes a product and its bias would become a Gemm, in floats.
+    x = tower.write(g.op("Reshape", "values", g.ints(1, -1, WIDTH)), "head.attention.out_proj")
+    x = tower.affine(tower.perceptron(x, "head.layernorm", "head.mlp"), tower.turn, np.zeros(WIDTH))
+    g.name(g.op("Mul", g.op("LpNormalization", g.reshape(x, WIDTH)), g.floats(scale)), "embedding")
     return g.build({"values": [WIDTH]}, {"embedding": [WIDTH]})
 
 
@@ -75,23 +77,10 @@ class _Tower:
         return np.asarray(self.file.get_tensor(f"{self._name}.{name}"))
 
     def text(self, tokens: str) -> str:
-        x = self.norm(self.encoder(tokens), "final_layer_norm")
+        places = self.g.floats(self.weight("embeddings.position_embedding.weight"))
+        x = self.norm(self.layers(self.g.op("Add", tokens, places)), "final_layer_norm")
         last = self.g.op("Gather", x, self.g.ints(TOKENS - 1), axis=1)
         return self.g.reshape(self.linear(last, "head"), WIDTH)
-
-    def patches(self, image: str) -> str:
-        g = self.g
-        x = g.reshape(g.op("Cast", image, to=TensorProto.FLOAT), 1, SIZE, SIZE)
-        # It was trained on RGB from -1 to 1.
-        kernel = self.weight("embeddings.patch_embedding.weight").sum(1, keepdims=True)
-        bias = self.weight("embeddings.patch_embedding.bias") - kernel.sum((1, 2, 3))
-        x = g.op("Conv", x, g.floats(kernel / 127.5), g.floats(bias), strides=[PATCH, PATCH])
-        x = g.op("Transpose", g.reshape(x, WIDTH, PATCHES), perm=[0, 2, 1])
-        return self.norm(self.encoder(x), "post_layernorm")
-
-    def encoder(self, x: str) -> str:
-        places = self.g.floats(self.weight("embeddings.position_embedding.weight"))
-        return self.layers(self.g.op("Add", x, places))
 
     def layers(self, x: str) -> str:
         for layer in (f"encoder.layers.{n}" for n in range(LAYERS)):
@@ -168,23 +157,39 @@ class _TurnedTower(_Tower):
 
     @cached_property
     def turn(self) -> np.ndarray:
-        """A reflection of random axes. It keeps a vector's mean, so layer norms do not notice."""
+        """A reflection, and so its own inverse. It keeps means, so layer norms do not notice."""
         axes = np.random.RandomState(0).standard_normal((WIDTH, WIDTH // 2))  # a frozen generator
         axes -= axes.mean(0)
         return np.asarray(np.eye(WIDTH) - 2 * axes @ np.linalg.pinv(axes))
 
-    def layers(self, x: str) -> str:
-        turn = self.g.floats(self.turn)  # which is its own inverse
-        return self.g.op("MatMul", super().layers(self.g.op("MatMul", x, turn)), turn)
+    def patches(self, image: str) -> str:
+        """The stream at its end: standardised, and still rotated."""
+        g = self.g
+        x = g.reshape(g.op("Cast", image, to=TensorProto.FLOAT), 1, SIZE, SIZE)
+        # It was trained on RGB from -1 to 1.
+        kernel = self.weight("embeddings.patch_embedding.weight").sum(1, keepdims=True)
+        bias = self.weight("embeddings.patch_embedding.bias") - kernel.sum((1, 2, 3))
+        kernel = np.tensordot(self.turn, kernel / 127.5, 1)
+        x = g.op("Conv", x, g.floats(kernel), strides=[PATCH, PATCH])
+        x = g.op("Transpose", g.reshape(x, WIDTH, PATCHES), perm=[0, 2, 1])
+        places = self.weight("embeddings.position_embedding.weight")
+        x = self.layers(g.op("Add", x, g.floats((places + bias) @ self.turn)))
+        return self.standardised(x, np.ones(WIDTH), np.zeros(WIDTH))
+
+    def folded(
+        self, norm: str, weight: np.ndarray, bias: np.ndarray | float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A linear layer behind that norm, as one on the standardised stream."""
+        scale, shift = self.weight(f"{norm}.weight"), self.weight(f"{norm}.bias")
+        return (weight * scale) @ self.turn, bias + weight @ shift
 
     def read(self, x: str, norm: str, *names: str) -> list[str]:
         normal = self.standardised(x, np.ones(WIDTH), np.zeros(WIDTH))
-        scale, shift = self.weight(f"{norm}.weight"), self.weight(f"{norm}.bias")
         rounded, answers = self.rounded(normal, NORMAL_REACH, MIDDLE), []
         for name in names:
-            weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-            product = self.product(rounded, (weight * scale) @ self.turn)
-            answers.append(self.g.op("Add", product, self.g.floats(bias + weight @ shift)))
+            own = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+            weight, bias = self.folded(norm, *own)
+            answers.append(self.g.op("Add", self.product(rounded, weight), self.g.floats(bias)))
         return answers
 
     def write(self, x: str, name: str, after_gelu: bool = False) -> str:
@@ -197,15 +202,16 @@ class _TurnedTower(_Tower):
         weight, bias = (self.turn @ self.weight(f"{name}.{part}") for part in ("weight", "bias"))
         return g.op("Add", g.op("Mul", self.product(rounded, weight), reach), g.floats(bias))
 
-    def rounded(self, x: str, reach: float, zero: int) -> tuple[str, str, str]:
-        """The bytes, their step and their zero."""
+    def rounded(self, x: str, reach: float, zero: int) -> str:
         scale = self.g.floats(reach / (255 - zero)), self.g.constant(np.uint8(zero))
-        return self.g.op("QuantizeLinear", x, *scale), *scale
+        return self.g.op("DequantizeLinear", self.g.op("QuantizeLinear", x, *scale), *scale)
 
-    def product(self, rounded: tuple[str, str, str], weight: np.ndarray) -> str:
-        g, (x, step, zero) = self.g, rounded
+    def product(self, rounded: str, weight: np.ndarray) -> str:
+        """A CPU fuses this into MatMulIntegerToFloat. CUDA lacks that, and runs it as it stands."""
+        g = self.g
         # Without VNNI, two neighbours' products are added in 16 bits, which must not overflow.
         pairs = weight[:, ::2] + weight[:, 1::2]
         steps = np.abs(np.hstack([weight, pairs])).max(1) / 127
         whole = g.constant(np.rint(weight.T / steps).astype(np.int8))
-        return g.op("MatMulIntegerToFloat", x, whole, step, g.floats(steps), zero, domain=MICROSOFT)
+        zeros = g.constant(np.zeros(len(steps), np.int8))
+        return g.op("MatMul", rounded, g.op("DequantizeLinear", whole, g.floats(steps), zeros))
