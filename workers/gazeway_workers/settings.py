@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import platformdirs
 from pydantic import Field, FilePath, field_validator
@@ -11,7 +11,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from gazeway_models.vision import hub
 from gazeway_models.vision.behaviours import BEHAVIOURS
 from gazeway_models.vision.cache import ModelCache, ModelFiles
-from gazeway_workers.blobs import Blobs
+
+if TYPE_CHECKING:
+    from gazeway_workers.blobs import Blobs
 
 Backend = Literal["onnx", "forest"]
 _DETECTABLE = *BEHAVIOURS, "yawns"
@@ -52,7 +54,9 @@ class WorkerSettings(BaseSettings):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 
-    def blobs(self) -> Blobs:
+    def blobs(self) -> "Blobs":
+        from gazeway_workers.blobs import Blobs  # an agent has none, and obstore takes 4 MB
+
         return Blobs(self.storage_url or self.data_folder() / "blobs")
 
     def models(self) -> ModelCache:

@@ -61,7 +61,9 @@ def cut(
     if not near:
         return {}
     shape = near[-1][1].shape  # an offence widens the crop, and a clip has one size
-    pictures = ((t, _bgr(p)) for t, p in (shots if clip else near) if p.shape == shape)
+    alike = [shot for shot in (shots if clip else near) if shot[1].shape == shape]
+    chosen = alike if clip else [min(alike, key=lambda shot: abs(shot[0] - moment))]
+    pictures = ((t, _bgr(picture)) for t, picture in chosen)
     return evidence_from(pictures, _ALL_OF_IT if seated else None, moment, clip)
 
 

@@ -1,5 +1,7 @@
 """Observes the frames of a stream, which has no survey: the seating is found as it goes."""
 
+import os
+import sys
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -18,7 +20,15 @@ from gazeway_workers.video.sampling import SURVEY_FRAMES
 
 FROZEN_SECONDS = 2.0  # shorter than a long glance, so a stuck picture accuses nobody of one
 INHERITED_SIGHTINGS = 6  # a face that is seen under a fifth as often is taken for a passer-by
-_VERDICTS = ThreadPoolExecutor(1, "behaviours")  # one takes as long as a frame lasts
+VERDICT_NICENESS = 10  # behind every stream's frames, and still ahead of uploads
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere the whole process would
+        os.nice(VERDICT_NICENESS)
+
+
+_VERDICTS = ThreadPoolExecutor(1, "behaviours", _give_way)  # one takes as long as several frames
 
 
 class Tracker:

@@ -78,6 +78,8 @@ def frames_at(
             for index in [index for index in nearest if frame.t >= times[index]]:
                 del times[index]
                 yield index, nearest.pop(index)
+            if not times:
+                break
         yield from nearest.items()
 
 

@@ -84,8 +84,9 @@ def distances(look: bytes, others: Sequence[bytes]) -> np.ndarray:
         for data in (look, b"".join(others))
     )
     # Whole numbers this small are exact, so every CPU gets the same distances.
-    squares = (known**2).sum(1)[:, None] - 2 * known @ cells.T + (cells**2).sum(1)
-    nearest = np.sqrt(squares.reshape(len(others), CELLS, CELLS).min(1)) / LOOK_STEPS
+    squares = known @ (-2 * cells.T) + np.einsum("cf,cf->c", known, known)[:, None]
+    least = squares.reshape(len(others), CELLS, CELLS).min(1) + (cells**2).sum(1)
+    nearest = np.sqrt(least) / LOOK_STEPS
     return np.asarray(np.sort(nearest)[:, -ODDEST_CELLS:].mean(1))
 
 

@@ -30,31 +30,36 @@ def strap_in(shot: Shot) -> float:
 
 def straps_in(shot: Shot) -> list[float]:
     """The same for a band over the person's own left shoulder, and for one over their right."""
-    x, y = _bands()
+    x, y, columns, rows, chest_only = _bands()
     size = round((BOX[2] - BOX[0]) * PIXELS), round((BOX[3] - BOX[1]) * PIXELS)
     chest = cv2.GaussianBlur(np.log(shot.cut(BOX, size).astype(np.float32) + DARK), (0, 0), 1)
-    columns, rows = (x - BOX[0]) * PIXELS - 0.5, (y - BOX[1]) * PIXELS - 0.5
     upright = cv2.remap(chest, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     across, along = (cv2.Sobel(upright, -1, *axis, scale=1 / 8) for axis in ((1, 0), (0, 1)))
     edges = across / (abs(across) + FAINT) * np.exp(-STRAIGHTNESS * along**2 / (across**2 + 1e-9))
     # Beyond the picture its last pixels repeat, which draws lines.
     left, _, right, bottom = shot.bounds
-    shown = (x > max(left, BOX[0])) & (x < min(right, BOX[2])) & (y < min(bottom, BOX[3]))
-    edges *= shown & ((y > CHIN) | ((abs(x) > JAW) & (y > CHIN / 3)))
+    edges *= chest_only & (x > left) & (x < right) & (y < bottom)
     lines = cv2.blur(edges, (1, round(LENGTH * PIXELS)), borderType=cv2.BORDER_CONSTANT)
-    # A band's two edges have opposite signs.
-    widths = range(*(round(width * PIXELS) for width in WIDTHS))
-    return [
-        float(np.sqrt(max(0, *(-(side[:, w:] * side[:, :-w]).min() for w in widths))))
-        for side in np.split(lines, 2)
-    ]
+    # A band's two edges have opposite signs, so each line is paired with the extremes beside it.
+    narrowest, widest = (round(width * PIXELS) for width in WIDTHS)
+    reach = np.ones((1, widest - narrowest), np.uint8)
+    first, beside = lines[:, :-narrowest], lines[:, narrowest:]
+    low, high = (extreme(beside, reach, anchor=(0, 0)) for extreme in (cv2.erode, cv2.dilate))
+    pairs = np.minimum(first * low, first * high)
+    return [float(np.sqrt(max(0, -side.min()))) for side in np.split(pairs, 2)]
 
 
 @cache
-def _bands() -> tuple[np.ndarray, np.ndarray]:
-    """The points of one tall picture: the chest turned to stand each slope upright in turn."""
+def _bands() -> tuple[np.ndarray, ...]:
+    """The points of one tall picture: the chest turned to stand each slope upright in turn.
+
+    They are given from the face and in the box's pixels, with whether each lies on the chest.
+    """
     u, v = np.meshgrid(np.arange(*ACROSS, 1 / PIXELS), np.arange(*ALONG, 1 / PIXELS))
     slopes = np.radians(SLOPES)
     x = np.vstack([COLLARBONE[0] + u * np.sin(slope) - v * np.cos(slope) for slope in slopes])
     y = np.vstack([COLLARBONE[1] + u * np.cos(slope) + v * np.sin(slope) for slope in slopes])
-    return np.vstack([x, -x], dtype=np.float32), np.vstack([y, y], dtype=np.float32)
+    x, y = np.vstack([x, -x], dtype=np.float32), np.vstack([y, y], dtype=np.float32)
+    in_box = (x > BOX[0]) & (x < BOX[2]) & (y < BOX[3])
+    chest_only = in_box & ((y > CHIN) | ((abs(x) > JAW) & (y > CHIN / 3)))
+    return x, y, (x - BOX[0]) * PIXELS - 0.5, (y - BOX[1]) * PIXELS - 0.5, chest_only
