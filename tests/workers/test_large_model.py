@@ -1,14 +1,17 @@
 """One worker answers the large model's questions for others, through a real Redis."""
 
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import numpy as np
+import onnx
 import pytest
 import redis
 
-from gazeway_models.vision import catalog
+from gazeway_models.vision import catalog, runtime
 from gazeway_models.vision.runtime import Network, OnnxNetwork
+from gazeway_workers.agent.models import load_behaviour_network
 from gazeway_workers.settings import WorkerSettings
 from gazeway_workers.worker import large_model
 from tests.support.servers import eventually
@@ -19,6 +22,32 @@ IMAGES = np.random.default_rng(0).integers(0, 255, (3, 224, 224), np.uint8)
 @pytest.fixture(scope="module")
 def path():
     return WorkerSettings(detect="all").fetch_models("onnx").path(catalog.SIGLIP)
+
+
+def operators(path):
+    return Counter(node.op_type for node in onnx.load(path, load_external_data=False).graph.node)
+
+
+def test_its_products_are_floats_for_cuda_and_bytes_on_a_cpu(path, tmp_path):
+    options = runtime.onnxruntime.SessionOptions()
+    options.optimized_model_filepath = str(as_run := tmp_path / "cpu.onnx")
+    runtime.onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    assert not [name for name in operators(path) if "Integer" in name]  # CUDA has no kernel
+    fused = operators(as_run)
+    assert fused["MatMulIntegerToFloat"] > 70 and not fused["DequantizeLinear"]
+
+
+def test_a_gpu_gives_the_cpus_answers(path):
+    if not runtime.uses_cuda("auto", path.with_name(catalog.NEAR_DETECTOR.filename)):
+        pytest.skip("there is no usable GPU")
+    ours, its = (OnnxNetwork(path, cuda=c).run({"image": IMAGES})["values"] for c in (False, True))
+    assert np.corrcoef(ours.ravel(), its.ravel())[0, 1] > 0.99
+
+
+def test_an_agent_gets_the_same_answer_from_its_parts(path):
+    in_parts, whole = load_behaviour_network(path), OnnxNetwork(path)
+    assert isinstance(in_parts, runtime.InParts)
+    np.testing.assert_equal(in_parts(image=IMAGES[0]), whole(image=IMAGES[0]))
 
 
 class Gated(Network):

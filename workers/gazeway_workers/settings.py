@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import platformdirs
 from pydantic import Field, FilePath, field_validator
@@ -11,9 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from gazeway_models.vision import hub
 from gazeway_models.vision.behaviours import BEHAVIOURS
 from gazeway_models.vision.cache import ModelCache, ModelFiles
-
-if TYPE_CHECKING:
-    from gazeway_workers.blobs import Blobs
+from gazeway_workers.blobs import Blobs
 
 Backend = Literal["onnx", "forest"]
 _DETECTABLE = *BEHAVIOURS, "yawns"
@@ -54,9 +52,7 @@ class WorkerSettings(BaseSettings):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 
-    def blobs(self) -> "Blobs":
-        from gazeway_workers.blobs import Blobs  # an agent has none, and obstore takes 4 MB
-
+    def blobs(self) -> Blobs:
         return Blobs(self.storage_url or self.data_folder() / "blobs")
 
     def models(self) -> ModelCache:

@@ -74,12 +74,17 @@ class Model:
     tflite: Tflite | None = None  # otherwise it has a converter of its own
     int8: bool = False  # whether it gets an 8-bit copy
     hub: HubFile | None = None  # in place of `sources`
+    parts: int = 0  # graphs that make it up in turn, and read the same file of weights
 
     @property
     def filenames(self) -> tuple[str, ...]:
         """All that it may have. Readers look for the graph, so that is written last."""
         stem = self.filename.removesuffix(".onnx")
-        return f"{stem}.data", f"{stem}.int8.onnx", self.filename
+        return f"{stem}.data", f"{stem}.int8.onnx", *self.part_names, self.filename
+
+    @property
+    def part_names(self) -> list[str]:
+        return [self.filename.replace(".onnx", f".part{n}.onnx") for n in range(self.parts)]
 
     @property
     def filename(self) -> str:
@@ -176,7 +181,12 @@ _SIGLIP_FILE = HubFile(
     "a9d7efb654b25f7464be01fbf901cdc2cd23ebbf2ba0c97ffc246254f5d68413",
 )
 SIGLIP = Model(
-    "siglip-base", "sees phones, cigarettes and belts", "Google", "Apache-2.0", hub=_SIGLIP_FILE
+    "siglip-base-224",
+    "sees phones, cigarettes and belts",
+    "Google",
+    "Apache-2.0",
+    hub=_SIGLIP_FILE,
+    parts=4,
 )
 SIGLIP_HEAD = Model(
     "siglip-base-head", "sums up a part of what it saw", "Google", "Apache-2.0", hub=_SIGLIP_FILE

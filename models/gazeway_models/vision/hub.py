@@ -96,6 +96,7 @@ def _add(model: Model, weights: Path, folder: Path) -> None:
     import onnx
 
     from gazeway_models.vision.convert import from_mobilenet, from_siglip
+    from gazeway_models.vision.convert.graph import split
 
     converters = {
         catalog.MOBILENET: from_mobilenet.convert,
@@ -112,7 +113,10 @@ def _add(model: Model, weights: Path, folder: Path) -> None:
         data = graph.with_suffix(".data")
         onnx.save(converted, graph, save_as_external_data=True, location=data.name)
         shutil.copymode(graph, data)
-        for written in (data, graph):  # readers take no lock, and look for the graph
+        parts = [graph.with_name(name) for name in model.part_names]
+        for path, part in zip(parts, split(converted, len(parts)), strict=True):
+            onnx.save(part, path)
+        for written in (data, *parts, graph):  # readers take no lock, and look for the graph
             written.replace(folder / written.name)
 
 

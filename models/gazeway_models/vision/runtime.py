@@ -92,6 +92,20 @@ class OnnxNetwork(Network):
         return feed, dict(zip(self.signature.outputs, self._session.run(None, feed), strict=True))
 
 
+class InParts(Network):
+    """Opens each part for its turn alone, so only that part's weights are in memory."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+
+    def run(self, batch: Arrays) -> Arrays:
+        for path in self._paths:
+            session = _open(path, once=True)
+            names = [item.name for item in session.get_outputs()]
+            batch = dict(zip(names, session.run(None, batch), strict=True))
+        return batch
+
+
 class _Replay:
     """One size of batch on the GPU, recorded as a CUDA graph.
 
@@ -124,13 +138,18 @@ class _Replay:
 
 
 def _open(
-    path: Path, cuda: Mapping[str, str] | None = None, axes: Mapping[str, int] | None = None
+    path: Path,
+    cuda: Mapping[str, str] | None = None,
+    axes: Mapping[str, int] | None = None,
+    once: bool = False,
 ) -> Any:
     """On the GPU if there are options for `cuda`, and with those `axes` fixed."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_cpu_mem_arena = False  # each network's own pool would add some 4 MB
+    if once:  # a rearranged copy of the weights pays only over many runs
+        options.add_session_config_entry("session.disable_prepacking", "1")
     for name, length in (axes or {}).items():
         options.add_free_dimension_override_by_name(name, length)
     # TF32 would round the mesh's points as coarsely as 16-bit floats do, and is no faster.

@@ -13,6 +13,7 @@ from filelock import FileLock
 from gazeway_models.errors import GazewayError, ModelError
 from gazeway_models.vision import catalog, hub
 from gazeway_models.vision.cache import GEOMETRY, ModelCache, ModelFiles
+from gazeway_models.vision.runtime import InParts, Network, OnnxNetwork
 from gazeway_workers.agent.messages import ModelFile
 from gazeway_workers.client import PART_BYTES, Api, AwayError
 from gazeway_workers.settings import Backend, WorkerSettings
@@ -38,6 +39,13 @@ def fetch_models(api: Api, settings: WorkerSettings, live: bool) -> dict[Backend
         _try_to_take(api, cache, catalog.BEHAVIOUR_MODELS)
         hub.fetch(cache.folder)
     return files
+
+
+def load_behaviour_network(path: Path, *, coarse: bool = False) -> Network:
+    """A vehicle is short of memory, and seldom asks the large model."""
+    if path.name == catalog.SIGLIP.filename:
+        return InParts([path.with_name(name) for name in catalog.SIGLIP.part_names])
+    return OnnxNetwork(path)
 
 
 def take(api: Api, cache: ModelCache, models: Sequence[catalog.Model]) -> None:

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Event, Thread
 
@@ -15,7 +15,7 @@ from gazeway_workers.agent.camera import is_camera, open_source
 from gazeway_workers.agent.clock import BootClock, boot_id
 from gazeway_workers.agent.files import Files
 from gazeway_workers.agent.gps import Receiver
-from gazeway_workers.agent.models import fetch_models
+from gazeway_workers.agent.models import fetch_models, load_behaviour_network
 from gazeway_workers.agent.monitoring import Monitoring
 from gazeway_workers.agent.server import Server
 from gazeway_workers.agent.spool import Spool, SpoolError
@@ -71,7 +71,7 @@ def run_agent(
         link = Uplink(server, spool, clock, given, estimators, about, say)
         link.ends = not is_camera(source.name) and (source.once or Path(source.name).is_file())
 
-        vision_of = cache(Vision)
+        vision_of = cache(partial(Vision, load_behaviours=load_behaviour_network))
 
         def vision() -> Vision:
             return vision_of(files[link.setup.backend])

@@ -40,7 +40,9 @@ def picture_side(weights: Path) -> bytes:
     folded = np.einsum("hd,hdw->wh", query, matrices[1].reshape(HEADS, -1, WIDTH))
     keys, _ = tower.folded("post_layernorm", folded.T / math.sqrt(WIDTH // HEADS), 0)
     g.name(g.op("MatMul", x, g.floats(keys.T)), "logits")
-    g.name(tower.affine(x, *tower.folded("post_layernorm", matrices[2], biases[2])), "values")
+    weight, bias = tower.folded("post_layernorm", matrices[2], biases[2])
+    values = tower.product(tower.rounded(x, NORMAL_REACH, MIDDLE), weight)
+    g.name(g.op("Add", values, g.floats(bias)), "values")
     outputs = {"logits": [PATCHES, HEADS], "values": [PATCHES, WIDTH]}
     return g.build({"image": [SIZE, SIZE]}, outputs, TensorProto.UINT8)
 
@@ -78,12 +80,13 @@ class _Tower:
 
     def text(self, tokens: str) -> str:
         places = self.g.floats(self.weight("embeddings.position_embedding.weight"))
-        x = self.norm(self.layers(self.g.op("Add", tokens, places)), "final_layer_norm")
+        x = self.norm(self.layers(self.g.op("Add", tokens, places), TOKENS), "final_layer_norm")
         last = self.g.op("Gather", x, self.g.ints(TOKENS - 1), axis=1)
         return self.g.reshape(self.linear(last, "head"), WIDTH)
 
-    def layers(self, x: str) -> str:
+    def layers(self, x: str, tokens: int) -> str:
         for layer in (f"encoder.layers.{n}" for n in range(LAYERS)):
+            self.g.seam(x, tokens, WIDTH)
             names = [f"{layer}.self_attn.{p}_proj" for p in "qkv"]
             mixed = self.attention(*self.read(x, f"{layer}.layer_norm1", *names))
             x = self.g.op("Add", x, self.write(mixed, f"{layer}.self_attn.out_proj"))
@@ -173,7 +176,7 @@ class _TurnedTower(_Tower):
         x = g.op("Conv", x, g.floats(kernel), strides=[PATCH, PATCH])
         x = g.op("Transpose", g.reshape(x, WIDTH, PATCHES), perm=[0, 2, 1])
         places = self.weight("embeddings.position_embedding.weight")
-        x = self.layers(g.op("Add", x, g.floats((places + bias) @ self.turn)))
+        x = self.layers(g.op("Add", x, g.floats((places + bias) @ self.turn)), PATCHES)
         return self.standardised(x, np.ones(WIDTH), np.zeros(WIDTH))
 
     def folded(
