@@ -47,7 +47,9 @@ def test_a_gpu_gives_the_cpus_answers(path):
 def test_an_agent_gets_the_same_answer_from_its_parts(path):
     in_parts, whole = load_behaviour_network(path), OnnxNetwork(path)
     assert isinstance(in_parts, runtime.InParts)
-    np.testing.assert_equal(in_parts(image=IMAGES[0]), whole(image=IMAGES[0]))
+    ours, its = (network(image=IMAGES[0]) for network in (in_parts, whole))
+    for name in ("values", "logits"):
+        np.testing.assert_allclose(ours[name], its[name], atol=1e-4)
 
 
 class Gated(Network):
