@@ -9,7 +9,7 @@ import yaml
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from gazeway_service.api.app import openapi_yaml
+from gazeway_service.api.app import create_app
 from gazeway_service.fleet import retention
 from gazeway_service.store import keys
 from gazeway_service.store.tables import Base
@@ -285,4 +285,4 @@ def test_the_migrations_make_the_tables_of_the_code(service):
 
 def test_openapi_yaml_is_current():
     stored = (Path(__file__).parents[2] / "openapi.yaml").read_text("utf-8")
-    assert yaml.safe_load(stored) == yaml.safe_load(openapi_yaml()), "run `make openapi`"
+    assert yaml.load(stored, yaml.CSafeLoader) == create_app(None).openapi(), "run `make openapi`"

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work when run, so that --help is quick."""
 
+import gc
 import io
 import logging
 import os
@@ -419,3 +420,5 @@ def main() -> None:
         sys.exit(f"This needs `{error.name}`, which is not installed: run `pip install .`")
     except OSError as error:
         sys.exit(f"{error.filename or 'The system says'}: {error.strerror or error}.")
+    finally:
+        gc.freeze()  # or leaving would walk all that was imported, for a third of a second

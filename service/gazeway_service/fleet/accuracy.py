@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import Field
-from scipy.special import bdtrc
 from sqlalchemy import ColumnElement, Label, Select, SQLColumnExpression, case, func, select
 from sqlalchemy.orm import Session
 
@@ -89,6 +88,8 @@ def outliers(counts: Mapping[str, Counter[str]]) -> set[str]:
         judged = own["wrong"] + own["right"]
         if not name or own["wrong"] < OUTLIER_WRONG or judged == wrong + right:
             continue
+        from scipy.special import bdtrc  # slow to import, and seldom needed
+
         usual = (wrong - own["wrong"] + 1) / (wrong + right - judged + 2)  # the rule of succession
         lucky = bdtrc(own["wrong"] - 1, judged, usual) * len(counts) > OUTLIER_CHANCE
         if own["wrong"] / judged >= OUTLIER_RATIO * usual and not lucky:
