@@ -1,18 +1,16 @@
 import gc
 import os
-import uuid
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy is imported
 
-import psycopg
 import pytest
 import redis
 from hypothesis import settings
 
 from gazeway_models.vision.observer import Vision
 from gazeway_workers.settings import WorkerSettings
-from tests.support import clips, servers
+from tests.support import clips, databases, servers
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -28,6 +26,7 @@ os.environ["GAZEWAY_DETECT"] = "yawns"  # SigLIP is large, so only its own tests
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+databases.share_compiled_statements()
 
 
 def pytest_addoption(parser):
@@ -43,6 +42,7 @@ def pytest_runtest_setup(item):
 
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all that was imported
+    gc.set_threshold(30_000)  # as the service has it
 
 
 @pytest.fixture(scope="session")
@@ -103,7 +103,4 @@ def postgres_server():
 
 @pytest.fixture
 def postgres_url(postgres_server):
-    name = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{postgres_server}/{name}"
+    return databases.new_postgres(postgres_server)

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import databases
 from tests.support.service import scripted_service
 
 DATABASES = ["sqlite", "postgresql"]
@@ -19,8 +20,15 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture
-def database_url(request):
-    return request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
+def database_url(request, data_dir, tmp_path_factory):
+    """It is empty, unless `service` is to use it. Then it is migrated already."""
+    ready = "service" in request.fixturenames
+    if request.param == "postgresql":
+        make = databases.migrated_postgres if ready else databases.new_postgres
+        return make(request.getfixturevalue("postgres_server"))
+    if ready:
+        databases.put_migrated_sqlite(data_dir, tmp_path_factory.getbasetemp())
+    return None
 
 
 @pytest.fixture
