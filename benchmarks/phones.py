@@ -266,7 +266,7 @@ def live(data):
     for case in clips_of(data):
         shots = shots_of(plain, case, 10)
         length += shots[-1][0]
-        for seconds in (0.07, 0.25):  # with VNNI, and without
+        for seconds in (0.07, 0.23, 0.3):  # with VNNI, without, and so in an agent
             background, before = Delayed(networks, seconds), networks.verdicts
             watch = BehaviourWatch(Examiner(networks, Memory()), vision.behaviours, background)
             run = [Observation(-0.1)]

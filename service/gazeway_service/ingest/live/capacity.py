@@ -18,7 +18,7 @@ LOOP_COST, WORKER_COST = 0.002, 0.007
 PRIOR_FRAMES = 100  # what those weigh
 # Frames come in bunches, so queues build well before a part is always busy.
 MAX_LOOP_LOAD, MAX_WORKER_LOAD = 0.5, 0.75
-MAX_CORE_LOAD = 0.7  # the large model runs in the rest
+MAX_CORE_LOAD = 0.65  # the large model runs in the rest
 MAX_DELAY = 0.08  # seconds at p95, from arrival to decision: the rest of 100 ms is the way here
 
 
