@@ -30,7 +30,7 @@ PEER_NEEDS = ["numpy<2", "av", "protobuf<5", "absl-py", "attrs", "matplotlib", "
 DLIB_FRAMES = 30  # of each clip, as it is slow
 # For each camera a clip's calm seconds, and one of the same driver with an event.
 DRIVES = ("a03.mp4", 0, 7, "a09.mp4"), ("a10.mp4", 4.2, 7.6, "a06.mp4"), ("a12.avi", 0, 14, None)
-NO_VNNI = 0.25  # core-seconds that the large model takes with AVX2 alone: see cost.md
+NO_VNNI = 0.25  # core-seconds a run with AVX2 alone: the 0.22 of cost.md, rounded up
 DASHCAM = "-g", "30", "-bf", "0"
 
 
